@@ -1,0 +1,3 @@
+from symbound.cli.app import main
+
+main()

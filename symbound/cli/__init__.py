@@ -1,0 +1,1 @@
+"""Arguments in, results out. The only code that prints."""

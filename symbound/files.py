@@ -1,0 +1,37 @@
+"""Reading and writing users' files, with errors that name the cause."""
+
+import os
+import shutil
+from pathlib import Path
+
+from symbound.errors import InputError
+
+
+def read_text(path: Path, *, encoding: str = "utf-8-sig", advice: str = "Save it as UTF-8.") -> str:
+    """The file's text. `advice` ends the message for a file in another encoding."""
+    try:
+        return path.read_text(encoding=encoding)
+    except UnicodeError as error:
+        raise InputError(f"{path} is not {encoding.removesuffix('-sig').upper()} text. {advice}") from error
+    except LookupError as error:
+        raise InputError(f"{encoding} is not a known encoding.") from error
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def write_whole(path: Path, content: str | bytes) -> None:
+    """Write the file whole, or leave what was there."""
+    target = path.resolve()
+    draft = target.parent / f".{target.name}.{os.getpid()}.tmp"
+    try:
+        try:
+            draft.write_bytes(content.encode() if isinstance(content, str) else content)
+            if target.is_file():
+                shutil.copymode(target, draft)
+            elif target.exists():
+                raise InputError(f"Cannot write {path}: it is not a regular file.")
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from error

@@ -1,0 +1,1 @@
+"""Text to formula, formula to SymPy, formula to text. Keeps the form as written."""

@@ -1,0 +1,212 @@
+"""Formulas as immutable trees. Nothing here simplifies: a formula stays as it was written."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Literal, TypeAlias
+
+from symbound.errors import InputError
+
+# The number of arguments of each function; None is two or more. LambertWm1 is the branch W₋₁.
+FUNCTIONS: Mapping[str, int | None] = {
+    **dict.fromkeys(("sqrt", "log", "log2", "exp", "abs", "floor", "ceil", "cosh", "sinh", "tanh"), 1),
+    **dict.fromkeys(("factorial", "Gamma", "LambertW", "LambertWm1"), 1),
+    **dict.fromkeys(("binomial", "kl"), 2),
+    **dict.fromkeys(("min", "max"), None),
+}
+OPERATORS: Mapping[str, int] = {"+": 2, "-": 2, "*": 2, "/": 2, "**": 2, "neg": 1, "e": 0, "pi": 0}
+
+Sign: TypeAlias = Literal["<", "<=", "==", "!=", ">=", ">"]
+Operand: TypeAlias = "Expr | int | float | Fraction"
+
+_MIRRORED: Mapping[Sign, Sign] = {"<": ">", "<=": ">=", "==": "==", "!=": "!=", ">=": "<=", ">": "<"}
+_NEGATED: Mapping[Sign, Sign] = {"<": ">=", "<=": ">", "==": "!=", "!=": "==", ">=": "<", ">": "<="}
+
+
+class Expr:
+    """A real-valued formula. `==` compares structure; `<`, `<=`, `>=` and `>` build a Relation.
+
+    Higher layers subclass this for their own terms (a risk, a sum). This layer treats such a term
+    as a leaf and prints it with `str`; it must be replaced by a Variable before it is evaluated.
+    """
+
+    __slots__ = ()
+
+    def __add__(self, other: Operand) -> Expr:
+        return Apply("+", (self, as_expr(other)))
+
+    def __radd__(self, other: Operand) -> Expr:
+        return Apply("+", (as_expr(other), self))
+
+    def __sub__(self, other: Operand) -> Expr:
+        return Apply("-", (self, as_expr(other)))
+
+    def __rsub__(self, other: Operand) -> Expr:
+        return Apply("-", (as_expr(other), self))
+
+    def __mul__(self, other: Operand) -> Expr:
+        return Apply("*", (self, as_expr(other)))
+
+    def __rmul__(self, other: Operand) -> Expr:
+        return Apply("*", (as_expr(other), self))
+
+    def __truediv__(self, other: Operand) -> Expr:
+        return Apply("/", (self, as_expr(other)))
+
+    def __rtruediv__(self, other: Operand) -> Expr:
+        return Apply("/", (as_expr(other), self))
+
+    def __pow__(self, other: Operand) -> Expr:
+        return Apply("**", (self, as_expr(other)))
+
+    def __rpow__(self, other: Operand) -> Expr:
+        return Apply("**", (as_expr(other), self))
+
+    def __neg__(self) -> Expr:
+        return Apply("neg", (self,))
+
+    def __abs__(self) -> Expr:
+        return Apply("abs", (self,))
+
+    def __lt__(self, other: Operand) -> Relation:
+        return Relation(self, "<", as_expr(other))
+
+    def __le__(self, other: Operand) -> Relation:
+        return Relation(self, "<=", as_expr(other))
+
+    def __ge__(self, other: Operand) -> Relation:
+        return Relation(self, ">=", as_expr(other))
+
+    def __gt__(self, other: Operand) -> Relation:
+        return Relation(self, ">", as_expr(other))
+
+
+@dataclass(frozen=True, slots=True)
+class Number(Expr):
+    """A finite decimal that is not negative, and how it was spelt. `number` builds any rational."""
+
+    value: Fraction
+    spelling: str = field(default="", compare=False, repr=False)
+
+    def __str__(self) -> str:
+        return self.spelling or str(self.value)
+
+
+@dataclass(frozen=True, slots=True)
+class Variable(Expr):
+    name: str
+
+    def __str__(self) -> str:
+        return self.name
+
+
+@dataclass(frozen=True, slots=True)
+class Apply(Expr):
+    """One of OPERATORS or FUNCTIONS, applied to its arguments."""
+
+    op: str
+    args: tuple[Expr, ...]
+    _hash: int = field(init=False, compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "_hash", hash((self.op, self.args)))
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __reduce__(self) -> tuple[type[Apply], tuple[str, tuple[Expr, ...]]]:
+        # Hashes of strings differ between processes, so the cached one must not travel.
+        return Apply, (self.op, self.args)
+
+    def __str__(self) -> str:
+        from symbound.formula.text import to_text
+
+        return to_text(self)
+
+
+@dataclass(frozen=True, slots=True)
+class Relation:
+    left: Expr
+    sign: Sign
+    right: Expr
+
+    def mirrored(self) -> Relation:
+        """The same relation, with its sides exchanged."""
+        return Relation(self.right, _MIRRORED[self.sign], self.left)
+
+    def negated(self) -> Relation:
+        """What holds when both sides are defined and this relation fails."""
+        return Relation(self.left, _NEGATED[self.sign], self.right)
+
+    def map(self, change: Callable[[Expr], Expr]) -> Relation:
+        return Relation(change(self.left), self.sign, change(self.right))
+
+    def __bool__(self) -> bool:
+        # Python would evaluate `0 < x < 1` to its last link and drop the first.
+        raise TypeError(f"{self} has no truth value. Write a chain such as 0 < x < 1 as a string.")
+
+    def __str__(self) -> str:
+        return f"{self.left} {self.sign} {self.right}"
+
+
+E = Apply("e", ())
+PI = Apply("pi", ())
+ZERO = Number(Fraction(0))
+ONE = Number(Fraction(1))
+
+
+def number(value: int | Fraction) -> Expr:
+    """Any rational, as the tree that the parser gives for it."""
+    top: Expr = Number(Fraction(abs(value.numerator)))
+    if value < 0:
+        top = -top
+    return top if value.denominator == 1 else top / Number(Fraction(value.denominator))
+
+
+def as_expr(value: Operand) -> Expr:
+    """A Python number as a formula. A float is the decimal that it prints as."""
+    if isinstance(value, Expr):
+        return value
+    if isinstance(value, int | Fraction):
+        return number(value)
+    if isinstance(value, float) and abs(value) < float("inf"):
+        spelling = repr(abs(float(value)))
+        size = Number(Fraction(spelling), spelling)
+        return -size if value < 0 else size
+    raise InputError(f"Expected a formula or a finite number, not {value!r}.")
+
+
+def call(function: str, *args: Operand) -> Expr:
+    return Apply(function, tuple(map(as_expr, args)))
+
+
+def walk(formula: Expr | Relation) -> Iterator[Expr]:
+    """Every subformula, parents first, from left to right."""
+    pending = [formula.right, formula.left] if isinstance(formula, Relation) else [formula]
+    while pending:
+        node = pending.pop()
+        yield node
+        if isinstance(node, Apply):
+            pending.extend(reversed(node.args))
+
+
+def variables(*formulas: Expr | Relation) -> tuple[str, ...]:
+    """The names of the variables, in order of first appearance."""
+    nodes = (node for formula in formulas for node in walk(formula))
+    return tuple(dict.fromkeys(node.name for node in nodes if isinstance(node, Variable)))
+
+
+def replace(expr: Expr, replacements: Mapping[Expr, Expr]) -> Expr:
+    """Replace subformulas all at once, the outermost first."""
+    if expr in replacements:
+        return replacements[expr]
+    if isinstance(expr, Apply) and expr.args:
+        return Apply(expr.op, tuple(replace(arg, replacements) for arg in expr.args))
+    return expr
+
+
+def substitute(expr: Expr, values: Mapping[str, Expr]) -> Expr:
+    """Replace variables all at once."""
+    return replace(expr, {Variable(name): value for name, value in values.items()})

@@ -1,0 +1,1 @@
+"""Terms, judgements and axioms. The only code that can make a Theorem."""

@@ -1,0 +1,1 @@
+"""What kernel terms mean on a finite distribution."""

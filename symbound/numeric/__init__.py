@@ -1,0 +1,1 @@
+"""Rigorous enclosures and high-precision evaluation."""

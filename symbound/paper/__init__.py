@@ -1,0 +1,1 @@
+"""Reading a paper into claims, and giving each step a status."""

@@ -1,0 +1,1 @@
+"""Decides scalar claims. Knows nothing of probability."""

@@ -1,0 +1,1 @@
+"""Values, optima and sample sizes of bounds."""
