@@ -1,0 +1,40 @@
+"""Prints a formula in the plain syntax, so that parsing the text gives the same tree."""
+
+from collections.abc import Callable
+
+from symbound.formula.nodes import Apply, Expr
+
+_SUM, _PRODUCT, _SIGNED, _POWER, _ATOM = range(5)
+# operator: its text, its precedence, and the least precedence of each operand that needs no brackets
+_INFIX = {
+    "+": (" + ", _SUM, _SUM, _PRODUCT),
+    "-": (" - ", _SUM, _SUM, _PRODUCT),
+    "*": ("*", _PRODUCT, _PRODUCT, _POWER),
+    "/": ("/", _PRODUCT, _PRODUCT, _POWER),
+    "**": ("**", _POWER, _ATOM, _ATOM),
+}
+
+
+def to_text(expr: Expr, leaf: Callable[[Expr], str] = str) -> str:
+    """`leaf` prints numbers, variables and the terms of higher layers."""
+
+    def at_least(precedence: int, operand: Expr) -> str:
+        text, own = printed(operand)
+        return text if own >= precedence else f"({text})"
+
+    def printed(node: Expr) -> tuple[str, int]:
+        if not isinstance(node, Apply):
+            return leaf(node), _ATOM
+        if node.op in _INFIX:
+            text, precedence, left, right = _INFIX[node.op]
+            return at_least(left, node.args[0]) + text + at_least(right, node.args[1]), precedence
+        if node.op == "neg":
+            return "-" + at_least(_POWER, node.args[0]), _SIGNED
+        if not node.args:
+            return node.op, _ATOM
+        arguments = ", ".join([printed(arg)[0] for arg in node.args])
+        if node.op == "LambertWm1":
+            return f"LambertW({arguments}, -1)", _ATOM
+        return f"{node.op}({arguments})", _ATOM
+
+    return printed(expr)[0]
