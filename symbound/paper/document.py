@@ -72,8 +72,8 @@ class Display:
     declarations: tuple[Declaration, ...] = ()
     """Those in force, in the order written. A `skip` is there only if it covers this display."""
     nearby: tuple[Inline, ...] = ()
-    """In the order written: from its proof and the theorem's statement, or else from its paragraph and the one
-    before; then from the rest of its own sentence, as in "where $x > 0$"."""
+    """In the order written: from its proof and the theorem's statement, or else from its paragraph and the
+    one before; then from the rest of its own sentence, as in "where $x > 0$"."""
     before: str = ""
     """The sentence that leads to the display."""
     after: str = ""

@@ -34,6 +34,11 @@ class Token(NamedTuple):
     def position(self) -> Position:
         return Position(self.file, self.line, self.column)
 
+    def spelt(self, texts: Iterable[str]) -> list["Token"]:
+        """Tokens with these texts, all at this token's place."""
+        _, file, line, column = self
+        return [Token(text, file, line, column) for text in texts]
+
 
 Tokens = tuple[Token, ...]
 
@@ -90,6 +95,12 @@ class Lexer:
         self._drop_space = False
         self._pass(match[0])
         return match[0]
+
+    def mark(self) -> tuple[int, int, int, bool]:
+        return self._index, self._line, self._before_line, self._drop_space
+
+    def rewind(self, mark: tuple[int, int, int, bool]) -> None:
+        self._index, self._line, self._before_line, self._drop_space = mark
 
     def _pass(self, text: str) -> None:
         if "\n" in text:

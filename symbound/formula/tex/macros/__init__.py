@@ -1,0 +1,25 @@
+"""Expanding the author's macros. TeX is never run, and no file is read here."""
+
+from symbound.errors import InputError
+from symbound.formula.tex.macros.expander import Expander
+from symbound.formula.tex.tokens import Lexer, Position, Token, Tokens
+
+
+def expand(formula: str, preamble: str = "", *, preamble_name: str = "preamble") -> Tokens:
+    """The formula's tokens, with the macros that the preamble defines expanded."""
+
+    def refuse(position: Position, message: str, *, error: bool = False) -> None:
+        raise InputError(f"{position}: {message}" if position.file else message)
+
+    def use_package(expander: Expander, _: Token) -> None:
+        expander.stream.optional()
+        for name in expander.name().split(","):
+            expander.load_package(name.strip())
+
+    expander = Expander.for_latex(refuse)
+    expander.handlers["\\usepackage"] = use_package
+    lexer = Lexer(preamble.partition("\\begin{document}")[0], Position(preamble_name, 1, 1))
+    lexer.at_is_letter = preamble_name.endswith((".sty", ".cls"))
+    with expander.balanced():
+        expander.run(lexer)
+    return expander.formula(Lexer(formula))

@@ -1,0 +1,197 @@
+"""The commands that define other commands."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from symbound.formula.tex.macros.meanings import Macro, Meaning, Parameter, parse_body
+from symbound.formula.tex.macros.stream import Malformed, Stream, text_of, texts_of
+from symbound.formula.tex.tokens import SPACE, Token
+
+if TYPE_CHECKING:
+    from symbound.formula.tex.macros.expander import Expander, Handler
+
+Signature = Callable[[Stream], tuple[Parameter, ...] | None]
+_BRACKETS = ("[", "]")
+
+
+def _command_name(expander: Expander) -> str:
+    tokens = [token for token in expander.stream.argument() if token.text != SPACE]
+    if not tokens or not (tokens[0].text[0] == "\\" or len(tokens) == 1):
+        raise Malformed("must be followed by the name of a command")
+    return text_of(tokens)
+
+
+def _latex_signature(stream: Stream) -> tuple[Parameter, ...]:
+    """[count][default], as \\newcommand takes them."""
+    count = text_of(stream.optional() or []) or "0"
+    if count not in tuple("0123456789"):
+        raise Malformed("takes a number of arguments from 0 to 9")
+    default = stream.optional()
+    first = () if default is None else (Parameter("optional", _BRACKETS, texts_of(default)),)
+    return first + (Parameter(),) * (int(count) - len(first))
+
+
+def _xparse_signature(stream: Stream) -> tuple[Parameter, ...] | None:
+    """{s O{1} m}, as \\NewDocumentCommand takes it. None if it has a kind of argument that is not followed."""
+    letters = Stream()
+    letters.push(stream.argument())
+    parameters: list[Parameter] = []
+    while letters.peek():
+        letter = letters.token().text
+        if letter == "m":
+            parameters.append(Parameter())
+        elif letter == "b":
+            parameters.append(Parameter("until"))
+        elif letter in ("s", "t"):
+            parameters.append(Parameter("flag", ("*" if letter == "s" else letters.token().text,)))
+        elif letter in tuple("oOgGdDrR"):
+            marks = {"o": _BRACKETS, "g": ("{", "}")}.get(letter.lower())
+            marks = marks or (letters.token().text, letters.token().text)
+            default = texts_of(letters.argument()) if letter.isupper() else Parameter.default
+            parameters.append(Parameter("optional", marks, default))
+        elif letter not in ("+", "!"):
+            return None
+    return tuple(parameters)
+
+
+def _new_command(signature: Signature, replaces: bool, expander: Expander, _: Token) -> None:
+    expander.stream.accept("*")
+    name = _command_name(expander)
+    parameters, text = signature(expander.stream), expander.stream.argument()
+    meaning: Meaning = name
+    if parameters is not None and Parameter("until") not in parameters:
+        meaning = Macro(parameters, parse_body(text, range(len(parameters))))
+    expander.define(name, meaning, replaces=replaces)
+
+
+def _end_of(environment: str) -> tuple[str, ...]:
+    return ("\\end", "{", *environment, "}")
+
+
+def _new_environment(signature: Signature, expander: Expander, _: Token) -> None:
+    stream = expander.stream
+    stream.accept("*")
+    name, parameters = stream.name(), signature(stream)
+    opening, closing = stream.argument(), stream.argument()
+    if parameters is None:
+        return
+    arguments = range(len(parameters))
+    if parameters[-1:] == (Parameter("until"),):
+        whole = parse_body(opening + closing, arguments)
+        _define_collecting(expander, name, Macro(parameters[:-1], whole))
+    else:
+        expander.define(f"\\{name}", Macro(parameters, parse_body(opening, arguments)))
+        expander.define(f"\\end{name}", Macro((), parse_body(closing, range(0))))
+
+
+def _define_collecting(expander: Expander, name: str, macro: Macro) -> None:
+    """An environment whose body is one more argument."""
+    parameters = (*macro.parameters, Parameter("until", _end_of(name)))
+    expander.define(f"\\{name}", Macro(parameters, macro.body + _end_of(name)))
+    expander.define(f"\\end{name}", Macro((), ()))
+
+
+def _new_environ(expander: Expander, _: Token) -> None:
+    name, parameters = expander.stream.name(), _latex_signature(expander.stream)
+    body = parse_body(expander.stream.argument(), range(len(parameters)))
+    body = tuple(len(parameters) if item == "\\BODY" else item for item in body)
+    _define_collecting(expander, name, Macro(parameters, body))
+
+
+def _def(expander: Expander, command: Token) -> None:
+    stream = expander.stream
+    name = stream.token().text
+    delimiters: list[list[str]] = [[]]
+    while (token := stream.next()) and token.text not in ("{", "}"):
+        if token.text != "#":
+            delimiters[-1].append(token.text)
+        elif stream.peek() != "{":
+            stream.token()
+            delimiters.append([])
+    if token:
+        stream.push([token])
+    text = stream.argument()
+    if command.text in ("\\edef", "\\xdef"):
+        text = expander.expanded(text)
+    prefix, *ends = (tuple(delimiter) for delimiter in delimiters)
+    parameters = [Parameter("literal", prefix)] if prefix else []
+    parameters += [Parameter("until", end) if end else Parameter() for end in ends]
+    macro = Macro(tuple(parameters), parse_body(text, range(bool(prefix), len(parameters))))
+    expander.define(name, macro, everywhere=command.text in ("\\gdef", "\\xdef"))
+
+
+def _let(expander: Expander, _: Token) -> None:
+    name = expander.stream.token().text
+    expander.stream.accept("=")
+    expander.define(name, expander.meanings.of(expander.stream.token().text))
+
+
+def _global(expander: Expander, _: Token) -> None:
+    expander.next_is_global = True
+
+
+def _math_operator(expander: Expander, _: Token) -> None:
+    star = ("*",) if expander.stream.accept("*") else ()
+    name, text = _command_name(expander), texts_of(expander.stream.argument())
+    expander.define(name, Macro((), ("\\operatorname", *star, "{", *text, "}")))
+
+
+def _paired_delimiter(expander: Expander, command: Token) -> None:
+    stream = expander.stream
+    name = _command_name(expander)
+    has_body, has_ends = "DelimiterX" in command.text, command.text.endswith("XPP")
+    own = _latex_signature(stream) if has_body else (Parameter(),)
+    parameters = (Parameter("flag", ("*",)), Parameter("optional", _BRACKETS), *own)
+    arguments = range(2, len(parameters))
+    before = parse_body(stream.argument(), arguments) if has_ends else ()
+    left, right = (texts_of(stream.argument()) or (".",) for _ in range(2))
+    after = parse_body(stream.argument(), arguments) if has_ends else ()
+    inside = parse_body(stream.argument(), arguments) if has_body else (2,)
+    expander.define("\\delimsize", "\\middle")
+    expander.define(name, Macro(parameters, (*before, "\\left", *left, *inside, "\\right", *right, *after)))
+
+
+def _new_if(expander: Expander, _: Token) -> None:
+    name = expander.stream.token().text
+    expander.define(name, "\\iffalse")
+    for value in ("true", "false"):
+        expander.define(f"\\{name[3:]}{value}", Macro((), ("\\let", name, f"\\if{value}")))
+
+
+def _at_sign(expander: Expander, command: Token) -> None:
+
+    expander.stream.lexer.at_is_letter = command.text == "\\makeatletter"
+
+
+def _named(names: str, handler: Handler) -> dict[str, Handler]:
+    return {f"\\{name}": handler for name in names.split()}
+
+
+DEFINITIONS: dict[str, Handler] = {
+    **_named("newcommand providecommand", partial(_new_command, _latex_signature, False)),
+    **_named(
+        "renewcommand DeclareRobustCommand newrobustcmd renewrobustcmd",
+        partial(_new_command, _latex_signature, True),
+    ),
+    **_named(
+        "NewDocumentCommand ProvideDocumentCommand NewExpandableDocumentCommand",
+        partial(_new_command, _xparse_signature, False),
+    ),
+    **_named("RenewDocumentCommand DeclareDocumentCommand", partial(_new_command, _xparse_signature, True)),
+    **_named("newenvironment renewenvironment", partial(_new_environment, _latex_signature)),
+    **_named(
+        "NewDocumentEnvironment RenewDocumentEnvironment DeclareDocumentEnvironment",
+        partial(_new_environment, _xparse_signature),
+    ),
+    **_named("NewEnviron RenewEnviron", _new_environ),
+    **_named("def gdef edef xdef", _def),
+    **_named("DeclarePairedDelimiter DeclarePairedDelimiterX DeclarePairedDelimiterXPP", _paired_delimiter),
+    **_named("makeatletter makeatother", _at_sign),
+    "\\let": _let,
+    "\\global": _global,
+    "\\DeclareMathOperator": _math_operator,
+    "\\newif": _new_if,
+}

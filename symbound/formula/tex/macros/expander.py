@@ -1,0 +1,366 @@
+"""Expanding macros as TeX would, within limits, without typesetting anything."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from typing import Protocol
+
+from symbound.formula.tex.macros import standard
+from symbound.formula.tex.macros.conditionals import CONDITIONALS, branch, looks_conditional, undecided
+from symbound.formula.tex.macros.definitions import DEFINITIONS
+from symbound.formula.tex.macros.meanings import Macro, Meaning, Meanings
+from symbound.formula.tex.macros.stream import UNCLOSED, Malformed, Stream, text_of
+from symbound.formula.tex.tokens import Lexer, Position, Token, Tokens
+
+# Limits on what one use of a macro in the source may lead to.
+MAX_EXPANSIONS = 10_000
+MAX_TOKENS = 500_000
+MAX_NESTING = 50
+
+BEGIN, END = "\\begin{", "\\end{"
+
+Handler = Callable[["Expander", Token], Token | None]
+"""Carries out a command, and returns the token to pass on, if any."""
+
+
+class Reporter(Protocol):
+    def __call__(self, position: Position, message: str, *, error: bool = False) -> None: ...
+
+
+class Expander:
+    """Gives the tokens of a source with macros expanded and definitions carried out.
+
+    Each `\\begin{name}` and `\\end{name}` comes as one token.
+    """
+
+    def __init__(self, report: Reporter) -> None:
+        self.report = report
+        self.stream = Stream()
+        self.meanings = Meanings()
+        self.handlers = _EXPANDABLE | _COMMANDS
+        self.conditions: list[bool] = []  # For each open conditional, whether its test was decided.
+        self.guesses = 0
+        self.next_is_global = False
+        self.refused: dict[Position, Token] = {}
+        self._doubtful: set[str] = set()
+        self._expansions: Counter[Position] = Counter()
+        self._produced: Counter[Position] = Counter()
+        self._first_use: tuple[Token, int] = (Token(""), 0)
+        self._nesting = 0
+
+    @classmethod
+    def for_latex(cls, report: Reporter) -> "Expander":
+        expander = cls(report)
+        expander.meanings.current.update(_built_in())
+        return expander
+
+    def next(self, handlers: dict[str, Handler] | None = None) -> Token | None:
+        """The next token that is not a macro or a command carried out here; None at the end of the file."""
+        stream, meanings = self.stream, self.meanings.current
+        handlers = handlers or self.handlers
+        while token := stream.next():
+            if token.text in meanings:
+                meaning = meanings[token.text]
+                if isinstance(meaning, Macro):
+                    if self._expand(token, meaning):
+                        continue
+                    return token
+                token = token._replace(text=meaning)
+            handler = handlers.get(token.text)
+            if handler is None:
+                if token.text[0] != "\\":
+                    return token
+                handler = self._handler_by_form(token.text, handlers)
+                if handler is None:
+                    return token
+            if passed := self._run(handler, token):
+                return passed
+        return None
+
+    def next_unexpandable(self) -> Token | None:
+        return self.next(_EXPANDABLE)
+
+    def expanded(self, tokens: Sequence[Token]) -> list[Token]:
+        """The tokens with macros expanded, and nothing carried out."""
+        with self.reading(Lexer("")):
+            self.stream.push(tokens)
+            return list(iter(self.next_unexpandable, None))
+
+    def name(self) -> str:
+        """The text of an argument that may be spelt with macros."""
+        tokens = self.stream.argument()
+        return text_of(self.expanded(tokens) if "\\" in text_of(tokens) else tokens)
+
+    def command_name(self) -> str:
+        """The name that stands before \\endcsname."""
+        return "\\" + text_of(self.expanded(self.stream.until(("\\endcsname",))))
+
+    def run(self, lexer: Lexer) -> None:
+        """Read a source for its definitions alone."""
+        with self.reading(lexer):
+            while self.next():
+                pass
+
+    def load_package(self, name: str) -> None:
+        self.run(Lexer(standard.PACKAGES.get(name, "")))
+
+    def formula(self, lexer: Lexer) -> Tokens:
+        """All of a source, expanded as mathematics. What it defines lasts."""
+        was_in_math, self.stream.in_math = self.stream.in_math, True
+        with self.reading(lexer), self.balanced():
+            tokens = list(iter(self.next, None))
+        self.stream.in_math = was_in_math
+        return self.finished(tokens)
+
+    def finished(self, tokens: Iterable[Token]) -> Tokens:
+        """A formula in ordinary tokens, with each refused macro in the place of all that it gave."""
+        plain: list[Token] = []
+        for token in tokens:
+            if self.refused and (use := self.refused.get(token.position)):
+                if plain[-1:] != [use]:
+                    plain.append(use)
+            elif len(token.text) > 5 and token.text[-1] == "}":
+                command, _, name = token.text.partition("{")
+                plain += token.spelt([command, "{", *name])
+            else:
+                plain.append(token)
+        return tuple(plain)
+
+    @contextmanager
+    def reading(self, lexer: Lexer) -> Iterator[None]:
+        self.stream.enter(lexer)
+        try:
+            yield
+        finally:
+            self.stream.leave()
+
+    @contextmanager
+    def balanced(self) -> Iterator[None]:
+        """Report the braces that are left open inside, and keep them from affecting what comes after."""
+        groups, conditions = len(self.meanings.groups), len(self.conditions)
+        yield
+        while len(self.meanings.groups) > groups:
+            if (group := self.meanings.abandon()).name == "{":
+                self.report(group.opening.position, UNCLOSED)
+        del self.conditions[conditions:]
+
+    def close(self, name: str) -> None:
+        """End the innermost group of this name, if there is one, and all that are open inside it."""
+        if self.meanings.is_open(name):
+            while (group := self.meanings.close()).name != name:
+                if group.name == "{":
+                    self.report(group.opening.position, UNCLOSED)
+
+    def is_defined(self, name: str) -> bool:
+        if name in self.meanings.current:
+            return self.meanings.current[name] not in ("\\relax", "\\undefined", "\\@undefined")
+        return name != "\\relax" and (
+            name in standard.PREDEFINED or name in standard.FIXED or name in self.handlers
+        )
+
+    def is_users_environment(self, name: str) -> bool:
+        return f"\\{name}" in self.meanings.current and f"\\end{name}" in self.meanings.current
+
+    def define(self, name: str, meaning: Meaning, *, replaces: bool = True, everywhere: bool = False) -> None:
+        everywhere, self.next_is_global = everywhere or self.next_is_global, False
+        if name in standard.FIXED or (name.isascii() and name[0] != "\\" and name != "~"):
+            return
+        if isinstance(meaning, Macro) and not standard.PROGRAMMING.isdisjoint(meaning.body):
+            meaning = name
+        in_doubt = not all(self.conditions[-MAX_NESTING:])
+        if in_doubt and self.is_defined(name) and self.meanings.of(name) != meaning:
+            if not replaces and name not in self._doubtful:
+                return
+            # Which of two meanings holds depends on a test that was not decided.
+            meaning = "\\ifundecided" if name.startswith("\\if") else name
+        elif not replaces and self.is_defined(name):
+            return
+        if in_doubt:
+            self._doubtful.add(name)
+        self.meanings.define(name, meaning, everywhere=everywhere)
+
+    def expand_once(self, token: Token) -> None:
+        """Put the token's expansion, or else the token, at the front of the stream."""
+        meaning = self.meanings.of(token.text)
+        left: Token | None = token
+        if isinstance(meaning, Macro):
+            left = None if self._expand(token, meaning) else token
+        elif meaning in _EXPANDABLE:
+            left = self._run(_EXPANDABLE[meaning], token)
+        if left:
+            self.stream.push([left])
+
+    def _handler_by_form(self, name: str, handlers: dict[str, Handler]) -> Handler | None:
+        if name.startswith(END):
+            return _leave_environment if handlers is self.handlers else None
+        return _unknown_conditional if looks_conditional(name, self.stream) else None
+
+    def _run(self, handler: Handler, command: Token) -> Token | None:
+        if self._nesting > MAX_NESTING:
+            self._refuse(command, f"nests more than {MAX_NESTING} deep")
+            return command
+        self._nesting += 1
+        try:
+            return handler(self, command)
+        except Malformed as fault:
+            self.complain(command, fault)
+            return command
+        finally:
+            self._nesting -= 1
+
+    def complain(self, command: Token, fault: Malformed) -> None:
+        if fault.brace:
+            self.report(fault.brace.position, str(fault))
+        else:
+            self.report(command.position, f"{command.text} {fault}.")
+
+    def _expand(self, use: Token, macro: Macro) -> bool:
+        # All that a macro's body gives has the place of its use, so the counts by place catch any loop.
+        place = use.position
+        if place in self.refused:
+            return False
+        if place not in self._expansions:
+            self._first_use = use, self.guesses
+        try:
+            tokens = macro.expansion(self.stream, use)
+        except Malformed as fault:
+            self.complain(use, fault)
+            return False
+        self._expansions[place] += 1
+        self._produced[place] += len(tokens)
+        if self._expansions[place] > MAX_EXPANSIONS:
+            self._refuse(use, f"is still expanding after {MAX_EXPANSIONS:,} steps")
+        elif self._produced[place] > MAX_TOKENS:
+            self._refuse(use, f"expands to more than {MAX_TOKENS:,} tokens")
+        else:
+            self.stream.push(tokens)
+            return True
+        return False
+
+    def _refuse(self, use: Token, excess: str) -> None:
+        place = use.position
+        first, guesses = self._first_use
+        if first.position != place:
+            first, guesses = use, self.guesses
+        if guesses == self.guesses:
+            self.report(place, f"{first.text} {excess}. Is it defined in terms of itself?", error=True)
+        else:
+            self.report(place, f"{first.text} is a loop that only TeX can follow, and is left unexpanded.")
+            self.conditions.clear()
+        self.refused[place] = first
+        self.stream.pending[:] = [token for token in self.stream.pending if token.position != place]
+        while self.meanings.groups and self.meanings.groups[-1].opening.position == place:
+            self.meanings.close()
+        for culprit in (first, use):
+            if isinstance(self.meanings.of(culprit.text), Macro):
+                self.meanings.define(culprit.text, "\\recursive", everywhere=True)
+
+
+@cache
+def _built_in() -> dict[str, Meaning]:
+    def report(position: Position, message: str, *, error: bool = False) -> None:
+        raise AssertionError(message)
+
+    expander, lexer = Expander(report), Lexer(standard.BUILT_IN)
+    lexer.at_is_letter = True
+    expander.run(lexer)
+    return expander.meanings.current
+
+
+def _unknown_conditional(expander: Expander, command: Token) -> Token | None:
+    return branch(undecided, expander, command)
+
+
+def _expand_after(expander: Expander, _: Token) -> None:
+    first = expander.stream.token()
+    expander.expand_once(expander.stream.token())
+    expander.stream.push([first])
+
+
+def _csname(expander: Expander, command: Token) -> None:
+    expander.stream.push(command.spelt([expander.command_name()]))
+
+
+def _open_brace(expander: Expander, brace: Token) -> Token:
+    expander.meanings.open("{", brace)
+    return brace
+
+
+def _close_brace(expander: Expander, brace: Token) -> Token:
+    groups = expander.meanings.groups
+    if groups and groups[-1].name == "{":
+        expander.meanings.close()
+    else:
+        expander.report(brace.position, "This } closes nothing.")
+    return brace
+
+
+def _begin(expander: Expander, command: Token) -> Token | None:
+    name = expander.name()
+    expander.meanings.open(f"{{{name}}}", command)
+    if expander.is_users_environment(name):
+        expander.stream.push(command.spelt([f"\\{name}"]))
+        if expander.stream.in_math:
+            return None
+    return command._replace(text=f"{BEGIN}{name}}}")
+
+
+def _end(expander: Expander, command: Token) -> None:
+    name = expander.name()
+    closing = [f"\\end{name}"] if expander.is_users_environment(name) else []
+    expander.stream.push(command.spelt([*closing, f"{END}{name}}}"]))
+
+
+def _leave_environment(expander: Expander, end: Token) -> Token | None:
+    name = end.text[len(END) : -1]
+    expander.close(f"{{{name}}}")
+    return None if expander.stream.in_math and expander.is_users_environment(name) else end
+
+
+def _ensure_math(expander: Expander, command: Token) -> None:
+    inside = expander.stream.argument()
+    opening, closing = command.spelt(["\\(", "\\)"])
+    expander.stream.push(inside if expander.stream.in_math else [opening, *inside, closing])
+
+
+def _brace_arguments(expander: Expander, command: Token) -> Token:
+    """Keep `\\frac\\a\\b` meaning `\\frac{\\a}{\\b}` once the macros have become several tokens."""
+    stream = expander.stream
+    taken: list[Token] = []
+    for still_to_come in reversed(range(standard.ARGUMENTS[command.text])):
+        following = stream.peek()
+        meaning = expander.meanings.of(following)
+        is_macro = isinstance(meaning, Macro) and not meaning.parameters
+        if not is_macro and (not still_to_come or following in ("", "[")):
+            break
+        first = stream.pending[-1]
+        try:
+            argument = stream.argument()
+        except Malformed:
+            break  # The formula's parser says what is missing.
+        opening, closing = first.spelt("{}")
+        taken += [opening, *argument, closing] if is_macro or following == "{" else argument
+    stream.push(taken)
+    return command
+
+
+_EXPANDABLE: dict[str, Handler] = {
+    **CONDITIONALS,
+    "\\expandafter": _expand_after,
+    "\\csname": _csname,
+    "\\noexpand": lambda expander, _: expander.stream.token(),
+}
+
+_COMMANDS: dict[str, Handler] = {
+    **DEFINITIONS,
+    **dict.fromkeys(standard.ARGUMENTS, _brace_arguments),
+    "{": _open_brace,
+    "}": _close_brace,
+    "\\begingroup": lambda expander, command: expander.meanings.open("\\begingroup", command),
+    "\\endgroup": lambda expander, _: expander.close("\\begingroup"),
+    "\\begin": _begin,
+    "\\end": _end,
+    "\\ensuremath": _ensure_math,
+    "\\relax": lambda *_: None,
+}

@@ -1,0 +1,119 @@
+"""What commands mean, and how groups limit the life of a definition."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Literal
+
+from symbound.formula.tex.macros.stream import Malformed, Stream
+from symbound.formula.tex.tokens import Token
+
+NO_VALUE, TRUE, FALSE = "\\NoValue", "\\BooleanTrue", "\\BooleanFalse"
+
+Body = tuple[str | int, ...]
+"""The texts of tokens, and the indices of arguments."""
+
+
+@dataclass(frozen=True)
+class Parameter:
+    kind: Literal["required", "optional", "flag", "until", "literal"] = "required"
+    marks: tuple[str, ...] = ()
+    """The brackets of an optional argument, a flag's token, a delimiter, or text that must come next."""
+    default: tuple[str, ...] = (NO_VALUE,)
+
+    def read(self, stream: Stream, use: Token) -> list[Token]:
+        if self.kind == "required":
+            return stream.argument()
+        if self.kind == "until":
+            return stream.until(self.marks)
+        if self.kind == "flag":
+            return use.spelt([TRUE if stream.accept(self.marks[0]) else FALSE])
+        if self.kind == "optional":
+            given = stream.optional(*self.marks)
+            return use.spelt(self.default) if given is None else given
+        if not all(stream.accept(mark) for mark in self.marks if not mark.isspace()):
+            raise Malformed(f"must be followed by {''.join(self.marks)}")
+        return []
+
+
+@dataclass(frozen=True)
+class Macro:
+    parameters: tuple[Parameter, ...]
+    body: Body
+
+    def expansion(self, stream: Stream, use: Token) -> list[Token]:
+        """Arguments keep their places; the body's own tokens take the place of the use."""
+        arguments = [parameter.read(stream, use) for parameter in self.parameters]
+        _, file, line, column = use
+        tokens: list[Token] = []
+        for item in self.body:
+            if isinstance(item, str):
+                tokens.append(Token(item, file, line, column))
+            else:
+                stream.charge(len(arguments[item]))
+                tokens += arguments[item]
+        return tokens
+
+
+def parse_body(tokens: Iterable[Token], arguments: range) -> Body:
+    """A definition's text, in which #1 stands for the argument whose index is `arguments[0]`."""
+    body: list[str | int] = []
+    after_hash = False
+    for token in tokens:
+        if after_hash and token.text in "123456789" and int(token.text) <= len(arguments):
+            body[-1] = arguments[int(token.text) - 1]
+        elif not (after_hash and token.text == "#"):
+            body.append(token.text)
+        after_hash = token.text == "#" and not after_hash
+    return tuple(body)
+
+
+Meaning = Macro | str
+"""A string is the token that a command was made equal to, which is not expanded further."""
+
+
+@dataclass
+class Group:
+    name: str
+    opening: Token
+    shadowed: dict[str, Meaning | None] = field(default_factory=dict)
+
+
+class Meanings:
+    def __init__(self) -> None:
+        self.current: dict[str, Meaning] = {}
+        self.groups: list[Group] = []
+        self._open: Counter[str] = Counter()
+
+    def of(self, name: str) -> Meaning:
+        return self.current.get(name, name)
+
+    def define(self, name: str, meaning: Meaning, *, everywhere: bool = False) -> None:
+        if everywhere:
+            for group in self.groups:
+                group.shadowed.pop(name, None)
+        elif self.groups:
+            self.groups[-1].shadowed.setdefault(name, self.current.get(name))
+        self.current[name] = meaning
+
+    def is_open(self, name: str) -> bool:
+        return self._open[name] > 0
+
+    def open(self, name: str, opening: Token) -> None:
+        self.groups.append(Group(name, opening))
+        self._open[name] += 1
+
+    def abandon(self) -> Group:
+        """Leave the innermost group, and keep what was defined in it."""
+        group = self.groups.pop()
+        self._open[group.name] -= 1
+        return group
+
+    def close(self) -> Group:
+        group = self.abandon()
+        for name, meaning in group.shadowed.items():
+            if meaning is None:
+                del self.current[name]
+            else:
+                self.current[name] = meaning
+        return group

@@ -1,0 +1,93 @@
+"""What has to be known of TeX, LaTeX and common packages, none of whose files are read."""
+
+
+def _commands(names: str) -> frozenset[str]:
+    return frozenset("\\" + name for name in names.split())
+
+
+DISPLAYS = frozenset(
+    """displaymath equation align alignat xalignat xxalignat flalign gather multline eqnarray IEEEeqnarray
+    dmath empheq""".split()  # noqa: SIM905
+)
+VERBATIM = frozenset(
+    """verbatim Verbatim BVerbatim LVerbatim spverbatim lstlisting minted comment filecontents alltt
+    luacode pycode sagesilent asy""".split()  # noqa: SIM905
+)
+HEADINGS = _commands("part chapter section subsection subsubsection")
+REFERENCES = _commands("ref cref Cref autoref vref nameref")
+CITATIONS = _commands("eqref pageref cite citep citet citealp citealt citeauthor citeyear parencite textcite")
+
+# Classes and packages redefine these to change their looks. What they do stays the same.
+FIXED = (
+    HEADINGS
+    | REFERENCES
+    | CITATIONS
+    | _commands(" ".join(f"{name} end{name} {name}* end{name}*" for name in DISPLAYS | VERBATIM))
+    | _commands(
+        r"""begin end document enddocument input include usepackage RequirePackage documentclass label tag
+        nonumber notag item par \ [ ] ( ) newtheorem spnewtheorem newcommand renewcommand def let relax verb url
+        href footnote caption maketitle paragraph else fi proof endproof"""
+    )
+)
+
+# The number of arguments that LaTeX takes before it expands them.
+ARGUMENTS = dict.fromkeys(
+    _commands("frac dfrac tfrac cfrac nicefrac sfrac binom dbinom tbinom overset underset stackrel"), 2
+) | dict.fromkeys(
+    _commands(
+        """hat widehat tilde widetilde bar check breve dot ddot vec mathbb mathcal mathbf mathrm mathsf mathit
+        mathfrak mathscr mathtt boldsymbol bm operatorname text boxed underbrace overbrace"""
+    ),
+    1,
+)
+
+# Commands that exist already, so that \providecommand leaves them alone.
+PREDEFINED = ARGUMENTS.keys() | _commands(
+    """log ln lg exp sin cos tan sinh cosh tanh min max sup inf lim det dim Pr sqrt sum prod int left right
+    le leq ge geq ne neq in cdot times ell infty lvert rvert lVert rVert lfloor rfloor lceil rceil
+    alpha beta gamma delta epsilon varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau
+    upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"""
+)
+
+# A macro that uses one of these is a program whose effect is not followed. It is left unexpanded.
+PROGRAMMING = _commands(
+    """futurelet afterassignment aftergroup advance multiply divide catcode lccode uccode mathcode loop setbox
+    halign write read toks the meaning string @for @tfor @whilenum foreach @startsection mathpalette ooalign"""
+)
+
+BUILT_IN = r"""
+\let\bgroup={ \let\egroup=}
+\def\xspace{} \def\protect{} \def\ignorespaces{} \def\ignorespacesafterend{} \def\unskip{}
+\def\long{} \def\outer{} \def\protected{} \def\empty{} \def\@empty{} \def\space{ }
+\def\@gobble#1{} \def\@gobbletwo#1#2{} \def\@firstofone#1{#1}
+\def\@firstoftwo#1#2{#1} \def\@secondoftwo#1#2{#2}
+\def\@namedef#1{\expandafter\def\csname#1\endcsname} \def\@nameuse#1{\csname#1\endcsname}
+\def\csdef#1{\expandafter\def\csname#1\endcsname} \def\csuse#1{\csname#1\endcsname}
+\def\texorpdfstring#1#2{#1} \def\mathchoice#1#2#3#4{#1} \def\detokenize#1{#1} \def\unexpanded#1{#1}
+\def\NewCommandCopy#1#2{\let#1#2} \let\RenewCommandCopy\NewCommandCopy \let\DeclareCommandCopy\NewCommandCopy
+\let\LetLtxMacro\NewCommandCopy
+\def\newboolean#1{\expandafter\newif\csname if#1\endcsname} \def\setboolean#1#2{\csname#1#2\endcsname}
+\let\provideboolean\newboolean \let\newbool\newboolean \let\setbool\setboolean
+\def\booltrue#1{\setbool{#1}{true}} \def\boolfalse#1{\setbool{#1}{false}}
+\def\newtoggle#1{\newbool{@toggle@#1}} \def\settoggle#1{\setbool{@toggle@#1}} \let\providetoggle\newtoggle
+\def\toggletrue#1{\settoggle{#1}{true}} \def\togglefalse#1{\settoggle{#1}{false}}
+\def\iftoggle#1{\ifbool{@toggle@#1}}
+\def\IfBooleanT#1#2{\IfBooleanTF{#1}{#2}{}} \def\IfBooleanF#1{\IfBooleanTF{#1}{}}
+\def\IfNoValueT#1#2{\IfNoValueTF{#1}{#2}{}} \def\IfNoValueF#1{\IfNoValueTF{#1}{}}
+\def\IfValueTF#1#2#3{\IfNoValueTF{#1}{#3}{#2}} \let\IfValueT\IfNoValueF \let\IfValueF\IfNoValueT
+\def\@ifstar#1{\@ifnextchar*{\@firstoftwo{#1}}}
+\def\DeclareOption#1#2{} \def\AtEndDocument#1{} \def\pdfstringdefDisableCommands#1{}
+"""
+
+# The brackets of installed packages.
+PACKAGES = {
+    "physics": r"""
+        \DeclarePairedDelimiter\abs\lvert\rvert \DeclarePairedDelimiter\norm\lVert\rVert
+        \DeclarePairedDelimiter\pqty() \DeclarePairedDelimiter\bqty[] \DeclarePairedDelimiter\Bqty\{\}
+    """,
+    "commath": r"""
+        \DeclarePairedDelimiter\abs\lvert\rvert \DeclarePairedDelimiter\norm\lVert\rVert
+        \DeclarePairedDelimiter\del() \DeclarePairedDelimiter\sbr[] \DeclarePairedDelimiter\cbr\{\}
+    """,
+    "mleftright": r"\let\mleft\left \let\mright\right",
+}
