@@ -1,0 +1,80 @@
+"""What the checker says about each step of a paper."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from symbound.formula.tex.tokens import Position, Tokens
+from symbound.paper.document import Problem
+
+
+class Status(StrEnum):
+    PROVED = "proved"
+    CONDITIONAL = "conditional"
+    REFUTED = "refuted"
+    SUSPECT = "suspect"
+    UNCHECKED = "unchecked"
+
+
+class Category(StrEnum):
+    """Why a step is unchecked."""
+
+    NEEDS_FACT = "needs a fact"
+    DEFINITION = "definition"
+    ASYMPTOTIC = "asymptotic"
+    AMBIGUOUS = "ambiguous"
+    NOT_READ = "not read"
+    UNDECIDED = "undecided"
+    SKIPPED = "skipped"
+
+
+class Origin(StrEnum):
+    """Where a premise comes from."""
+
+    DECLARED = "declared"
+    SIDE_CONDITION = "side condition"
+    INLINE = "inline maths"
+    DISPLAY = "earlier display"
+    GUESSED = "guessed"
+
+
+@dataclass(frozen=True, slots=True)
+class Premise:
+    text: str
+    """LaTeX, or a sentence with its formulas between $ signs if `prose`."""
+    origin: Origin
+    position: Position | None = None
+    prose: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.text} ({self.origin}{f', {self.position}' if self.position else ''})"
+
+
+@dataclass(frozen=True, slots=True)
+class PaperStep:
+    """One relation sign of a display, with the formula on each side of it."""
+
+    position: Position
+    """Of the relation sign."""
+    left: Tokens
+    relation: Tokens
+    right: Tokens
+    status: Status
+    category: Category | None = None
+    reason: str = ""
+    """A sentence. Formulas in it are LaTeX between $ signs."""
+    premises: tuple[Premise, ...] = ()
+    """Those that a conditional step needs, beyond what is declared."""
+    witness: Mapping[str, str] = field(default_factory=dict)
+    """From a symbol's LaTeX to its value in the plain syntax."""
+    mends: tuple[str, ...] = ()
+    """Sentences, each a change that makes the step true."""
+    comment: str = ""
+    """The whole `% symbound:` line that declares the ranges which the step relies on, if any."""
+
+
+@dataclass(frozen=True, slots=True)
+class CheckedSteps:
+    steps: tuple[PaperStep, ...]
+    problems: tuple[Problem, ...] = ()
+    """Declarations that could not be read, or that contradict each other."""
