@@ -15,6 +15,8 @@ class Problem:
 
     position: Position
     message: str
+    error: bool = False
+    """True for input that was refused, which exits 2. Otherwise this is a warning."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -120,7 +120,7 @@ class Expander:
             if self.refused and (use := self.refused.get(token.position)):
                 if plain[-1:] != [use]:
                     plain.append(use)
-            elif len(token.text) > 5 and token.text[-1] == "}":
+            elif token.text.startswith((BEGIN, END)):
                 command, _, name = token.text.partition("{")
                 plain += token.spelt([command, "{", *name])
             else:

@@ -1,0 +1,287 @@
+"""Walking through a LaTeX paper and the files that it takes in."""
+
+import os
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from symbound.errors import InputError
+from symbound.formula.tex.macros import standard
+from symbound.formula.tex.macros.expander import BEGIN, END, Expander
+from symbound.formula.tex.macros.stream import Malformed, text_of
+from symbound.formula.tex.tokens import PARAGRAPH, SPACE, Lexer, Position, Token
+from symbound.paper.formulas import bare_name, is_display, read_formula
+from symbound.paper.outline import Outline, is_proof, keep_declaration
+from symbound.paper.prose import REFERENCE
+from symbound.paper.sources import Sources
+
+MAX_INPUT_DEPTH = 20
+
+_PLAIN_TEXT = re.compile(r"(?:[^\\{}$%~\n]+|\n(?![^\S\n]*\n))+")
+_VERB = re.compile(r"\*?(\S)[^\n]*?\1")
+_RAW_ARGUMENT = re.compile(r"\s*\{(?:[^{}\n]|\{[^{}\n]*\})*\}")
+_OPTIONS = re.compile(r"\[[^\]\n]*\]")
+_REST_OF_FILE = re.compile(r".*", re.DOTALL)
+_PROOF_OF = re.compile(r"(?:\b(?:of|for|du|de)\b|^)[^\\]*\\(?:ref|[cC]ref|autoref)\*?\{([^{}]*)\}")
+_AIDED_BY = re.compile(r"\b(?:using|via|by|from|with|assuming|given)\b", re.IGNORECASE)
+_PICTURE_FILES = (".pgf", ".tikz", ".pdf_tex", ".pdf_t", ".pstex_t", ".eps_tex", ".bbl")
+_HIDING = ("\\excludecomment", "\\excludeversion", "\\lstnewenvironment", "\\DefineVerbatimEnvironment")
+_FLOATS = frozenset({"tikzpicture", "pgfpicture", "picture", "pspicture", "figure", "figure*", "table"})
+
+
+class LatexReader:
+    def __init__(self, sources: Sources) -> None:
+        self._sources = sources
+        self._expander = Expander.for_latex(self._report)
+        self.outline = Outline(self._expander.formula)
+        self._stream = self._expander.stream
+        self._open_files: list[Path] = []
+        self._import_folders: list[Path] = []
+        self._hidden: set[str] = set()
+        self._packages: set[str] = set()
+        self._in_package = self._in_preamble = self._ended = False
+        self._for_begin_document: list[Token] = []
+        self._commands: dict[str, Callable[[Token], object]] = {
+            **dict.fromkeys(("$", "\\(", "\\["), self._formula),
+            **dict.fromkeys((PARAGRAPH, "\\item"), lambda _: self.outline.paragraph()),
+            **dict.fromkeys(standard.HEADINGS, self._heading),
+            **dict.fromkeys(standard.REFERENCES | standard.CITATIONS, self._reference),
+            **dict.fromkeys(("\\input", "\\@input", "\\include", "\\subfile"), self._input),
+            **dict.fromkeys(("\\import", "\\subimport", "\\inputfrom", "\\subinputfrom"), self._import),
+            **dict.fromkeys(
+                ("\\usepackage", "\\RequirePackage", "\\documentclass", "\\LoadClass"), self._load
+            ),
+            **dict.fromkeys(("\\verb", "\\Verb", "\\lstinline", "\\mintinline"), self._verb),
+            **dict.fromkeys(("\\url", "\\href", "\\path"), lambda _: self._stream.raw(_RAW_ARGUMENT)),
+            **dict.fromkeys(("\\newtheorem", "\\spnewtheorem", "\\declaretheorem"), self._new_theorem),
+            **dict.fromkeys(_HIDING, lambda _: self._hidden.add(self._stream.name())),
+            **dict.fromkeys(("\\comment", "\\verbatim"), self._verbatim_command),
+            "\\label": lambda _: self.outline.name_theorem(self._stream.name()),
+            "\\endinput": lambda _: self._stream.lexer.take(_REST_OF_FILE),
+            "\\AtBeginDocument": lambda _: self._for_begin_document.extend(self._stream.argument()),
+            "\\proof": lambda command: self._begin("proof", command),
+            "\\endproof": lambda _: self.outline.end("proof"),
+        }
+
+    def read(self, path: Path) -> Outline:
+        with self._expander.balanced():
+            self._read_file(path, self._sources.read(path))
+        return self.outline
+
+    def _report(self, position: Position, message: str, *, error: bool = False) -> None:
+        # A package that changes how TeX cuts tokens, or that is a class, may well be right where it looks wrong.
+        if not position.file.endswith(".tex") and self._is_program(position.file):
+            return
+        self.outline.report(position, message, error=error)
+
+    def _is_program(self, file: str) -> bool:
+        text = self._sources.texts.get(file, "")
+        return file.endswith(".cls") or (file.endswith(".sty") and "\\catcode" in text)
+
+    def _read_file(self, path: Path, text: str) -> None:
+        lexer = Lexer(text, Position(str(path), 1, 1), keep_declaration)
+        lexer.at_is_letter = path.suffix in (".sty", ".cls") or self._stream.lexer.at_is_letter
+        self._open_files.append(path)
+        with self._expander.reading(lexer):
+            while not self._ended:
+                if words := self._stream.raw(_PLAIN_TEXT):
+                    self.outline.prose.add(words)
+                token = self._expander.next()
+                if token is None:
+                    break
+                try:
+                    self._take(token)
+                except Malformed as fault:
+                    self._expander.complain(token, fault)
+        self._open_files.pop()
+
+    def _take(self, token: Token) -> None:
+        text = token.text
+        if text in self._commands:
+            self._commands[text](token)
+        elif text[0] == "%":
+            if self._in_preamble:
+                self._for_begin_document.append(token)  # Its macros may be defined further down.
+            else:
+                self.outline.declare(token)
+        elif text[0] != "\\":
+            self.outline.prose.add({"{": "", "}": "", "~": SPACE}.get(text, text))
+        elif text.startswith(BEGIN):
+            self._begin(text[len(BEGIN) : -1], token)
+        elif text.startswith(END):
+            self._end(text[len(END) : -1])
+        elif is_display(text[1:]):
+            self._formula(token)
+        elif self.outline.knows_theorem(text):
+            self.outline.recall_theorem(text)
+        elif len(text) > 2 or text in ("\\ ", "\\\\", "\\,", "\\;"):
+            self.outline.prose.add(SPACE)
+
+    def _begin(self, name: str, token: Token) -> None:
+        if name == "document":
+            self._in_preamble = False
+            self._stream.push(self._for_begin_document)
+            self._for_begin_document = []
+            self.outline.paragraph()
+        if is_display(name) or name == "math":
+            self._formula(token)
+        elif bare_name(name) in standard.VERBATIM or name in self._hidden:
+            self._skip_verbatim(name, token)
+        elif bare_name(name) == "restatable":
+            self._stream.optional()
+            self.outline.theorem_titles[name] = "Theorem"
+            self.outline.begin(name, token.position)
+            self._stream.argument()
+            self.outline.name_theorem("\\" + self._stream.name())
+        else:
+            if is_proof(name):
+                self._find_theorem_in_title()
+            self.outline.begin(name, token.position)
+
+    def _end(self, name: str) -> None:
+        self.outline.end(name)
+        if name == "document":
+            if any(scope.environment == "document" for scope in self.outline.scopes):
+                self._stream.lexer.take(_REST_OF_FILE)  # The end of a subfile.
+            else:
+                self._ended = True
+
+    def _find_theorem_in_title(self) -> None:
+        """Follow "Proof of Theorem~\\ref{label}" to the theorem that it names."""
+        if self._stream.peek() != "[":
+            return
+        with suppress(Malformed):
+            title = text_of(self._stream.optional() or [])
+            if (match := _PROOF_OF.search(title)) and not _AIDED_BY.search(title, 0, match.start(1)):
+                self.outline.recall_theorem(match[1])
+
+    def _skip_verbatim(self, name: str, token: Token) -> None:
+        # An environment of the author's that opens a verbatim one is ended by its own name.
+        around = [scope.environment for scope in self.outline.scopes[-1:]]
+        names = [name, *filter(self._expander.is_users_environment, around)]
+        if self._stream.pending:
+            with suppress(Malformed):
+                self._stream.until(("\\end", "{", *name, "}"))
+                self._expander.close(f"{{{name}}}")
+                return
+        ending = "|".join(map(re.escape, names))
+        if not self._stream.lexer.take(re.compile(rf".+?(?=\\end *\{{(?:{ending})\}})", re.DOTALL)):
+            self._report(token.position, f"This {name} environment never ends.")
+
+    def _verbatim_command(self, command: Token) -> None:
+        """As in \\newenvironment{draft}{\\comment}{\\endcomment}."""
+        if self.outline.scopes and self.outline.scopes[-1].position == command.position:
+            self._skip_verbatim(command.text[1:], command)
+
+    def _formula(self, opening: Token) -> None:
+        formula = read_formula(self._expander, opening)
+        if formula is None or self._in_package:
+            return
+        if formula.environment:
+            self.outline.display(formula.environment, formula.tokens, opening.position)
+        elif _FLOATS.isdisjoint(scope.environment for scope in self.outline.scopes):
+            self.outline.inline(formula.tokens, opening.position)
+
+    def _heading(self, _: Token) -> None:
+        self._stream.accept("*")
+        self._stream.optional()
+        self._stream.argument()
+        self.outline.heading()
+
+    def _reference(self, _: Token) -> None:
+        self._stream.accept("*")
+        while self._stream.optional() is not None:
+            pass
+        self._stream.argument()
+        self.outline.prose.add(REFERENCE)
+
+    def _verb(self, command: Token) -> None:
+        if command.text != "\\verb":
+            self._stream.raw(_OPTIONS)
+        if command.text == "\\mintinline":
+            self._stream.raw(_RAW_ARGUMENT)
+        if command.text == "\\verb" or not self._stream.raw(_RAW_ARGUMENT):
+            self._stream.raw(_VERB)
+
+    def _new_theorem(self, command: Token) -> None:
+        self._stream.accept("*")
+        self._stream.optional()
+        name = self._stream.name()
+        self._stream.optional()
+        self.outline.theorem_titles[name] = (
+            name if command.text == "\\declaretheorem" else self._stream.name()
+        )
+
+    def _input(self, command: Token) -> None:
+        if self._stream.peek() == "{":
+            name = self._expander.name()
+        else:
+            name = ""
+            while (token := self._expander.next_unexpandable()) and token.text != SPACE:
+                if token.text[0] in "\\}":
+                    self._stream.push([token])
+                    break
+                name += token.text
+        self._take_in(name.replace('"', ""), command)
+
+    def _import(self, command: Token) -> None:
+        self._stream.accept("*")
+        folder, name = self._expander.name(), self._expander.name()
+        base = self._open_files[-1].parent if "sub" in command.text else self._sources.folder
+        self._import_folders.append(base / folder)
+        self._take_in(os.path.relpath(base / folder / name, self._sources.folder), command)
+        self._import_folders.pop()
+
+    def _take_in(self, name: str, command: Token) -> None:
+        if name.endswith(_PICTURE_FILES):
+            return
+        names = [name] if name.endswith(".tex") else [f"{name}.tex", name]
+        try:
+            path = self._sources.find(names, [*reversed(self._import_folders), self._open_files[-1].parent])
+            if path is None:
+                self._report(command.position, f"Cannot find {names[0]}, so it is left out.")
+                return
+            self._refuse_circle(path)
+            text = self._sources.read(path)
+        except InputError as refusal:
+            self._report(command.position, str(refusal), error=True)
+        else:
+            self._read_file(path, text)
+
+    def _refuse_circle(self, path: Path) -> None:
+        for index, outer in enumerate(self._open_files):
+            if outer.samefile(path):
+                circle = " → ".join(file.name for file in (*self._open_files[index:], path))
+                raise InputError(f"These files take each other in, in a circle: {circle}.")
+        if len(self._open_files) > MAX_INPUT_DEPTH:
+            raise InputError(f"Files take each other in more than {MAX_INPUT_DEPTH} deep.")
+
+    def _load(self, command: Token) -> None:
+        if command.text == "\\documentclass" and not self.outline.scopes:
+            self._in_preamble = True
+        self._stream.optional()
+        suffix = ".sty" if "ackage" in command.text else ".cls"
+        for name in filter(None, map(str.strip, self._expander.name().split(","))):
+            if name + suffix not in self._packages:
+                self._packages.add(name + suffix)
+                self._load_file(name, suffix, command)
+
+    def _load_file(self, name: str, suffix: str, command: Token) -> None:
+        try:
+            path = self._sources.find([name + suffix], [self._open_files[-1].parent])
+            if path is None:
+                self._expander.load_package(name)
+                return
+            self._refuse_circle(path)
+            text = self._sources.read(path)
+        except InputError as refusal:
+            self._report(command.position, str(refusal), error=True)
+            return
+        was_in_package, self._in_package = self._in_package, True
+        depth = len(self.outline.scopes)
+        with self._expander.balanced():
+            self._read_file(path, text)
+        for scope in reversed(self.outline.scopes[depth:]):
+            self.outline.end(scope.environment)
+        self._in_package = was_in_package

@@ -1,0 +1,18 @@
+"""From a file to a `Document`."""
+
+from pathlib import Path
+
+from symbound.paper.document import Document
+from symbound.paper.latex import LatexReader
+from symbound.paper.markdown import MarkdownReader
+from symbound.paper.sources import MARKDOWN_SUFFIXES, Sources
+
+
+def read_document(path: Path, *, encoding: str = "utf-8", root: Path | None = None) -> Document:
+    """Read a LaTeX or Markdown paper. Other files are read only under its folder, or under `root`."""
+    sources = Sources(path, root, encoding)
+    if path.suffix.lower() in MARKDOWN_SUFFIXES:
+        outline = MarkdownReader(str(path), sources.read(path)).read()
+    else:
+        outline = LatexReader(sources).read(path)
+    return outline.document(str(path), sources.texts)

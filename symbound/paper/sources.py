@@ -1,0 +1,101 @@
+"""The files of a paper: finding them, and reading only those that may be read."""
+
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from symbound.errors import InputError
+from symbound.files import read_text
+
+MAX_FILE_BYTES = 5_000_000
+MAX_PAPER_BYTES = 20_000_000
+MAX_READS = 2_000
+
+MARKDOWN_SUFFIXES = (".md", ".markdown")
+
+_CLASS = re.compile(
+    rb"^[^%\n]{0,200}?\\documentclass\s*(?:\[[^\]]{0,2000}\])?\s*\{\s*([^}\s]*)", re.MULTILINE
+)
+_CLASSES_OF_PARTS = (b"subfiles", b"standalone")
+
+
+class Sources:
+    def __init__(self, main: Path, root: Path | None, encoding: str) -> None:
+        if root is not None and not root.is_dir():
+            raise InputError(f"--root must be a folder, and {root} is not one.")
+        self.folder = main.parent
+        self.root = root or self.folder
+        self.texts: dict[str, str] = {}
+        self._encoding = encoding
+        self._bytes = self._reads = 0
+
+    def find(self, names: Iterable[str], folders: Iterable[Path] = ()) -> Path | None:
+        """The first of the names that is a file: beside the main file, in one of the folders, or in the root."""
+        outside = None
+        for name in names:
+            for folder in (self.folder, *folders, self.root):
+                path = Path(os.path.normpath(folder / name))
+                if "\0" in name or not self._is_inside(path):
+                    outside = outside or (path if folder == self.folder and "\0" not in name else None)
+                elif os.path.isfile(path):
+                    return path
+        if outside:
+            raise InputError(
+                f"{outside} is not read, since it lies outside {os.path.abspath(self.root)}. "
+                "Name a folder that holds it with --root."
+            )
+        return None
+
+    def _is_inside(self, path: Path) -> bool:
+        """Whether the path is in the root or beside the main file, once links are followed."""
+        real = Path(os.path.realpath(path))
+        return any(real.is_relative_to(os.path.realpath(folder)) for folder in (self.root, self.folder))
+
+    def read(self, path: Path) -> str:
+        if not os.path.isfile(path):
+            state = "is not a regular file" if os.path.exists(path) else "does not exist"
+            raise InputError(f"{path} {state}.")
+        size = path.stat().st_size
+        if size > MAX_FILE_BYTES:
+            raise InputError(f"{path} has {size:,} bytes, and the limit for one file is {MAX_FILE_BYTES:,}.")
+        self._bytes += size
+        self._reads += 1
+        if self._bytes > MAX_PAPER_BYTES or self._reads > MAX_READS:
+            raise InputError(
+                f"{path} is not read: a paper may take in {MAX_READS:,} files and {MAX_PAPER_BYTES:,} bytes."
+            )
+        advice = "Name its encoding with --encoding, as in --encoding latin-1."
+        text = read_text(path, encoding=self._encoding, advice=advice).removeprefix("\ufeff")
+        if "\0" in text:
+            raise InputError(f"{path} is not {self._encoding.upper()} text. {advice}")
+        self.texts[str(path)] = text
+        return text
+
+
+def root_documents(folder: Path) -> list[Path]:
+    """The LaTeX files that start a document, and the Markdown files with displays, in and under a folder."""
+    found = []
+    inside = os.path.realpath(folder)
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if not name.startswith(".") and name != "node_modules"]
+        for path in (Path(parent, name) for name in names):
+            if Path(os.path.realpath(path)).is_relative_to(inside) and _is_root_document(path):
+                found.append(path)
+    return sorted(found)
+
+
+def _is_root_document(path: Path) -> bool:
+    suffix = path.suffix.lower()
+    if suffix not in (".tex", *MARKDOWN_SUFFIXES) or not os.path.isfile(path):
+        return False
+    try:
+        with path.open("rb") as file:
+            # Without its zero bytes UTF-16 is recognised too, so that it gets its message about --encoding.
+            content = file.read(MAX_FILE_BYTES).replace(b"\0", b"")
+    except OSError:
+        return True  # Checking it names the cause.
+    if suffix in MARKDOWN_SUFFIXES:
+        return b"$$" in content or b"```math" in content
+    match = _CLASS.search(content)
+    return match is not None and match[1] not in _CLASSES_OF_PARTS
