@@ -1,0 +1,306 @@
+"""What is known at the points that a proof is about, and the signs that follow at a glance.
+
+Every Poly in a context, and every Poly that it is asked about, is defined at all of these points.
+Whoever brings in a new Poly must have shown that first.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from enum import Flag
+from math import lcm
+from typing import NamedTuple, TypeAlias
+
+from flint import fmpq
+
+from symbound.prover.engine.algebra import ranges
+from symbound.prover.engine.algebra.factoring import Factors, factorize
+from symbound.prover.engine.algebra.ranges import Range
+from symbound.prover.engine.algebra.terms import Atom, Atoms, Exponent, Poly, Rational, single
+
+_MOST_CONSTANT_BITS = 6000
+_MOST_COMBINED_FACTS = 3
+
+
+class Signs(Flag):
+    """The signs that a number may have, named by how it then compares with zero."""
+
+    LT = 1
+    EQ = 2
+    LE = 3
+    GT = 4
+    NE = 5
+    GE = 6
+    ANY = 7
+
+    @property
+    def mirrored(self) -> Signs:
+        return _MIRRORED[self]
+
+    def times(self, other: Signs) -> Signs:
+        return _PRODUCTS[self, other]
+
+    def raised(self, power: Exponent) -> Signs:
+        """The signs of a power, where it is defined."""
+        result = self & NE if power < 0 else self
+        if power.denominator != 1:
+            return result & GE
+        return result if power % 2 or LT not in result else result & EQ | GT
+
+
+LT, EQ, LE, GT, NE, GE, ANY = (Signs(value) for value in range(1, 8))
+_ALL = [Signs(value) for value in range(8)]
+_MEMBERS = {signs: [s for s, bit in ((-1, LT), (0, EQ), (1, GT)) if bit in signs] for signs in _ALL}
+_PRODUCTS = {
+    (a, b): Signs(sum({2 << s * t if s * t >= 0 else 1 for s in _MEMBERS[a] for t in _MEMBERS[b]}))
+    for a in _ALL
+    for b in _ALL
+}
+_MIRRORED = {signs: _PRODUCTS[signs, LT] for signs in _ALL}
+_RANGES = {GT: ranges.POSITIVE, GE: ranges.NOT_NEGATIVE, EQ: ranges.exactly(fmpq(0))}
+
+
+def signs_in(values: Range) -> Signs:
+    if values.low >= 0:
+        return GT if values.positive else GE if values.high else EQ
+    if values.high <= 0:
+        return LT if values.negative else LE
+    return ANY
+
+
+class Fact(NamedTuple):
+    """A Poly has one of these signs. `fact` builds one whose signs are GT, GE, EQ or NE."""
+
+    poly: Poly
+    signs: Signs
+
+    def negated(self) -> Fact:
+        return fact(self.poly, ~self.signs)
+
+
+# At least one of the facts holds. All of them are defined.
+Clause: TypeAlias = tuple[Fact, ...]
+
+
+def fact(poly: Poly, signs: Signs) -> Fact:
+    return Fact(-poly, signs.mirrored) if signs in (LT, LE) else Fact(poly, signs)
+
+
+@dataclass(slots=True)
+class Workspace:
+    """What the contexts of one search have in common."""
+
+    atoms: Atoms = field(default_factory=Atoms)
+    factors: dict[Poly, Factors] = field(default_factory=dict)
+    # The arguments of log and exp as they were written. They only suggest where to look.
+    logged: dict[Poly, None] = field(default_factory=dict)
+    exponents: dict[Poly, None] = field(default_factory=dict)
+
+
+class Context:
+    """It never changes: `assume` gives a new one. `empty` means that there is evidently no point."""
+
+    def __init__(self, space: Workspace, integers: frozenset[Atom] = frozenset()) -> None:
+        self.space = space
+        self.integers = integers
+        self.facts: list[Fact] = []
+        self.clauses: list[Clause] = []
+        self.empty = False
+        self._bounds: dict[Poly, Range] = {}
+        self._atom_ranges: dict[Atom, Range] = {}
+        self._signs: dict[Poly, Signs] = {}
+
+    def assume(self, *clauses: Clause) -> Context:
+        new = Context(self.space, self.integers)
+        new.facts, new.clauses, new.empty = [*self.facts], [*self.clauses], self.empty
+        new._bounds, new._atom_ranges = {**self._bounds}, {**self._atom_ranges}
+        for clause in clauses:
+            if len(clause) > 1:
+                if any(new.holds(option) for option in clause):
+                    continue
+                clause = tuple(option for option in clause if not new.holds(option.negated()))
+            if len(clause) == 1:
+                new._add(clause[0])
+            elif clause:
+                new.clauses.append(clause)
+            else:
+                new.empty = True
+        return new
+
+    def given(self, *facts: Fact) -> Context:
+        return self.assume(*((known,) for known in facts))
+
+    def all_clauses(self) -> list[Clause]:
+        return [*((known,) for known in self.facts), *self.clauses]
+
+    def polys(self) -> Iterator[Poly]:
+        return (known.poly for clause in self.all_clauses() for known in clause)
+
+    def factors(self, poly: Poly) -> Factors:
+        if poly not in self.space.factors:
+            self.space.factors[poly] = factorize(poly)
+        return self.space.factors[poly]
+
+    def is_integer(self, poly: Poly) -> bool:
+        return all(c.q == 1 for c in poly.terms.values()) and self._has_integer_monomials(poly)
+
+    def range(self, poly: Poly) -> Range:
+        values = ranges.enclose(poly, self.atom_range)
+        if poly.value is None and poly.atom is None:
+            key, scale, shift = _affine(poly)
+            if key in self._bounds:
+                return values.meet(self._bounds[key].scaled(scale).plus(ranges.exactly(shift))) or values
+        return values
+
+    def atom_range(self, atom: Atom) -> Range:
+        values = self._atom_ranges.get(atom)
+        if values is None:
+            values = ranges.applied(atom, [self.range(arg) for arg in atom.args])
+            values = self._atom_ranges[atom] = (
+                values.meet(self._bounds.get(single(atom), ranges.REALS)) or values
+            )
+        return values
+
+    def holds(self, claim: Fact) -> bool:
+        """Whether a fact is evident. False says nothing."""
+        return signs_in(self.range(claim.poly)) in claim.signs or self.sign(claim.poly) in claim.signs
+
+    def sign(self, poly: Poly) -> Signs:
+        signs = self._signs.get(poly)
+        if signs is None:
+            signs = self._unfactored_sign(poly)
+            if signs not in (LT, EQ, GT) and poly.atom is None:
+                factors = self.factors(poly)
+                of_product = signs_in(ranges.exactly(factors.coefficient))
+                for factor, power in factors.powers.items():
+                    of_product = of_product.times(self._unfactored_sign(factor).raised(power))
+                signs &= of_product
+            self._signs[poly] = signs
+        return signs
+
+    def _unfactored_sign(self, poly: Poly) -> Signs:
+        signs = signs_in(self.range(poly))
+        if signs in (LT, EQ, GT):
+            return signs
+        if not poly.variables:
+            return signs & _constant_sign(poly)
+        if Fact(poly, NE) in self.facts or Fact(-poly, NE) in self.facts:
+            signs &= NE
+        sums = [known for known in self.facts if known.signs is not NE and _is_sum(known.poly)]
+        if sums and GT in signs:
+            signs &= self._sign_from(sums, -poly, _MOST_COMBINED_FACTS).mirrored
+        if sums and signs & LE and signs is not LT:
+            signs &= self._sign_from(sums, poly, _MOST_COMBINED_FACTS)
+        return signs
+
+    def _sign_from(self, facts: list[Fact], poly: Poly, depth: int) -> Signs:
+        """GT or GE if the Poly is a sum of multiples of the facts and of what is evidently so; else ANY."""
+        best = ANY
+        for index, known in enumerate(facts):
+            shared = (poly.terms[m] / c for m, c in known.poly.terms.items() if m and m in poly.terms)
+            multiple = next((ratio for ratio in shared if ratio > 0 or known.signs is EQ), None)
+            if multiple is None:
+                continue
+            rest = poly - known.poly.scaled(multiple)
+            signs = signs_in(self.range(rest))
+            if LT in signs and depth > 1 and len(rest) <= len(poly):
+                signs = self._sign_from(facts[:index] + facts[index + 1 :], rest, depth - 1)
+            if LT not in signs:
+                if signs is GT or known.signs is GT:
+                    return GT
+                best = GE
+        return best
+
+    def _has_integer_monomials(self, poly: Poly) -> bool:
+        return all(
+            power > 0 and power.denominator == 1 and (atom in self.integers or atom.kind in _INTEGER_KINDS)
+            for atom, power in poly.powers()
+        )
+
+    def _add(self, known: Fact) -> None:
+        poly, signs = known
+        if poly.value is not None:
+            self.empty |= signs_in(ranges.exactly(poly.value)) not in signs
+            return
+        if signs is GT and self._has_integer_monomials(poly):
+            poly, signs = poly.scaled(lcm(*(int(c.q) for c in poly.terms.values()))) - 1, GE
+        if Fact(poly, signs) in self.facts:
+            return
+        self.facts.append(Fact(poly, signs))
+        self._signs.clear()
+        if signs is NE:
+            evident = signs_in(self.range(poly))
+            self.empty |= evident is EQ
+            if evident in (GE, LE):
+                self._add(fact(poly, evident & NE))
+            return
+        self._bound(poly, _RANGES[signs])
+        if len(poly) == 1 and poly.atom is None:
+            self._bound_factors(poly, signs)
+        for other in self.facts:
+            if other.signs is not NE and _is_sum(other.poly) and other.poly.variables & poly.variables:
+                self._bound_summands(other)
+
+    def _bound(self, poly: Poly, values: Range) -> None:
+        key, scale, shift = _affine(poly)
+        before = self.range(key)
+        met = values.plus(ranges.exactly(-shift)).scaled(1 / scale).meet(before)
+        if met and self.is_integer(key):
+            met = met.whole()
+        if met is None:
+            self.empty = True
+        elif met != before:
+            self._bounds[key] = met
+            stale = [atom for atom in self._atom_ranges if key.variables <= atom.variables]
+            for atom in stale:
+                del self._atom_ranges[atom]
+
+    def _bound_factors(self, poly: Poly, signs: Signs) -> None:
+        """From the sign of a product, that of its one factor of unknown sign."""
+        [(monomial, c)] = poly.terms.items()
+        unknown = []
+        signs = signs if c > 0 else signs.mirrored
+        for atom, power in monomial:
+            evident = signs_in(self.atom_range(atom)).raised(power)
+            if evident in (LT, GT):
+                signs = signs.times(evident)
+            else:
+                unknown.append((atom, power))
+        if len(unknown) == 1 and unknown[0][1].numerator % 2:
+            [(atom, power)] = unknown
+            if implied := (signs & NE if power < 0 else signs):
+                self._add(fact(single(atom), implied))
+
+    def _bound_summands(self, known: Fact) -> None:
+        for summand in known.poly.summands():
+            [monomial] = summand.terms
+            if len(monomial) == 1 and monomial[0][1] == 1 and monomial[0][0].kind == "variable":
+                values = _RANGES[known.signs].plus(ranges.enclose(summand - known.poly, self.atom_range))
+                if ranges.finite(values.low) or ranges.finite(values.high):
+                    self._bound(summand, values)
+
+
+_INTEGER_KINDS = ("floor", "binomial")
+
+
+def _is_sum(poly: Poly) -> bool:
+    return len(poly) - (() in poly.terms) > 1
+
+
+def _affine(poly: Poly) -> tuple[Poly, Rational, Rational]:
+    """The key, scale and shift with poly = key·scale + shift. Multiples and shifts share their key."""
+    scale = poly.terms[max(poly.terms)]
+    return Poly({m: c / scale for m, c in poly.terms.items() if m}), scale, poly.terms.get((), fmpq(0))
+
+
+def _constant_sign(poly: Poly) -> Signs:
+    bits, signs = ranges.BITS, ANY
+    while signs not in (LT, EQ, GT) and bits * 4 < _MOST_CONSTANT_BITS:
+        bits *= 4
+        signs = signs_in(ranges.on_box(poly, {}, bits))
+    return signs
+
+
+def variables_of(clauses: Iterable[Clause]) -> frozenset[Atom]:
+    return frozenset().union(*(known.poly.variables for clause in clauses for known in clause))

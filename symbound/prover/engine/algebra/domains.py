@@ -1,0 +1,80 @@
+"""Where each function is defined."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypeAlias
+
+from symbound.formula.nodes import ONE, ZERO, E, Expr, Relation, call
+from symbound.prover.engine.algebra import functions, terms
+from symbound.prover.engine.algebra.context import EQ, GE, GT, NE, Clause, Context, Fact
+from symbound.prover.engine.algebra.terms import Poly
+
+Written: TypeAlias = Callable[..., Relation]
+
+
+class Condition(NamedTuple):
+    """A clause that must hold, and how to write its first option in terms of the arguments."""
+
+    clause: Clause
+    written: Written
+
+
+def _whole(context: Context, x: Poly) -> Fact:
+    return Fact(x - functions.floor(context, x), EQ)
+
+
+def _of_power(context: Context, base: Poly, power: Poly) -> list[Condition]:
+    if power.value is not None and power.value.q == 1:
+        return [Condition((Fact(base, NE),), lambda b, _: Relation(b, "!=", ZERO))] if power.value < 0 else []
+    return [
+        Condition((Fact(base, GE), _whole(context, power)), lambda b, _: b >= ZERO),
+        Condition((Fact(base, NE), Fact(power, GE)), lambda b, _: Relation(b, "!=", ZERO)),
+    ]
+
+
+def _of_count(context: Context, x: Poly, index: int) -> list[Condition]:
+    return [
+        Condition((Fact(x, GE),), lambda *args: args[index] >= ZERO),
+        Condition((_whole(context, x),), lambda *a: Relation(a[index], "==", call("floor", a[index]))),
+    ]
+
+
+def _of_kl(q: Poly, p: Poly) -> list[Condition]:
+    not_q, not_p = terms.ONE - q, terms.ONE - p
+    return [
+        Condition((Fact(q, GE),), lambda q, _: q >= ZERO),
+        Condition((Fact(not_q, GE),), lambda q, _: q <= ONE),
+        Condition((Fact(p, GE),), lambda _, p: p >= ZERO),
+        Condition((Fact(not_p, GE),), lambda _, p: p <= ONE),
+        Condition((Fact(p, GT), Fact(q, EQ)), lambda _, p: p > ZERO),
+        Condition((Fact(not_p, GT), Fact(not_q, EQ)), lambda _, p: p < ONE),
+    ]
+
+
+def above_branch_point(context: Context, x: Poly) -> Poly:
+    return x + functions.exp(context, -terms.ONE)
+
+
+def _at_least_branch_point(x: Expr) -> Relation:
+    return x >= -ONE / E
+
+
+def conditions(context: Context, function: str, args: Sequence[Poly]) -> list[Condition]:
+    """What holds exactly where the function is defined at these arguments."""
+    match function:
+        case "/":
+            return [Condition((Fact(args[1], NE),), lambda _, b: Relation(b, "!=", ZERO))]
+        case "sqrt":
+            return [Condition((Fact(args[0], GE),), lambda x: x >= ZERO)]
+        case "log" | "log2" | "Gamma":
+            return [Condition((Fact(args[0], GT),), lambda x: x > ZERO)]
+        case "**":
+            return _of_power(context, *args)
+        case "factorial" | "binomial":
+            return [condition for i, x in enumerate(args) for condition in _of_count(context, x, i)]
+        case "kl":
+            return _of_kl(*args)
+        case "LambertW" | "LambertWm1":
+            real = Condition((Fact(above_branch_point(context, args[0]), GE),), _at_least_branch_point)
+            negative = Condition((Fact(-args[0], GT),), lambda x: x < ZERO)
+            return [real] if function == "LambertW" else [negative, real]
+    return []

@@ -1,0 +1,83 @@
+"""Putting values for atoms, and bringing a Poly to the normal form of a context that knows more."""
+
+from collections.abc import Callable, Mapping
+
+from symbound.prover.engine.algebra import functions
+from symbound.prover.engine.algebra.context import Clause, Context, Fact
+from symbound.prover.engine.algebra.domains import conditions
+from symbound.prover.engine.algebra.terms import Atom, Poly, Stuck, constant, product, single, total
+
+
+class Rewriter:
+    """Rebuilds Polys in a context, with `values` for some atoms.
+
+    Without `require`, the values equal their atoms throughout the context, so results are defined.
+    With it, every condition for that is handed to it, inner ones first, before it is relied on.
+    """
+
+    def __init__(
+        self,
+        context: Context,
+        values: Mapping[Atom, Poly],
+        require: Callable[[Context, Clause], None] | None = None,
+    ) -> None:
+        self.context = context
+        self._values = dict(values)
+        self._require = require
+
+    def __call__(self, poly: Poly) -> Poly:
+        return total(
+            product(self._apply("**", self._atom(atom), constant(power)) for atom, power in m).scaled(c)
+            for m, c in poly.terms.items()
+        )
+
+    def clause(self, clause: Clause) -> Clause:
+        return tuple(Fact(self(poly), signs) for poly, signs in clause)
+
+    def _atom(self, atom: Atom) -> Poly:
+        if atom not in self._values:
+            args = [self(arg) for arg in atom.args]
+            if atom.kind in ("variable", "base"):
+                self._values[atom] = args[0] if args else single(atom)
+            else:
+                self._values[atom] = self._apply("**" if atom.kind == "power" else atom.kind, *args)
+        return self._values[atom]
+
+    def _apply(self, function: str, *args: Poly) -> Poly:
+        if self._require:
+            for clause, _ in conditions(self.context, function, args):
+                if not any(map(self.context.holds, clause)):
+                    self._require(self.context, clause)
+                    self.context = self.context.assume(clause)
+        return functions.FUNCTIONS[function](self.context, *args)
+
+
+def _refuse(context: Context, clause: Clause) -> None:
+    raise Stuck
+
+
+def evidently_at(context: Context, poly: Poly, values: Mapping[Atom, Poly]) -> Poly | None:
+    """The Poly at these values, if it is evidently defined there."""
+    try:
+        return Rewriter(context, values, _refuse)(poly)
+    except Stuck:
+        return None
+
+
+def rewritten(context: Context, values: Mapping[Atom, Poly]) -> Context:
+    """The same points, described without these atoms, which equal their values at all of them."""
+    result = Context(context.space, context.integers)
+    result.empty = context.empty
+    rewrite = Rewriter(context, values)
+    changed = frozenset().union(*(atom.variables for atom in values))
+    for clause in context.all_clauses():
+        plain = all(
+            atom.kind == "variable" and atom not in changed for known in clause for atom, _ in known.poly.powers()
+        )
+        new = clause if plain else rewrite.clause(clause)
+        result = result.assume(new)
+        if result.empty:
+            break
+        if new != clause:
+            rewrite.context = rewrite.context.assume(new)
+    return result

@@ -1,0 +1,1 @@
+"""Abstraction to polynomial real arithmetic, which Z3 decides."""

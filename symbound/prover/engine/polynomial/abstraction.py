@@ -1,0 +1,126 @@
+"""Showing that a context has no point: ask Z3, and tell it more true facts until it has no model."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from symbound.prover.engine.algebra.context import EQ, NE, Clause, Context, Fact, variables_of
+from symbound.prover.engine.algebra.display import either, step
+from symbound.prover.engine.algebra.terms import Monomial, Poly, powers_in
+from symbound.prover.engine.budget import Budget
+from symbound.prover.engine.outcome import Step
+from symbound.prover.engine.polynomial import axioms
+from symbound.prover.engine.polynomial.encoding import MOST_DEGREE, Encoding
+from symbound.prover.engine.polynomial.refinement import Instance, Model, Refinement
+from symbound.prover.engine.polynomial.solver import Answer, Solver
+
+
+@dataclass(frozen=True, slots=True)
+class Depth:
+    """How often to ask Z3, how many stages of facts to draw on, and its limit for each variant."""
+
+    rounds: int
+    stages: int
+    limits: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """The proof that there is no point, or the values of the variables in the last model."""
+
+    proof: Step | None
+    candidate: dict[str, Fraction] | None = None
+
+
+def is_exponential(monomial: Monomial) -> bool:
+    return any(
+        (atom.kind == "exp" or max(abs(power.numerator), power.denominator) > MOST_DEGREE) and atom.variables
+        for atom, power in monomial
+    )
+
+
+def sides(poly: Poly) -> Iterator[Poly]:
+    """Ways to read a Poly as this minus the rest, such that logarithms of both may be simpler."""
+    groups: dict[Monomial, Poly] = {}
+    for monomial, c in poly.terms.items():
+        key = tuple(power for power in monomial if is_exponential((power,)))
+        groups.setdefault(key, Poly({})).terms[monomial] = c
+    if len(groups) == 2:
+        yield from groups.values()
+    elif len(groups) > 2:
+        yield Poly({monomial: c for monomial, c in poly.terms.items() if c > 0})
+
+
+def _in_logarithms(context: Context, known: Fact) -> Fact | None:
+    readings = [known, Fact(-known.poly, known.signs)] if known.signs in (EQ, NE) else [known]
+    found = (axioms.logarithm_of(context, each, left) for each in readings for left in sides(each.poly))
+    return next(filter(None, found), None)
+
+
+def connected(clauses: Sequence[Clause], focus: Poly) -> list[Clause]:
+    """The clauses that share variables with a Poly, directly or through each other."""
+    reached = focus.variables
+    scopes = [variables_of([clause]) for clause in clauses]
+    while reached:
+        wider = reached.union(*(scope for scope in scopes if scope & reached))
+        if wider == reached:
+            return [c for c, scope in zip(clauses, scopes, strict=True) if scope <= reached]
+        reached = wider
+    return list(clauses)
+
+
+def refute(
+    context: Context,
+    focus: Poly,
+    depth: Depth,
+    solver: Solver,
+    budget: Budget,
+    lemmas: Callable[[], Iterable[Clause]] = tuple,
+) -> Result:
+    """`lemmas` gives further clauses that hold in the context. `focus` is what the question is about."""
+    clauses: list[Clause] = []
+    spare: list[Clause] = []
+    for clause in connected(context.all_clauses(), focus):
+        logarithmic = _in_logarithms(context, clause[0]) if len(clause) == 1 else None
+        if logarithmic and not powers_in([logarithmic.poly]).keys() & _exponential_atoms(clause[0]):
+            clauses.append((logarithmic,))
+            spare.append(clause)
+        else:
+            clauses.append(clause)
+            spare += [(logarithmic,)] if logarithmic else []
+    refinement = Refinement(context, lambda: [*spare, *lemmas()])
+    used: list[Instance] = []
+    offered: list[Instance] = []
+    last: tuple[Encoding, Model] | None = None
+    for rounds_left in reversed(range(depth.rounds)):
+        encoding = Encoding(context, [*clauses, *(c for instance in (*used, *offered) for c in instance)])
+        answer = _ask(encoding, depth, solver, budget, model=rounds_left > 0)
+        if answer.unsatisfiable:
+            return Result(_proof(clauses, [*used, *offered]))
+        if answer.model is not None:
+            # Facts with which Z3 reached its limit are left out from then on.
+            used += offered
+            last = encoding, Model(encoding, answer.model)
+        if not (last and rounds_left and (offered := refinement.against(*last, depth.stages))):
+            break
+    return Result(None, last[1].variables if last else None)
+
+
+def _exponential_atoms(known: Fact) -> set[int]:
+    return {atom for atom, _ in known.poly.powers() if atom.kind == "exp" and atom.variables}
+
+
+def _ask(encoding: Encoding, depth: Depth, solver: Solver, budget: Budget, *, model: bool) -> Answer:
+    for variant, limit in enumerate(depth.limits):
+        answer = solver.check(encoding.text, limit, variant=variant, model=model)
+        budget.spend_on_solver(answer.work, len(encoding.text))
+        if answer.unsatisfiable or answer.model is not None:
+            break
+    return answer
+
+
+def _proof(clauses: Sequence[Clause], instances: Sequence[Instance]) -> Step:
+    substeps = [step("polynomial", f"Given: {either(clause)}.", *clause) for clause in clauses]
+    substeps += [step("lemma", f"True: {either(c)}.", *c) for instance in instances for c in instance]
+    sentence = "No real numbers satisfy all of these, with each function an unknown in its range (Z3)."
+    return step("polynomial", sentence, substeps=tuple(substeps))

@@ -1,0 +1,108 @@
+"""The true facts that Z3 is told about functions. It knows nothing else of them."""
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from typing import NamedTuple, TypeAlias
+
+from symbound.prover.engine.algebra import functions
+from symbound.prover.engine.algebra.context import EQ, GE, GT, NE, Clause, Context, Fact
+from symbound.prover.engine.algebra.functions import HALF
+from symbound.prover.engine.algebra.terms import ONE, Atom, Poly, constant, single
+
+
+class Point(NamedTuple):
+    """A positive number and its logarithm."""
+
+    value: Poly
+    log: Poly
+
+
+Schema: TypeAlias = Callable[[Point], list[Clause]]
+
+
+def same_sign(a: Poly, b: Poly) -> list[Clause]:
+    return [
+        (Fact(-a, GE), Fact(b, GT)),
+        (Fact(a, GE), Fact(-b, GT)),
+        (Fact(-a, GT), Fact(b, GE)),
+        (Fact(a, GT), Fact(-b, GE)),
+    ]
+
+
+def monotone(point: Point) -> list[Clause]:
+    """log u has the sign of u - 1."""
+    return same_sign(point.value - 1, point.log)
+
+
+def tangent(point: Point) -> list[Clause]:
+    """log u <= u - 1, with equality only at 1."""
+    gap = point.value - 1 - point.log
+    return [(Fact(gap, GE),), (Fact(gap, GT), Fact(point.value - 1, EQ))]
+
+
+def trapezoid(point: Point) -> list[Clause]:
+    """log u - 2(u - 1)/(u + 1) has the sign of u - 1."""
+    u, log = point
+    return same_sign(u - 1, log * (u + 1) - (u - 1).scaled(2))
+
+
+def quadratic(point: Point) -> list[Clause]:
+    """exp(x) - 1 - x - x²/2 has the sign of x."""
+    u, x = point
+    return same_sign(x, u - 1 - x - (x * x).scaled(HALF))
+
+
+def integer_gap(whole: Poly, below: int) -> Clause:
+    return Fact(constant(below) - whole, GE), Fact(whole - below - 1, GE)
+
+
+def logarithm_of(context: Context, known: Fact, left: Poly) -> Fact | None:
+    """A fact that compares `left` with an evidently positive number, between their logarithms."""
+    right = left - known.poly
+    if context.sign(right) is not GT or (known.signs is NE and context.sign(left) is not GT):
+        return None
+    return Fact(functions.log(context, left) - functions.log(context, right), known.signs)
+
+
+def defining(context: Context, atom: Atom) -> Iterator[Clause]:
+    """What is always said about an atom."""
+    this, args = single(atom), atom.args
+    match atom.kind:
+        case "log" | "Gamma" if args[0].variables and not context.range(args[0]).positive:
+            yield (Fact(args[0], GT),)
+        case "abs" | "max" | "min":
+            options = (args[0], -args[0]) if atom.kind == "abs" else args
+            gaps = [option - this if atom.kind == "min" else this - option for option in options]
+            yield from ((Fact(gap, GE),) for gap in gaps)
+            yield tuple(Fact(-gap, GE) for gap in gaps)
+        case "floor":
+            yield (Fact(args[0] - this, GE),)
+            yield (Fact(this + 1 - args[0], GT),)
+        case "LambertW" | "LambertWm1":
+            yield (Fact(this * functions.exp(context, this) - args[0], EQ),)
+        case "power":
+            base, power = args
+            yield Fact(-base, GE), Fact(this, GT)
+            yield Fact(power, NE), Fact(this - 1, EQ)
+            yield Fact(base, NE), Fact(power, EQ), Fact(this, EQ)
+    if atom.kind == "Gamma" and args[0].variables:
+        yield from _stirling(context, args[0], functions.log(context, this))
+
+
+def _stirling(context: Context, x: Poly, log_gamma: Poly) -> Iterator[Clause]:
+    """The remainder of Stirling's formula is between 0 and 1/(12x): DLMF 5.6.1."""
+    two_pi = functions.applied(context, "pi").scaled(2)
+    main = (x - constant(HALF)) * functions.log(context, x) - x + functions.log(context, two_pi).scaled(HALF)
+    yield (Fact(log_gamma - main, GT),)
+    yield (Fact(ONE.scaled(Fraction(1, 12)) - x * (log_gamma - main), GT),)
+
+
+def congruent(first: Atom, second: Atom) -> list[Clause]:
+    """Two atoms of one kind are equal where their arguments are. Floors and branches of W keep order."""
+    gap = single(first) - single(second)
+    gaps = [a - b for a, b in zip(first.args, second.args, strict=True)]
+    if first.kind == "floor":
+        return [(Fact(gaps[0], GT), Fact(-gap, GE)), (Fact(-gaps[0], GT), Fact(gap, GE))]
+    if first.kind in ("LambertW", "LambertWm1"):
+        return same_sign(gaps[0], gap if first.kind == "LambertW" else -gap)
+    return [(*(Fact(each, NE) for each in gaps), Fact(gap, EQ))]

@@ -1,0 +1,252 @@
+"""Choosing, among the true facts, a few that a model of the abstraction breaks.
+
+Floating point only chooses. Each fact is an instance of one of `axioms`.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from fractions import Fraction
+from itertools import combinations, islice, permutations
+from typing import NamedTuple, TypeAlias
+
+from symbound.prover.engine.algebra import functions, ranges
+from symbound.prover.engine.algebra.context import EQ, GE, GT, NE, Clause, Context, Fact
+from symbound.prover.engine.algebra.isolating import by_dependence
+from symbound.prover.engine.algebra.rewriting import evidently_at
+from symbound.prover.engine.algebra.terms import ONE, Atom, Exponent, Poly, Stuck, constant, powers_in, product, single, total
+from symbound.prover.engine.polynomial import axioms
+from symbound.prover.engine.polynomial.axioms import Point, Schema
+from symbound.prover.engine.polynomial.encoding import Encoding, Power, is_irregular, shortened
+
+_TOLERANCE = 1e-11
+_MOST_AT_ONCE = 6
+_MOST_POINTS = 14
+
+Instance: TypeAlias = list[Clause]
+
+
+def _float(value: object) -> float:
+    try:
+        return float(value)  # type: ignore[arg-type]
+    except OverflowError:
+        return math.nan
+
+
+class Model:
+    """The values that Z3 gave to the atoms. Any other atom has its true value at them, if that is known."""
+
+    def __init__(self, encoding: Encoding, values: Mapping[int, Fraction]) -> None:
+        self._powers: dict[Power, float] = {}
+        self._units: dict[Atom, tuple[float, Exponent]] = {}
+        self.variables: dict[str, Fraction] = {}
+        for symbol, (atom, power) in enumerate(encoding.symbols):
+            value = values.get(symbol, Fraction(0))
+            self._powers[atom, power] = _float(value)
+            if atom not in self._units and atom.name and power.numerator == 1 and power.denominator < 100:
+                self.variables[atom.name] = value**power.denominator
+            self._units.setdefault(atom, (_float(value), power))
+
+    def __call__(self, poly: Poly) -> float:
+        return sum(self._summands(poly))
+
+    def breaks(self, clause: Clause) -> bool:
+        return all(map(self._fails, clause))
+
+    def _fails(self, known: Fact) -> bool:
+        summands = self._summands(known.poly)
+        value, error = sum(summands), _TOLERANCE * sum(map(abs, summands))
+        failing = {GT: value <= error, GE: value < -error, EQ: abs(value) > error, NE: abs(value) <= error}
+        return failing[known.signs]
+
+    def _summands(self, poly: Poly) -> list[float]:
+        return [_float(c) * math.prod(map(self._power, monomial)) for monomial, c in poly.terms.items()]
+
+    def _power(self, power: Power) -> float:
+        if power not in self._powers:
+            atom, exponent = power
+            try:
+                value, unit = self._units.get(atom) or (self._true_value(atom), 1)
+                self._powers[power] = math.pow(value, exponent / unit)
+            except (ArithmeticError, ValueError):
+                self._powers[power] = math.nan
+        return self._powers[power]
+
+    def _true_value(self, atom: Atom) -> float:
+        function: Callable[[float], float] | None = {"log": math.log, "exp": math.exp, "base": float}.get(atom.kind)
+        return function(self(atom.args[0])) if function else math.nan
+
+
+class _Probe(NamedTuple):
+    """A product of powers of points and a number, with the logarithm of its value and its own logarithm."""
+
+    parts: tuple[tuple[Point, int], ...]
+    log_of_value: float
+    log: float
+    scale: Fraction = Fraction(1)
+
+    def times(self, other: "_Probe", power: int) -> "_Probe":
+        parts = (*self.parts, *((point, k * power) for point, k in other.parts))
+        return _Probe(parts, self.log_of_value + power * other.log_of_value, self.log + power * other.log)
+
+    def scaled(self, scale: Fraction) -> "_Probe":
+        return _Probe(self.parts, self.log_of_value + math.log(scale), self.log + math.log(scale), scale)
+
+    def inverse(self) -> "_Probe":
+        return _Probe((), 0, 0).times(self, -1)
+
+    def point(self, context: Context) -> Point:
+        value = product(functions.raised(context, point.value, k) for point, k in self.parts)
+        log = total(point.log.scaled(k) for point, k in self.parts)
+        return Point(value.scaled(self.scale), log + functions.log(context, constant(self.scale)))
+
+
+def _sign(value: float) -> int:
+    return (value > _TOLERANCE) - (value < -_TOLERANCE)
+
+
+_BREAKS: Mapping[Schema, Callable[[float, float], bool]] = {
+    axioms.monotone: lambda u, log: _sign(u - 1) != _sign(log),
+    axioms.tangent: lambda u, log: _sign(u - 1 - log) <= 0,
+    axioms.trapezoid: lambda u, log: _sign(u - 1) * (log * (u + 1) - 2 * (u - 1)) < 0,
+    axioms.quadratic: lambda u, x: _sign(x) * (u - 1 - x - x * x / 2) < 0,
+}
+
+
+class Refinement:
+    """The facts on offer for one problem. `extra` are others that are known to hold in the context."""
+
+    def __init__(self, context: Context, extra: Callable[[], Iterable[Clause]]) -> None:
+        self._context = context
+        self._extra = extra
+        self._offered: set[tuple[Clause, ...]] = set()
+        self._written: list[Point] | None = None
+
+    def against(self, encoding: Encoding, model: Model, stages: int) -> list[Instance]:
+        """Facts that the model breaks and that were not offered before, from the first stage that has any."""
+        for stage in islice(self._stages(encoding, model), stages):
+            new = (instance for instance in stage if self._is_new(instance))
+            if chosen := list(islice(new, _MOST_AT_ONCE)):
+                return chosen
+        return []
+
+    def _is_new(self, instance: Instance) -> bool:
+        count = len(self._offered)
+        self._offered.add(tuple(instance))
+        return len(self._offered) > count
+
+    def _stages(self, encoding: Encoding, model: Model) -> Iterator[Iterable[Instance]]:
+        def broken(instances: Iterable[Instance]) -> Iterator[Instance]:
+            return (instance for instance in instances if any(map(model.breaks, instance)))
+
+        def probed(points: Iterable[Point]) -> list[_Probe]:
+            values = ((point, model(point.value), model(point.log)) for point in points)
+            return [_Probe(((p, 1),), math.log(u), log) for p, u, log in values if 0 < u < math.inf]
+
+        base = probed(self._points(encoding))[:_MOST_POINTS]
+        ratios = [a.times(b, -1) for a, b in combinations(base, 2)]
+        yield [*self._of(axioms.monotone, base), *broken(self._of_integers(encoding, model))]
+        yield broken([clause] for clause in self._extra())
+        written = probed(self._written_points(encoding))
+        yield self._of(axioms.monotone, [*written, *ratios])
+        yield broken(axioms.congruent(a, b) for a, b in combinations(encoding.powers, 2) if _alike(a, b))
+        simple = [*base, *written]
+        yield self._of(axioms.tangent, [*simple, *(probe.inverse() for probe in simple)])
+        products = [a.times(b, 1) for a, b in combinations(base, 2)]
+        doubled = [probe.scaled(scale) for probe in ratios for scale in (Fraction(2), Fraction(1, 2))]
+        yield self._of(axioms.monotone, [*products, *doubled])
+        yield self._of(axioms.tangent, [*ratios, *(probe.inverse() for probe in ratios)])
+        yield self._of(axioms.monotone, (a.times(b, -1) for a in products for b in base))
+        yield broken(self._of_constants(encoding))
+        yield [*self._of(axioms.trapezoid, simple), *self._of(axioms.quadratic, simple)]
+        centred = [centre for probe in (*simple, *ratios) if (centre := _centred(probe))]
+        yield [*self._of(axioms.tangent, centred[:3]), *self._of(axioms.monotone, centred[:3])]
+
+    def _of(self, schema: Schema, probes: Iterable[_Probe]) -> Iterator[Instance]:
+        for probe in probes:
+            value = math.exp(min(probe.log_of_value, 700))
+            if _sign(probe.log_of_value - probe.log) and _BREAKS[schema](value, probe.log):
+                point = probe.point(self._context)
+                if point.value.variables or point.log.variables:
+                    yield schema(point)
+
+    def _points(self, encoding: Encoding) -> list[Point]:
+        context = self._context
+        values: dict[Poly, None] = {}
+        irregular = {atom for atom, power in encoding.symbols if is_irregular(power)}
+        for atom, power in encoding.symbols:
+            if atom.kind == "log":
+                values[atom.args[0]] = None
+            elif atom.kind == "exp" or (atom in irregular and context.sign(single(atom)) is GT):
+                values[functions.multiplied(context, [(single(atom), power)])] = None
+            if atom.kind.startswith("LambertW") and context.sign(atom.args[0]) in (GT, GT.mirrored):
+                values[functions.absolute(context, atom.args[0])] = None
+        points = []
+        for value in sorted(values, key=lambda value: not value.variables):
+            atom = context.space.atoms.make("log", value)
+            own = atom in encoding.powers
+            points.append(Point(value, single(atom) if own else functions.log(context, value)))
+        return points
+
+    def _written_points(self, encoding: Encoding) -> list[Point]:
+        """The products whose logarithms the problem holds, and the exponentials as they were written."""
+        if self._written is None:
+            context, present = self._context, encoding.powers.keys()
+            values = [*context.space.logged, *_gathered(context, encoding)]
+            self._written = []
+            for value in dict.fromkeys(values):
+                if value.variables and value.atom is None and value.variables <= present:
+                    safe = evidently_at(context, value, {})
+                    if safe and context.sign(safe) is GT:
+                        log = functions.log(context, safe)
+                        if log.atom is None and all(a in present or not a.variables for a, _ in log.powers()):
+                            self._written.append(Point(safe, log))
+        return self._written
+
+    def _of_integers(self, encoding: Encoding, model: Model) -> Iterator[Instance]:
+        wholes = [poly for poly in map(single, encoding.powers) if poly.atom and self._context.is_integer(poly)]
+        for poly in (*(a - b for a, b in combinations(wholes, 2)), *wholes):
+            if math.isfinite(value := model(poly)):
+                yield [axioms.integer_gap(poly, math.floor(value))]
+
+    def _of_constants(self, encoding: Encoding) -> Iterator[Instance]:
+        for atom, power in encoding.symbols:
+            if not atom.variables:
+                poly = functions.multiplied(self._context, [(single(atom), power)])
+                low, high, *_ = shortened(ranges.on_box(poly, {}, 200), 100)
+                if ranges.finite(low) and ranges.finite(high):
+                    yield [(Fact(poly - constant(low), GE),), (Fact(constant(high) - poly, GE),)]
+
+
+def _alike(a: Atom, b: Atom) -> bool:
+    return a.kind == b.kind and a.kind in ("floor", "LambertW", "LambertWm1", "Gamma", "binomial", "power", "kl")
+
+
+def _gathered(context: Context, encoding: Encoding) -> Iterator[Poly]:
+    """The exponential part of each term, and the product that each sum of logarithms is the logarithm of."""
+    for poly in dict.fromkeys(known.poly for clause in encoding.clauses[: encoding.given] for known in clause):
+        sums: dict[tuple[Power, ...], Poly] = {}
+        for monomial, c in poly.terms.items():
+            if sum(atom.kind == "exp" for atom, _ in monomial) > 0:
+                yield Poly({tuple(power for power in monomial if power[0].kind == "exp"): c / c})
+                yield Poly({monomial: abs(c)})
+            for index, (atom, power) in enumerate(monomial):
+                if atom.kind == "log" and power == 1:
+                    sums.setdefault(monomial[:index] + monomial[index + 1 :], Poly({})).terms[(atom, 1),] = c
+        for logs in sums.values():
+            logs = logs.scaled(1 / min(map(abs, logs.terms.values())))
+            if len(logs) > 1 and all(c.height_bits() <= 2 for c in logs.terms.values()):
+                yield functions.exp(context, logs)
+
+
+def _centred(probe: _Probe) -> _Probe | None:
+    """Divided by the simplest number between its value and the exponential of its logarithm."""
+    low, high = sorted((probe.log_of_value, probe.log))
+    if not (high - low > 1e-6 and -40 < low < high < 40):
+        return None
+    middle = math.exp((low + high) / 2)
+    for digits in range(24):
+        step = Fraction(2) ** (math.floor(math.log2(middle)) - digits)
+        nearest = round(middle / step) * step
+        if low < math.log(nearest) < high:
+            return probe.scaled(1 / nearest)
+    return None
