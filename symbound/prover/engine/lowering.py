@@ -7,7 +7,20 @@ from typing import NamedTuple
 from symbound.formula import nodes
 from symbound.formula.nodes import Apply, Expr, Number, Relation
 from symbound.prover.engine.algebra import functions
-from symbound.prover.engine.algebra.context import ANY, EQ, GE, GT, LE, LT, NE, Clause, Context, Fact, Signs, fact
+from symbound.prover.engine.algebra.context import (
+    ANY,
+    EQ,
+    GE,
+    GT,
+    LE,
+    LT,
+    NE,
+    Clause,
+    Context,
+    Fact,
+    Signs,
+    fact,
+)
 from symbound.prover.engine.algebra.domains import conditions
 from symbound.prover.engine.algebra.terms import ONE, Poly, constant, exponent, product, total
 from symbound.prover.engine.ordering import Node
@@ -97,7 +110,7 @@ class Lowering:
                 return signs & self._sign(first)
             case "log" | "log2":
                 return signs & self.context.sign(self._lowered[first] - 1)
-            case "**" if (power := self._lowered[others[0]].value):
+            case "**" if power := self._lowered[others[0]].value:
                 return signs & self._sign(first).raised(exponent(power))
             case "kl":
                 return signs & GE

@@ -6,8 +6,7 @@ A rule that does not apply raises Stuck.
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from symbound.prover.engine.algebra import functions
-from symbound.prover.engine.algebra.context import EQ, GE, GT, LE, NE, Clause, Context, Fact, fact
+from symbound.prover.engine.algebra.context import EQ, GE, GT, LE, Clause, Context, Fact, fact
 from symbound.prover.engine.algebra.display import step
 from symbound.prover.engine.algebra.isolating import isolated
 from symbound.prover.engine.algebra.rewriting import Rewriter, rewritten

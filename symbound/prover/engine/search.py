@@ -26,7 +26,11 @@ _METHODS = {
     "polynomial": "polynomial arithmetic",
     "signs": "signs",
 }
-_TRIED = (("signs", "polynomial arithmetic"), ("facts about exp and log", "lemmas"), ("calculus", "intervals"))
+_TRIED = (
+    ("signs", "polynomial arithmetic"),
+    ("facts about exp and log", "lemmas"),
+    ("calculus", "intervals"),
+)
 
 
 class Search:
@@ -58,7 +62,11 @@ class Search:
             proof = self._prove(goal)
             if proof is None:
                 return Open(tried, condition, tuple(self._strategy.candidates))
-            self._steps.append(Step("defined", "{} is needed, and holds.", (condition,), (proof,)) if condition is not None else proof)
+            self._steps.append(
+                Step("defined", "{} is needed, and holds.", (condition,), (proof,))
+                if condition is not None
+                else proof
+            )
             del self._pending[0]
         return Proved(_method(self._steps), tuple(self._steps))
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from fractions import Fraction
 
 from symbound.prover.engine import rules
-from symbound.prover.engine.algebra.context import EQ, GT, Fact
+from symbound.prover.engine.algebra.context import GT, Fact
 from symbound.prover.engine.algebra.display import step
 from symbound.prover.engine.algebra.terms import ONE, Stuck, powers_in
 from symbound.prover.engine.budget import Budget

@@ -28,7 +28,9 @@ def shown_fact(known: Fact) -> Relation:
 
 
 def step(kind: StepKind, sentence: str, *parts: Poly | Fact | Expr, substeps: tuple[Step, ...] = ()) -> Step:
-    formulas = (shown(p) if isinstance(p, Poly) else shown_fact(p) if isinstance(p, Fact) else p for p in parts)
+    formulas = (
+        shown(p) if isinstance(p, Poly) else shown_fact(p) if isinstance(p, Fact) else p for p in parts
+    )
     return Step(kind, sentence, tuple(formulas), substeps)
 
 

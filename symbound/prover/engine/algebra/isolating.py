@@ -87,4 +87,6 @@ def _unwrap(context: Context, poly: Poly, signs: Signs, x: Atom, layers: int) ->
         return Bound(other, signs)
     if atom.kind == "log":
         other = functions.exp(context, other)
-    return _unwrap(context, atom.args[0] - other, signs, x, layers - 1) if atom.kind in ("log", "base") else None
+    return (
+        _unwrap(context, atom.args[0] - other, signs, x, layers - 1) if atom.kind in ("log", "base") else None
+    )

@@ -72,7 +72,9 @@ def rewritten(context: Context, values: Mapping[Atom, Poly]) -> Context:
     changed = frozenset().union(*(atom.variables for atom in values))
     for clause in context.all_clauses():
         plain = all(
-            atom.kind == "variable" and atom not in changed for known in clause for atom, _ in known.poly.powers()
+            atom.kind == "variable" and atom not in changed
+            for known in clause
+            for atom, _ in known.poly.powers()
         )
         new = clause if plain else rewrite.clause(clause)
         result = result.assume(new)

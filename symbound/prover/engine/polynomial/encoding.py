@@ -48,7 +48,9 @@ class Encoding:
         defined: set[Atom] = set()
         while True:
             powers = powers_in(known.poly for clause in self.clauses for known in clause)
-            new = [clause for atom in powers if atom not in defined for clause in axioms.defining(context, atom)]
+            new = [
+                clause for atom in powers if atom not in defined for clause in axioms.defining(context, atom)
+            ]
             if not new:
                 return powers
             defined.update(powers)

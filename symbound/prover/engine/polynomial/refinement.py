@@ -6,14 +6,21 @@ Floating point only chooses. Each fact is an instance of one of `axioms`.
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
-from itertools import combinations, islice, permutations
+from itertools import combinations, islice
 from typing import NamedTuple, TypeAlias
 
 from symbound.prover.engine.algebra import functions, ranges
 from symbound.prover.engine.algebra.context import EQ, GE, GT, NE, Clause, Context, Fact
-from symbound.prover.engine.algebra.isolating import by_dependence
 from symbound.prover.engine.algebra.rewriting import evidently_at
-from symbound.prover.engine.algebra.terms import ONE, Atom, Exponent, Poly, Stuck, constant, powers_in, product, single, total
+from symbound.prover.engine.algebra.terms import (
+    Atom,
+    Exponent,
+    Poly,
+    constant,
+    product,
+    single,
+    total,
+)
 from symbound.prover.engine.polynomial import axioms
 from symbound.prover.engine.polynomial.axioms import Point, Schema
 from symbound.prover.engine.polynomial.encoding import Encoding, Power, is_irregular, shortened
@@ -72,7 +79,9 @@ class Model:
         return self._powers[power]
 
     def _true_value(self, atom: Atom) -> float:
-        function: Callable[[float], float] | None = {"log": math.log, "exp": math.exp, "base": float}.get(atom.kind)
+        function: Callable[[float], float] | None = {"log": math.log, "exp": math.exp, "base": float}.get(
+            atom.kind
+        )
         return function(self(atom.args[0])) if function else math.nan
 
 
@@ -203,7 +212,9 @@ class Refinement:
         return self._written
 
     def _of_integers(self, encoding: Encoding, model: Model) -> Iterator[Instance]:
-        wholes = [poly for poly in map(single, encoding.powers) if poly.atom and self._context.is_integer(poly)]
+        wholes = [
+            poly for poly in map(single, encoding.powers) if poly.atom and self._context.is_integer(poly)
+        ]
         for poly in (*(a - b for a, b in combinations(wholes, 2)), *wholes):
             if math.isfinite(value := model(poly)):
                 yield [axioms.integer_gap(poly, math.floor(value))]
@@ -218,12 +229,22 @@ class Refinement:
 
 
 def _alike(a: Atom, b: Atom) -> bool:
-    return a.kind == b.kind and a.kind in ("floor", "LambertW", "LambertWm1", "Gamma", "binomial", "power", "kl")
+    return a.kind == b.kind and a.kind in (
+        "floor",
+        "LambertW",
+        "LambertWm1",
+        "Gamma",
+        "binomial",
+        "power",
+        "kl",
+    )
 
 
 def _gathered(context: Context, encoding: Encoding) -> Iterator[Poly]:
     """The exponential part of each term, and the product that each sum of logarithms is the logarithm of."""
-    for poly in dict.fromkeys(known.poly for clause in encoding.clauses[: encoding.given] for known in clause):
+    for poly in dict.fromkeys(
+        known.poly for clause in encoding.clauses[: encoding.given] for known in clause
+    ):
         sums: dict[tuple[Power, ...], Poly] = {}
         for monomial, c in poly.terms.items():
             if sum(atom.kind == "exp" for atom, _ in monomial) > 0:

@@ -49,6 +49,8 @@ class Solver:
     def _values(self, model: Any) -> dict[int, Fraction]:
         values = {}
         for symbol in model.decls():
+            if symbol.arity() or not symbol.name().startswith("s"):
+                continue
             value = model[symbol]
             if self._z3.is_algebraic_value(value):
                 value = value.approx(_DIGITS)
