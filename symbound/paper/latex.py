@@ -40,8 +40,8 @@ class LatexReader:
         self._import_folders: list[Path] = []
         self._hidden: set[str] = set()
         self._packages: set[str] = set()
-        self._in_package = self._in_preamble = self._ended = False
-        self._for_begin_document: list[Token] = []
+        self._in_package = self._in_preamble = self._in_body = self._ended = False
+        self._for_begin_document: list[list[Token]] = []
         self._commands: dict[str, Callable[[Token], object]] = {
             **dict.fromkeys(("$", "\\(", "\\["), self._formula),
             **dict.fromkeys((PARAGRAPH, "\\item"), lambda _: self.outline.paragraph()),
@@ -59,7 +59,7 @@ class LatexReader:
             **dict.fromkeys(("\\comment", "\\verbatim"), self._verbatim_command),
             "\\label": lambda _: self.outline.name_theorem(self._stream.name()),
             "\\endinput": lambda _: self._stream.lexer.take(_REST_OF_FILE),
-            "\\AtBeginDocument": lambda _: self._for_begin_document.extend(self._stream.argument()),
+            "\\AtBeginDocument": lambda _: self._for_begin_document.append(self._stream.argument()),
             "\\proof": lambda command: self._begin("proof", command),
             "\\endproof": lambda _: self.outline.end("proof"),
         }
@@ -84,17 +84,20 @@ class LatexReader:
         lexer.at_is_letter = path.suffix in (".sty", ".cls") or self._stream.lexer.at_is_letter
         self._open_files.append(path)
         with self._expander.reading(lexer):
-            while not self._ended:
-                if words := self._stream.raw(_PLAIN_TEXT):
-                    self.outline.prose.add(words)
-                token = self._expander.next()
-                if token is None:
-                    break
-                try:
-                    self._take(token)
-                except Malformed as fault:
-                    self._expander.complain(token, fault)
+            self._read_on()
         self._open_files.pop()
+
+    def _read_on(self) -> None:
+        while not self._ended:
+            if words := self._stream.raw(_PLAIN_TEXT):
+                self.outline.prose.add(words)
+            token = self._expander.next()
+            if token is None:
+                return
+            try:
+                self._take(token)
+            except Malformed as fault:
+                self._expander.complain(token, fault)
 
     def _take(self, token: Token) -> None:
         text = token.text
@@ -102,7 +105,7 @@ class LatexReader:
             self._commands[text](token)
         elif text[0] == "%":
             if self._in_preamble:
-                self._for_begin_document.append(token)  # Its macros may be defined further down.
+                self._for_begin_document.append([token])  # Its macros may be defined further down.
             else:
                 self.outline.declare(token)
         elif text[0] != "\\":
@@ -119,10 +122,13 @@ class LatexReader:
             self.outline.prose.add(SPACE)
 
     def _begin(self, name: str, token: Token) -> None:
-        if name == "document":
-            self._in_preamble = False
-            self._stream.push(self._for_begin_document)
-            self._for_begin_document = []
+        if name == "document" and not self._in_body:
+            self._in_preamble, self._in_body = False, True
+            waiting, self._for_begin_document = self._for_begin_document, []
+            for tokens in waiting:
+                with self._expander.reading(Lexer("")), self._expander.balanced():
+                    self._stream.push(tokens)
+                    self._read_on()
             self.outline.paragraph()
         if is_display(name) or name == "math":
             self._formula(token)
@@ -258,7 +264,7 @@ class LatexReader:
             raise InputError(f"Files take each other in more than {MAX_INPUT_DEPTH} deep.")
 
     def _load(self, command: Token) -> None:
-        if command.text == "\\documentclass" and not self.outline.scopes:
+        if command.text == "\\documentclass" and not self._in_body:
             self._in_preamble = True
         self._stream.optional()
         suffix = ".sty" if "ackage" in command.text else ".cls"
@@ -276,7 +282,8 @@ class LatexReader:
             self._refuse_circle(path)
             text = self._sources.read(path)
         except InputError as refusal:
-            self._report(command.position, str(refusal), error=True)
+            # Copies of standard packages are often in an old encoding, whatever the paper's is.
+            self._report(command.position, str(refusal), error=not isinstance(refusal.__cause__, UnicodeError))
             return
         was_in_package, self._in_package = self._in_package, True
         depth = len(self.outline.scopes)

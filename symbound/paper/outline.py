@@ -9,7 +9,7 @@ from typing import cast, get_args
 from symbound.errors import InputError, did_you_mean
 from symbound.formula.tex.tokens import PARAGRAPH, Lexer, Position, Token, Tokens
 from symbound.paper.document import Declaration, DeclarationKind, Display, Document, Inline, Problem, Scope
-from symbound.paper.prose import BREAK, FORMULA, Prose
+from symbound.paper.prose import BOUNDARY, BREAK, FORMULA, Prose
 
 MAX_DEPTH = 255  # TeX's own limit on groups.
 MAX_NEARBY = 60
@@ -89,7 +89,7 @@ class Outline:
             self._paragraph_starts = (self._paragraph_starts[1], len(self._inlines))
 
     def heading(self) -> None:
-        self.paragraph()
+        self.prose.add(BOUNDARY)
         self._section += 1
         self._paragraph_starts = (len(self._inlines),) * 2
         self._unproved = None
@@ -108,7 +108,7 @@ class Outline:
         )
         if not (frame.is_claim or title or is_proof(environment) or _STATEMENT.search(environment)):
             return
-        self.prose.add(BREAK)
+        self.prose.add(BOUNDARY)
         frame.recent = []
         if outer.proof or outer.theorem:
             frame.stated = (outer.stated + outer.recent[-MAX_NEARBY:])[-MAX_NEARBY:]
@@ -129,7 +129,7 @@ class Outline:
         while True:
             frame = self._frames.pop()
             if frame.recent is not self._frames[-1].recent:
-                self.prose.add(BREAK)
+                self.prose.add(BOUNDARY)
                 if frame.is_claim or frame.proof is frame.scopes[-1]:
                     self._unproved = frame if frame.is_claim else None
             if frame.scopes[-1].environment == environment:

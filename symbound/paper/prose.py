@@ -4,14 +4,15 @@ import re
 
 FORMULA = "$"
 REFERENCE = " \\ref "
-BREAK = "\0"
+BREAK = "\0"  # Between paragraphs.
+BOUNDARY = "\1"  # At each end of a theorem or a proof, and at a heading.
 REACH = 200
 
 _ABBREVIATIONS = "i.e e.g w.r.t i.i.d a.s s.t w.l.o.g w.p resp cf eq eqn eqs fig sec thm lem al vs".split()  # noqa: SIM905
 _STOP = re.compile(
-    "(?=[.?!\0])(?:\0|"
+    "(?=[.?!\0\1])(?:[\0\1]|"
     + "".join(rf"(?<!\b{re.escape(word)})" for word in _ABBREVIATIONS)
-    + r"[.?!](?=[\s\0]|$))",
+    + r"[.?!](?=[\s\0\1]|$))",
     re.IGNORECASE,
 )
 _BLANK = " \t\n" + BREAK
@@ -56,4 +57,4 @@ class Prose:
 
 
 def _tidy(text: str) -> str:
-    return " ".join(text.replace(BREAK, " ").split())
+    return " ".join(text.replace(BREAK, " ").replace(BOUNDARY, " ").split())

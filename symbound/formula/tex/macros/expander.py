@@ -1,8 +1,10 @@
 """Expanding macros as TeX would, within limits, without typesetting anything."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cache
 from typing import Protocol
 
@@ -17,6 +19,11 @@ from symbound.formula.tex.tokens import Lexer, Position, Token, Tokens
 MAX_EXPANSIONS = 10_000
 MAX_TOKENS = 500_000
 MAX_NESTING = 50
+
+_MATTERS_IN_PROSE = re.compile(
+    rf"^\\(?:let|@ifstar)|\$\$|\\[\[\]]|\\(?:begin|end)\{{(?:{'|'.join(standard.DISPLAYS)})"
+    r"|\\(?:ensuremath|(?:re)?newcommand|DeclareMathOperator|csname)"
+)
 
 BEGIN, END = "\\begin{", "\\end{"
 
@@ -63,7 +70,7 @@ class Expander:
             if token.text in meanings:
                 meaning = meanings[token.text]
                 if isinstance(meaning, Macro):
-                    if self._expand(token, meaning):
+                    if (stream.in_math or not meaning.is_layout) and self._expand(token, meaning):
                         continue
                     return token
                 token = token._replace(text=meaning)
@@ -168,6 +175,8 @@ class Expander:
             return
         if isinstance(meaning, Macro) and not standard.PROGRAMMING.isdisjoint(meaning.body):
             meaning = name
+        elif isinstance(meaning, Macro) and _is_layout(meaning, self.stream.lexer.file):
+            meaning = replace(meaning, is_layout=True)
         in_doubt = not all(self.conditions[-MAX_NESTING:])
         if in_doubt and self.is_defined(name) and self.meanings.of(name) != meaning:
             if not replaces and name not in self._doubtful:
@@ -255,6 +264,13 @@ class Expander:
         for culprit in (first, use):
             if isinstance(self.meanings.of(culprit.text), Macro):
                 self.meanings.define(culprit.text, "\\recursive", everywhere=True)
+
+
+def _is_layout(macro: Macro, file: str) -> bool:
+    if not file.endswith((".cls", ".sty")):
+        return False
+    text = "".join(item for item in macro.body if isinstance(item, str))
+    return (file.endswith(".cls") or "@" in text) and not _MATTERS_IN_PROSE.search(text)
 
 
 @cache

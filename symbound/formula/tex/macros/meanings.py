@@ -40,6 +40,8 @@ class Parameter:
 class Macro:
     parameters: tuple[Parameter, ...]
     body: Body
+    is_layout: bool = field(default=False, compare=False)
+    """A class's or package's own machinery, which is expanded only in formulas."""
 
     def expansion(self, stream: Stream, use: Token) -> list[Token]:
         """Arguments keep their places; the body's own tokens take the place of the use."""
