@@ -1,0 +1,179 @@
+"""Starts, reuses and ends worker processes. Safe to use from several threads."""
+
+import atexit
+import os
+import pickle
+import queue
+import subprocess
+import sys
+import threading
+import time
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from symbound.errors import InternalError
+from symbound.prover.decision import Decision, Verdict
+from symbound.prover.request import Request
+from symbound.prover.worker import ReplyKind
+
+_BOOT = "import sys; sys.path[:] = sys.argv[1:]; from symbound.prover.worker import serve; serve()"
+_BOOT_SECONDS = 120
+_POLL_SECONDS = 0.1
+# The libraries keep caches, so a worker retires before they add up.
+_REQUESTS_PER_WORKER = 2000
+
+
+class Cancelled(Exception):
+    """The caller no longer wants the answer."""
+
+
+class Worker:
+    def __init__(self) -> None:
+        home = str(Path(__file__).parents[2])
+        path = [str(entry) for entry in sys.path if entry]
+        # Ctrl-C is for the parent, which then ends its workers.
+        detached: dict[str, Any] = {"start_new_session": True}
+        if sys.platform == "win32":
+            detached = {"creationflags": subprocess.CREATE_NO_WINDOW}
+        try:
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-c", _BOOT, *([] if home in path else [home]), *path],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                env={**os.environ, "PYTHONHASHSEED": "0"},
+                bufsize=0,
+                **detached,
+            )
+        except OSError as error:
+            raise InternalError(
+                f"Cannot start the prover with {sys.executable}: {error.strerror}."
+            ) from error
+        self._replies: queue.SimpleQueue[tuple[ReplyKind, Any]] = queue.SimpleQueue()
+        self._ready = False
+        self._served = 0
+        threading.Thread(target=self._listen, daemon=True).start()
+
+    @property
+    def pid(self) -> int:
+        return self._process.pid
+
+    @property
+    def usable(self) -> bool:
+        return self._served < _REQUESTS_PER_WORKER and self._process.poll() is None
+
+    def run(self, request: Request, cancel: threading.Event | None) -> Decision:
+        if not self._ready:
+            kind, content = self._next_reply(time.perf_counter() + _BOOT_SECONDS, cancel) or ("gone", None)
+            if kind != "ready":
+                raise InternalError(f"The prover's process did not start. {content or ''}".strip())
+            self._ready = True
+        self._served += 1
+        start = time.perf_counter()
+        self._send(request)
+        decision = Decision(Verdict.UNKNOWN, "", request.claim)
+        trouble = f"The time limit of {request.timeout:g} s ended the search."
+        while reply := self._next_reply(start + request.timeout, cancel):
+            kind, content = reply
+            if kind == "failed":
+                raise content
+            if kind == "gone":
+                trouble = f"The prover's process ended early ({content or 'out of memory, or killed'})."
+                break
+            decision = content
+            if kind == "done":
+                return replace(decision, seconds=time.perf_counter() - start)
+        self.end()
+        if decision.verdict is Verdict.UNKNOWN:
+            decision = replace(decision, message=f"{trouble} {decision.message}".strip())
+        return replace(decision, seconds=time.perf_counter() - start)
+
+    def end(self) -> None:
+        self._process.kill()
+        self._process.wait()
+        self.disown()
+
+    def disown(self) -> None:
+        if self._process.stdin:
+            self._process.stdin.close()
+
+    def _send(self, request: Request) -> None:
+        unsent = memoryview(pickle.dumps(request))
+        with suppress(OSError):  # the listener reports a worker that has gone
+            while unsent and self._process.stdin:
+                unsent = unsent[self._process.stdin.write(unsent) :]
+
+    def _listen(self) -> None:
+        assert self._process.stdout
+        with self._process.stdout as pipe, open(pipe.fileno(), "rb", closefd=False) as replies:
+            try:
+                while True:
+                    self._replies.put(pickle.load(replies))
+            except Exception:  # the end of the pipe, or half a reply
+                self._replies.put(("gone", None))
+
+    def _next_reply(self, deadline: float, cancel: threading.Event | None) -> tuple[ReplyKind, Any] | None:
+        while not (cancel and cancel.is_set()):
+            left = deadline - time.perf_counter()
+            try:
+                return self._replies.get(timeout=min(max(left, 0), _POLL_SECONDS))
+            except queue.Empty:
+                if left <= 0:
+                    return None
+        raise Cancelled
+
+
+# Appending to a list and popping from it are atomic.
+_idle: list[Worker] = []
+_busy: set[Worker] = set()
+
+
+def start_workers(count: int = 1) -> None:
+    """Let workers boot while the caller does something else."""
+    _idle.extend(Worker() for _ in range(count - len(_idle) - len(_busy)))
+
+
+def run(request: Request, cancel: threading.Event | None = None) -> Decision:
+    worker = _take()
+    _busy.add(worker)
+    try:
+        decision = worker.run(request, cancel)
+    except BaseException:
+        worker.end()
+        raise
+    finally:
+        _busy.discard(worker)
+    if worker.usable:
+        _idle.append(worker)
+    else:
+        worker.end()
+    return decision
+
+
+def _take() -> Worker:
+    with suppress(IndexError):
+        while not (worker := _idle.pop()).usable:
+            worker.end()
+        return worker
+    return Worker()
+
+
+@atexit.register
+def end_workers() -> None:
+    with suppress(IndexError):
+        while True:
+            _idle.pop().end()
+
+
+def _forget_workers() -> None:
+    # A forked child must neither talk to its parent's workers nor keep their pipes open.
+    for worker in (*_idle, *_busy):
+        worker.disown()
+    _idle.clear()
+    _busy.clear()
+
+
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_forget_workers)
