@@ -70,7 +70,7 @@ class LatexReader:
         return self.outline
 
     def _report(self, position: Position, message: str, *, error: bool = False) -> None:
-        # A package that changes how TeX cuts tokens, or that is a class, may well be right where it looks wrong.
+        # A class, or a package that changes how TeX cuts tokens, may well be right where it looks wrong.
         if not position.file.endswith(".tex") and self._is_program(position.file):
             return
         self.outline.report(position, message, error=error)
@@ -283,7 +283,9 @@ class LatexReader:
             text = self._sources.read(path)
         except InputError as refusal:
             # Copies of standard packages are often in an old encoding, whatever the paper's is.
-            self._report(command.position, str(refusal), error=not isinstance(refusal.__cause__, UnicodeError))
+            self._report(
+                command.position, str(refusal), error=not isinstance(refusal.__cause__, UnicodeError)
+            )
             return
         was_in_package, self._in_package = self._in_package, True
         depth = len(self.outline.scopes)

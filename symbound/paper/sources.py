@@ -31,7 +31,7 @@ class Sources:
         self._bytes = self._reads = 0
 
     def find(self, names: Iterable[str], folders: Iterable[Path] = ()) -> Path | None:
-        """The first of the names that is a file: beside the main file, in one of the folders, or in the root."""
+        """The first name that is a file: beside the main file, in one of the folders, or in the root."""
         outside = None
         for name in names:
             for folder in (self.folder, *folders, self.root):

@@ -122,3 +122,8 @@ def untokenize(tokens: Iterable[Token]) -> str:
             pieces.append(SPACE)
         pieces.append(token.text)
     return "".join(pieces).strip()
+
+
+def commands(names: str) -> frozenset[str]:
+    """The texts of the commands with these names, which are set apart by white space."""
+    return frozenset("\\" + name for name in names.split())

@@ -35,7 +35,7 @@ def _latex_signature(stream: Stream) -> tuple[Parameter, ...]:
 
 
 def _xparse_signature(stream: Stream) -> tuple[Parameter, ...] | None:
-    """{s O{1} m}, as \\NewDocumentCommand takes it. None if it has a kind of argument that is not followed."""
+    """{s O{1} m}, as \\NewDocumentCommand takes it. None if a kind of argument is unknown."""
     letters = Stream()
     letters.push(stream.argument())
     parameters: list[Parameter] = []

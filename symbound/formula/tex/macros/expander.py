@@ -43,7 +43,7 @@ class Expander:
 
     def __init__(self, report: Reporter) -> None:
         self.report = report
-        self.stream = Stream()
+        self.stream: Stream = Stream()
         self.meanings = Meanings()
         self.handlers = _EXPANDABLE | _COMMANDS
         self.conditions: list[bool] = []  # For each open conditional, whether its test was decided.

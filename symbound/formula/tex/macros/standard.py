@@ -1,9 +1,6 @@
 """What has to be known of TeX, LaTeX and common packages, none of whose files are read."""
 
-
-def _commands(names: str) -> frozenset[str]:
-    return frozenset("\\" + name for name in names.split())
-
+from symbound.formula.tex.tokens import commands
 
 DISPLAYS = frozenset(
     """displaymath equation align alignat xalignat xxalignat flalign gather multline eqnarray IEEEeqnarray
@@ -13,28 +10,28 @@ VERBATIM = frozenset(
     """verbatim Verbatim BVerbatim LVerbatim spverbatim lstlisting minted comment filecontents alltt
     luacode pycode sagesilent asy""".split()  # noqa: SIM905
 )
-HEADINGS = _commands("part chapter section subsection subsubsection")
-REFERENCES = _commands("ref cref Cref autoref vref nameref")
-CITATIONS = _commands("eqref pageref cite citep citet citealp citealt citeauthor citeyear parencite textcite")
+HEADINGS = commands("part chapter section subsection subsubsection")
+REFERENCES = commands("ref cref Cref autoref vref nameref")
+CITATIONS = commands("eqref pageref cite citep citet citealp citealt citeauthor citeyear parencite textcite")
 
 # Classes and packages redefine these to change their looks. What they do stays the same.
 FIXED = (
     HEADINGS
     | REFERENCES
     | CITATIONS
-    | _commands(" ".join(f"{name} end{name} {name}* end{name}*" for name in DISPLAYS | VERBATIM))
-    | _commands(
+    | commands(" ".join(f"{name} end{name} {name}* end{name}*" for name in DISPLAYS | VERBATIM))
+    | commands(
         r"""begin end document enddocument input include usepackage RequirePackage documentclass label tag
-        nonumber notag item par \ [ ] ( ) newtheorem spnewtheorem newcommand renewcommand def let relax verb url
-        href footnote caption maketitle paragraph else fi proof endproof"""
+        nonumber notag item par \ [ ] ( ) newtheorem spnewtheorem newcommand renewcommand def let relax verb
+        url href footnote caption maketitle paragraph else fi proof endproof"""
     )
 )
 
 # The number of arguments that LaTeX takes before it expands them.
 ARGUMENTS = dict.fromkeys(
-    _commands("frac dfrac tfrac cfrac nicefrac sfrac binom dbinom tbinom overset underset stackrel"), 2
+    commands("frac dfrac tfrac cfrac nicefrac sfrac binom dbinom tbinom overset underset stackrel"), 2
 ) | dict.fromkeys(
-    _commands(
+    commands(
         """hat widehat tilde widetilde bar check breve dot ddot vec mathbb mathcal mathbf mathrm mathsf mathit
         mathfrak mathscr mathtt boldsymbol bm operatorname text boxed underbrace overbrace"""
     ),
@@ -42,7 +39,7 @@ ARGUMENTS = dict.fromkeys(
 )
 
 # Commands that exist already, so that \providecommand leaves them alone.
-PREDEFINED = ARGUMENTS.keys() | _commands(
+PREDEFINED = ARGUMENTS.keys() | commands(
     """log ln lg exp sin cos tan sinh cosh tanh min max sup inf lim det dim Pr sqrt sum prod int left right
     le leq ge geq ne neq in cdot times ell infty lvert rvert lVert rVert lfloor rfloor lceil rceil
     alpha beta gamma delta epsilon varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau
@@ -50,9 +47,10 @@ PREDEFINED = ARGUMENTS.keys() | _commands(
 )
 
 # A macro that uses one of these is a program whose effect is not followed. It is left unexpanded.
-PROGRAMMING = _commands(
+PROGRAMMING = commands(
     """futurelet afterassignment aftergroup advance multiply divide catcode lccode uccode mathcode loop setbox
-    halign write read toks the meaning string @for @tfor @whilenum foreach @startsection mathpalette ooalign"""
+    halign write read toks the meaning string @for @tfor @whilenum foreach @startsection mathpalette
+    ooalign"""
 )
 
 BUILT_IN = r"""

@@ -1,0 +1,38 @@
+"""Checking the displayed steps of a LaTeX or Markdown paper."""
+
+from collections.abc import Callable
+from os import PathLike
+from pathlib import Path
+
+from symbound.paper.checker import check_steps
+from symbound.paper.document import Problem
+from symbound.paper.page import page
+from symbound.paper.reader import read_document
+from symbound.paper.report import PaperReport
+from symbound.paper.sources import root_documents
+from symbound.paper.step import PaperStep, Premise
+
+__all__ = ["PaperReport", "PaperStep", "Premise", "Problem", "check_paper", "paper_html", "root_documents"]
+
+
+def check_paper(
+    path: str | PathLike[str],
+    *,
+    timeout: float = 10.0,
+    encoding: str = "utf-8",
+    root: str | PathLike[str] | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> PaperReport:
+    """Give each step of each display a status.
+
+    Other files are read only under the paper's folder, or under `root`. `timeout` bounds the seconds spent on
+    one step, and `progress(done, total)` is called as steps are settled.
+    """
+    document = read_document(Path(path), encoding=encoding, root=None if root is None else Path(root))
+    checked = check_steps(document, timeout=timeout, progress=progress)
+    return PaperReport(document.file, checked.steps, document.problems + checked.problems, document.sources)
+
+
+def paper_html(*reports: PaperReport) -> str:
+    """One self-contained page with each step typeset and coloured by its status."""
+    return page(reports)

@@ -1,0 +1,130 @@
+"""Printing what the check of a paper found."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import typer
+
+from symbound.cli.shared import print_json
+from symbound.formula.tex.tokens import Position, untokenize
+from symbound.paper.document import Problem
+from symbound.paper.report import (
+    FLAGGED,
+    STATUS_MEANINGS,
+    PaperReport,
+    coverage,
+    excerpt,
+    plural,
+    printable,
+    unchecked_reasons,
+)
+from symbound.paper.step import PaperStep, Status
+
+_COLOURS = {
+    "proved": "green",
+    "conditional": "cyan",
+    "refuted": "red",
+    "suspect": "yellow",
+    "error": "red",
+    "warning": "yellow",
+}
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[int, int], None] | None]:
+    """A callback that draws a bar on standard error; None if that is not a terminal."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn()
+    with Progress(*columns, TimeElapsedColumn(), console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task(printable(label), total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+def print_paper(report: PaperReport, *, as_json: bool = False, quiet: bool = False) -> None:
+    """`quiet` leaves out the steps that are neither refuted nor suspect."""
+    steps = [step for step in report.steps if not quiet or step.status in FLAGGED]
+    if as_json:
+        for step in steps:
+            print_json(_fields(step))
+    else:
+        # What needs the author's attention comes last, where it stays on the screen.
+        for step in sorted(steps, key=lambda step: step.status in FLAGGED):
+            _print_step(report, step)
+    for problem in report.problems:
+        _print_problem(report, problem)
+    if not as_json:
+        _print_summary(report, apart=bool(steps or report.problems))
+
+
+def _place(position: Position | None) -> dict[str, object]:
+    return dict(position._asdict()) if position else dict.fromkeys(Position._fields)
+
+
+def _fields(step: PaperStep) -> dict[str, object]:
+    return {
+        **_place(step.position),
+        "status": step.status,
+        "latex": " ".join(untokenize(side) for side in (step.left, step.relation, step.right)).strip(),
+        "premises": [
+            {"latex": premise.text, "origin": premise.origin, **_place(premise.position)}
+            for premise in step.premises
+        ],
+        "witness": dict(step.witness) or None,
+        "category": step.category,
+        "reason": _reason(step) or None,
+        "mends": list(step.mends),
+        "comment": step.comment or None,
+    }
+
+
+def _reason(step: PaperStep) -> str:
+    return ": ".join(filter(None, (step.category, step.reason)))
+
+
+def _headline(position: Position, label: str, message: str) -> str:
+    label = typer.style(label, fg=_COLOURS.get(label), bold=label in ("refuted", "suspect", "error"))
+    return f"{printable(str(position))}: {label}{': ' if message else ''}{printable(message)}"
+
+
+def _source(report: PaperReport, position: Position) -> list[str]:
+    before, after = excerpt(report, position)
+    return [before + after, " " * len(before) + "^"] if before or after else []
+
+
+def _print_step(report: PaperReport, step: PaperStep) -> None:
+    details = _source(report, step.position) if step.status in FLAGGED else []
+    if step.witness:
+        details.append("at: " + ", ".join(f"{name} = {value}" for name, value in step.witness.items()))
+    details += [f"given: {premise}" for premise in step.premises]
+    details += [f"mend: {mend}" for mend in step.mends]
+    if step.comment:
+        details += ["if these ranges are meant, paste above the display:", f"  {step.comment}"]
+    typer.echo(_message(_headline(step.position, step.status, _reason(step)), details))
+
+
+def _print_problem(report: PaperReport, problem: Problem) -> None:
+    headline = _headline(problem.position, "error" if problem.error else "warning", problem.message)
+    typer.echo(_message(headline, _source(report, problem.position)), err=True)
+
+
+def _message(headline: str, details: list[str]) -> str:
+    return "\n    ".join([headline, *map(printable, details)])
+
+
+def _print_summary(report: PaperReport, *, apart: bool) -> None:
+    typer.echo(("\n" if apart else "") + f"{printable(report.file)}: {plural(len(report.steps), 'step')}")
+    width = len(str(len(report.steps)))
+    for status, count in report.counts.items():
+        if count:
+            note = unchecked_reasons(report.steps) if status is Status.UNCHECKED else STATUS_MEANINGS[status]
+            label = typer.style(f"{status:<11}", fg=_COLOURS.get(status))
+            typer.echo(f"  {count:>{width}} {label}  {note}")
+    typer.echo(coverage(report))
+    if report.problems:
+        typer.echo(f"Reading met {plural(len(report.problems), 'problem')}, so steps may be missing.")
