@@ -42,10 +42,11 @@ class Lowering:
     For an assumption that is its meaning. For anything else, each of `obligations` must be proved.
     """
 
-    def __init__(self, context: Context, values: Mapping[str, Poly]) -> None:
+    def __init__(self, context: Context, values: Mapping[str, Poly], *, record: bool = True) -> None:
         self.context = context
         self.obligations: list[Obligation] = []
         self._values = values
+        self._written = context.space.written if record else {}
         self._lowered: dict[Node, Poly] = {}
 
     def relation(self, node: Node) -> Fact:
@@ -74,10 +75,7 @@ class Lowering:
                 return functions.tidy(self.context, product(args))
             case "reciprocal":
                 return self._apply(node, "/", [ONE, *args])
-            case "log" | "log2":
-                self.context.space.logged[args[0]] = None
-            case "exp" | "cosh" | "sinh" | "tanh":
-                self.context.space.exponents[args[0]] = None
+        self._written[node.op, tuple(args)] = None
         return self._apply(node, node.op, args)
 
     def _apply(self, node: Node, function: str, args: list[Poly]) -> Poly:

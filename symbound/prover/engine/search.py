@@ -1,9 +1,10 @@
 """The search for a proof of one claim: definedness first, then each relation."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
-from symbound.formula.nodes import Relation, variables
+from symbound.errors import InputError
+from symbound.formula.nodes import Expr, Relation, variables
 from symbound.prover.claim import Claim
 from symbound.prover.engine import rules
 from symbound.prover.engine.algebra.context import EQ, NE, Context, Fact, Workspace
@@ -12,10 +13,10 @@ from symbound.prover.engine.algebra.rewriting import Rewriter, rewritten
 from symbound.prover.engine.algebra.terms import Atom, Poly, Stuck, single
 from symbound.prover.engine.budget import Exhausted
 from symbound.prover.engine.lowering import Lowering
-from symbound.prover.engine.ordering import ordered
-from symbound.prover.engine.outcome import Hint, Lemma, Open, Outcome, Proved, Step
+from symbound.prover.engine.ordering import node_of, ordered
+from symbound.prover.engine.outcome import Hint, Lemma, Open, Outcome, Proved, Split, Step, Substitution
 from symbound.prover.engine.rules import FALSE, Goal
-from symbound.prover.engine.strategy import Strategy
+from symbound.prover.engine.strategy.proving import Strategy
 
 EFFORTS = (0, 1, 2)
 
@@ -34,15 +35,23 @@ _TRIED = (
 
 
 class Search:
-    def __init__(self, claim: Claim, *, lemmas: Sequence[Lemma] = (), hints: Sequence[Hint] = ()) -> None:
-        self._strategy = Strategy(lemmas)
+    def __init__(
+        self,
+        claim: Claim,
+        *,
+        lemmas: Sequence[Lemma] = (),
+        hints: Sequence[Hint] = (),
+        bundled_lemmas: bool = True,
+    ) -> None:
+        self._strategy = Strategy(lemmas, use_bundled=bundled_lemmas)
+        self._hints: list[Fact | tuple[str, Poly]] = []
         self._steps: list[Step] = []
         # What is left to prove, each with the condition of definedness that it is, if it is one.
         self._pending: list[tuple[Goal, Relation | None]] | None = None
         self._assumed: Context | None = None
         self._complete = True
         with suppress(Stuck):
-            self._prepare(claim)
+            self._prepare(claim, hints)
 
     @property
     def satisfiable(self) -> bool:
@@ -59,7 +68,7 @@ class Search:
         self._strategy.begin(effort)
         while self._pending:
             goal, condition = self._pending[0]
-            proof = self._prove(goal)
+            proof = self._prove(goal, self._hints if condition is None else ())
             if proof is None:
                 return Open(tried, condition, tuple(self._strategy.candidates))
             self._steps.append(
@@ -80,13 +89,13 @@ class Search:
                 return Proved(_method([proof]), (proof,), vacuous=True)
         return None
 
-    def _prove(self, goal: Goal) -> Step | None:
+    def _prove(self, goal: Goal, hints: Sequence[Fact | tuple[str, Poly]] = ()) -> Step | None:
         try:
-            return self._strategy.prove(goal)
+            return self._strategy.prove(goal, hints)
         except (Stuck, Exhausted):
             return None
 
-    def _prepare(self, claim: Claim) -> None:
+    def _prepare(self, claim: Claim, hints: Sequence[Hint]) -> None:
         order = ordered(claim, variables(*claim.relations, *claim.assumptions))
         space = Workspace()
         atoms = {name: space.atoms.variable(name) for name in order.variables}
@@ -120,6 +129,27 @@ class Search:
             else:
                 pending.append((Goal(lowering.context, known), None))
         self._pending = pending
+        self._hints = _lowered_hints(hints, lowering.context, values)
+
+
+def _lowered_hints(
+    hints: Sequence[Hint], context: Context, values: Mapping[str, Poly]
+) -> list[Fact | tuple[str, Poly]]:
+    """The splits, and then the substitutions. A split may use the name that a substitution brings in."""
+    known = dict(values)
+
+    def lowering(formula: Expr | Relation) -> Lowering:
+        if strangers := [name for name in variables(formula) if name not in known]:
+            raise InputError(f"The hint {formula} speaks of {strangers[0]}, which is not in the claim.")
+        return Lowering(context, known, record=False)
+
+    changes = []
+    for hint in hints:
+        if isinstance(hint, Substitution):
+            changes.append((hint.name, lowering(hint.value).formula(node_of(hint.value))))
+            known.setdefault(*changes[-1])
+    splits = [lowering(h.relation).relation(node_of(h.relation)) for h in hints if isinstance(h, Split)]
+    return [*splits, *changes]
 
 
 def _method(steps: Sequence[Step]) -> str:

@@ -93,9 +93,11 @@ class Workspace:
 
     atoms: Atoms = field(default_factory=Atoms)
     factors: dict[Poly, Factors] = field(default_factory=dict)
-    # The arguments of log and exp as they were written. They only suggest where to look.
-    logged: dict[Poly, None] = field(default_factory=dict)
-    exponents: dict[Poly, None] = field(default_factory=dict)
+    # Each function that was written, with its arguments. This only suggests where to look.
+    written: dict[tuple[str, tuple[Poly, ...]], None] = field(default_factory=dict)
+
+    def arguments_of(self, *functions: str) -> list[Poly]:
+        return [arg for function, args in self.written if function in functions for arg in args]
 
 
 class Context:

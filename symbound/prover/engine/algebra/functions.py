@@ -17,6 +17,7 @@ from symbound.prover.engine.algebra.terms import (
     ZERO,
     Exponent,
     Kind,
+    Monomial,
     Poly,
     Stuck,
     constant,
@@ -77,6 +78,15 @@ def divided(context: Context, top: Poly, bottom: Poly) -> Poly:
     if bottom.value:
         return top.scaled(1 / bottom.value)
     return tidy(context, top * raised(context, bottom, -1))
+
+
+def cancelled(context: Context, top: Poly, bottom: Poly) -> Poly:
+    """A quotient, with fractions cancelled in the coefficient of each product of logs and exponentials."""
+    groups: dict[Monomial, Poly] = {}
+    for monomial, c in (top * raised(context, bottom, -1)).terms.items():
+        key = tuple(power for power in monomial if power[0].kind in ("log", "exp") and power[0].variables)
+        groups.setdefault(key, Poly({})).terms[monomial] = c
+    return total(tidy(context, group) for group in groups.values())
 
 
 def _split(context: Context, poly: Poly, *, positive: bool) -> list[tuple[Poly, Exponent]]:
@@ -197,7 +207,7 @@ def kl(context: Context, q: Poly, p: Poly) -> Poly:
     if any(context.sign(share) is not GT for share, _ in pairs):
         return applied(context, "kl", q, p)
     for share, reference in pairs:
-        context.space.logged[divided(context, share, reference)] = None
+        context.space.written["log", (divided(context, share, reference),)] = None
     return total(share * (log(context, share) - log(context, reference)) for share, reference in pairs)
 
 

@@ -1,11 +1,21 @@
 """Solving a fact for one variable."""
 
+from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
-from symbound.prover.engine.algebra import functions
+from symbound.prover.engine.algebra import functions, ranges
 from symbound.prover.engine.algebra.context import EQ, GE, GT, LE, LT, NE, Context, Fact, Signs
-from symbound.prover.engine.algebra.terms import Atom, Exponent, Monomial, Poly, Stuck, single, total
+from symbound.prover.engine.algebra.terms import (
+    Atom,
+    Exponent,
+    Monomial,
+    Poly,
+    Stuck,
+    constant,
+    single,
+    total,
+)
 
 _MOST_LAYERS = 6
 
@@ -15,6 +25,14 @@ class Bound(NamedTuple):
 
     value: Poly
     signs: Signs
+
+
+def range_bounds(context: Context, atom: Atom) -> Iterator[Bound]:
+    low, high, low_open, high_open = context.atom_range(atom)
+    if ranges.finite(low):
+        yield Bound(constant(low), GT if low_open else GE)
+    if ranges.finite(high):
+        yield Bound(constant(high), LT if high_open else LE)
 
 
 def by_dependence(poly: Poly, x: Atom) -> dict[Monomial, Poly]:

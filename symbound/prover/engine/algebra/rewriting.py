@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from symbound.prover.engine.algebra import functions
 from symbound.prover.engine.algebra.context import Clause, Context, Fact
 from symbound.prover.engine.algebra.domains import conditions
+from symbound.prover.engine.algebra.isolating import reduced
 from symbound.prover.engine.algebra.terms import Atom, Poly, Stuck, constant, product, single, total
 
 
@@ -13,6 +14,7 @@ class Rewriter:
 
     Without `require`, the values equal their atoms throughout the context, so results are defined.
     With it, every condition for that is handed to it, inner ones first, before it is relied on.
+    If there are values, the parts that are free of them must be defined already.
     """
 
     def __init__(
@@ -24,10 +26,11 @@ class Rewriter:
         self.context = context
         self._values = dict(values)
         self._require = require
+        self._moved = frozenset(values)
 
     def __call__(self, poly: Poly) -> Poly:
         return total(
-            product(self._apply("**", self._atom(atom), constant(power)) for atom, power in m).scaled(c)
+            product(self._apply(atom, "**", self._atom(atom), constant(k)) for atom, k in m).scaled(c)
             for m, c in poly.terms.items()
         )
 
@@ -40,11 +43,11 @@ class Rewriter:
             if atom.kind in ("variable", "base"):
                 self._values[atom] = args[0] if args else single(atom)
             else:
-                self._values[atom] = self._apply("**" if atom.kind == "power" else atom.kind, *args)
+                self._values[atom] = self._apply(atom, "**" if atom.kind == "power" else atom.kind, *args)
         return self._values[atom]
 
-    def _apply(self, function: str, *args: Poly) -> Poly:
-        if self._require:
+    def _apply(self, atom: Atom, function: str, *args: Poly) -> Poly:
+        if self._require and (not self._moved or self._moved & atom.variables):
             for clause, _ in conditions(self.context, function, args):
                 if not any(map(self.context.holds, clause)):
                     self._require(self.context, clause)
@@ -77,6 +80,9 @@ def rewritten(context: Context, values: Mapping[Atom, Poly]) -> Context:
             for atom, _ in known.poly.powers()
         )
         new = clause if plain else rewrite.clause(clause)
+        if len(new) == 1 and new != clause:
+            shorter = reduced(rewrite.context, new[0])
+            new = (shorter,) if frozenset() < shorter.poly.variables < new[0].poly.variables else new
         result = result.assume(new)
         if result.empty:
             break

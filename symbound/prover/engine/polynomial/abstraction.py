@@ -1,8 +1,9 @@
 """Showing that a context has no point: ask Z3, and tell it more true facts until it has no model."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import NamedTuple
 
 from symbound.prover.engine.algebra.context import EQ, NE, Clause, Context, Fact, variables_of
 from symbound.prover.engine.algebra.display import either, step
@@ -13,6 +14,7 @@ from symbound.prover.engine.polynomial import axioms
 from symbound.prover.engine.polynomial.encoding import MOST_DEGREE, Encoding
 from symbound.prover.engine.polynomial.refinement import Instance, Model, Refinement
 from symbound.prover.engine.polynomial.solver import Answer, Solver
+from symbound.prover.engine.rules import FALSE, Goal
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,9 +26,8 @@ class Depth:
     limits: tuple[int, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Result:
-    """The proof that there is no point, or the values of the variables in the last model."""
+class Result(NamedTuple):
+    """A proof, or the values of the variables in the last model."""
 
     proof: Step | None
     candidate: dict[str, Fraction] | None = None
@@ -69,15 +70,13 @@ def connected(clauses: Sequence[Clause], focus: Poly) -> list[Clause]:
     return list(clauses)
 
 
-def refute(
-    context: Context,
-    focus: Poly,
-    depth: Depth,
-    solver: Solver,
-    budget: Budget,
-    lemmas: Callable[[], Iterable[Clause]] = tuple,
+def by_abstraction(
+    goal: Goal, depth: Depth, solver: Solver, budget: Budget, lemmas: Mapping[Clause, str]
 ) -> Result:
-    """`lemmas` gives further clauses that hold in the context. `focus` is what the question is about."""
+    """`lemmas` are further clauses that hold throughout the goal's context, with their names."""
+    context, focus = goal.context.given(goal.claim.negated()), goal.claim.poly
+    if context.empty:
+        return Result(step("signs", "{}, because the ranges exclude the opposite.", goal.claim))
     clauses: list[Clause] = []
     spare: list[Clause] = []
     for clause in connected(context.all_clauses(), focus):
@@ -88,7 +87,7 @@ def refute(
         else:
             clauses.append(clause)
             spare += [(logarithmic,)] if logarithmic else []
-    refinement = Refinement(context, lambda: [*spare, *lemmas()])
+    refinement = Refinement(context, [*lemmas, *spare])
     used: list[Instance] = []
     offered: list[Instance] = []
     last: tuple[Encoding, Model] | None = None
@@ -96,7 +95,7 @@ def refute(
         encoding = Encoding(context, [*clauses, *(c for instance in (*used, *offered) for c in instance)])
         answer = _ask(encoding, depth, solver, budget, model=rounds_left > 0)
         if answer.unsatisfiable:
-            return Result(_proof(clauses, [*used, *offered]))
+            return Result(_proof(goal.claim, clauses, [*used, *offered], lemmas))
         if answer.model is not None:
             # Facts with which Z3 reached its limit are left out from then on.
             used += offered
@@ -119,8 +118,16 @@ def _ask(encoding: Encoding, depth: Depth, solver: Solver, budget: Budget, *, mo
     return answer
 
 
-def _proof(clauses: Sequence[Clause], instances: Sequence[Instance]) -> Step:
+def _proof(
+    claim: Fact, clauses: Sequence[Clause], used: Sequence[Instance], names: Mapping[Clause, str]
+) -> Step:
     substeps = [step("polynomial", f"Given: {either(clause)}.", *clause) for clause in clauses]
-    substeps += [step("lemma", f"True: {either(c)}.", *c) for instance in instances for c in instance]
-    sentence = "No real numbers satisfy all of these, with each function an unknown in its range (Z3)."
-    return step("polynomial", sentence, substeps=tuple(substeps))
+    for clause in (clause for instance in used for clause in instance):
+        source = f"By {names[clause]}".replace("{", "{{").replace("}", "}}") if clause in names else "Always"
+        substeps.append(step("lemma", f"{source}: {either(clause)}.", *clause))
+    reason = "no real numbers satisfy all of these, with each function as an unknown in its range (Z3)."
+    if claim == FALSE:
+        return step("polynomial", f"There is no such point: {reason}", substeps=tuple(substeps))
+    return step(
+        "polynomial", f"{{}}, or else the opposite is given, and {reason}", claim, substeps=tuple(substeps)
+    )

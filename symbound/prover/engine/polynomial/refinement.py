@@ -32,7 +32,7 @@ _MOST_POINTS = 14
 Instance: TypeAlias = list[Clause]
 
 
-def _float(value: object) -> float:
+def approximately(value: object) -> float:
     try:
         return float(value)  # type: ignore[arg-type]
     except OverflowError:
@@ -48,10 +48,10 @@ class Model:
         self.variables: dict[str, Fraction] = {}
         for symbol, (atom, power) in enumerate(encoding.symbols):
             value = values.get(symbol, Fraction(0))
-            self._powers[atom, power] = _float(value)
+            self._powers[atom, power] = approximately(value)
             if atom not in self._units and atom.name and power.numerator == 1 and power.denominator < 100:
                 self.variables[atom.name] = value**power.denominator
-            self._units.setdefault(atom, (_float(value), power))
+            self._units.setdefault(atom, (approximately(value), power))
 
     def __call__(self, poly: Poly) -> float:
         return sum(self._summands(poly))
@@ -66,7 +66,9 @@ class Model:
         return failing[known.signs]
 
     def _summands(self, poly: Poly) -> list[float]:
-        return [_float(c) * math.prod(map(self._power, monomial)) for monomial, c in poly.terms.items()]
+        return [
+            approximately(c) * math.prod(map(self._power, monomial)) for monomial, c in poly.terms.items()
+        ]
 
     def _power(self, power: Power) -> float:
         if power not in self._powers:
@@ -124,7 +126,7 @@ _BREAKS: Mapping[Schema, Callable[[float, float], bool]] = {
 class Refinement:
     """The facts on offer for one problem. `extra` are others that are known to hold in the context."""
 
-    def __init__(self, context: Context, extra: Callable[[], Iterable[Clause]]) -> None:
+    def __init__(self, context: Context, extra: Iterable[Clause]) -> None:
         self._context = context
         self._extra = extra
         self._offered: set[tuple[Clause, ...]] = set()
@@ -153,8 +155,8 @@ class Refinement:
 
         base = probed(self._points(encoding))[:_MOST_POINTS]
         ratios = [a.times(b, -1) for a, b in combinations(base, 2)]
+        yield broken([clause] for clause in self._extra)
         yield [*self._of(axioms.monotone, base), *broken(self._of_integers(encoding, model))]
-        yield broken([clause] for clause in self._extra())
         written = probed(self._written_points(encoding))
         yield self._of(axioms.monotone, [*written, *ratios])
         yield broken(axioms.congruent(a, b) for a, b in combinations(encoding.powers, 2) if _alike(a, b))
@@ -200,7 +202,7 @@ class Refinement:
         """The products whose logarithms the problem holds, and the exponentials as they were written."""
         if self._written is None:
             context, present = self._context, encoding.powers.keys()
-            values = [*context.space.logged, *_gathered(context, encoding)]
+            values = [*context.space.arguments_of("log", "log2"), *_gathered(context, encoding)]
             self._written = []
             for value in dict.fromkeys(values):
                 if value.variables and value.atom is None and value.variables <= present:

@@ -1,0 +1,1 @@
+"""Derivatives, limits and intervals. Verdicts that use them rest on this."""

@@ -1,0 +1,1 @@
+"""Lemmas: proved claims, used for any values of their variables."""

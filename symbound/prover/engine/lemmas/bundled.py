@@ -1,0 +1,27 @@
+"""The lemmas that every search may use. The tests prove each of them with none of these."""
+
+from functools import cache
+
+from symbound.formula.parse import parse_claim
+from symbound.prover.claim import Claim
+from symbound.prover.engine.outcome import Lemma
+
+_KL = "q*log(q/p) + (1 - q)*log((1 - q)/(1 - p))"
+_STATEMENTS = {
+    "Pinsker's inequality": (f"{_KL} >= 2*(p - q)**2", "0 < p < 1", "0 < q < 1"),
+    "the Chernoff bound on kl": (f"2*p*({_KL}) >= (p - q)**2", "0 < q <= p < 1"),
+    "the Chernoff bound on kl, from above": (f"2*q*({_KL}) >= (p - q)**2", "0 < p <= q < 1"),
+    "Bennett's function against Bernstein's": ("(1 + u)*log(1 + u) - u >= u**2/(2 + 2*u/3)", "u >= 0"),
+    "the quadratic bound on exp": ("exp(x) <= 1 + x + x**2", "x <= 7/4"),
+    "the sub-Gaussian bound on cosh": ("cosh(x) <= exp(x**2/2)",),
+    "Bernoulli's inequality": ("x**k >= 1 + k*(x - 1)", "x > 0", "k >= 1"),
+    "Bernoulli's inequality for roots": ("x**k <= 1 + k*(x - 1)", "x > 0", "0 <= k <= 1"),
+}
+
+
+@cache
+def bundled() -> tuple[Lemma, ...]:
+    return tuple(
+        Lemma(name, Claim(*parse_claim(claim, assumptions)))
+        for name, (claim, *assumptions) in _STATEMENTS.items()
+    )

@@ -1,0 +1,207 @@
+"""The search over rules: depth first along the likeliest moves, then with more and more second choices."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import partial
+from itertools import chain, islice, takewhile
+from typing import TYPE_CHECKING
+
+from symbound.prover.engine import rules
+from symbound.prover.engine.algebra import ranges
+from symbound.prover.engine.algebra.context import GE, GT, Clause, Fact
+from symbound.prover.engine.algebra.terms import Poly, Stuck
+from symbound.prover.engine.budget import Budget
+from symbound.prover.engine.calculus.intervals import cover
+from symbound.prover.engine.lemmas.bundled import bundled
+from symbound.prover.engine.lemmas.matching import instances
+from symbound.prover.engine.outcome import Lemma, Step
+from symbound.prover.engine.polynomial.abstraction import Depth, by_abstraction
+from symbound.prover.engine.polynomial.solver import Solver, reused_solver
+from symbound.prover.engine.rules import Goal, Inference
+from symbound.prover.engine.strategy import structure
+from symbound.prover.engine.strategy.structure import Move
+
+if TYPE_CHECKING:
+    from symbound.prover.engine.strategy.samples import Samples
+
+_BUDGETS = (200_000, 600_000, 2_200_000)
+_GLANCE = Depth(rounds=3, stages=3, limits=(10_000,))
+_BRIEF = Depth(rounds=4, stages=6, limits=(20_000, 20_000))
+_THOROUGH = Depth(rounds=12, stages=11, limits=(40_000, 40_000, 40_000))
+_MOST_DEPTH = 9
+_MOST_DETOURS = 6
+_MOST_BOXES = 300
+_COST_PER_MOVE = 2500
+_COST_PER_SAMPLING = 1500
+
+
+@dataclass(slots=True)
+class _Node:
+    """A goal, with what has been tried on it. `depth` counts the steps of calculus that led to it."""
+
+    goal: Goal
+    samples: Samples | None = None
+    proof: Step | None = None
+    visited: bool = False
+    busy: bool = False
+    unseen: Iterator[Inference] = field(default_factory=lambda: iter(()))
+    seen: list[Inference] = field(default_factory=list)
+
+    def inferences(self) -> Iterator[Inference]:
+        yield from list(self.seen)
+        for inference in self.unseen:
+            self.seen.append(inference)
+            yield inference
+
+
+def _conclude(inference: Inference, prove: Callable[[Goal], Step | None]) -> Step | None:
+    proofs = list(takewhile(bool, map(prove, inference.premises)))
+    return inference.concluded(list(filter(None, proofs))) if len(proofs) == len(inference.premises) else None
+
+
+class Strategy:
+    def __init__(self, lemmas: Sequence[Lemma], *, use_bundled: bool = True) -> None:
+        self.candidates: list[dict[str, Fraction]] = []
+        self._lemmas, self._use_bundled = lemmas, use_bundled
+        self._effort = 0
+        self._budget = Budget(0)
+        self._own_solver: Solver | None = None
+        self._nodes: dict[tuple[Fact, tuple[Clause, ...]], _Node] = {}
+
+    def begin(self, effort: int) -> None:
+        self._effort, self._budget = effort, Budget(_BUDGETS[effort])
+        self._nodes.clear()
+
+    def prove(self, goal: Goal, hints: Sequence[Fact | tuple[str, Poly]] = ()) -> Step | None:
+        """A hint is a fact to split on, or a name and the value that it is to stand for."""
+        if proof := rules.evident(goal):
+            return proof
+        if self._effort == 0:
+            return self._by_abstraction(goal, _GLANCE, {})
+        if hints:
+            for inference in self._applied(structure.hinted(goal, hints[0])):
+                if proof := _conclude(inference, lambda premise: self.prove(premise, hints[1:])):
+                    return proof
+            return self.prove(goal, hints[1:])
+        goal = rules.restated(goal, {})
+        if self._effort == 1:
+            return self._take_apart(goal)
+        return next(filter(None, (self._search(goal, detours, 0) for detours in range(_MOST_DETOURS))), None)
+
+    def _take_apart(self, goal: Goal) -> Step | None:
+        if proof := rules.evident(goal):
+            return proof
+        for inference in islice(self._applied(self._necessary(goal)), 1):
+            if proof := _conclude(inference, self._take_apart):
+                return proof
+        return self._by_abstraction(goal, _THOROUGH, self._instances(goal, self._lemmas))
+
+    def _necessary(self, goal: Goal) -> Iterator[Move]:
+        yield partial(rules.substitute, goal)
+        yield from structure.edges(goal)
+        yield from structure.names(goal, "LambertW", "LambertWm1")
+
+    def _applied(self, moves: Iterator[Move]) -> Iterator[Inference]:
+        for move in moves:
+            try:
+                inference = move()
+            except Stuck:
+                continue
+            self._budget.spend(_COST_PER_MOVE)
+            yield inference
+
+    def _by_abstraction(self, goal: Goal, depth: Depth, lemmas: Mapping[Clause, str]) -> Step | None:
+        if self._effort and self._own_solver is None:
+            self._own_solver = Solver()
+        solver = self._own_solver if self._effort and self._own_solver else reused_solver()
+        try:
+            proof, candidate = by_abstraction(goal, depth, solver, self._budget, lemmas)
+        except Stuck:
+            return None
+        if candidate and self._effort < 2:
+            self.candidates.append(candidate)
+        return proof
+
+    def _instances(self, goal: Goal, lemmas: Sequence[Lemma]) -> Mapping[Clause, str]:
+        return instances(goal.context, goal.claim.poly, lemmas, self._budget) if lemmas else {}
+
+    def _node(self, goal: Goal) -> _Node:
+        key = goal.claim, tuple(goal.context.all_clauses())
+        return self._nodes.setdefault(key, _Node(goal))
+
+    def _samples(self, node: _Node) -> Samples:
+        from symbound.prover.engine.strategy.samples import sampled
+
+        if node.samples is None:
+            self._budget.spend(_COST_PER_SAMPLING)
+            node.samples = sampled(node.goal.context, node.goal.claim.poly.variables)
+        return node.samples
+
+    def _plausible(self, goal: Goal) -> bool:
+        node = self._node(goal)
+        node.proof = node.proof or rules.evident(goal)
+        if node.proof:
+            return True
+        if not goal.claim.poly.variables and not goal.context.all_clauses():
+            return False
+        samples = self._samples(node)
+        if goal.claim.poly.value is not None:
+            return not samples.count
+        return samples.allow(goal.claim)
+
+    def _search(self, goal: Goal, detours: int, depth: int) -> Step | None:
+        node = self._node(goal)
+        if not self._plausible(goal) or node.proof or node.busy or depth > _MOST_DEPTH:
+            return node.proof
+        if not node.visited:
+            node.visited = True
+            node.proof = self._directly(node, depth)
+            plausible = (i for i in self._applied(self._moves(node)) if all(map(self._plausible, i.premises)))
+            node.unseen = plausible
+        node.busy = True
+        try:
+            for rank, inference in enumerate(islice(node.inferences(), 0 if node.proof else detours + 1)):
+                deeper = depth + (inference.kind in ("calculus", "cases"))
+                node.proof = _conclude(inference, partial(self._search, detours=detours - rank, depth=deeper))
+                if node.proof:
+                    break
+        finally:
+            node.busy = False
+        return node.proof
+
+    def _directly(self, node: _Node, depth: int) -> Step | None:
+        from symbound.prover.engine.strategy.analysis import touching
+
+        goal = node.goal
+        if rules.definition(goal.context):
+            return None
+        variables = sorted(goal.claim.poly.variables)
+        if proof := self._by_abstraction(goal, _BRIEF, {}):
+            return proof
+        lemmas = [*self._lemmas, *(bundled() if self._use_bundled else ())]
+        if depth <= 2 and len(variables) > 1 and (found := self._instances(goal, lemmas)):
+            if proof := self._by_abstraction(goal, _BRIEF, found):
+                return proof
+        bounded = all(ranges.finite(end) for x in variables for end in goal.context.atom_range(x)[:2])
+        if len(variables) == 1 or (bounded and len(variables) == 2):
+            values = touching(goal) if len(variables) == 1 else []
+            return cover(goal, values, _MOST_BOXES if bounded else 40, self._budget)
+        return None
+
+    def _moves(self, node: _Node) -> Iterator[Move]:
+        from symbound.prover.engine.strategy.analysis import Analysis, tails
+
+        goal = node.goal
+        yield from islice(self._necessary(goal), 2)
+        yield from islice(structure.corners(goal), 1)
+        yield from structure.directions(goal)
+        yield from islice(structure.names(goal, "floor"), 1)
+        if goal.claim.signs in (GE, GT):
+            samples = self._samples(node)
+            moves = Analysis(goal, samples, self._budget).moves()
+            if len(goal.claim.poly.variables) == 1:
+                moves = chain(islice(moves, 2), tails(goal, samples), moves)
+            yield from moves
