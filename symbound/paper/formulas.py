@@ -8,6 +8,7 @@ from symbound.formula.tex.macros.expander import BEGIN, END, Expander
 from symbound.formula.tex.macros.stream import Malformed, Stream
 from symbound.formula.tex.tokens import PARAGRAPH, Token, Tokens
 
+_LONG = 200
 _CLOSINGS = {"$": "$", "$$": "$$", "\\(": "\\)", "\\[": "\\]"}
 _WITH_ARGUMENT = ("alignat", "xalignat", "xxalignat", "IEEEeqnarray", "empheq")
 _WITH_OPTIONS = ("dmath", "IEEEeqnarray", "empheq")
@@ -84,7 +85,7 @@ def _collect(expander: Expander, closer: str, *, blank_lines_end_it: bool) -> tu
         text = token.text
         if len(text) == 1:
             if text == "$":
-                if closer == "$" and braces <= 0:
+                if closer == "$" and (braces <= 0 or not _may_hold_text(expander, tokens)):
                     return tokens, True
                 if closer == "$$" and not in_inner_math and _second_dollar(expander.stream):
                     return tokens, True
@@ -97,6 +98,14 @@ def _collect(expander: Expander, closer: str, *, blank_lines_end_it: bool) -> tu
             break
         tokens.append(token)
     return tokens, False
+
+
+def _may_hold_text(expander: Expander, tokens: list[Token]) -> bool:
+    """Whether a $ inside braces can open a formula within the formula, rather than show a brace left open."""
+    return len(tokens) > _LONG or any(
+        token.text == "\\text" or (token.text[0] == "\\" and not expander.is_defined(token.text))
+        for token in tokens
+    )
 
 
 def _interrupts(text: str, inner: list[str]) -> bool:

@@ -19,7 +19,9 @@ _PIECE = re.compile(
     | ^[ \t>]*[*_]{{1,3}}(?P<statement>(?i:proof|theorem|lemma|proposition|corollary|claim))\b
     | (?<!`)(?P<ticks>`++)[^\n]{{1,1000}}?(?<!`)(?P=ticks)(?!`)
     | (?P<display>\$\$|^[ \t]*\\\[|(?=\\begin\{{(?P<environment>(?:{_DISPLAYS})\*?)\}})\\)
-    | \$`?(?P<inline>(?:[^$\\\n`]|\\.|\n(?![ \t]*\n)){{1,1000}}+)`?\$(?!\d)
+    | \$(?!\d[^$]{{0,1000}}+(?<=\s)\$)  # Not a price.
+        `?(?P<inline>(?:[^$\\\n`]|\\.|\n(?![ \t]*\n)){{1,1000}}+)`?\$(?![\d$])
+    | \\\((?P<bracketed>[^\n]{{1,1000}}?)\\\)
     | (?P<qed>[∎□■]|\bQ\.?E\.?D\b)
     | (?P<blank>\n[ \t>]*(?=\n))
     | \\[\\$`]
@@ -69,8 +71,9 @@ class MarkdownReader:
         elif piece["statement"]:
             self._end_statement()
             self.outline.begin(piece["statement"].lower(), self._position(piece.start("statement")))
-        elif piece["inline"]:
-            tokens = self._expander.formula(Lexer(piece["inline"], self._position(piece.start("inline"))))
+        elif piece.lastgroup in ("inline", "bracketed"):
+            start = self._position(piece.start(piece.lastgroup))
+            tokens = self._expander.formula(Lexer(piece[piece.lastgroup], start))
             if [token.text for token in tokens] in _END_MARKS:
                 self._end_statement()
             else:

@@ -90,11 +90,15 @@ class _Typesetter:
     def items(self, stops: tuple[str, ...]) -> list[str]:
         """The elements up to, and without, the first of the stops."""
         items: list[str] = []
+        after_closing = False
         top: tuple[str, str] | None = None
         while (text := self._peek()) and text not in stops:
             if text in ("\\over", "\\choose"):
                 top, items = (self._take(), _row(items)), []
             elif item := self._scripted():
+                if text == "-" and items and items[-1].startswith("<mo") and not after_closing:
+                    item = item.replace("<mo>", '<mo form="prefix">', 1)
+                after_closing = text in glyphs.CLOSING or text in ("|", "\\|", "!") or text in _SIZES
                 items.append(item)
         return [_fraction(top[1], _row(items), binomial=top[0] == "\\choose")] if top else items
 
@@ -109,7 +113,7 @@ class _Typesetter:
             if mark in scripts:
                 scripts[mark] += self._argument()
             elif mark == "'":
-                scripts["^"] += _upright("′")
+                base = _row([base, _upright("′")])
             else:
                 stacked = mark == "\\limits"
         if given := [_row([script]) for script in scripts.values() if script]:

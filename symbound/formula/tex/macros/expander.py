@@ -221,7 +221,7 @@ class Expander:
     def complain(self, command: Token, fault: Malformed) -> None:
         if fault.brace:
             self.report(fault.brace.position, str(fault))
-        else:
+        elif self.stream.in_math or self.stream.peek() != "}":  # Else it is named, as in \robustify{\norm}.
             self.report(command.position, f"{command.text} {fault}.")
 
     def _expand(self, use: Token, macro: Macro) -> bool:

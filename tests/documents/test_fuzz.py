@@ -1,0 +1,59 @@
+"""Any text gives a document or a clear refusal, and any display gives well-formed MathML."""
+
+import random
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+from symbound.errors import InputError
+from symbound.formula.tex.macros.expander import Expander
+from symbound.paper.mathml import mathml
+
+PIECES = [
+    *Expander.for_latex(print).handlers,
+    *Expander.for_latex(print).meanings.current,
+    *r"""{ } { } { } [ ] $ $$ \[ \] \( \) # #1 #2 ## & \\ ^ _ ' * % ~ = < > 1 ² x é \a \b {\a} {\b} {a} {m} {b}
+    \begin{align} \end{align} \begin{proof} \end{proof} \begin{lemma} \end{lemma} \begin{a} \end{a}
+    \begin{verbatim} \end{verbatim} \begin{document} \end{document} \begin{restatable} \begin{cases} \end{cases}
+    \input{paper} \input \import \usepackage \documentclass \section \label \ref \verb \url \newtheorem \comment
+    \AtBeginDocument \endinput \endcsname \def\a \def\b#1 \left \right \over \big \not \substack \sqrt \mathbb
+    \ ``` <!-- --> **Proof** \proof \endproof \align \endalign""".split(),  # noqa: SIM905
+    *[" ", "\n", "\n\n", "\n# ", "\n% symbound: assume ", "\n% symbound: skip\n"] * 4,
+]
+SAMPLES = [path.read_text() for path in sorted((Path(__file__).parents[1] / "data/papers").iterdir())]
+
+
+def soup(chance):
+    return "".join(chance.choice(PIECES) + chance.choice(["", " "]) for _ in range(chance.randrange(60)))
+
+
+def damaged_paper(chance):
+    text = SAMPLES[0] + chance.choice(SAMPLES[1:])
+    for _ in range(chance.randrange(1, 12)):
+        start = chance.randrange(len(text))
+        text = text[:start] + chance.choice(PIECES) + text[start + chance.randrange(8) :]
+    return text
+
+
+def display_of_soup(chance):
+    return f"\\begin{{align}}{soup(chance)}\\end{{align}}"
+
+
+def exercise(read, text, name):
+    try:
+        document = read(text, name=name)
+    except InputError:
+        return
+    lines = text.count("\n") + 1
+    assert all(1 <= problem.position.line <= lines for problem in document.problems)
+    for display in document.displays:
+        assert all(1 <= token.line <= lines and token.column >= 1 for token in display.tokens)
+        ElementTree.fromstring(f"<p>{mathml(display.tokens).replace('<wbr>', '')}</p>")
+
+
+@pytest.mark.parametrize("name", ["paper.tex", "paper.md"])
+@pytest.mark.parametrize("make", [soup, damaged_paper, display_of_soup])
+def test_fuzz(read, make, name):
+    for seed in range(150):
+        exercise(read, make(random.Random(seed)), name)
