@@ -1,5 +1,6 @@
 """Finding where a formula in a LaTeX paper ends, also when its author left something open."""
 
+from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -78,7 +79,7 @@ def _own_arguments(stream: Stream, environment: str) -> str:
 
 def _collect(expander: Expander, closer: str, *, blank_lines_end_it: bool) -> tuple[list[Token], bool]:
     tokens: list[Token] = []
-    inner: list[str] = []
+    inner: Counter[str] = Counter()
     braces = 0
     in_inner_math = False  # As in \text{for $x > 0$}.
     while token := expander.next():
@@ -108,13 +109,12 @@ def _may_hold_text(expander: Expander, tokens: list[Token]) -> bool:
     )
 
 
-def _interrupts(text: str, inner: list[str]) -> bool:
+def _interrupts(text: str, inner: Counter[str]) -> bool:
     """Whether the token cannot stand in a formula. `inner` keeps the environments open in the formula."""
     if text.startswith(BEGIN):
-        inner.append(text[len(BEGIN) : -1])
-        return is_display(inner[-1])
+        inner[text[len(BEGIN) : -1]] += 1
+        return is_display(text[len(BEGIN) : -1])
     if text.startswith(END):
-        if text[len(END) : -1] not in inner:
-            return True
-        inner.remove(text[len(END) : -1])
+        inner[text[len(END) : -1]] -= 1
+        return inner[text[len(END) : -1]] < 0
     return text == "\\[" or text in standard.HEADINGS

@@ -19,7 +19,7 @@ _PIECE = re.compile(
     | ^[ \t>]*[*_]{{1,3}}(?P<statement>(?i:proof|theorem|lemma|proposition|corollary|claim))\b
     | (?<!`)(?P<ticks>`++)[^\n]{{1,1000}}?(?<!`)(?P=ticks)(?!`)
     | (?P<display>\$\$|^[ \t]*\\\[|(?=\\begin\{{(?P<environment>(?:{_DISPLAYS})\*?)\}})\\)
-    | \$(?!\d[^$]{{0,1000}}+(?<=\s)\$)  # Not a price.
+    | \$(?!\d(?:[^$\\]|\\.){{0,1000}}+(?<=\s)\$)  # Not a price.
         `?(?P<inline>(?:[^$\\\n`]|\\.|\n(?![ \t]*\n)){{1,1000}}+)`?\$(?![\d$])
     | \\\((?P<bracketed>[^\n]{{1,1000}}?)\\\)
     | (?P<qed>[∎□■]|\bQ\.?E\.?D\b)

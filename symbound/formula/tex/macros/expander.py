@@ -187,6 +187,7 @@ class Expander:
             return
         if in_doubt:
             self._doubtful.add(name)
+        self.stream.charge(len(self.meanings.groups) if everywhere else 0)
         self.meanings.define(name, meaning, everywhere=everywhere)
 
     def expand_once(self, token: Token) -> None:

@@ -7,6 +7,7 @@ from symbound.errors import InputError
 from symbound.formula.tex.tokens import PARAGRAPH, SPACE, Lexer, Token
 
 MAX_WORK = 5_000_000
+MAX_ARGUMENT = 250_000
 
 
 class Malformed(Exception):
@@ -21,7 +22,7 @@ UNCLOSED = "This { is never closed."
 
 
 def text_of(tokens: Iterable[Token]) -> str:
-    return "".join(token.text for token in tokens).strip()
+    return "".join(token.text for token in tokens if token.text[0] != "%").strip()
 
 
 def texts_of(tokens: Iterable[Token]) -> tuple[str, ...]:
@@ -124,7 +125,7 @@ class Stream:
         tokens: list[Token] = []
         last, size = delimiter[-1], len(delimiter)
         braces = environments = 0
-        while token := self.next():
+        while len(tokens) < MAX_ARGUMENT and (token := self.next()):
             tokens.append(token)
             text = token.text
             if text == last and not braces and (size == 1 or texts_of(tokens[-size:]) == delimiter):
