@@ -75,19 +75,19 @@ def write_paper(folder, steps):
     return path
 
 
-def least_cpu_seconds(work, repeats=3):
-    times = []
-    for _ in range(repeats):
-        start = time.process_time()
+def cpu_seconds(work):
+    """The mean over runs that together take some seconds, so that short and long work meet the same noise."""
+    start, runs = time.process_time(), 0
+    while (spent := time.process_time() - start) < 4:
         work()
-        times.append(time.process_time() - start)
-    return min(times)
+        runs += 1
+    return spent / runs
 
 
 def compare_reading(path):
     texts = read_document(path).sources.values()
-    ours = least_cpu_seconds(lambda: read_document(path))
-    theirs = least_cpu_seconds(lambda: [LatexWalker(text).get_latex_nodes() for text in texts])
+    ours = cpu_seconds(lambda: read_document(path))
+    theirs = cpu_seconds(lambda: [LatexWalker(text).get_latex_nodes() for text in texts])
     size = sum(map(len, texts)) // 1000
     print(f"Reading {path.name} ({size} kB): {ours:.2f} s, {theirs / ours:.1f} times faster than pylatexenc")
     return ours

@@ -46,6 +46,7 @@ _TOKEN = r"(\\[%s]+)|(\s+)|(%%[^\n]*)|(\\[\s\S]?|.)"
 _ORDINARY = re.compile(_TOKEN % "A-Za-z")
 _AT_IS_LETTER = re.compile(_TOKEN % "A-Za-z@")
 _WORD, _BLANK, _COMMENT = 1, 2, 3
+_PLAIN = frozenset(map(chr, range(33, 127))) - {"\\", "%"}
 _CONTROL_WORD = re.compile(r"\\[A-Za-z@]+")
 
 
@@ -69,6 +70,10 @@ class Lexer:
         self._drop_space = False
 
     def next(self) -> Token | None:
+        index = self._index
+        if (character := self.text[index : index + 1]) in _PLAIN:  # Most of a formula, so it has a short cut.
+            self._index, self._drop_space = index + 1, False
+            return tuple.__new__(Token, (character, self.file, self._line, index - self._before_line))
         pattern = _AT_IS_LETTER if self.at_is_letter else _ORDINARY
         while match := pattern.match(self.text, self._index):
             text, kind = match[0], match.lastindex

@@ -171,7 +171,7 @@ class Expander:
 
     def define(self, name: str, meaning: Meaning, *, replaces: bool = True, everywhere: bool = False) -> None:
         everywhere, self.next_is_global = everywhere or self.next_is_global, False
-        if name in standard.FIXED or (name.isascii() and name[0] != "\\" and name != "~"):
+        if name in standard.FIXED or (name.isascii() and not name.startswith(("\\", "~"))):
             return
         if isinstance(meaning, Macro) and not standard.PROGRAMMING.isdisjoint(meaning.body):
             meaning = name
