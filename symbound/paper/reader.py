@@ -1,5 +1,8 @@
 """From a file to a `Document`."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from symbound.paper.document import Document
@@ -8,6 +11,19 @@ from symbound.paper.markdown import MarkdownReader
 from symbound.paper.sources import MARKDOWN_SUFFIXES, Sources
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Tokens form no cycles, and searching them for some would take a third of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_collector_paused()
 def read_document(path: Path, *, encoding: str = "utf-8", root: Path | None = None) -> Document:
     """Read a LaTeX or Markdown paper. Other files are read only under its folder, or under `root`."""
     sources = Sources(path, root, encoding)

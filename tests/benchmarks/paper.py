@@ -76,12 +76,15 @@ def write_paper(folder, steps):
 
 
 def cpu_seconds(work):
-    """The mean over runs that together take some seconds, so that short and long work meet the same noise."""
-    start, runs = time.process_time(), 0
-    while (spent := time.process_time() - start) < 4:
-        work()
-        runs += 1
-    return spent / runs
+    """The best of three rounds. Short work is repeated within a round, to meet as much noise as long work."""
+    means = []
+    for _ in range(3):
+        start, runs = time.process_time(), 0
+        while (spent := time.process_time() - start) < 1:
+            work()
+            runs += 1
+        means.append(spent / runs)
+    return min(means)
 
 
 def compare_reading(path):
