@@ -3,7 +3,7 @@
 import os
 import threading
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from numbers import Real
 
@@ -52,7 +52,7 @@ def decide_all(
     hints: Sequence[Hint] = (),
     mend: bool = False,
     cross_check: bool = False,
-) -> Iterator[Decision]:
+) -> Generator[Decision, None, None]:
     """Decide claims on all cores, and yield the decisions in order. Closing the iterator ends the work.
 
     An item that is already a Decision, such as the error for a bad row, keeps its place.
@@ -69,7 +69,7 @@ def cores() -> int:
     return len(allowed(0)) if allowed else os.cpu_count() or 1
 
 
-def _in_order(items: Iterable[Request | Decision], jobs: int) -> Iterator[Decision]:
+def _in_order(items: Iterable[Request | Decision], jobs: int) -> Generator[Decision, None, None]:
     cancel = threading.Event()
     pending: deque[Future[Decision]] = deque()
     threads = ThreadPoolExecutor(jobs)

@@ -1,0 +1,155 @@
+"""Deciding scalar claims."""
+
+import re
+from collections import deque
+from collections.abc import Generator, Iterable, Iterator, Mapping
+from contextlib import closing
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+from symbound.api.rows import Row, rows_of_file, rows_of_mappings
+from symbound.errors import InputError
+from symbound.formula.nodes import Variable, variables
+from symbound.formula.parse import parse_claim, parse_name, parse_relations
+from symbound.prover.claim import Claim
+from symbound.prover.decide import decide, decide_all, start_workers
+from symbound.prover.decision import CrossCheck, Decision, Mend, Verdict
+from symbound.prover.engine.outcome import Hint, Lemma, Split, Substitution
+
+__all__ = ["BatchResult", "CrossCheck", "Decision", "Mend", "Verdict", "prove", "prove_batch"]
+
+
+@dataclass(frozen=True, slots=True)
+class BatchResult:
+    """The decision on one row. `line` counts from 1; `id` is the row's own, if it has one."""
+
+    id: object
+    line: int
+    decision: Decision
+
+
+def prove(
+    claim: object,
+    assume: object = (),
+    *,
+    integers: object = (),
+    lemmas: object = (),
+    hints: object = (),
+    timeout: float = 10.0,
+    mend: bool = True,
+    cross_check: bool = False,
+) -> Decision:
+    """Decide whether the claim is defined and holds at every real point that satisfies the assumptions.
+
+    A formula is plain text, LaTeX or a SymPy relation. A lemma is an earlier Decision or text such as
+    "log(x) <= x - 1 if x > 0"; it is proved again before it is used. A hint is a relation to split on,
+    or "u = log(x)" for a change of variable. `mend` looks for a small change that makes a false claim
+    hold. Bad input raises InputError.
+    """
+    start_workers()
+    parsed = read_claim(claim, assume, integers)
+    decision = decide(
+        parsed,
+        timeout=timeout,
+        lemmas=_lemmas(lemmas),
+        hints=[_hint(hint, parsed) for hint in _several(hints)],
+        mend=mend,
+        cross_check=cross_check,
+    )
+    if decision.verdict is Verdict.ERROR:
+        raise InputError(decision.message)
+    return decision
+
+
+def prove_batch(
+    rows: str | PathLike[str] | Iterable[Mapping[str, object]],
+    *,
+    jobs: int | None = None,
+    lemmas: object = (),
+    timeout: float = 10.0,
+    mend: bool = False,
+    cross_check: bool = False,
+) -> Generator[BatchResult, None, None]:
+    """Decide the rows of a JSON Lines file, or mappings, on all cores. Results stream in input order.
+
+    A row has `claim`, and may have `id`, `assume` and `integers`. A bad row gets the verdict `error`.
+    """
+    source = rows_of_file(Path(rows)) if isinstance(rows, str | PathLike) else rows_of_mappings(rows)
+    waiting: deque[Row] = deque()
+
+    def claims() -> Iterator[Claim | Decision]:
+        for row in source:
+            waiting.append(row)
+            try:
+                yield read_claim(*row.parts())
+            except InputError as error:
+                yield Decision(Verdict.ERROR, f"Line {row.line}: {error}")
+
+    decisions = decide_all(
+        claims(), jobs=jobs, timeout=timeout, lemmas=_lemmas(lemmas), mend=mend, cross_check=cross_check
+    )
+
+    def results() -> Generator[BatchResult, None, None]:
+        with closing(decisions):
+            for decision in decisions:
+                row = waiting.popleft()
+                yield BatchResult(row.id, row.line, decision)
+
+    return results()
+
+
+def read_claim(claim: object, assume: object = (), integers: object = ()) -> Claim:
+    sources, named = _several(assume), _several(integers)
+    relations, assumptions = parse_claim(claim, sources)
+    whole = {parse_name(name) for item in named for name in _names(item)}
+    if any(hasattr(source, "free_symbols") for source in (claim, *sources, *named)):
+        from symbound.api.symbols import symbol_facts
+
+        facts, declared = symbol_facts([claim, *sources, *named])
+        assumptions, whole = (*assumptions, *facts), whole | declared
+    return Claim(relations, assumptions, frozenset(whole & {*variables(*relations, *assumptions)}))
+
+
+def _several(given: object) -> list[object]:
+    if given is None:
+        return []
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str | Mapping) else [given]
+
+
+def _names(item: object) -> list[object]:
+    return [*filter(None, re.split(r"\s*,\s*|\s+", item))] if isinstance(item, str) else [item]
+
+
+def _lemmas(given: object) -> list[Lemma]:
+    lemmas = []
+    for item in _several(given):
+        if isinstance(item, Decision):
+            if not (item.proved and item.claim):
+                raise InputError(f"A lemma must be proved, but this one is {item.verdict}.")
+            claim = item.claim
+        elif isinstance(item, str):
+            statement, *rest = re.split(r"\s+if\s+", item, maxsplit=1)
+            parts = [part.strip() for text in rest for part in text.split(";")]
+            declarations = [re.fullmatch(r"integers?\s+(.+)", part) for part in parts]
+            assumed = [part for part, found in zip(parts, declarations, strict=True) if not found]
+            claim = read_claim(statement, assumed, [found[1] for found in declarations if found])
+        else:
+            claim = read_claim(item)
+        lemmas.append(Lemma(" and ".join(map(str, claim.relations)), claim))
+    return lemmas
+
+
+def _hint(source: object, claim: Claim) -> Hint:
+    names = set(variables(*claim.relations, *claim.assumptions))
+    relation, *others = parse_relations(source, names)
+    new = [name for name in variables(relation) if name not in names]
+    if not (others or new):
+        return Split(relation)
+    defines = relation.sign == "==" and [relation.left] == [Variable(name) for name in new]
+    if defines and not others and set() < set(variables(relation.right)) <= names:
+        return Substitution(new[0], relation.right)
+    raise InputError(
+        f"The hint {source} must be one relation between the claim's variables, to split on, "
+        "or give a new variable in terms of them, as in u = log(x)."
+    )

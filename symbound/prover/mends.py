@@ -1,0 +1,290 @@
+"""Single changes that make a failed relation hold. Hunts pick the change; only a proof lets it be shown."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+from itertools import permutations
+
+from symbound.formula.nodes import (
+    ONE,
+    Apply,
+    E,
+    Expr,
+    Number,
+    Relation,
+    Sign,
+    Variable,
+    call,
+    variables,
+)
+from symbound.numeric import point as certified
+from symbound.numeric.program import NoValue
+from symbound.prover.claim import Claim
+from symbound.prover.decision import Decision, Mend, Verdict
+from symbound.prover.failures import Failures
+from symbound.prover.refuter.confirm import Witness, false_relation, undefined_part
+from symbound.prover.refuter.hunt import BUDGETS, GLANCE, Budget
+from symbound.prover.refuter.readable import readable
+from symbound.prover.refuter.structure import all_conditions, names_in, upright
+from symbound.prover.request import Effort
+
+Prover = Callable[[Claim, Effort], bool]
+
+# Budgets for all the mends of one claim.
+_HUNTS = 90
+_LONG_PROOFS = 2
+_PROOFS = 14
+_MOST_RANGES = 2
+_THOROUGH = Budget(samples=120, descent=250, doubts=8, reach=150, layouts=1)
+
+
+def _ladder(text: str, *others: Expr) -> list[Expr]:
+    values = [*(readable(Fraction(item)) for item in text.split()), *others]
+    return sorted(values, key=lambda value: float(certified.value(value)))
+
+
+_FACTORS = _ladder(
+    "1.01 11/10 6/5 5/4 4/3 3/2 2 5/2 3 4 5 6 8 10 12 16 24 32 64 100 1000",
+    call("sqrt", 2),
+    2 * call("sqrt", 2),
+    E,
+)
+_THRESHOLDS = _ladder(
+    "-100 -10 -3 -2 -1 -1/2 0 1e-6 0.001 1/100 1/20 1/10 1/8 1/5 1/4 1/3 1/2 2/3 3/4 9/10 1 3/2 2 5/2 3 4 5 6 7 8 "
+    "9 10 12 16 20 30 50 100 1000 1e4 1e6 1e9 1e12 1e16 1e20 1e30",
+    ONE / E,
+    E,
+)
+
+
+def mends(decision: Decision, proves: Prover) -> Iterator[Mend]:
+    assert decision.claim and decision.failed is not None and decision.witness is not None
+    mender = _Mender(replace(decision.claim, relations=(decision.failed,)), decision.witness, proves)
+    if decision.verdict is Verdict.UNDEFINED:
+        yield from mender.domain() or mender.ranges()
+        return
+    if found := list(mender.signs()):
+        yield from found
+        if found[0].kind == "non-strict":
+            return
+    yield from mender.constant() or mender.factor()
+    yield from mender.ranges()
+
+
+class _Mender:
+    def __init__(self, claim: Claim, witness: Witness, proves: Prover) -> None:
+        self._claim, self._relation, self._proves = claim, claim.relations[0], proves
+        self._witness = witness
+        self._known = [witness]
+        self._hunts, self._proofs, self._long_proofs = _HUNTS, _PROOFS, _LONG_PROOFS
+        self._survivors: set[Claim] = set()
+
+    def signs(self) -> Iterator[Mend]:
+        sign = self._relation.sign
+        choices: Sequence[Sign] = _OTHER_SIGNS.get(sign, ())
+        for other in choices:
+            changed = replace(self._relation, sign=other)
+            if self._holds(changed):
+                if other == sign + "=":
+                    yield Mend("non-strict", f"The non-strict form holds: {changed}.", changed)
+                else:
+                    which = "One direction" if sign == "==" else "The reverse"
+                    yield Mend("direction", f"{which} holds: {changed}.", changed)
+                return
+
+    def constant(self) -> list[Mend]:
+        """The least change to one number in the relation."""
+        options = []
+        for site, (old, rebuild) in enumerate(_literals(self._relation)):
+            options += [(size, site, old, new, rebuild) for size, new in _replacements(old)]
+        failed_sites: set[int] = set()
+        for _, site, old, new, rebuild in sorted(options, key=lambda option: option[:2]):
+            changed = rebuild(new)
+            if site not in failed_sites and self._survives(changed):
+                if self._proved(changed):
+                    sentence = f"It holds with {new} in place of {old}: {changed}."
+                    return [Mend("constant", sentence, changed, constant=new)]
+                failed_sites.add(site)
+        return []
+
+    def factor(self) -> list[Mend]:
+        """The least factor on the larger side."""
+        relation = self._relation
+        if relation.sign == "!=":
+            return []
+        if relation.sign == "==":
+            factors = [*_FACTORS, *(ONE / factor for factor in _FACTORS), -ONE]
+            options = [
+                (factor, replace(relation, right=_times(factor, relation.right))) for factor in factors
+            ]
+            options = [option for option in options if self._survives(option[1])]
+        else:
+            flipped = upright(relation)
+            options = [(factor, replace(flipped, right=_times(factor, flipped.right))) for factor in _FACTORS]
+            if flipped is not relation:
+                options = [(factor, changed.mirrored()) for factor, changed in options]
+            options = options[bisect_left(options, True, key=lambda option: self._survives(option[1])) :]
+        for factor, changed in options[:3]:
+            if self._holds(changed):
+                return [
+                    Mend(
+                        "factor", f"It holds with a factor of {factor}: {changed}.", changed, constant=factor
+                    )
+                ]
+        return []
+
+    def domain(self) -> list[Mend]:
+        """Just what the relation needs to be defined."""
+        needed = [
+            condition
+            for condition in reversed(all_conditions([self._relation]))
+            if names_in(condition) and not self._survives(condition)
+        ]
+        for condition in list(needed):
+            others = tuple(other for other in needed if other is not condition)
+            if self._survives(condition, others):
+                needed.remove(condition)
+        needed.reverse()
+        simple = all(isinstance(condition.left, Variable) for condition in needed)
+        if needed and (len(needed) > 1 or simple) and self._holds(self._relation, tuple(needed)):
+            return [self._assuming(tuple(needed))]
+        return []
+
+    def ranges(self) -> Iterator[Mend]:
+        """The widest ranges of single variables, then an order between two."""
+        found = 0
+        for options in self._narrowings():
+            start = bisect_left(options, True, key=lambda extra: self._survives(self._relation, (extra,)))
+            for extra in options[start : start + 2]:
+                if self._leaves_room(extra) and self._holds(self._relation, (extra,)):
+                    yield self._assuming((extra,))
+                    found += 1
+                    break
+            if found == _MOST_RANGES:
+                return
+
+    def _narrowings(self) -> Iterator[list[Relation]]:
+        """Lists of assumptions that exclude the witness, each from the weakest to the strongest."""
+        names = variables(self._relation, *self._claim.assumptions)
+        for name in names:
+            x = Variable(name)
+            marks = [t for t in _THRESHOLDS if name not in self._claim.integers or certified.is_integer(t)]
+            for sign, ladder in ((">", marks), ("<", marks[::-1])):
+                options: list[Relation] = []
+                for mark in ladder:
+                    options.append(x >= mark if sign == ">" else x <= mark)
+                    if name not in self._claim.integers and str(mark) in ("0", "1", "-1"):
+                        options.append(x > mark if sign == ">" else x < mark)
+                yield [extra for extra in options if self._excludes(extra)]
+        for first, second in permutations(variables(self._relation), 2):
+            if self._excludes(extra := Variable(first) <= Variable(second)):
+                yield [extra]
+
+    def _excludes(self, extra: Relation) -> bool:
+        with suppress(NoValue):
+            return not certified.holds(extra, self._witness)
+        return False
+
+    def _leaves_room(self, extra: Relation) -> bool:
+        """A range that is empty or one point mends nothing."""
+        interior = replace(extra, sign="<" if extra.sign[0] == "<" else ">")
+        narrowed = replace(self._claim, assumptions=(*self._claim.assumptions, interior))
+        return Failures(narrowed).allowed_point(BUDGETS[0]) is not None
+
+    def _assuming(self, extra: tuple[Relation, ...]) -> Mend:
+        return Mend("assumption", f"It holds for {' and '.join(map(str, extra))}.", self._relation, extra)
+
+    def _changed(self, relation: Relation, extra: tuple[Relation, ...]) -> Claim:
+        return Claim((relation,), (*self._claim.assumptions, *extra), self._claim.integers)
+
+    def _holds(self, relation: Relation, extra: tuple[Relation, ...] = ()) -> bool:
+        return self._survives(relation, extra) and self._proved(relation, extra)
+
+    def _survives(self, relation: Relation, extra: tuple[Relation, ...] = ()) -> bool:
+        """Whether no failure is known or found. Failures are kept, as they often rule out the next change."""
+        claim = self._changed(relation, extra)
+        if claim not in self._survivors:
+            for point in reversed(self._known):
+                if false_relation(claim, point) is not None or undefined_part(claim, point) is not None:
+                    return False
+            self._hunts -= 1
+            if self._hunts < 0:
+                return False
+            failures = Failures(claim)
+            for budget in (GLANCE, BUDGETS[0], _THOROUGH):
+                point = failures.false_point(budget)
+                if point is None and (failures.met_undefined or budget is BUDGETS[0]):
+                    point = failures.undefined_point(budget)
+                if point is not None:
+                    self._known.append(point)
+                    return False
+                if budget is BUDGETS[0] and not failures.points_tried:
+                    break
+            self._survivors.add(claim)
+        return True
+
+    def _proved(self, relation: Relation, extra: tuple[Relation, ...] = ()) -> bool:
+        self._proofs -= 1
+        if self._proofs < 0:
+            return False
+        proved = self._proves(
+            self._changed(relation, extra), Effort.FULL if self._long_proofs else Effort.ROUTINE
+        )
+        if not proved and self._long_proofs:
+            self._long_proofs -= 1
+        return proved
+
+
+_OTHER_SIGNS: dict[Sign, tuple[Sign, ...]] = {
+    "<": ("<=", ">", ">="),
+    ">": (">=", "<", "<="),
+    "<=": (">=",),
+    ">=": ("<=",),
+    "==": ("<=", ">="),
+}
+
+
+def _times(factor: Expr, expr: Expr) -> Expr:
+    """The product, without brackets around a product."""
+    if isinstance(expr, Apply) and expr.op in ("*", "/"):
+        return Apply(expr.op, (_times(factor, expr.args[0]), expr.args[1]))
+    return factor if expr == ONE else factor * expr
+
+
+def _literals(relation: Relation) -> Iterator[tuple[Number, Callable[[Expr], Relation]]]:
+    """Each number outside an exponent, and how to put another in its place."""
+
+    def inside(
+        expr: Expr, rebuild: Callable[[Expr], Relation]
+    ) -> Iterator[tuple[Number, Callable[[Expr], Relation]]]:
+        if isinstance(expr, Number) and expr.value:
+            yield expr, rebuild
+        elif isinstance(expr, Apply):
+            for index, arg in enumerate(expr.args):
+                if not (expr.op == "**" and index and isinstance(arg, Number)):
+                    yield from inside(arg, partial(_with_argument, rebuild, expr, index))
+
+    yield from inside(relation.right, lambda new: replace(relation, right=new))
+    yield from inside(relation.left, lambda new: replace(relation, left=new))
+
+
+def _with_argument(rebuild: Callable[[Expr], Relation], expr: Apply, index: int, new: Expr) -> Relation:
+    return rebuild(Apply(expr.op, (*expr.args[:index], new, *expr.args[index + 1 :])))
+
+
+def _replacements(old: Number) -> Iterator[tuple[Fraction, Expr]]:
+    """Nearby numbers, each with a measure of the change."""
+    value = old.value
+    near = {value * factor for factor in (2, 4)} | {value + step for step in (-2, -1, 1, 2, 3)}
+    if value.denominator == 1:
+        near |= {value / factor for factor in (2, 4) if value % factor == 0}
+    else:
+        places = len(str(old).partition(".")[2])
+        for unit in {Fraction(1, 10**count) for count in (0, 1, 2, min(places, 3))} | {Fraction(1, 3)}:
+            near |= {(value // unit) * unit, (value // unit + 1) * unit}
+    for new in near:
+        if new > 0 and new != value:
+            yield max(new / value, value / new), readable(new)

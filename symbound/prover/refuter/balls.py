@@ -1,0 +1,82 @@
+"""The search's arithmetic: bare Arb balls, with NaN for whatever is undefined or in doubt."""
+
+import operator
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from functools import lru_cache
+
+from flint import arb
+
+from symbound.formula.nodes import Expr, Relation
+from symbound.numeric import reals
+from symbound.numeric.program import NoValue, Program
+from symbound.numeric.reals import Real
+
+MOST_BITS = 4096
+
+
+def _literal(value: Fraction) -> Real:
+    if value.denominator == 1:
+        return arb(value.numerator)
+    with reals.precision(MOST_BITS):
+        return arb(reals.rational(value))
+
+
+def _or_nan(operation: Callable[..., Real]) -> Callable[..., Real]:
+    def apply(*args: Real) -> Real:
+        try:
+            return arb(operation(*args))
+        except NoValue:
+            return arb.nan()
+
+    return apply
+
+
+_OPERATIONS: Mapping[str, Callable[..., Real]] = {
+    **{name: _or_nan(operation) for name, operation in reals.OPERATIONS.items()},
+    **{name: getattr(arb, name) for name in ("sqrt", "log", "exp", "cosh", "sinh", "tanh")},
+    **{name: getattr(arb, name) for name in ("floor", "ceil", "min", "max")},
+    "number": _literal,
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.truediv,
+    "**": operator.pow,
+    "neg": operator.neg,
+    "abs": abs,
+}
+
+
+def program(formulas: Sequence[Expr]) -> Program[Real]:
+    return Program(formulas, _OPERATIONS)
+
+
+@lru_cache(maxsize=2048)
+def _single(formula: Expr) -> Program[Real]:
+    return program([formula])
+
+
+def evaluate(formula: Expr, values: Mapping[str, Real]) -> Real:
+    return _single(formula)(values)[0]
+
+
+def slack(relation: Relation) -> Expr:
+    """Positive where the relation holds with room to spare, and negative where it clearly fails."""
+    if relation.sign[0] == ">":
+        return relation.left - relation.right
+    gap = relation.right - relation.left
+    return -abs(gap) if relation.sign == "==" else abs(gap) if relation.sign == "!=" else gap
+
+
+def is_strict(relation: Relation) -> bool:
+    return relation.sign in ("<", ">", "!=")
+
+
+def surely_holds(relation: Relation, values: Mapping[str, Real]) -> bool:
+    room = evaluate(slack(relation), values)
+    return bool(room > 0 or (room == 0 and not is_strict(relation)))
+
+
+def may_hold(room: Real, strict: bool) -> bool:
+    """Takes a ball around 0 for a tie."""
+    return bool(room > 0 or (not strict and room.is_finite() and not room < 0))
