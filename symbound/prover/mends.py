@@ -53,8 +53,8 @@ _FACTORS = _ladder(
     E,
 )
 _THRESHOLDS = _ladder(
-    "-100 -10 -3 -2 -1 -1/2 0 1e-6 0.001 1/100 1/20 1/10 1/8 1/5 1/4 1/3 1/2 2/3 3/4 9/10 1 3/2 2 5/2 3 4 5 6 7 8 "
-    "9 10 12 16 20 30 50 100 1000 1e4 1e6 1e9 1e12 1e16 1e20 1e30",
+    "-100 -10 -3 -2 -1 -1/2 0 1e-6 0.001 1/100 1/20 1/10 1/8 1/5 1/4 1/3 1/2 2/3 3/4 9/10 1 3/2 2 5/2 "
+    "3 4 5 6 7 8 9 10 12 16 20 30 50 100 1000 1e4 1e6 1e9 1e12 1e16 1e20 1e30",
     ONE / E,
     E,
 )
@@ -207,8 +207,8 @@ class _Mender:
         """Whether no failure is known or found. Failures are kept, as they often rule out the next change."""
         claim = self._changed(relation, extra)
         if claim not in self._survivors:
-            for point in reversed(self._known):
-                if false_relation(claim, point) is not None or undefined_part(claim, point) is not None:
+            for known in reversed(self._known):
+                if false_relation(claim, known) is not None or undefined_part(claim, known) is not None:
                     return False
             self._hunts -= 1
             if self._hunts < 0:

@@ -84,10 +84,12 @@ class Worker:
                 break
             decision = content
             if kind == "done":
-                return replace(decision, seconds=time.perf_counter() - start)
-        self.end()
-        if decision.verdict is Verdict.UNKNOWN:
-            decision = replace(decision, message=f"{trouble} {decision.message}".strip())
+                trouble = ""
+                break
+        if trouble:
+            self.end()
+            if decision.verdict is Verdict.UNKNOWN:
+                decision = replace(decision, message=f"{trouble} {decision.message}".strip())
         return replace(decision, seconds=time.perf_counter() - start)
 
     def end(self) -> None:

@@ -209,7 +209,8 @@ class Hunt:
             if probe.choices[index].reach is None:
                 return probe
         probe = self._along(probe, {index: arb(1)}, height, limit, steps)
-        if probe.choices[index].reach < -15:
+        reach = probe.choices[index].reach
+        if reach is not None and reach < -15:
             on_anchor = self._changed(probe, index, probe.choices[index]._replace(reach=None))
             return min(on_anchor, probe, key=height)
         return probe
