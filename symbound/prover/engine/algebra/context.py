@@ -227,7 +227,7 @@ class Context:
             return
         if signs is GT and self._has_integer_monomials(poly):
             poly, signs = poly.scaled(lcm(*(int(c.q) for c in poly.terms.values()))) - 1, GE
-        if Fact(poly, signs) in self.facts:
+        if Fact(poly, signs) in self.facts or (signs is GE and Fact(poly, EQ) in self.facts):
             return
         self.facts.append(Fact(poly, signs))
         self._signs.clear()
@@ -238,6 +238,8 @@ class Context:
                 self._add(fact(poly, evident & NE))
             return
         self._bound(poly, _RANGES[signs])
+        if signs is GE and not self.range(poly).high:
+            self.facts[-1] = Fact(poly, EQ)
         if len(poly) == 1 and poly.atom is None:
             self._bound_factors(poly, signs)
         for other in self.facts:

@@ -31,6 +31,7 @@ from symbound.prover.engine.algebra.terms import (
 HALF = Fraction(1, 2)
 _MOST_EXACT_FACTORIAL = 2000
 _MOST_UNROLLED = 8
+_MOST_DIVISIONS = 200
 
 
 def applied(context: Context, kind: Kind, *args: Poly) -> Poly:
@@ -126,9 +127,32 @@ def log(context: Context, x: Poly) -> Poly:
     return total(parts)
 
 
+def _proper(context: Context, poly: Poly) -> Poly:
+    """With fractions divided out, so that x**(p/(p + q)) and x**(q/(p + q)) multiply to x."""
+    done, pending = [], poly.summands()
+    for _ in range(_MOST_DIVISIONS):
+        if not pending:
+            break
+        summand = pending.pop()
+        powers = dict(summand.powers())
+        for bracket in (atom.args[0] for atom, k in powers.items() if atom.kind == "base" and k <= -1):
+            lead = max(bracket.terms, key=lambda monomial: monomial[::-1])
+            if len(bracket) > 1 and lead and all(0 < k <= powers.get(atom, 0) for atom, k in lead):
+                [c] = summand.terms.values()
+                left = {**powers, **{atom: powers[atom] - k for atom, k in lead}}
+                base = context.space.atoms.make("base", bracket)
+                c /= bracket.terms[lead]
+                rest = Poly({monomial: d for monomial, d in bracket.terms.items() if monomial != lead})
+                pending += (term(c, {**left, base: left[base] + 1}) - term(c, left) * rest).summands()
+                break
+        else:
+            done.append(summand)
+    return total([*done, *pending])
+
+
 def exp(context: Context, x: Poly) -> Poly:
     powers = []
-    for monomial, c in tidy(context, x).terms.items():
+    for monomial, c in _proper(context, tidy(context, x)).terms.items():
         unit = Poly({monomial: fmpq(1)})
         atom = unit.atom
         base = atom.args[0] if atom and atom.kind == "log" else applied(context, "exp", unit)
@@ -189,6 +213,8 @@ def gamma(context: Context, x: Poly) -> Poly:
         return raised(context, applied(context, "pi"), HALF)
     if 1 < x.terms.get((), 0) <= _MOST_UNROLLED and context.sign(x - 1) is GT:
         return (x - 1) * gamma(context, x - 1)
+    if x.terms.get((), 0) == 0:
+        return divided(context, applied(context, "Gamma", x + 1), x)
     return applied(context, "Gamma", x)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from symbound.prover.engine.algebra import functions
-from symbound.prover.engine.algebra.context import Clause, Context, Fact
+from symbound.prover.engine.algebra.context import Clause, Context, Fact, variables_of
 from symbound.prover.engine.algebra.domains import conditions
 from symbound.prover.engine.algebra.isolating import reduced
 from symbound.prover.engine.algebra.terms import Atom, Poly, Stuck, constant, product, single, total
@@ -69,23 +69,20 @@ def evidently_at(context: Context, poly: Poly, values: Mapping[Atom, Poly]) -> P
 
 def rewritten(context: Context, values: Mapping[Atom, Poly]) -> Context:
     """The same points, described without these atoms, which equal their values at all of them."""
-    result = Context(context.space, context.integers)
-    result.empty = context.empty
     rewrite = Rewriter(context, values)
-    changed = frozenset().union(*(atom.variables for atom in values))
+    clauses = []
     for clause in context.all_clauses():
-        plain = all(
-            atom.kind == "variable" and atom not in changed
-            for known in clause
-            for atom, _ in known.poly.powers()
-        )
-        new = clause if plain else rewrite.clause(clause)
-        if len(new) == 1 and new != clause:
-            shorter = reduced(rewrite.context, new[0])
-            new = (shorter,) if frozenset() < shorter.poly.variables < new[0].poly.variables else new
-        result = result.assume(new)
-        if result.empty:
-            break
-        if new != clause:
-            rewrite.context = rewrite.context.assume(new)
+        plain = all(atom.name and atom not in values for known in clause for atom, _ in known.poly.powers())
+        clauses.append(clause if plain else rewrite.clause(clause))
+        if clauses[-1] != clause:
+            rewrite.context = rewrite.context.assume(clauses[-1])
+        if rewrite.context.empty:
+            return rewrite.context
+    result = Context(context.space, context.integers)
+    for clause in sorted(clauses, key=lambda clause: (len(clause), len(variables_of([clause])))):
+        known = clause[0]
+        if len(clause) == 1 and len(known.poly.variables) > 1:
+            shorter = reduced(result, known)
+            clause = (shorter,) if shorter.poly.variables < known.poly.variables else clause
+        result = result.assume(clause)
     return result

@@ -1,6 +1,5 @@
 """A context seen along one variable: what is known of the others, and the bounds that they put on it."""
 
-
 from symbound.prover.engine.algebra.context import (
     EQ,
     GE,

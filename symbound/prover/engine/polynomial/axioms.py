@@ -91,6 +91,8 @@ def defining(context: Context, atom: Atom) -> Iterator[Clause]:
 
 def _stirling(context: Context, x: Poly, log_gamma: Poly) -> Iterator[Clause]:
     """The remainder of Stirling's formula is between 0 and 1/(12x): DLMF 5.6.1."""
+    if context.sign(x - 1) is GT:
+        x, log_gamma = x - 1, log_gamma - functions.log(context, x - 1)
     two_pi = functions.applied(context, "pi").scaled(2)
     main = (x - constant(HALF)) * functions.log(context, x) - x + functions.log(context, two_pi).scaled(HALF)
     yield (Fact(log_gamma - main, GT),)

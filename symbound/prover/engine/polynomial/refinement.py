@@ -243,22 +243,39 @@ def _alike(a: Atom, b: Atom) -> bool:
 
 
 def _gathered(context: Context, encoding: Encoding) -> Iterator[Poly]:
-    """The exponential part of each term, and the product that each sum of logarithms is the logarithm of."""
+    """Products whose logarithms bear on the facts of a problem."""
     for poly in dict.fromkeys(
         known.poly for clause in encoding.clauses[: encoding.given] for known in clause
     ):
-        sums: dict[tuple[Power, ...], Poly] = {}
-        for monomial, c in poly.terms.items():
-            if sum(atom.kind == "exp" for atom, _ in monomial) > 0:
-                yield Poly({tuple(power for power in monomial if power[0].kind == "exp"): c / c})
-                yield Poly({monomial: abs(c)})
-            for index, (atom, power) in enumerate(monomial):
-                if atom.kind == "log" and power == 1:
-                    sums.setdefault(monomial[:index] + monomial[index + 1 :], Poly({})).terms[(atom, 1),] = c
-        for logs in sums.values():
-            logs = logs.scaled(1 / min(map(abs, logs.terms.values())))
-            if len(logs) > 1 and all(c.height_bits() <= 2 for c in logs.terms.values()):
-                yield functions.exp(context, logs)
+        yield from _exponential_terms(context, poly)
+        for logs in (*_sums_of_logs(poly), poly):
+            sizes = [abs(c) for monomial, c in logs.terms.items() if Poly({monomial: c}).variables]
+            if len(logs) > 1 and sizes and all((size / min(sizes)).height_bits() <= 2 for size in sizes):
+                value = functions.exp(context, logs.scaled(1 / min(sizes)))
+                new = [atom for atom, _ in value.powers() if atom.variables and atom not in encoding.powers]
+                if all(atom.kind == "base" for atom in new):
+                    yield value
+
+
+def _exponential_terms(context: Context, poly: Poly) -> Iterator[Poly]:
+    """Each term with an exponential, and its ratio to all or half of each term on the other side."""
+    for monomial, c in poly.terms.items():
+        if growth := tuple(power for power in monomial if power[0].kind == "exp" and power[0].variables):
+            yield Poly({growth: c / c})
+            yield Poly({monomial: abs(c)})
+            for other, d in poly.terms.items():
+                if len(poly) <= 4 and c * d < 0 and context.sign(Poly({other: abs(d)})) is GT:
+                    ratio = functions.divided(context, Poly({monomial: abs(c)}), Poly({other: abs(d)}))
+                    yield from (ratio, ratio.scaled(2))
+
+
+def _sums_of_logs(poly: Poly) -> Iterable[Poly]:
+    sums: dict[tuple[Power, ...], Poly] = {}
+    for monomial, c in poly.terms.items():
+        for index, (atom, power) in enumerate(monomial):
+            if atom.kind == "log" and power == 1:
+                sums.setdefault(monomial[:index] + monomial[index + 1 :], Poly({})).terms[(atom, 1),] = c
+    return sums.values()
 
 
 def _centred(probe: _Probe) -> _Probe | None:

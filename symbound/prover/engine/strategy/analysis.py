@@ -1,6 +1,7 @@
 """The moves of calculus: which form of the claim to differentiate, in which variable, and from where."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import combinations, product
@@ -46,21 +47,21 @@ class _Option(NamedTuple):
 
 def complexity(poly: Poly, x: Atom) -> float:
     """Roughly, how many more derivatives in x it takes to reach something algebraic."""
-    weights = {"log": 1.0, "exp": 1.0, "LambertW": 2.0, "LambertWm1": 2.0}
     moving = [atom for atom in transcendental(poly) if x in atom.variables]
-    nested = sum(
-        len(transcendental(atom.args[0])) > 0
-        or (atom.args[0] != single(x)
-        and atom.kind == "exp"
-        and ((x, 1) not in next(iter(atom.args[0].terms))))
-        for atom in moving
-    )
-    groups = by_dependence(poly, x)
-    tangled = sum(any(atom in moving for atom, _ in monomial) and len(monomial) > 1 for monomial in groups)
-    exps = {atom.kind for atom in moving} == {"exp"} and not nested and x not in dict(poly.powers())
-    if exps:
+    nested = sum(map(partial(_is_nested, x), moving))
+    if moving and not nested and all(atom.kind == "exp" for atom in moving) and x not in dict(poly.powers()):
         return 0.5 + len(poly) / 40
-    return sum(weights.get(atom.kind, 1) for atom in moving) + nested + tangled / 2 + len(poly) / 40
+    tangled = sum(
+        len(part) > 1 and any(atom in moving for atom, _ in part) for part in by_dependence(poly, x)
+    )
+    return len(moving) + nested + tangled / 2 + len(poly) / 40
+
+
+def _is_nested(x: Atom, atom: Atom) -> bool:
+    """Whether it is neither the logarithm of something algebraic in x, nor the exponential of a multiple of x."""
+    if atom.kind == "log":
+        return any(x in inner.variables for inner in transcendental(atom.args[0]))
+    return atom.kind != "exp" or list(by_dependence(atom.args[0], x)) != [((x, 1),)]
 
 
 def _then(first: Inference | None, second: Move) -> Inference:
@@ -98,10 +99,11 @@ def _divisors(poly: Poly, x: Atom) -> Iterator[Poly]:
 
 
 class Analysis:
-    def __init__(self, goal: Goal, samples: Samples, budget: Budget) -> None:
+    def __init__(self, goal: Goal, samples: Samples, budget: Budget, refuted: Collection[Fact]) -> None:
         self._goal, self._samples, self._budget = goal, samples, budget
         self._axes: dict[tuple[Context, Atom], Axis] = {}
-        self._splits: dict[Fact, None] = {}
+        self._splits: dict[Fact, float] = {}
+        self._refuted = refuted
 
     def moves(self) -> Iterator[Move]:
         options = []
@@ -112,9 +114,25 @@ class Analysis:
                         found = list(self._options(form, x))
                         options += [_Option(cost, partial(_then, rewriting, move)) for cost, move in found]
         options += self._scalings()
-        options += [_Option(3.5, partial(rules.cases, self._goal, known)) for known in self._splits]
-        options += self._contrapositions()
+        options += self._first_integers()
+        options += (_Option(cost, partial(rules.cases, self._goal, k)) for k, cost in self._splits.items())
+        options += contrapositions(self._goal, self._refuted)
+        if len(self._goal.claim.poly.variables) == 1:
+            options += (_Option(2.2, move) for move in tails(self._goal, self._samples))
         return (move for _, move in sorted(options, key=lambda option: option.cost))
+
+    def _suggest(self, known: Fact, cost: float) -> None:
+        """A case split. If one case has no sample, it only serves to prove the other."""
+        lopsided = self._samples.seen(known.poly) & NE is not NE
+        self._splits[known] = min(cost + lopsided / 2, self._splits.get(known, math.inf))
+
+    def _first_integers(self) -> Iterator[_Option]:
+        """Bounds on integers are often tight, or singular, at the first one."""
+        context, claim = self._goal
+        for known in context.facts:
+            if known.signs is GE and known.poly.variables <= claim.poly.variables:
+                if context.is_integer(known.poly) and abs(known.poly.terms.get((), 0)) < 3:
+                    yield _Option(3.8, partial(rules.cases, self._goal, Fact(known.poly, GT)))
 
     def _forms(self) -> Iterator[tuple[Inference | None, Goal]]:
         yield None, self._goal
@@ -136,7 +154,7 @@ class Analysis:
         for divisor in dict.fromkeys(_divisors(goal.claim.poly, x)):
             if goal.context.sign(divisor) not in (GT, LT):
                 if first is None and not transcendental(divisor):
-                    self._splits[self._open_side(divisor)] = None
+                    self._suggest(self._open_side(divisor), 3.5)
                 continue
             with suppress(Stuck):
                 inference = rules.divided(goal, divisor)
@@ -173,16 +191,18 @@ class Analysis:
                         cost + extra, partial(calculus.monotone, axis, claim, end, side, strict_slope=strict)
                     )
             for a, b in combinations(axis.ends[side], 2):
-                self._splits[Fact(a - b, GE)] = None
+                self._suggest(Fact(a - b, GE), cost + 2)
         for bottom in self._bottoms(goal, core, x):
             offsets = self._samples.signs(single(x) - bottom)
             fits = offsets.any() and not (self._samples.signs(slope) * offsets < 0).any()
-            if fits and not any(bottom in ends for ends in axis.ends.values()):
-                if self._holds_at(claim, x, bottom):
-                    move = partial(
-                        calculus.valley, axis, claim, bottom, strict_slope=self._is_strict(claim, x, bottom)
-                    )
-                    yield _Option(cost + 0.1 + self._cost_at(claim, x, bottom), move)
+            if not fits or any(bottom in ends for ends in axis.ends.values()):
+                continue
+            if self._holds_at(claim, x, bottom):
+                strict = self._is_strict(claim, x, bottom)
+                move = partial(calculus.valley, axis, claim, bottom, strict_slope=strict)
+                yield _Option(cost + 0.1 + self._cost_at(claim, x, bottom), move)
+            elif not sides_seen:
+                self._suggest(Fact(single(x) - bottom, GE), cost + 1.5)
         if not sides_seen:
             concave = self._samples.allow(Fact(-derivative(context, slope, x), GE))
             for low, high in product(axis.ends[BELOW] or [None], axis.ends[ABOVE] or [None]):
@@ -224,16 +244,6 @@ class Analysis:
         ]
         return list(dict.fromkeys([*found, ZERO, ONE, *map(single, sorted(poly.variables - {x}))]))
 
-    def _contrapositions(self) -> Iterator[_Option]:
-        context, claim = self._goal
-        for clause in connected(context.all_clauses(), claim.poly):
-            known = clause[0]
-            if len(clause) == 1 and known.signs in (GE, GT) and transcendental(known.poly):
-                solvable = all(isolated(context, known, x) for x in known.poly.variables)
-                if not solvable:
-                    cost = 4 if transcendental(claim.poly) else 0.5
-                    yield _Option(cost, partial(rules.contraposed, self._goal, known))
-
     def _scalings(self) -> Iterator[_Option]:
         """Changes of variable after which the claim has fewer variables."""
         goal = self._goal
@@ -264,6 +274,21 @@ class Analysis:
             for a, b in combinations(sorted(poly.variables), 2)
         ]
         return (value for value in values if len(value.variables) > 1 and value.variables <= poly.variables)
+
+
+def contrapositions(goal: Goal, refuted: Collection[Fact]) -> Iterator[_Option]:
+    """Turn to a hypothesis that calculus would forget, unless the search came from there."""
+    context, claim = goal
+    for known, *others in connected(context.all_clauses(), claim.poly):
+        if (
+            others
+            or known.signs not in (GE, GT)
+            or known.negated() in refuted
+            or not transcendental(known.poly)
+        ):
+            continue
+        if not all(isolated(context, known, x) for x in known.poly.variables):
+            yield _Option(4 if transcendental(claim.poly) else 0.5, partial(rules.contraposed, goal, known))
 
 
 def touching(goal: Goal) -> list[Rational]:

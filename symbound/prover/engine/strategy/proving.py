@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import partial
-from itertools import chain, islice, takewhile
+from itertools import islice, takewhile
 from typing import TYPE_CHECKING
 
 from symbound.prover.engine import rules
@@ -87,6 +87,8 @@ class Strategy:
                     return proof
             return self.prove(goal, hints[1:])
         goal = rules.restated(goal, {})
+        if proof := rules.evident(goal):
+            return proof
         if self._effort == 1:
             return self._take_apart(goal)
         return next(filter(None, (self._search(goal, detours, 0) for detours in range(_MOST_DETOURS))), None)
@@ -154,7 +156,7 @@ class Strategy:
 
     def _search(self, goal: Goal, detours: int, depth: int) -> Step | None:
         node = self._node(goal)
-        if not self._plausible(goal) or node.proof or node.busy or depth > _MOST_DEPTH:
+        if node.proof or node.busy or depth > _MOST_DEPTH:
             return node.proof
         if not node.visited:
             node.visited = True
@@ -192,16 +194,15 @@ class Strategy:
         return None
 
     def _moves(self, node: _Node) -> Iterator[Move]:
-        from symbound.prover.engine.strategy.analysis import Analysis, tails
+        from symbound.prover.engine.strategy.analysis import Analysis, contrapositions
 
-        goal = node.goal
+        goal, samples = node.goal, self._samples(node)
+        above = [other.goal.claim for other in self._nodes.values() if other.busy]
         yield from islice(self._necessary(goal), 2)
         yield from islice(structure.corners(goal), 1)
         yield from structure.directions(goal)
-        yield from islice(structure.names(goal, "floor"), 1)
-        if goal.claim.signs in (GE, GT):
-            samples = self._samples(node)
-            moves = Analysis(goal, samples, self._budget).moves()
-            if len(goal.claim.poly.variables) == 1:
-                moves = chain(islice(moves, 2), tails(goal, samples), moves)
-            yield from moves
+        yield from islice(structure.names(goal, "floor", "Gamma"), 1)
+        if goal.claim.signs in (GE, GT) and samples.count:
+            yield from Analysis(goal, samples, self._budget, above).moves()
+        elif len(above) <= 2:
+            yield from (move for _, move in contrapositions(goal, above))

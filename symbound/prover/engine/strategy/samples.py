@@ -22,6 +22,7 @@ from symbound.prover.engine.algebra.context import (
     variables_of,
 )
 from symbound.prover.engine.algebra.terms import Atom, Poly
+from symbound.prover.engine.polynomial.encoding import Power
 from symbound.prover.engine.polynomial.refinement import approximately
 
 Column: TypeAlias = NDArray[np.float64]
@@ -32,11 +33,13 @@ Estimate: TypeAlias = tuple[Column, Column]
 _DRAWN = 500
 _REDRAWS = 10
 _EPSILON = 1e-14
+_TINY = 1e-290
 
 
 class Samples:
     def __init__(self, columns: Mapping[Atom, Column], count: int) -> None:
         self.columns, self.count = columns, count
+        self._powers: dict[Power, Estimate] = {}
         self._atoms: dict[Atom, Estimate] = {x: (v, abs(v) * _EPSILON) for x, v in columns.items()}
 
     def moved(self, x: Atom, values: Column) -> Samples:
@@ -65,29 +68,39 @@ class Samples:
         return met
 
     def _estimate(self, poly: Poly) -> Estimate:
-        value, error = np.zeros(self.count), np.full(self.count, 1e-290)
+        value, error = np.zeros(self.count), np.full(self.count, _TINY)
         with np.errstate(all="ignore"):
             for monomial, c in poly.terms.items():
                 part: Column | float = approximately(c)
                 relative: Column | float = _EPSILON
-                for atom, power in monomial:
-                    base, base_error = self._atom(atom)
-                    exponent = approximately(power)
-                    factor = base if power == 1 else base**exponent
-                    part = part * (
-                        factor if power == 1 else np.where((factor == 0) & (base != 0), np.nan, factor)
-                    )
-                    relative = relative + abs(exponent) * base_error / (abs(base) + 1e-300)
-                value, error = value + part, error + (abs(part) + 1e-300) * relative
+                for power in monomial:
+                    factor, doubt = self._power(power)
+                    part, relative = part * factor, relative + doubt
+                value, error = value + part, error + (abs(part) + _TINY) * relative
         return value, error
+
+    def _power(self, power: Power) -> Estimate:
+        """With its relative error. It is not a number where rounding leaves nothing of it."""
+        if power not in self._powers:
+            atom, exponent = power[0], approximately(power[1])
+            base, error = self._atom(atom)
+            value, doubt = base, error / (abs(base) + _TINY)
+            if exponent != 1:
+                value, doubt = base**exponent, doubt * abs(exponent)
+                value = np.where((doubt > 0.01) | ((value == 0) & (base != 0)), np.nan, value)
+            self._powers[power] = value, doubt
+        return self._powers[power]
 
     def _atom(self, atom: Atom) -> Estimate:
         if atom not in self._atoms:
             args = [self._estimate(arg) for arg in atom.args]
             value = _value(atom, [value for value, _ in args]) + np.zeros(self.count)
             error = sum((error for _, error in args), np.zeros(self.count))
-            slope = 1 / args[0][0] if atom.kind == "log" else value if atom.kind == "exp" else 1
-            self._atoms[atom] = value, abs(error * slope) + abs(value) * _EPSILON
+            if atom.kind in ("log", "exp"):
+                doubt = abs(error / args[0][0]) if atom.kind == "log" else error
+                value = np.where(doubt > 0.01, np.nan, value)
+                error = doubt if atom.kind == "log" else doubt * value
+            self._atoms[atom] = value, error + abs(value) * _EPSILON
         return self._atoms[atom]
 
 
