@@ -27,7 +27,9 @@ OPERATORS = _table(
     parallel ∥ to → rightarrow → longrightarrow ⟶ leftarrow ← gets ← mapsto ↦ Rightarrow ⇒ Leftarrow ⇐
     implies ⟹ Longrightarrow ⟹ iff ⟺ Leftrightarrow ⇔ Longleftrightarrow ⟺ uparrow ↑ downarrow ↓ cdot ⋅
     times × div ÷ pm ± mp ∓ ast ∗ star ⋆ circ ∘ bullet ∙ odot ⊙ otimes ⊗ oplus ⊕ cup ∪ cap ∩ setminus ∖
-    backslash ∖ vee ∨ lor ∨ wedge ∧ land ∧ colon : int ∫ iint ∬ oint ∮"""
+    backslash ∖ vee ∨ lor ∨ wedge ∧ land ∧ colon : int ∫ iint ∬ oint ∮ subsetneq ⊊
+    supsetneq ⊋ succcurlyeq ≽ preccurlyeq ≼ precsim ≾ succsim ≿ longmapsto ⟼ longleftarrow ⟵ leftrightarrow ↔
+    longleftrightarrow ⟷ mod mod bmod mod"""
 ) | {"-": "−", "*": "∗"}
 BIG_OPERATORS = _table("sum ∑ prod ∏ bigcup ⋃ bigcap ⋂ bigvee ⋁ bigwedge ⋀ bigotimes ⨂ bigoplus ⨁")
 OPENING = _table("{ { lbrace { lbrack [ langle ⟨ lfloor ⌊ lceil ⌈ lvert | lVert ‖ llbracket ⟦") | {
@@ -52,7 +54,7 @@ ALPHABETS = {
     **dict.fromkeys(("\\mathsf", "\\sf"), "SANS-SERIF"),
     **dict.fromkeys(("\\mathit", "\\it", "\\mathnormal"), ""),
     "\\mathfrak": "FRAKTUR",
-    "\\mathtt": "MONOSPACE",
+    **dict.fromkeys(("\\mathtt", "\\tt"), "MONOSPACE"),
 }
 
 

@@ -12,9 +12,10 @@ from symbound.formula.tex.macros.expander import BEGIN, END, Expander
 from symbound.formula.tex.macros.stream import Malformed, text_of
 from symbound.formula.tex.tokens import PARAGRAPH, SPACE, Lexer, Position, Token
 from symbound.paper.formulas import bare_name, is_display, read_formula
-from symbound.paper.outline import Outline, is_proof, keep_declaration
+from symbound.paper.outline import Outline, keep_declaration
 from symbound.paper.prose import REFERENCE
 from symbound.paper.sources import Sources
+from symbound.paper.theorems import is_proof
 
 MAX_INPUT_DEPTH = 20
 
@@ -23,8 +24,6 @@ _VERB = re.compile(r"\*?(\S)[^\n]*?\1")
 _RAW_ARGUMENT = re.compile(r"\s*\{(?:[^{}\n]|\{[^{}\n]*\})*\}")
 _OPTIONS = re.compile(r"\[[^\]\n]*\]")
 _REST_OF_FILE = re.compile(r".*", re.DOTALL)
-_PROOF_OF = re.compile(r"(?:\b(?:of|for|du|de)\b|^)[^\\]*\\(?:ref|[cC]ref|autoref)\*?\{([^{}]*)\}")
-_AIDED_BY = re.compile(r"\b(?:using|via|by|from|with|assuming|given)\b", re.IGNORECASE)
 _PICTURE_FILES = (".pgf", ".tikz", ".pdf_tex", ".pdf_t", ".pstex_t", ".eps_tex", ".bbl")
 _HIDING = ("\\excludecomment", "\\excludeversion", "\\lstnewenvironment", "\\DefineVerbatimEnvironment")
 _FLOATS = frozenset({"tikzpicture", "pgfpicture", "picture", "pspicture", "figure", "figure*", "table"})
@@ -116,8 +115,8 @@ class LatexReader:
             self._end(text[len(END) : -1])
         elif is_display(text[1:]):
             self._formula(token)
-        elif self.outline.knows_theorem(text):
-            self.outline.recall_theorem(text)
+        elif text in self.outline.theorems.named:
+            self.outline.theorems.recall(text)
         elif len(text) > 2 or text in ("\\ ", "\\\\", "\\,", "\\;"):
             self.outline.prose.add(SPACE)
 
@@ -136,13 +135,13 @@ class LatexReader:
             self._skip_verbatim(name, token)
         elif bare_name(name) == "restatable":
             self._stream.optional()
-            self.outline.theorem_titles[name] = "Theorem"
+            self.outline.theorems.titles[name] = "Theorem"
             self.outline.begin(name, token.position)
             self._stream.argument()
             self.outline.name_theorem("\\" + self._stream.name())
         else:
             if is_proof(name):
-                self._find_theorem_in_title()
+                self._read_title_of_proof(name)
             self.outline.begin(name, token.position)
 
     def _end(self, name: str) -> None:
@@ -153,14 +152,12 @@ class LatexReader:
             else:
                 self._ended = True
 
-    def _find_theorem_in_title(self) -> None:
-        """Follow "Proof of Theorem~\\ref{label}" to the theorem that it names."""
-        if self._stream.peek() != "[":
-            return
-        with suppress(Malformed):
-            title = text_of(self._stream.optional() or [])
-            if (match := _PROOF_OF.search(title)) and not _AIDED_BY.search(title, 0, match.start(1)):
-                self.outline.recall_theorem(match[1])
+    def _read_title_of_proof(self, environment: str) -> None:
+        if environment.lower().endswith(("proofof", "proof-of", "prooffor")):
+            self.outline.theorems.forget()
+        if self._stream.peek() == "[":
+            with suppress(Malformed):
+                self.outline.theorems.follow_title(text_of(self._stream.optional() or []))
 
     def _skip_verbatim(self, name: str, token: Token) -> None:
         # An environment of the author's that opens a verbatim one is ended by its own name.
@@ -192,8 +189,10 @@ class LatexReader:
     def _heading(self, _: Token) -> None:
         self._stream.accept("*")
         self._stream.optional()
-        self._stream.argument()
+        title = self._stream.name()
         self.outline.heading()
+        if is_proof(title):
+            self.outline.theorems.follow_title(title)
 
     def _reference(self, _: Token) -> None:
         self._stream.accept("*")
@@ -215,7 +214,7 @@ class LatexReader:
         self._stream.optional()
         name = self._stream.name()
         self._stream.optional()
-        self.outline.theorem_titles[name] = (
+        self.outline.theorems.titles[name] = (
             name if command.text == "\\declaretheorem" else self._stream.name()
         )
 

@@ -19,10 +19,11 @@ _HIDDEN_WITH_ARGUMENT = commands(
 _HIDDEN = {" ", "&", "$", "}"} | commands(
     r"""\ ! nonumber notag qedhere displaystyle textstyle scriptstyle scriptscriptstyle limits allowbreak
     displaybreak mathopen mathclose mathrel mathbin mathord mathinner mathclap smash boxed ensuremath
-    tiny scriptsize footnotesize small normalsize"""
+    tiny scriptsize footnotesize small normalsize normalfont sc hline footnotemark"""
 )
 _SIZES = frozenset(f"\\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", *"lrm"))
 _SPACES = {"\\,": 0.17, "\\:": 0.22, "\\;": 0.28, "\\ ": 0.3, "~": 0.3, "\\quad": 1, "\\qquad": 2}
+_SPACES |= dict.fromkeys(("\\enspace", "\\enskip"), 0.5)
 _TABLE_FENCES = {"cases": "{ ", "dcases": "{ ", "pmatrix": "()", "bmatrix": "[]", "vmatrix": "||"}
 _RULES = {"\\underbrace": ("munder", "⏟"), "\\overbrace": ("mover", "⏞"), "\\underline": ("munder", "_")}
 _THIN = '<mspace width="0.17em"/>'
@@ -176,7 +177,7 @@ class _Typesetter:
         return self._styled(text)
 
     def _styled(self, text: str) -> str | None:
-        if text in ("\\cal", "\\bf", "\\rm", "\\sf", "\\it"):
+        if text in ("\\cal", "\\bf", "\\rm", "\\sf", "\\it", "\\tt"):
             self._alphabet = glyphs.ALPHABETS[text]
             return ""
         if text == "\\mathop":

@@ -10,6 +10,7 @@ from symbound.errors import InputError, did_you_mean
 from symbound.formula.tex.tokens import PARAGRAPH, Lexer, Position, Token, Tokens
 from symbound.paper.document import Declaration, DeclarationKind, Display, Document, Inline, Problem, Scope
 from symbound.paper.prose import BOUNDARY, BREAK, FORMULA, Prose
+from symbound.paper.theorems import Theorems, is_proof
 
 MAX_DEPTH = 255  # TeX's own limit on groups.
 MAX_NEARBY = 60
@@ -19,11 +20,6 @@ MAX_PROBLEMS = 200
 
 _DECLARATION = re.compile(r"%+\s*(?P<name>symbound)\s*(?P<colon>:?)\s*(?P<kind>[^\W\d]*)\s*:?", re.IGNORECASE)
 _KINDS: tuple[str, ...] = get_args(DeclarationKind)
-_CLAIM = re.compile(
-    r"theo|th[eé]?m|^th$|lem|prop(?!er)|cor(?:o|$)|claim|fact|observ|satz|exerc|problem", re.I
-)
-_STATEMENT = re.compile(r"def(?:in|n|$)|remark|^re?mk?$|example|assum|conjecture|hypothesis", re.I)
-_PROOF = re.compile(r"proof|^pf|^prf|preuve|beweis|^solution|d[eé]monstration", re.I)
 _ENDS_SENTENCE = re.compile(
     r"(?<!\\right)\.(?:[\s}&]|\\(?:\W|nonumber|notag|qedhere)|\\(?:label|tag|end)\{[^{}]*\})*$"
 )
@@ -33,10 +29,6 @@ def keep_declaration(comment: Token) -> Token | None:
     """The comment itself, if it is meant as a declaration."""
     match = _DECLARATION.match(comment.text)
     return comment if match and (match["colon"] or match["kind"] in _KINDS) else None
-
-
-def is_proof(environment: str) -> bool:
-    return _PROOF.search(environment) is not None
 
 
 @dataclass(eq=False)
@@ -57,10 +49,8 @@ class Outline:
     def __init__(self, expand: Callable[[Lexer], Tokens]) -> None:
         self._expand = expand
         self.prose = Prose()
-        self.theorem_titles: dict[str, str] = {}
+        self.theorems: Theorems[_Frame] = Theorems()
         self._frames = [_Frame()]
-        self._unproved: _Frame | None = None
-        self._named: dict[str, _Frame] = {}
         self._spent_skips: set[Declaration] = set()
         self._section = 0
         self._paragraph_starts = (0, 0)  # Of the paragraph before and of this one, as counts of inline maths.
@@ -92,7 +82,7 @@ class Outline:
         self.prose.add(BOUNDARY)
         self._section += 1
         self._paragraph_starts = (len(self._inlines),) * 2
-        self._unproved = None
+        self.theorems.forget()
 
     def begin(self, environment: str, position: Position) -> None:
         if len(self._frames) > MAX_DEPTH:
@@ -102,11 +92,8 @@ class Outline:
             outer, scopes=(*outer.scopes, scope), inherited=len(outer.declarations), is_claim=False
         )
         self._frames.append(frame)
-        title = self.theorem_titles.get(environment, "")
-        frame.is_claim = not is_proof(environment) and bool(
-            _CLAIM.search(title) or _CLAIM.search(environment)
-        )
-        if not (frame.is_claim or title or is_proof(environment) or _STATEMENT.search(environment)):
+        frame.is_claim = self.theorems.is_claim(environment)
+        if not (self.theorems.is_statement(environment) or is_proof(environment)):
             return
         self.prose.add(BOUNDARY)
         frame.recent = []
@@ -116,7 +103,7 @@ class Outline:
             frame.theorem = frame
             return
         frame.proof = scope
-        theorem, self._unproved = self._unproved, None
+        theorem = self.theorems.take()
         if theorem and not (outer.theorem and outer.theorem.scopes[-1] in outer.scopes):
             frame.theorem = theorem
             frame.stated = frame.stated + theorem.recent[:MAX_NEARBY]
@@ -130,8 +117,10 @@ class Outline:
             frame = self._frames.pop()
             if frame.recent is not self._frames[-1].recent:
                 self.prose.add(BOUNDARY)
-                if frame.is_claim or frame.proof is frame.scopes[-1]:
-                    self._unproved = frame if frame.is_claim else None
+                if frame.is_claim:
+                    self.theorems.stated(frame, frame.scopes[-1].environment)
+                elif frame.proof is frame.scopes[-1]:
+                    self.theorems.forget()
             if frame.scopes[-1].environment == environment:
                 return
 
@@ -139,14 +128,7 @@ class Outline:
         """Give the theorem being stated a label, or a command that restates it."""
         theorem = self._frames[-1].theorem
         if theorem and theorem.scopes[-1] in self.scopes:
-            self._named[name] = theorem
-
-    def knows_theorem(self, name: str) -> bool:
-        return name in self._named
-
-    def recall_theorem(self, name: str) -> None:
-        """Make the next proof that of the named theorem, and of no theorem if the name is unknown."""
-        self._unproved = self._named.get(name)
+            self.theorems.named[name] = theorem
 
     def declare(self, comment: Token) -> None:
         match = _DECLARATION.match(comment.text)

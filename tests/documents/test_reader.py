@@ -127,6 +127,25 @@ def test_declarations_last_to_the_end_of_their_environment_and_its_proof(read):
     assert document.displays[2].theorem is document.displays[0].scopes[-1]
 
 
+@pytest.mark.parametrize(
+    ("opening", "declarations"),
+    [
+        (r"\begin{proof}[Sketch]", ["b"]),
+        (r"\begin{proof}[Proof of Lemma 2]", ["b"]),
+        (r"\begin{proof}[Proof using \cref{first}]", ["b"]),
+        (r"\begin{proof}[Proof of \cref{first} by \ref{other}]", ["a"]),
+        (r"\section{Proof of Theorem~\ref{first}}\begin{proof}", ["a"]),
+        (r"\begin{proof}[Proof of the main theorem]", []),
+        (r"\begin{proof}[Proof of Lemma~\ref{later}]", []),
+        (r"\begin{proofof}{Theorem 1}", []),
+    ],
+)
+def test_a_title_says_which_theorem_is_proved(read, opening, declarations):
+    theorem = "\\begin{theorem}\\label{first}% symbound: integer a\n\\end{theorem}"
+    lemma = "\\begin{lemma}% symbound: integer b\n\\end{lemma}"
+    assert declared(read(theorem + lemma + opening + r"\[1\]")) == [declarations]
+
+
 def test_a_restated_theorem_covers_its_proof(read):
     document = read(
         "\\begin{restatable}[Name]{theorem}{main}\n% symbound: assume a>0\n\\end{restatable}"
