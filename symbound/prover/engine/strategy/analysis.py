@@ -64,6 +64,12 @@ def _is_nested(x: Atom, atom: Atom) -> bool:
     return atom.kind != "exp" or list(by_dependence(atom.args[0], x)) != [((x, 1),)]
 
 
+def _is_domain(claim: Fact, known: Fact) -> bool:
+    """Whether a fact only says that a part of the claim is defined."""
+    inside = (atom.args[0] for atom in powers_in([claim.poly]) if atom.kind in ("log", "base"))
+    return any(len(arg) > 1 and arg.terms.keys() == known.poly.terms.keys() for arg in inside)
+
+
 def _then(first: Inference | None, second: Move) -> Inference:
     """A rewriting whose last premise is proved by another move."""
     return second() if first is None else first.continued(second())
@@ -99,11 +105,11 @@ def _divisors(poly: Poly, x: Atom) -> Iterator[Poly]:
 
 
 class Analysis:
-    def __init__(self, goal: Goal, samples: Samples, budget: Budget, refuted: Collection[Fact]) -> None:
+    def __init__(self, goal: Goal, samples: Samples, budget: Budget, above: Collection[Fact]) -> None:
         self._goal, self._samples, self._budget = goal, samples, budget
         self._axes: dict[tuple[Context, Atom], Axis] = {}
         self._splits: dict[Fact, float] = {}
-        self._refuted = refuted
+        self._above = above
 
     def moves(self) -> Iterator[Move]:
         options = []
@@ -115,10 +121,14 @@ class Analysis:
                         options += [_Option(cost, partial(_then, rewriting, move)) for cost, move in found]
         options += self._scalings()
         options += self._first_integers()
-        options += (_Option(cost, partial(rules.cases, self._goal, k)) for k, cost in self._splits.items())
-        options += contrapositions(self._goal, self._refuted)
+        repeats = sum(claim == self._goal.claim for claim in self._above) - 1
+        options += (
+            _Option(cost + repeats / 2, partial(rules.cases, self._goal, k))
+            for k, cost in self._splits.items()
+        )
+        options += contrapositions(self._goal, self._above)
         if len(self._goal.claim.poly.variables) == 1:
-            options += (_Option(2.2, move) for move in tails(self._goal, self._samples))
+            options += (_Option(2.2 + 1.5 * repeats, move) for move in tails(self._goal, self._samples))
         return (move for _, move in sorted(options, key=lambda option: option.cost))
 
     def _suggest(self, known: Fact, cost: float) -> None:
@@ -179,7 +189,11 @@ class Analysis:
         self._budget.spend(_COST_PER_TERM * (len(slope) + 4))
         core = reduced(context, Fact(slope, GE)).poly
         axis = self._axis(context, x)
-        cost = complexity(core, x) + len(axis.forgotten) + len(transcendental(core)) / 4
+        cost = (
+            complexity(core, x)
+            + sum(not _is_domain(claim, k) for k in axis.forgotten)
+            + len(transcendental(core)) / 4
+        )
         seen = self._samples.seen(slope) & NE
         sides_seen = [side for side, wrong in ((BELOW, LT), (ABOVE, GT)) if wrong not in seen]
         for side in sides_seen:
@@ -202,7 +216,7 @@ class Analysis:
                 move = partial(calculus.valley, axis, claim, bottom, strict_slope=strict)
                 yield _Option(cost + 0.1 + self._cost_at(claim, x, bottom), move)
             elif not sides_seen:
-                self._suggest(Fact(single(x) - bottom, GE), cost + 1.5)
+                self._suggest(Fact(single(x) - bottom, GE), cost + 2)
         if not sides_seen:
             concave = self._samples.allow(Fact(-derivative(context, slope, x), GE))
             for low, high in product(axis.ends[BELOW] or [None], axis.ends[ABOVE] or [None]):
@@ -287,13 +301,17 @@ def contrapositions(goal: Goal, refuted: Collection[Fact]) -> Iterator[_Option]:
             or not transcendental(known.poly)
         ):
             continue
-        if not all(isolated(context, known, x) for x in known.poly.variables):
+        if not _is_domain(claim, known) and not all(
+            isolated(context, known, x) for x in known.poly.variables
+        ):
             yield _Option(4 if transcendental(claim.poly) else 0.5, partial(rules.contraposed, goal, known))
 
 
 def touching(goal: Goal) -> list[Rational]:
     """Simple values of a claim's only variable, at which its sides may be equal."""
     context, poly = goal.context, goal.claim.poly
+    if len(poly.variables) != 1:
+        return []
     [x] = poly.variables
     low, high, *_ = context.atom_range(x)
     values = [low, high, *(rational(k) / 2 for k in (0, 1, 2, 4, -2))]

@@ -181,7 +181,8 @@ class Strategy:
         if rules.definition(goal.context):
             return None
         variables = sorted(goal.claim.poly.variables)
-        if proof := self._by_abstraction(goal, _BRIEF, {}):
+        # With no point in sight there is nothing to steer calculus, and the facts likely clash.
+        if proof := self._by_abstraction(goal, _BRIEF if self._samples(node).count else _THOROUGH, {}):
             return proof
         lemmas = [*self._lemmas, *(bundled() if self._use_bundled else ())]
         if depth <= 2 and len(variables) > 1 and (found := self._instances(goal, lemmas)):
@@ -189,8 +190,10 @@ class Strategy:
                 return proof
         bounded = all(ranges.finite(end) for x in variables for end in goal.context.atom_range(x)[:2])
         if len(variables) == 1 or (bounded and len(variables) == 2):
-            values = touching(goal) if len(variables) == 1 else []
-            return cover(goal, values, _MOST_BOXES if bounded else 40, self._budget)
+            most = _MOST_BOXES if bounded else 40
+            # A pole at an end may be only a factor, without which Taylor's theorem applies there.
+            shorter = rules.without_signed_factors(goal)
+            return _conclude(shorter, lambda premise: cover(premise, touching(premise), most, self._budget))
         return None
 
     def _moves(self, node: _Node) -> Iterator[Move]:
@@ -204,5 +207,5 @@ class Strategy:
         yield from islice(structure.names(goal, "floor", "Gamma"), 1)
         if goal.claim.signs in (GE, GT) and samples.count:
             yield from Analysis(goal, samples, self._budget, above).moves()
-        elif len(above) <= 2:
+        elif len(above) <= 3:
             yield from (move for _, move in contrapositions(goal, above))
