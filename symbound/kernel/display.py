@@ -1,0 +1,146 @@
+"""Terms and statements as plain text."""
+
+from symbound.formula.nodes import ONE, Apply, Expr, Relation, Variable
+from symbound.kernel.definitions import Defined, recognise
+from symbound.kernel.finiteness import whole
+from symbound.kernel.nodes import Binder, Bound, Node, Symbol
+from symbound.kernel.terms import (
+    Class,
+    Clause,
+    Definition,
+    Dimension,
+    Divergence,
+    Expectation,
+    ForAll,
+    Indicator,
+    Mean,
+    Member,
+    Patterns,
+    Posterior,
+    Sample,
+    Sensitivity,
+    Signs,
+    Statement,
+    Supremum,
+    Total,
+    Value,
+    samples,
+    unfold,
+)
+
+# Text leaves these out where they are the subject of a definition: Phi is the gap of F on S.
+_USUAL = ("F", "S", "n")
+
+
+def describe(node: Node) -> str:
+    if node.reach:
+        return f"#{node.index}" if isinstance(node, Bound) else f"<inside of a {type(node).__name__}>"
+    match node:
+        case Symbol():
+            return _applied(node.name, *getattr(node, "args", ()))
+        case Value(function, args):
+            return _applied(function.name, *args)
+        case Indicator(relation):
+            return f"1[{relation}]"
+        case Divergence(posterior):
+            return f"KL({posterior} || {posterior.prior})"
+        case Dimension(family):
+            return f"VC({_family(family)})"
+        case Patterns(family, sample):
+            return f"patterns({_family(family)}, {sample})"
+        case Clause() | ForAll():
+            return _statement(node)
+    assert isinstance(node, Binder)
+    return _binder(node)
+
+
+def describe_judgement(statement: Statement, failure: Expr | None) -> str:
+    return str(statement) if failure is None else f"{statement}, except with probability {failure}"
+
+
+def describe_hypothesis(hypothesis: Statement) -> str:
+    """One that mentions a sample is a promise about every sample, not a condition to look at afterwards."""
+    names = ", ".join(sorted(map(str, samples(hypothesis))))
+    return f"on every sample {names}: {hypothesis}" if names else str(hypothesis)
+
+
+def _applied(name: str, *args: object) -> str:
+    return f"{name}({', '.join(map(str, args))})" if args else name
+
+
+def _family(family: Definition) -> str:
+    member, inner = family.open()
+    return f"{inner.open()[1]} for {_ranging(member)}"
+
+
+def _ranging(variable: object) -> str:
+    if isinstance(variable, Member):
+        return f"{variable} in {variable.of}"
+    return f"{variable} with prior {variable.prior}" if isinstance(variable, Posterior) else str(variable)
+
+
+def _statement(statement: Statement) -> str:
+    variables, clause = unfold(statement)
+    text = _relations(clause.relations)
+    if clause.given:
+        text = f"if {_relations(clause.given)} then {text}"
+    return f"for all {', '.join(map(_ranging, variables))}: {text}" if variables else text
+
+
+def _relations(relations: tuple[Relation, ...]) -> str:
+    text = ""
+    for previous, relation in zip((None, *relations), relations, strict=False):
+        if (
+            previous is not None
+            and previous.right == relation.left
+            and previous.sign[0] == relation.sign[0] != "="
+        ):
+            text += f" {relation.sign} {relation.right}"
+        else:
+            text += " and " * bool(text) + _relation(relation)
+    return text
+
+
+def _relation(relation: Relation) -> str:
+    if relation == whole(relation.left):
+        return f"{relation.left} is an integer"
+    if relation.sign == "==" and relation.left == relation.right:
+        return f"{relation.left} is {'defined' if isinstance(relation.left, Apply | Variable) else 'finite'}"
+    return str(relation)
+
+
+def _binder(term: Binder) -> str:
+    defined = recognise(term) if isinstance(term, Expr) else None
+    if defined and (defined.is_of_loss or defined.name not in ("R", "R_hat")):
+        return _defined(defined)
+    variable, body = term.open()
+    match term:
+        case Total() if body == ONE:
+            return f"|{variable.of}|"
+        case Mean():
+            signed = f", signs {term.signs}" if term.signs else ""
+            return f"mean[{variable} in {term.sample}{signed}]({body})"
+        case Expectation():
+            return f"E[{variable} ~ {term.law}]({body})" if term.law else f"E[{_drawn(variable)}]({body})"
+        case Supremum() | Total():
+            return f"{'sup' if isinstance(term, Supremum) else 'sum'}[{_ranging(variable)}]({body})"
+        case Sensitivity():
+            return f"sensitivity[{variable}]({body})"
+    return f"({variable} -> {body})"
+
+
+def _drawn(variable: Symbol) -> str:
+    unusual = isinstance(variable, Sample | Signs) and str(variable.size) not in _USUAL
+    return f"{variable} of size {variable.size}" if unusual else str(variable)  # type: ignore[attr-defined]
+
+
+def _defined(defined: Defined) -> str:
+    member, sample = defined.member, defined.sample
+    subject: list[object] = [member if defined.is_of_loss else defined.summand]
+    if defined.name.startswith(("Phi", "Rad")):
+        assert member is not None
+        is_usual = isinstance(member.of, Class) and str(member.of) in _USUAL
+        over = [f"{defined.summand} for {_ranging(member)}"]
+        subject = over if not defined.is_of_loss else [] if is_usual else [member.of]
+    data = sample.size if sample and defined.name in ("Rad", "Rad_plain") else sample
+    return _applied(defined.name, *subject, *([] if data is None or str(data) in _USUAL else [data]))

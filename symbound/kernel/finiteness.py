@@ -1,0 +1,106 @@
+"""When a term is a real number.
+
+The prover takes each term for an unknown real, which would be wrong for a supremum that is infinite
+or a mean of log 0. So a term enters a theorem only with the conditions under which it is finite.
+"""
+
+from collections.abc import Callable
+
+from symbound.formula.nodes import ONE, ZERO, Apply, Expr, Number, Relation, call
+from symbound.kernel.nodes import Binder, children, reach
+from symbound.kernel.terms import (
+    Dimension,
+    Divergence,
+    Draws,
+    Expectation,
+    Indicator,
+    Mean,
+    Sensitivity,
+    Supremum,
+    Total,
+    size,
+)
+
+# Defined everywhere, and bounded where their arguments are.
+_TAME = {"+", "-", "*", "neg", "e", "pi", "abs", "min", "max", "exp", "cosh", "sinh", "tanh", "floor", "ceil"}
+
+
+def defined(term: Expr) -> Relation:
+    return Relation(term, "==", term)
+
+
+def whole(term: Expr) -> Relation:
+    return Relation(term, "==", call("floor", term))
+
+
+def conditions(part: object, is_known: Callable[[Expr], bool]) -> list[Relation] | None:
+    """What makes the part defined, and bounded as the variables of enclosing binders vary.
+
+    None if its structure does not show that, which is never so for a closed term: at worst the
+    condition is that the term itself is defined. `is_known` says which terms already are.
+    """
+    if isinstance(part, Draws):
+        return [part.size >= ONE, whole(part.size)]
+    if not isinstance(part, Expr):
+        return _of_all(children(part), is_known)
+    risky = isinstance(part, Binder | Dimension) or (isinstance(part, Apply) and part.op not in _TAME)
+    is_closed = risky and not reach(part)
+    if is_closed and is_known(part):
+        return []
+    found = _by_structure(part, is_known) if risky else _of_all(children(part), is_known)
+    return [defined(part)] if found is None and is_closed else found
+
+
+def boundedness(term: Binder, is_known: Callable[[Expr], bool]) -> list[Relation] | None:
+    """What makes the body bounded and its range finite. That the term is defined is not enough."""
+    found = _of_all(term.parts, is_known)
+    return [defined(size(term.sort.of)), *found] if isinstance(term, Total) and found is not None else found
+
+
+def _of_all(parts: tuple[object, ...], is_known: Callable[[Expr], bool]) -> list[Relation] | None:
+    found: list[Relation] = []
+    for part in parts:
+        own = conditions(part, is_known)
+        if own is None:
+            return None
+        found += own
+    return found
+
+
+def _by_structure(term: Expr, is_known: Callable[[Expr], bool]) -> list[Relation] | None:
+    extra: list[Relation] = []
+    match term:
+        case Apply("/", (_, Number(value))) if value:
+            pass
+        case Apply("/", (_, below)) if not reach(below):
+            extra = [Relation(below, "!=", ZERO)]
+        case Apply("**", (_, Number(power))) if power.denominator == 1 and power >= 0:
+            pass
+        case Apply("sqrt", (radicand,)) if is_nonnegative(radicand):
+            pass
+        case Apply() | Dimension():
+            return None
+        case Total(sort) if not is_known(size(sort.of)):
+            if reach(sort) or not reach(term):
+                return None
+            extra = [defined(size(sort.of))]
+    found = _of_all(children(term), is_known)
+    return None if found is None else extra + found
+
+
+def is_nonnegative(term: Expr) -> bool:
+    """Whether its structure shows that the term is at least 0 wherever it is defined."""
+    match term:
+        case Number(value):
+            return value >= 0
+        case Apply("abs" | "exp" | "sqrt" | "kl" | "cosh"):
+            return True
+        case Apply("**", (_, Number(power))) if power % 2 == 0:
+            return True
+        case Apply("+" | "*" | "/" | "min", args):
+            return all(map(is_nonnegative, args))
+        case Apply("max", args):
+            return any(map(is_nonnegative, args))
+        case Mean(signs=None) | Expectation() | Supremum() | Total():
+            return is_nonnegative(term.body)
+    return isinstance(term, Indicator | Divergence | Dimension | Sensitivity)

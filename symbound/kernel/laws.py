@@ -1,0 +1,207 @@
+"""The axioms about means, expectations, sums and suprema. Each holds on every sample."""
+
+from collections.abc import Callable
+from functools import reduce
+from operator import mul
+from typing import Any
+
+from symbound.errors import InputError, Refused
+from symbound.formula.nodes import ONE, ZERO, Apply, Expr, Relation
+from symbound.kernel.finiteness import is_nonnegative
+from symbound.kernel.logic import relation_of, require_arbitrary
+from symbound.kernel.nodes import Binder, fresh, rewrite, subparts, symbols
+from symbound.kernel.terms import (
+    Draws,
+    Expectation,
+    Mean,
+    Member,
+    Point,
+    Sample,
+    Signs,
+    Supremum,
+    Total,
+    expectation,
+    over_class,
+    plain,
+)
+from symbound.kernel.theorem import Theorem, _make, require_sure
+
+Linear = Mean | Expectation | Total
+
+
+def axiom(name: str, relation: Relation, *premises: Theorem, **options: Any) -> Theorem:
+    require_sure(*premises)
+    return _make(name, plain(relation), premises, axiom=True, **{"finite": relation, **options})
+
+
+def rebinder(term: Binder, variable: Any) -> Callable[[Expr], Any]:
+    """Puts a body under the same operator as the term's."""
+    if not (term.sort.admits(variable) and variable.admits(term.sort)):
+        raise InputError(f"{variable} does not have the range of the variable of {term}.")
+    return lambda body: type(term).over(variable, body, *term.parts[2:])
+
+
+def monotone(premise: Theorem, variable: Any, like: Linear) -> Theorem:
+    """From a ≤ b for every value of the variable, op a ≤ op b, where op is the operator of `like`."""
+    relation = relation_of(premise, "<=", "==")
+    if not isinstance(like, Linear) or (isinstance(like, Mean) and like.signs and relation.sign != "=="):
+        raise InputError(f"The operator of {like} does not keep an inequality.")
+    require_arbitrary([variable], premise.hypotheses)
+    result = relation.map(rebinder(like, variable))
+    # Between 0 and something with a finite integral, the left side has one too.
+    is_dominated = relation.sign == "==" or is_nonnegative(relation.left)
+    return axiom("monotonicity", result, premise, finite=result.right if is_dominated else result)
+
+
+def linear(term: Expr) -> Theorem:
+    """The term equals what is left when sums and constant factors leave each linear operator."""
+    expanded = _expanded(term)
+    draws = tuple(part for part in subparts(term) if isinstance(part, Draws))
+    return axiom("linearity", Relation(term, "==", expanded), finite=(expanded, draws))
+
+
+def _expanded(term: Expr) -> Expr:
+    if isinstance(term, Apply):
+        return Apply(term.op, tuple(map(_expanded, term.args)))
+    if not isinstance(term, Linear):
+        return term
+    variable, body = term.open()
+    operator = rebinder(term, variable)
+    averages = isinstance(term, Expectation) or (isinstance(term, Mean) and term.signs is None)
+
+    def spread(part: Expr) -> Expr:
+        if variable not in symbols(part):
+            return part if averages else operator(ONE) if part == ONE else part * operator(ONE)
+        match part:
+            case Apply("+" | "-" | "neg" as op, args):
+                return Apply(op, tuple(map(spread, args)))
+            case Apply("/", (above, below)) if variable not in symbols(below):
+                return spread(above) / below
+            case Apply("*"):
+                constant = [factor for factor in _factors(part) if variable not in symbols(factor)]
+                varying = [factor for factor in _factors(part) if variable in symbols(factor)]
+                if constant:
+                    return reduce(mul, [*constant, spread(reduce(mul, varying))])  # type: ignore[no-any-return]
+        return operator(part)  # type: ignore[no-any-return]
+
+    return spread(_expanded(body))
+
+
+def _factors(product: Expr) -> list[Expr]:
+    if isinstance(product, Apply) and product.op == "*":
+        return [factor for arg in product.args for factor in _factors(arg)]
+    return [product]
+
+
+def exchange(term: Linear) -> Theorem:
+    """Two linear operators commute, if the term is bounded (Fubini) or not negative (Tonelli)."""
+    outer, inner_term = term.open() if isinstance(term, Linear) else (None, None)
+    if not isinstance(inner_term, Linear):
+        raise Refused(
+            f"Only means, expectations and sums can be exchanged, and {term} is not one inside another. "
+            "With a supremum only sup E ≤ E sup holds; E sup needs symmetrization or a union bound."
+        )
+    if outer in symbols((inner_term.sort, inner_term.parts[2:])):
+        raise Refused(f"The inner operator of {term} depends on {outer}, so the two cannot be exchanged.")
+    inner, body = inner_term.open(term, outer)
+    result = Relation(term, "==", rebinder(inner_term, inner)(rebinder(term, outer)(body)))
+    # Tonelli fails for a sum over an uncountable class, and with signs two finite iterated integrals may differ.
+    if is_nonnegative(term) and not isinstance(term, Total) and not isinstance(inner_term, Total):
+        return axiom("exchange", result, finite=term)
+    return axiom("exchange", result, finite=None, bounded=[term, result.right])
+
+
+def upper_bound(term: Supremum | Total, member: Member) -> Theorem:
+    """One value is at most the supremum, and at most the sum if no value is negative."""
+    if not (isinstance(term, Supremum) or (isinstance(term, Total) and is_nonnegative(term))):
+        raise InputError(f"{term} is neither a supremum nor a sum of terms that are plainly not negative.")
+    return axiom("upper-bound", term.at(member) <= term, finite=(term, member))
+
+
+def least_upper_bound(premise: Theorem, member: Member) -> Theorem:
+    """From a ≤ c for every member, with c free of it, sup a ≤ c."""
+    relation = relation_of(premise, "<=")
+    if member in symbols(relation.right):
+        raise Refused(f"The bound {relation.right} depends on {member}, so it does not bound the supremum.")
+    require_arbitrary([member], premise.hypotheses)
+    result = over_class(Supremum, member, relation.left) <= relation.right
+    return axiom("least-upper-bound", result, premise, finite=None)
+
+
+def open_mean(term: Expr, *, signed: bool) -> tuple[Point, Expr]:
+    """The point and the summand of a mean. The summand may not depend on its sample or its signs."""
+    if not isinstance(term, Mean) or (term.signs is not None) != signed:
+        raise InputError(f"Expected a {'signed ' * signed}mean over a sample, but found {term}.")
+    point, summand = term.open()
+    if (term.signs if signed else term.sample) in symbols(summand):
+        raise Refused(dependent_summand(summand, term.signs if signed else term.sample))
+    return point, summand
+
+
+def dependent_summand(summand: Expr, source: object) -> str:
+    return (
+        f"{summand} depends on {source}, so the terms of the mean over {source} are not independent, and "
+        "they need not average to their expectation: a hypothesis, cover or prior that is built from the "
+        "sample can memorise it. Bound the supremum over a class that is fixed in advance and then put the "
+        "learnt hypothesis in, or evaluate it on a separate sample."
+    )
+
+
+def unbiased(term: Mean) -> Theorem:
+    """E_S mean g = E_z g."""
+    point, summand = open_mean(term, signed=False)
+    result = Relation(expectation(term.sample, term), "==", expectation(point, summand))
+    return axiom("unbiased-mean", result, finite=(result.right, term.sample))
+
+
+def swap_signs(term: Expectation) -> Theorem:
+    """E_S E_S' h = E_S E_S' E_σ h', if the samples enter h only as mean_S' g − mean_S g.
+
+    Exchanging Zᵢ with Z'ᵢ where σᵢ = −1 keeps the law of the samples, and signs both means.
+    """
+    sample, inner = term.open() if isinstance(term, Expectation) else (None, None)
+    ghost, body = inner.open(sample) if isinstance(inner, Expectation) else (None, None)
+    if not (isinstance(sample, Sample) and sample.admits(ghost)):
+        raise InputError(f"Expected an expectation over a sample and its ghost, but found {term}.")
+    signs = fresh(Signs("sigma", sample.size), body)
+
+    def differences(put: Callable[[Mean, Mean], Expr]) -> Callable[[object, int], object]:
+        def change(part: object, _depth: int) -> object:
+            match part:
+                case Apply("-", (Mean(signs=None) as a, Mean(signs=None) as b)):
+                    is_paired = a.body == b.body and {a.sample, b.sample} == {sample, ghost}
+                    return put(a, b) if is_paired and symbols(a.body).isdisjoint((sample, ghost)) else None
+            return None
+
+        return change
+
+    def signed(part: Mean) -> Mean:
+        return Mean(part.sort, part.body, part.sample, signs, note=part.note)
+
+    if not symbols(rewrite(body, differences(lambda a, b: ZERO))).isdisjoint((sample, ghost)):
+        raise Refused(f"In {body} the two samples must occur only as the difference of one mean over each.")
+    swapped = rewrite(body, differences(lambda a, b: signed(a) - signed(b)))
+    result = Relation(term, "==", expectation(sample, expectation(ghost, expectation(signs, swapped))))
+    return axiom("sign-swap", result, finite=None, bounded=[term])
+
+
+def flip_signs(term: Expectation) -> Theorem:
+    """E_σ h(σ) = E_σ h(−σ)."""
+    signs, body = term.open() if isinstance(term, Expectation) else (None, None)
+    if not isinstance(signs, Signs):
+        raise InputError(f"Expected an expectation over signs, but found {term}.")
+
+    def flip(part: object, _depth: int) -> object:
+        match part:
+            case Apply("neg", (Mean() as inner,)) if inner.signs == signs:
+                return flipped_inside(inner)
+            case Mean() if part.signs == signs:
+                return -flipped_inside(part)
+            case Signs() if part == signs:
+                raise Refused(f"In {body} the signs must occur only in signed means.")
+        return None
+
+    def flipped_inside(part: Mean) -> Mean:
+        return Mean(part.sort, rewrite(part.body, flip), part.sample, part.signs, note=part.note)
+
+    return axiom("sign-symmetry", Relation(term, "==", expectation(signs, rewrite(body, flip))), finite=term)

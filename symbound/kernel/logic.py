@@ -1,0 +1,150 @@
+"""The rules of logic: hypotheses, quantifiers, substitution and scalar algebra."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from symbound.errors import InputError, Refused
+from symbound.formula.nodes import Expr, Relation, Variable
+from symbound.kernel.nodes import Symbol, symbols
+from symbound.kernel.scalar import establish, opaque_terms
+from symbound.kernel.substitution import Values, check_sorts, substituted
+from symbound.kernel.terms import Clause, ForAll, Sample, Statement, conjuncts, fold, is_plain, plain, samples
+from symbound.kernel.theorem import Citation, Theorem, _make, require_sure, require_theorems
+
+
+def assume(statement: Statement) -> Theorem:
+    """φ, under the hypothesis φ."""
+    _require_statements(statement)
+    return _make("assume", statement, hypotheses=[statement])
+
+
+def cite(name: str, statement: Statement, failure: Expr | None, hypotheses: Sequence[Statement]) -> Theorem:
+    """φ, on the author's word. Everything derived from it carries the citation."""
+    _require_statements(statement, *hypotheses)
+    citation = Citation(name, statement, failure, tuple(hypotheses))
+    return _make("cite", statement, failure=failure, hypotheses=hypotheses, citation=citation)
+
+
+def algebra(goals: Sequence[Relation], *premises: Theorem) -> Theorem:
+    """What the prover derives from plain premises and their plain hypotheses."""
+    require_sure(*premises)
+    facts = [fact for premise in premises for fact in (premise.statement, *premise.hypotheses)]
+    known = [
+        relation
+        for fact in facts
+        if isinstance(fact, Clause) and not fact.given
+        for relation in fact.relations
+    ]
+    statement = plain(*goals)
+    checked = establish(goals, known)
+    return _make("algebra", statement, premises, finite=opaque_terms(goals), side_condition=checked)
+
+
+def discharge(theorem: Theorem, *lemmas: Theorem) -> Theorem:
+    """Replace hypotheses by sure proofs of them."""
+    require_theorems(theorem)
+    require_sure(*lemmas)
+    hypotheses = undischarged(theorem, lemmas)
+    return _make(
+        "discharge", theorem.statement, (theorem, *lemmas), failure=theorem.failure, hypotheses=hypotheses
+    )
+
+
+def undischarged(theorem: Theorem, lemmas: Sequence[Theorem]) -> list[Statement]:
+    proved = {part for lemma in lemmas for part in conjuncts(lemma.statement)}
+    remaining = [hypothesis for hypothesis in theorem.hypotheses if hypothesis not in proved]
+    return remaining + [hypothesis for lemma in lemmas for hypothesis in lemma.hypotheses]
+
+
+def generalize(theorem: Theorem, variables: Sequence[Any], given: Sequence[Relation] = ()) -> Theorem:
+    """For all the variables, where `given` holds. No other hypothesis may mention them."""
+    require_sure(theorem)
+    statement = theorem.statement
+    if given:
+        if not isinstance(statement, Clause):
+            raise InputError("Conditions go inside every 'for all': specialize the statement first.")
+        statement = Clause(statement.relations, (*given, *statement.given))
+    moved = set(map(plain, given))
+    hypotheses = [hypothesis for hypothesis in theorem.hypotheses if hypothesis not in moved]
+    require_arbitrary(variables, hypotheses)
+    return _make("generalize", fold(tuple(variables), statement), (theorem,), hypotheses=hypotheses)
+
+
+def specialize(theorem: Theorem, values: Sequence[object]) -> Theorem:
+    """One case of a 'for all'. Once no variable is left, what was given becomes a hypothesis."""
+    require_sure(theorem)
+    statement = theorem.statement
+    for value in values:
+        if not isinstance(statement, ForAll):
+            raise InputError(f"No variable is left for {value} in: {statement}.")
+        statement = statement.at(value)
+    given: tuple[Relation, ...] = ()
+    if isinstance(statement, Clause):
+        statement, given = plain(*statement.relations), statement.given
+    return _make("specialize", statement, (theorem,), needs=given, finite=tuple(values))
+
+
+def instantiate(theorem: Theorem, values: Values) -> Theorem:
+    """Put terms for free symbols, in the hypotheses too.
+
+    Under a probability, a value may depend only on samples that the theorem does not mention: those
+    are independent of its own, so it holds conditionally on them.
+    """
+    require_theorems(theorem)
+    values = dict(values)
+    check_sorts(values)
+    if theorem.failure is not None:
+        own = [substituted(sample, values) for sample in theorem.symbols if isinstance(sample, Sample)]
+        if len(set(own)) < len(own):
+            raise Refused("Samples that the theorem takes to be independent cannot become one sample.")
+        for symbol, value in values.items():
+            shared = samples(value).intersection(own)
+            if shared and not isinstance(symbol, Sample):
+                raise Refused(_chosen_from_data(symbol, value, min(shared, key=str)))
+    statement, failure, hypotheses = substituted(
+        (theorem.statement, theorem.failure, theorem.hypotheses), values
+    )
+    return _make(
+        "instantiate",
+        statement,
+        (theorem,),
+        failure=failure,
+        hypotheses=hypotheses,
+        finite=tuple(values.values()),
+    )
+
+
+def _chosen_from_data(symbol: Symbol | Variable, value: object, sample: Sample) -> str:
+    return (
+        f"{value} depends on {sample}, but the theorem holds with high probability only for each {symbol} "
+        f"that is fixed before {sample} is drawn. The samples on which it fails change with {symbol}, and a "
+        f"choice made from {sample} can land among them every time. Choose {symbol} from a separate sample, or "
+        "first move 'for all' inside the probability with a union bound over the possible choices."
+    )
+
+
+def require_arbitrary(variables: Iterable[Any], hypotheses: Iterable[Statement]) -> None:
+    for hypothesis in hypotheses:
+        for variable in symbols(hypothesis).intersection(variables):
+            raise Refused(
+                f"This step needs a fact for every {variable}, but it is known only where {hypothesis}. "
+                "A fact that holds only under a condition, or with high probability, is not enough here."
+            )
+
+
+def relation_of(theorem: Theorem, *signs: str) -> Relation:
+    """The one relation of a plain theorem, whose sign must be among `signs`."""
+    require_theorems(theorem)
+    statement = theorem.statement
+    if isinstance(statement, Clause) and is_plain(statement) and len(statement.relations) == 1:
+        relation = statement.relations[0]
+        for candidate in (relation, relation.mirrored()):
+            if candidate.sign in signs:
+                return candidate
+    raise InputError(f"Expected one relation with {' or '.join(signs)}, but found: {statement}.")
+
+
+def _require_statements(*candidates: object) -> None:
+    for candidate in candidates:
+        if not isinstance(candidate, Statement):
+            raise InputError(f"Expected a statement, but found {candidate!r}.")

@@ -1,0 +1,265 @@
+"""The axioms that rest on independence: bounded differences, moments and counts of patterns."""
+
+from collections.abc import Callable
+from functools import reduce
+from operator import add
+
+from symbound.errors import InputError, Refused
+from symbound.formula.nodes import ONE, ZERO, Apply, E, Expr, Relation, call
+from symbound.kernel.finiteness import is_nonnegative
+from symbound.kernel.laws import axiom, dependent_summand, open_mean
+from symbound.kernel.logic import relation_of, require_arbitrary
+from symbound.kernel.nodes import Binder, symbols
+from symbound.kernel.terms import (
+    Clause,
+    Definition,
+    Dimension,
+    Divergence,
+    Expectation,
+    Indicator,
+    Mean,
+    Member,
+    Patterns,
+    Point,
+    Posterior,
+    Sample,
+    Sensitivity,
+    Signs,
+    Supremum,
+    expectation,
+    mean,
+    size,
+)
+from symbound.kernel.theorem import Theorem, require_sure
+
+# Asked for a summand, it gives a theorem "low ≤ summand, summand ≤ high". The kernel checks the answer.
+RangeFinder = Callable[[Expr], Theorem]
+
+
+def range_in(premise: Theorem, summand: Expr, *arbitrary: object) -> tuple[Expr, Expr]:
+    """The ends of the range that the premise gives the summand, for every value of `arbitrary`."""
+    require_sure(premise)
+    require_arbitrary(arbitrary, premise.hypotheses)
+    match premise.statement:
+        case Clause((Relation(low, "<=", first), Relation(second, "<=", high)), ()) if (
+            first == summand == second
+        ):
+            for variable in symbols((low, high)).intersection(arbitrary):
+                raise Refused(
+                    f"The range of {summand} must be fixed in advance, but it depends on {variable}."
+                )
+            return low, high
+    raise InputError(f"Expected a range for {summand}, but found: {premise}.")
+
+
+def bounded_differences(term: Expr, sample: Sample, find_range: RangeFinder) -> Theorem:
+    """The most that replacing one point of the sample moves the term, computed from its structure."""
+    if not isinstance(sample, Sample):
+        raise InputError(f"Expected a sample, but found {sample}.")
+    ranges: list[Theorem] = []
+
+    def width(part: Mean, bound: tuple[object, ...]) -> Expr:
+        point, summand = part.open(bound, term)
+        if sample in symbols(summand):
+            raise Refused(dependent_summand(summand, sample))
+        ranges.append(find_range(summand))
+        low, high = range_in(ranges[-1], summand, point, *bound)
+        return high - low
+
+    def moves(part: Expr, bound: tuple[object, ...]) -> Expr:
+        if sample not in symbols(part):
+            return ZERO
+        match part:
+            case Mean() if part.sample == sample:
+                return width(part, bound) / sample.size
+            case Apply("+" | "-" | "neg" | "abs", args):
+                return reduce(add, [moves(arg, bound) for arg in args if sample in symbols(arg)])  # type: ignore[no-any-return]
+            case Apply("min" | "max", args):
+                return call("max", *[moves(arg, bound) for arg in args])
+            case Apply("*", (factor, rest)) if symbols(factor).isdisjoint(bound):
+                return abs(factor) * moves(rest, bound)
+            case Apply("*" | "/" as op, (rest, factor)) if symbols(factor).isdisjoint(bound):
+                return Apply(op, (moves(rest, bound), abs(factor)))
+            case Supremum() | Expectation() if sample not in symbols((part.sort, part.parts[2:])):
+                variable, body = part.open(bound, term)
+                moved = moves(body, (*bound, variable))
+                # Centring the summand changes nothing in E_σ sup_f of a signed mean, and halves its size.
+                return moved / 2 if _is_plain_complexity(variable, body, sample) else moved
+        raise Refused(
+            f"Replacing one point of {sample} may move {part} by any amount. Bounded differences pass only "
+            "through means, sums, constant factors, absolute values, suprema and expectations; the output of "
+            "an algorithm is not bounded. Bound a supremum over a fixed class, or cite the stability."
+        )
+
+    moved, sensitivity = moves(term, (sample,)), Sensitivity.over(sample, term)
+    return axiom("bounded-differences", sensitivity <= moved, *ranges, bounded=[sensitivity])
+
+
+def _is_plain_complexity(signs: object, body: Expr, sample: Sample) -> bool:
+    if not (isinstance(signs, Signs) and isinstance(body, Supremum) and isinstance(body.body, Mean)):
+        return False
+    inner = body.body
+    return (inner.sample, inner.signs) == (sample, signs) and signs not in symbols((body.sort, inner.body))
+
+
+def differences_mgf(premise: Theorem, tilt: Expr) -> Theorem:
+    """If one point moves g by at most c, E exp(λ(g − E g)) ≤ exp(λ² n c²/8)."""
+    relation = relation_of(premise, "<=")
+    if not isinstance(relation.left, Sensitivity):
+        raise InputError(f"Expected a bound on what one point can move, but found: {premise}.")
+    sample, term = relation.left.open(tilt)
+    moment = expectation(sample, call("exp", tilt * (term - expectation(sample, term))))
+    return axiom("mgf-bound", moment <= call("exp", tilt**2 * sample.size * relation.right**2 / 8), premise)
+
+
+def signs_mgf(term: Mean, tilt: Expr) -> Theorem:
+    """The same bound over signs, where σᵢ moves the mean by 2|gᵢ|/n."""
+    point, summand = open_mean(term, signed=True)
+    assert term.signs is not None
+    if term.signs in symbols(tilt):
+        raise Refused(f"The tilt {tilt} may not depend on the signs.")
+    exponent = tilt**2 * mean(point, summand**2, term.sample) / (2 * term.sample.size)
+    return axiom("mgf-bound", expectation(term.signs, call("exp", tilt * term)) <= call("exp", exponent))
+
+
+def signs_second_moment(term: Mean) -> Theorem:
+    """E σᵢσⱼ = 0 for i ≠ j, so E_σ (signed mean of g)² = mean(g²)/n."""
+    point, summand = open_mean(term, signed=True)
+    assert term.signs is not None
+    value = mean(point, summand**2, term.sample) / term.sample.size
+    return axiom("independence", Relation(expectation(term.signs, term**2), "==", value))
+
+
+def product_of_exponentials(term: Mean, tilt: Expr) -> Theorem:
+    """E ∏ = ∏ E: E_S exp(λ n mean g) = (E_z exp(λ g))ⁿ."""
+    point, summand = open_mean(term, signed=False)
+    if not symbols(tilt).isdisjoint((point, term.sample)):
+        raise Refused(f"The tilt {tilt} must be fixed before {term.sample} is drawn.")
+    n = term.sample.size
+    whole_sample = expectation(term.sample, call("exp", tilt * n * term))
+    return axiom(
+        "independence", Relation(whole_sample, "==", expectation(point, call("exp", tilt * summand)) ** n)
+    )
+
+
+def product_of_indicators(term: Mean, find_range: RangeFinder) -> Theorem:
+    """E ∏ = ∏ E: for g ≥ 0, P(mean g ≤ 0) = P(g ≤ 0)ⁿ."""
+    point, summand = open_mean(term, signed=False)
+    premise = find_range(summand)
+    low, _ = range_in(premise, summand, point)
+    everywhere = expectation(term.sample, Indicator(term <= 0))
+    result = Relation(everywhere, "==", expectation(point, Indicator(summand <= 0)) ** term.sample.size)
+    return axiom("independence", result, premise, needs=[low >= 0])
+
+
+def kl_moment(term: Mean, find_range: RangeFinder) -> Theorem:
+    """For g in [0, 1], E exp(n·kl(mean g ‖ E g)) ≤ 2√n."""
+    point, summand = open_mean(term, signed=False)
+    premise = find_range(summand)
+    low, high = range_in(premise, summand, point)
+    n, truth = term.sample.size, expectation(point, summand)
+    moment = expectation(term.sample, call("exp", n * call("kl", term, truth)))
+    result = moment <= 2 * call("sqrt", n)
+    return axiom("kl-moment", result, premise, needs=[low >= 0, high <= 1], finite=(truth, term.sample))
+
+
+def change_of_measure(premise: Theorem, posterior: Posterior) -> Theorem:
+    """From E_P exp(g) ≤ c, E_Q g ≤ KL(Q‖P) + log c."""
+    relation = relation_of(premise, "<=", "<")
+    moment = relation.left
+    if not (
+        isinstance(posterior, Posterior) and isinstance(moment, Expectation) and moment.law == posterior.prior
+    ):
+        raise InputError(
+            f"Expected a bound on an expectation under the prior of {posterior}, not: {premise}."
+        )
+    member, body = moment.open(posterior)
+    if not (isinstance(body, Apply) and body.op == "exp"):
+        raise InputError(f"Expected the expectation of an exponential, but found {moment}.")
+    average = expectation(member, body.args[0], posterior)
+    result = average <= Divergence(posterior) + call("log", relation.right)
+    # The inequality itself bounds the positive part, so an exponent that is not negative has a finite mean.
+    exponent = body.args[0]
+    scale, rest = exponent.args if isinstance(exponent, Apply) and exponent.op == "*" else (ONE, exponent)
+    if is_nonnegative(rest) and member not in symbols(scale):
+        return axiom("change-of-measure", result, premise, needs=[scale >= 0], finite=posterior)
+    return axiom("change-of-measure", result, premise, finite=average)
+
+
+def kl_convexity(premise: Theorem) -> Theorem:
+    """Jensen for kl, which is jointly convex: from E c·kl(a‖b) ≤ r with c > 0, c·kl(E a ‖ E b) ≤ r."""
+    relation = relation_of(premise, "<=")
+    term = relation.left
+    variable, body = term.open() if isinstance(term, Expectation) else (None, None)
+    match body:
+        case Apply("*", (scale, Apply("kl", args))) if variable not in symbols(scale):
+            assert isinstance(term, Expectation)
+            averages = [expectation(variable, arg, term.law) for arg in args]
+            result = scale * call("kl", *averages) <= relation.right
+            return axiom("kl-convexity", result, premise, needs=[scale > 0], finite=None)
+    raise InputError(f"Expected a bound on the expectation of c*kl(a, b), but found: {premise}.")
+
+
+def _open_complexity(term: Expr) -> tuple[Member, Mean, Point, Expr]:
+    member, inner = term.open() if isinstance(term, Supremum) else (None, term)
+    point, summand = open_mean(inner, signed=True)
+    if not isinstance(member, Member) or inner.signs in symbols(member):
+        raise InputError(f"Expected the supremum of a signed mean, but found {term}.")
+    return member, inner, point, summand
+
+
+def contraction(
+    outer: Supremum, inner: Supremum, factor: Expr, prove: Callable[[Relation], Theorem], *, with_zero: bool
+) -> Theorem:
+    """If |a(f) − a(g)| ≤ G|b(f) − b(g)| at every point, E_σ sup σ·a ≤ G E_σ sup σ·b.
+
+    `with_zero` adds the zero function to both classes, which needs |a| ≤ G|b| too.
+    """
+    first, a, _, _ = _open_complexity(outer)
+    other, b, _, _ = _open_complexity(inner)
+    if (first.of, a.sample, a.signs) != (other.of, b.sample, b.signs) or a.signs in symbols(factor):
+        raise InputError(f"{outer} and {inner} must be over the same class, sample and signs.")
+    f, _ = outer.open(inner, factor)
+    g, _ = outer.open(inner, factor, f)
+    z, _ = a.open(outer, inner, factor, f, g)
+
+    def value(term: Binder, member: Member) -> Expr:
+        return term.at(member).at(z)  # type: ignore[no-any-return]
+
+    wanted = [abs(value(outer, f) - value(outer, g)) <= factor * abs(value(inner, f) - value(inner, g))]
+    wanted += [abs(value(outer, f)) <= factor * abs(value(inner, f))] * with_zero
+    premises = [prove(relation) for relation in wanted]
+    for relation, premise in zip(wanted, premises, strict=True):
+        if relation_of(premise, "<=") != relation:
+            raise InputError(f"Expected {relation}, but found: {premise}.")
+        require_arbitrary([f, g, z], premise.hypotheses)
+    assert a.signs is not None
+    left, right = (
+        expectation(a.signs, call("max", term, 0) if with_zero else term) for term in (outer, inner)
+    )
+    return axiom("contraction", left <= factor * right, *premises, needs=[factor >= 0], bounded=(left, right))
+
+
+def patterns_of(term: Supremum) -> Patterns:
+    member, inner, point, summand = _open_complexity(term)
+    return Patterns(Definition.over(member, Definition.over(point, summand)), inner.sample)
+
+
+def restrict_to_patterns(term: Supremum) -> Theorem:
+    """The supremum of a signed mean sees only one member for each pattern of values on the sample."""
+    restricted = Supremum(Member("", patterns_of(term)), term.body, note=term.note)
+    return axiom("patterns", Relation(term, "==", restricted), bounded=[term])
+
+
+def sauer(term: Supremum, dimension: Expr, prove: Callable[[Relation], Theorem]) -> Theorem:
+    """Values in {0, 1} of VC dimension at most d, 1 ≤ d ≤ n, take at most (en/d)^d patterns."""
+    member, inner, point, summand = _open_complexity(term)
+    binary = Relation(summand * (1 - summand), "==", ZERO)
+    premise = prove(binary)
+    if relation_of(premise, "==") != binary:
+        raise InputError(f"Expected {binary}, but found: {premise}.")
+    require_arbitrary([member, point], premise.hypotheses)
+    patterns, n = patterns_of(term), inner.sample.size
+    needs = [Dimension(patterns.family) <= dimension, dimension >= 1, dimension <= n]
+    result = size(patterns) <= (E * n / dimension) ** dimension
+    return axiom("sauer", result, premise, needs=needs, finite=inner.sample)

@@ -1,0 +1,297 @@
+"""The kernel's terms, and what each one means.
+
+There is one distribution of data. Samples are i.i.d. from it and independent of each other. Classes
+are not empty. Everything is measurable, suprema too, and a named function is bounded while its real
+arguments are.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from symbound.errors import InputError, Refused
+from symbound.formula.nodes import Expr, Relation, Variable, as_expr, walk
+from symbound.kernel.nodes import Binder, Node, Symbol, reach, subparts, symbols
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Point(Symbol):
+    """One example z = (x, y)."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Draws(Symbol):
+    """`size` independent draws."""
+
+    size: Expr
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.size, Expr) or any(isinstance(part, Node) for part in walk(self.size)):
+            raise Refused(
+                "The size of a sample must be fixed before any data are seen, so it is a formula in "
+                "parameters alone. If it is chosen from the data, as by stopping when a bound looks good, "
+                "the bound fails more often than it says. Fix n, or prove the bound for each n that you "
+                "may stop at and share δ among them."
+            )
+
+    def admits(self, value: object) -> bool:
+        return type(value) is type(self) and value.size == self.size
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Sample(Draws):
+    """Points drawn from the distribution of the data."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Signs(Draws):
+    """Fair signs, each −1 or +1."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Class(Symbol):
+    """A set of hypotheses or of coordinates. It may be part of another, and built from samples."""
+
+    within: Class | Patterns | None = None
+    args: tuple[Sample, ...] = ()
+
+    def admits(self, value: object) -> bool:
+        return isinstance(value, Class | Patterns) and (self.within is None or includes(self.within, value))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Member(Symbol):
+    """Any member of a class or, with `args`, the opaque output of an algorithm on them."""
+
+    of: Class | Patterns
+    args: tuple[Symbol, ...] = ()
+
+    def admits(self, value: object) -> bool:
+        return isinstance(value, Member) and includes(self.of, value.of)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Prior(Symbol):
+    """A distribution on a class."""
+
+    of: Class
+    args: tuple[Sample, ...] = ()
+
+    def admits(self, value: object) -> bool:
+        return isinstance(value, Prior) and value.of == self.of
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Posterior(Symbol):
+    """A distribution whose divergence from the prior is finite."""
+
+    prior: Prior
+    args: tuple[Sample, ...] = ()
+
+    @property
+    def of(self) -> Class:
+        return self.prior.of
+
+    def admits(self, value: object) -> bool:
+        return isinstance(value, Posterior) and value.prior == self.prior
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Function(Symbol):
+    """A real function. Each of `sorts` is Member, Point, Sample or Expr, by name."""
+
+    sorts: tuple[str, ...]
+
+    def __call__(self, *args: object) -> Value:
+        values = tuple(as_expr(arg) if isinstance(arg, int | float) else arg for arg in args)
+        found = tuple("Expr" if isinstance(value, Expr) else type(value).__name__ for value in values)
+        if found != self.sorts:
+            raise InputError(f"{self.name} takes ({', '.join(self.sorts)}), not ({', '.join(found)}).")
+        return Value(self, values)
+
+    def admits(self, value: object) -> bool:
+        return isinstance(value, Function | Definition) and value.sorts == self.sorts
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Definition(Binder):
+    """A function of its variable, given by a formula. Several variables nest."""
+
+    @property
+    def sorts(self) -> tuple[str, ...]:
+        own = "Expr" if isinstance(self.sort, Variable) else type(self.sort).__name__
+        return (own, *(self.body.sorts if isinstance(self.body, Definition) else ()))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Patterns(Node):
+    """A subclass with one member for each vector of values that `family(f, z)` takes on the sample."""
+
+    family: Definition
+    sample: Sample
+
+    @property
+    def within(self) -> Any:
+        return self.family.sort.of
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Value(Node, Expr):
+    """A named function at its arguments, such as the loss of f at z."""
+
+    function: Function
+    args: tuple[Any, ...]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Indicator(Node, Expr):
+    """1 where the relation holds, and 0 elsewhere."""
+
+    relation: Relation
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Divergence(Node, Expr):
+    """KL(posterior ‖ its prior)."""
+
+    posterior: Posterior
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Dimension(Node, Expr):
+    """The size of the largest set of points on which `family(f, z)` takes every pattern of 0 and 1."""
+
+    family: Definition
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Mean(Binder, Expr):
+    """(1/n) Σ body(Zᵢ) over the sample or, with signs, (1/n) Σ σᵢ body(Zᵢ)."""
+
+    sample: Sample
+    signs: Signs | None = None
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Expectation(Binder, Expr):
+    """Over a new point, a new sample, new signs, or a member drawn from `law`."""
+
+    law: Prior | Posterior | None = None
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Supremum(Binder, Expr):
+    """Over the members of a class."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Total(Binder, Expr):
+    """The sum over the members of a class. It is defined if it converges absolutely."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Sensitivity(Binder, Expr):
+    """The most that the body moves when one point of its sample is replaced."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Clause(Node):
+    """Where everything `given` is defined and holds, each of the relations is defined and holds."""
+
+    relations: tuple[Relation, ...]
+    given: tuple[Relation, ...] = ()
+
+    @cached_property
+    def closed_parts(self) -> frozenset[Expr]:
+        """These are defined wherever the relations are."""
+        return frozenset(
+            part for part in subparts(self.relations) if isinstance(part, Expr) and not reach(part)
+        )
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ForAll(Binder):
+    """Over the members of a class, the points, the posteriors or the reals."""
+
+
+Statement = Clause | ForAll
+
+
+def classes_around(inner: Class | Patterns) -> Iterator[Class | Patterns]:
+    """The class, then each that it is part of."""
+    yield inner
+    if inner.within is not None:
+        yield from classes_around(inner.within)
+
+
+def includes(outer: Class | Patterns, inner: Class | Patterns) -> bool:
+    return outer in classes_around(inner)
+
+
+def samples(part: object) -> frozenset[Sample]:
+    """The samples that a term depends on. A mean adds its sample; an expectation binds its own."""
+    return frozenset(symbol for symbol in symbols(part) if isinstance(symbol, Sample))
+
+
+def size(members: Class | Patterns) -> Total:
+    """The number of members. It is defined only for a finite class."""
+    return Total(Member("", members), as_expr(1), note="f")
+
+
+def mean(point: Point, body: Expr, sample: Sample, signs: Signs | None = None) -> Mean:
+    if not (isinstance(point, Point) and isinstance(sample, Sample) and isinstance(signs, Signs | None)):
+        raise InputError("A mean takes a point, a sample and, if it is signed, signs.")
+    if signs is not None and signs.size != sample.size:
+        raise InputError(f"{sample} has {sample.size} points, but {signs} has {signs.size} signs.")
+    return Mean.over(point, body, sample, signs)
+
+
+def expectation(variable: Symbol, body: Expr, law: Prior | Posterior | None = None) -> Expectation:
+    if law is None and isinstance(variable, Point | Draws):
+        return Expectation.over(variable, body, None)
+    if isinstance(variable, Member) and isinstance(law, Prior | Posterior) and law.of == variable.of:
+        return Expectation.over(variable, body, law)
+    raise InputError("An expectation is over a point, a sample, signs, or a member with a law on its class.")
+
+
+def over_class(kind: type[Supremum | Total], member: Member, body: Expr) -> Supremum | Total:
+    if not isinstance(member, Member):
+        raise InputError(f"A {kind.__name__.lower()} is over a member of a class, not over {member}.")
+    return kind.over(member, body)
+
+
+def plain(*relations: Relation) -> Clause:
+    return Clause(relations)
+
+
+def is_plain(statement: Statement) -> bool:
+    return isinstance(statement, Clause) and not statement.given
+
+
+def conjuncts(statement: Statement) -> tuple[Statement, ...]:
+    """A plain clause as one statement for each relation."""
+    if isinstance(statement, Clause) and not statement.given and len(statement.relations) != 1:
+        return tuple(map(plain, statement.relations))
+    return (statement,)
+
+
+def unfold(statement: Statement, *avoid: object) -> tuple[tuple[Any, ...], Clause]:
+    """The quantified variables, under names that are new to `avoid`, and the clause about them."""
+    variables: tuple[Any, ...] = ()
+    while isinstance(statement, ForAll):
+        variable, statement = statement.open(variables, *avoid)
+        variables += (variable,)
+    return variables, statement
+
+
+def fold(variables: tuple[Any, ...], statement: Statement) -> Statement:
+    for variable in reversed(variables):
+        if not isinstance(variable, Member | Point | Posterior | Variable):
+            raise InputError(
+                f"'For all' takes a member, a point, a posterior or a parameter, not {variable}."
+            )
+        statement = ForAll.over(variable, statement)
+    return statement

@@ -1,0 +1,191 @@
+"""Theorems. Only the rules in this package can make one, and nothing can change one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from symbound.errors import InputError, Refused
+from symbound.formula.nodes import Expr, Relation
+from symbound.kernel.finiteness import boundedness, conditions
+from symbound.kernel.nodes import Binder, Symbol, require_closed, symbols
+from symbound.kernel.terms import Clause, Statement, conjuncts, plain, samples
+
+if TYPE_CHECKING:
+    from symbound.formula.nodes import Variable
+    from symbound.kernel.bounds import Parameter
+    from symbound.kernel.labels import Heading, Step
+    from symbound.kernel.scalar import SideCondition
+
+
+@dataclass(frozen=True)
+class Citation:
+    """A fact that the author takes from elsewhere, as it was stated."""
+
+    name: str
+    statement: Statement
+    failure: Expr | None
+    hypotheses: tuple[Statement, ...]
+
+
+class Theorem:
+    """A statement that follows from the hypotheses, the axioms and the cited facts.
+
+    If `failure` is None, the statement holds on every sample on which the hypotheses do. Otherwise
+    the probability that the hypotheses hold and the statement does not is at most `failure`. Free
+    variables other than samples are fixed first: a "for all" inside the probability is a ForAll.
+    """
+
+    __slots__ = (
+        *("statement", "failure", "hypotheses", "axioms", "citations"),
+        *("rule", "premises", "side_condition", "step", "heading"),
+    )
+
+    statement: Statement
+    failure: Expr | None
+    hypotheses: tuple[Statement, ...]
+    axioms: frozenset[str]
+    citations: tuple[Citation, ...]
+    # The last inference of the kernel, and what the prover showed for it.
+    rule: str
+    premises: tuple[Theorem, ...]
+    side_condition: SideCondition | None
+    # Labels for readers: the author's step that ended here, and the name that it was published under.
+    step: Step | None
+    heading: Heading | None
+
+    def __new__(cls, *_args: object, **_options: object) -> Theorem:
+        raise TypeError("A Theorem is made only by a rule. To use a fact without proof, call cite or assume.")
+
+    def __init_subclass__(cls) -> NoReturn:
+        raise TypeError("Theorem cannot be subclassed.")
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError("A Theorem cannot be changed.")
+
+    def __delattr__(self, name: str) -> NoReturn:
+        raise AttributeError("A Theorem cannot be changed.")
+
+    def __reduce_ex__(self, protocol: object) -> NoReturn:
+        raise TypeError("A Theorem cannot be copied or stored. Keep the file that derives it.")
+
+    def __repr__(self) -> str:
+        from symbound.kernel.display import describe_judgement
+
+        return describe_judgement(self.statement, self.failure)
+
+    @property
+    def name(self) -> str | None:
+        return self.heading.name if self.heading else None
+
+    @property
+    def symbols(self) -> frozenset[Symbol | Variable]:
+        return symbols((self.statement, self.failure, self.hypotheses))
+
+    @property
+    def parameters(self) -> tuple[Parameter, ...]:
+        """The names in the bound, each with its range."""
+        from symbound.kernel.bounds import bound_of
+
+        return bound_of(self).parameters
+
+    @property
+    def bound(self) -> Any:
+        """The larger side of the last relation, as a SymPy expression in the parameters."""
+        from symbound.kernel.bounds import bound_of
+
+        return bound_of(self).to_sympy()
+
+
+def require_theorems(*candidates: object) -> None:
+    for candidate in candidates:
+        if type(candidate) is not Theorem:
+            raise InputError(f"Expected a theorem, but found {candidate!r}.")
+
+
+def require_sure(*theorems: Theorem) -> None:
+    require_theorems(*theorems)
+    for theorem in theorems:
+        if theorem.failure is not None:
+            raise Refused(f"This step needs a fact that holds on every sample, not: {theorem}.")
+
+
+def _make(
+    rule: str,
+    statement: Statement,
+    premises: tuple[Theorem, ...] = (),
+    *,
+    failure: Expr | None = None,
+    hypotheses: Iterable[Statement] | None = None,
+    needs: Iterable[Any] = (),
+    finite: object = None,
+    bounded: Iterable[Binder] = (),
+    axiom: bool = False,
+    citation: Citation | None = None,
+    side_condition: SideCondition | None = None,
+    step: Step | None = None,
+    heading: Heading | None = None,
+) -> Theorem:
+    """The one constructor. The hypotheses are those of the premises unless they are given.
+
+    Side conditions become hypotheses too, which later rules must discharge: the relations in
+    `needs`, and whatever makes the terms in `finite` real numbers and the bodies in `bounded` bounded.
+    """
+    require_theorems(*premises)
+    if hypotheses is None:
+        hypotheses = [hypothesis for premise in premises for hypothesis in premise.hypotheses]
+    kept = [part for hypothesis in hypotheses for part in conjuncts(hypothesis)]
+    require_closed(statement, failure, finite, tuple(kept))
+    if samples(failure):
+        raise Refused(
+            f"A probability of failure must be fixed before the data are seen, but {failure} depends on "
+            f"{', '.join(sorted(map(str, samples(failure))))}. Choose δ first, or share it among the choices."
+        )
+
+    wanted = _finiteness(finite, bounded, premises, kept)
+    extra = [need if isinstance(need, Statement) else plain(need) for need in (*wanted, *needs)]
+    cited = [cited for premise in premises for cited in premise.citations] + [citation] * (
+        citation is not None
+    )
+    theorem = object.__new__(Theorem)
+    for name, value in {
+        "statement": statement,
+        "failure": failure,
+        "hypotheses": tuple(dict.fromkeys(kept + extra)),
+        "axioms": frozenset([rule] * axiom).union(*(premise.axioms for premise in premises)),
+        "citations": tuple(dict.fromkeys(cited)),
+        "rule": rule,
+        "premises": premises,
+        "side_condition": side_condition,
+        "step": step,
+        "heading": heading,
+    }.items():
+        object.__setattr__(theorem, name, value)
+    return theorem
+
+
+def _finiteness(
+    finite: object, bounded: Iterable[Binder], premises: tuple[Theorem, ...], hypotheses: list[Statement]
+) -> list[Relation]:
+    @cache
+    def facts() -> list[Clause]:
+        sure = [p.statement for p in premises if p.failure is None and set(p.hypotheses) <= set(hypotheses)]
+        return [fact for fact in (*sure, *hypotheses) if isinstance(fact, Clause) and not fact.given]
+
+    def is_known(term: Expr) -> bool:
+        return any(term in fact.closed_parts for fact in facts())
+
+    wanted: list[Relation] = []
+    for term, found in [
+        (finite, conditions(finite, is_known)),
+        *((b, boundedness(b, is_known)) for b in bounded),
+    ]:
+        if found is None:
+            raise Refused(
+                f"This step needs {term} to be bounded, and its form does not show that. Under a mean, an "
+                "expectation or a supremum, do not divide by what varies, or take its logarithm."
+            )
+        wanted += found
+    return wanted

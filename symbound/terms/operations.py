@@ -1,0 +1,133 @@
+"""Building terms and statements from declared symbols."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from symbound.errors import InputError
+from symbound.formula.nodes import Expr, Relation, call, substitute
+from symbound.formula.parse import parse_expression, parse_relations
+from symbound.kernel import terms
+from symbound.kernel.nodes import Symbol, fresh, renamed
+from symbound.kernel.terms import (
+    Class,
+    Clause,
+    Divergence,
+    Expectation,
+    Indicator,
+    Member,
+    Point,
+    Posterior,
+    Prior,
+    Sample,
+    Signs,
+    Statement,
+    Supremum,
+    Total,
+)
+from symbound.terms.declarations import checked
+
+
+def sqrt(x: object) -> Expr:
+    return call("sqrt", parse_expression(x))
+
+
+def log(x: object) -> Expr:
+    return call("log", parse_expression(x))
+
+
+def exp(x: object) -> Expr:
+    return call("exp", parse_expression(x))
+
+
+def kl(q: object, p: object) -> Expr:
+    """The divergence between two coins, with 0·log 0 = 0."""
+    return call("kl", parse_expression(q), parse_expression(p))
+
+
+def maximum(a: object, b: object) -> Expr:
+    return call("max", parse_expression(a), parse_expression(b))
+
+
+def minimum(a: object, b: object) -> Expr:
+    return call("min", parse_expression(a), parse_expression(b))
+
+
+def formula(text: object, **named: object) -> Expr:
+    """Any formula, with terms put in for names: `formula("cosh(x)", x=R(f))`."""
+    return substitute(parse_expression(text, named), {name: parse_expression(v) for name, v in named.items()})
+
+
+def equal(a: object, b: object) -> Relation:
+    """The relation a = b. Python's `==` compares the form of two terms instead."""
+    return Relation(parse_expression(a), "==", parse_expression(b))
+
+
+def indicator(relation: object) -> Expr:
+    first, *others = parse_relations(relation)
+    if others:
+        raise InputError("An indicator takes one relation. Multiply indicators for several.")
+    return Indicator(first)
+
+
+def mean(z: Point, body: object, over: Sample, *, signs: Signs | None = None) -> Expr:
+    """(1/n) Σ body(Zᵢ) over the sample or, with signs, (1/n) Σ σᵢ body(Zᵢ)."""
+    return terms.mean(z, parse_expression(body), over, signs)
+
+
+def expectation(variable: Symbol, body: object, *, under: Prior | Posterior | None = None) -> Expectation:
+    """Over a new point, a sample, signs, or a member that is drawn `under` a prior or a posterior."""
+    return terms.expectation(variable, parse_expression(body), under)
+
+
+def supremum(f: Member, body: object) -> Expr:
+    return terms.over_class(Supremum, f, parse_expression(body))
+
+
+def infimum(f: Member, body: object) -> Expr:
+    return -supremum(f, -parse_expression(body))
+
+
+def total(f: Member, body: object) -> Expr:
+    """The sum over the class."""
+    return terms.over_class(Total, f, parse_expression(body))
+
+
+def size(of: Class) -> Expr:
+    """The number of members of a finite class."""
+    return terms.size(checked(of, Class, terms.Patterns))
+
+
+def finite(of: Class) -> Relation:
+    """The statement that the class is finite: it has a size."""
+    return size(of) >= 1
+
+
+def divergence(of: Posterior) -> Expr:
+    """KL(posterior ‖ its prior)."""
+    return Divergence(checked(of, Posterior))
+
+
+def for_all(variables: object, claim: object, *, given: object = ()) -> Statement:
+    """`for_all([f, z], a <= b)`. With `given`, the claim is made only where that holds."""
+    several = tuple(variables) if isinstance(variables, list | tuple) else (variables,)
+    inner = (
+        claim
+        if isinstance(claim, terms.ForAll) and given == ()
+        else Clause(relations(claim), relations(given))
+    )
+    return terms.fold(several, inner)
+
+
+def relations(source: object, known: Iterable[str] = ()) -> tuple[Relation, ...]:
+    """One relation, a chain as text, or a list of those."""
+    sources = source if isinstance(source, list | tuple) else [source]
+    return tuple(relation for item in sources for relation in parse_relations(item, known))
+
+
+def at_new(likes: tuple[Any, ...], build: Callable[..., object]) -> tuple[Any, ...]:
+    """Variables like these, then the term that `build` makes of them. Binding them captures nothing else."""
+    others = parse_expression(build(*(renamed(like, "#") for like in likes)))
+    new: tuple[Any, ...] = ()
+    for like in likes:
+        new += (fresh(like, others, new),)
+    return *new, parse_expression(build(*new))
