@@ -6,7 +6,9 @@ __version__ = "0.1.0"
 
 # Names load on first use, so that `symbound --help` and the prover's workers start quickly.
 _HOMES = {
-    "symbound.api.check": ("check", "results", "show"),
+    "symbound.api.catalogue": ("results",),
+    "symbound.api.check": ("check", "show"),
+    "symbound.api.find": ("theorem",),
     "symbound.api.latex": ("latex", "markdown"),
     "symbound.api.plot": ("plot",),
     "symbound.api.prove": ("prove", "prove_batch"),

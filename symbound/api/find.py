@@ -1,0 +1,62 @@
+"""Finding a theorem by its name or its file."""
+
+import os
+import re
+import sys
+from difflib import get_close_matches
+from functools import cache
+from pathlib import Path
+from typing import TypeAlias
+
+from symbound.api.catalogue import Listing, listing_named, listings_by_name
+from symbound.api.proof_files import ProofFile, run_file
+from symbound.errors import InputError, did_you_mean
+from symbound.kernel.theorem import Theorem
+
+Reference: TypeAlias = Theorem | str | os.PathLike[str]
+
+_IN_FILE = re.compile(r"(?P<path>.+\.py)(?::(?P<name>[^:/\\]+))?", re.DOTALL)
+# Such words, when they are near a bundled name, are a slip far more often than a difference of variables.
+_LIKE_A_NAME = re.compile(r"[A-Za-z][A-Za-z0-9]{2,}(?:[-_ ][A-Za-z0-9]+)*")
+
+
+def theorem(reference: Reference) -> Theorem:
+    """A checked result, by its bundled name or alias, or as "FILE.py:name". Only what it needs is checked."""
+    found = find_theorem(reference, beside=sys._getframe(1).f_globals.get("__file__"))
+    if found is None:
+        raise unknown_name(str(reference))
+    return found
+
+
+def find_theorem(reference: object, beside: str | None = None) -> Theorem | None:
+    """None if the reference is a formula. A relative path is tried beside the file `beside` first."""
+    if isinstance(reference, Theorem):
+        return reference
+    if not isinstance(reference, str | os.PathLike):
+        return None
+    text = os.fspath(reference).strip()
+    if listing := listing_named(text):
+        return bundled_file(listing).pick(listing.name)
+    if located := split_reference(text):
+        path, name = located
+        neighbour = Path(beside).parent / path if beside else path
+        return run_file(neighbour if neighbour.exists() else path).pick(name)
+    if _LIKE_A_NAME.fullmatch(text) and get_close_matches(text.lower(), listings_by_name(), cutoff=0.7):
+        raise unknown_name(text)
+    return None
+
+
+def split_reference(text: str) -> tuple[Path, str | None] | None:
+    match = _IN_FILE.fullmatch(text)
+    return (Path(match["path"]), match["name"]) if match else None
+
+
+@cache
+def bundled_file(listing: Listing) -> ProofFile:
+    return run_file(listing.file)
+
+
+def unknown_name(name: str) -> InputError:
+    return InputError(
+        f"There is no result named {name}.{did_you_mean(name, listings_by_name())} See `symbound list`."
+    )

@@ -1,0 +1,115 @@
+"""Running a proof file, and keeping what it derived."""
+
+import sys
+import traceback
+from dataclasses import dataclass
+from pathlib import Path
+from types import ModuleType
+
+from symbound.errors import InputError, InternalError, Refused, SymboundError, Undecided, did_you_mean
+from symbound.kernel.theorem import Theorem
+from symbound.prover.decide import start_workers
+from symbound.rules.publishing import publications, steps_to
+from symbound.rules.step import StepError
+
+MAX_BYTES = 1_000_000
+
+_running: list[Path] = []
+
+
+@dataclass(frozen=True)
+class ProofFile:
+    """`theorems` are the file's variables that hold one. `stop` is the step at which it ended, if one failed."""
+
+    path: Path
+    theorems: dict[str, Theorem]
+    published: tuple[Theorem, ...]
+    stop: StepError | None
+
+    def conclusions(self) -> dict[str, Theorem]:
+        """What the file publishes. If it publishes nothing, what it derives and does not go on to use."""
+        if self.published or self.stop:
+            return {found.heading.name: found for found in self.published if found.heading}
+        everything = steps_to(*self.theorems.values())
+        used = {premise for step in everything if step.step for premise in step.step.premises}
+        return {
+            name: found
+            for name, found in self.theorems.items()
+            if found not in used and not found.heading and found.step and found.step.rule != "assume"
+        }
+
+    def pick(self, name: str | None) -> Theorem:
+        """The theorem that the file publishes under the name, or keeps in a variable of that name."""
+        if self.stop:
+            raise self.stop
+        ends = self.conclusions()
+        if name is None and len(ends) == 1:
+            return next(iter(ends.values()))
+        aliases = {
+            alias: found for found in ends.values() if found.heading for alias in found.heading.aliases
+        }
+        named = {**self.theorems, **aliases, **ends}
+        if name in named:
+            return named[name]
+        if not ends:
+            raise InputError(f"{self.path} derives no theorem.")
+        problem = f"has no theorem {name}.{did_you_mean(name, named)}" if name else "has several results."
+        raise InputError(
+            f"{self.path} {problem} Name one of: {', '.join(f'{self.path}:{end}' for end in ends)}."
+        )
+
+
+def run_file(path: Path) -> ProofFile:
+    """Run the file as a module. It is a program, and can do whatever its author wrote."""
+    if path.resolve() in _running:
+        raise InputError(f"{path} uses a theorem from itself, directly or through other files.")
+    try:
+        if not path.is_file() and path.exists():
+            raise InputError(f"{path} is not a regular file.")
+        if path.stat().st_size > MAX_BYTES:
+            raise InputError(f"{path} is larger than {MAX_BYTES:,} bytes, the limit for a proof file.")
+        source = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    start_workers()
+    module = ModuleType(f"symbound_proof:{path}")
+    module.__file__ = str(path)
+    stop = None
+    folder = str(path.resolve().parent)
+    # As for a script, the file can import its neighbours. They come last, so that none hides a package.
+    sys.path.append(folder)
+    sys.modules[module.__name__] = module
+    _running.append(path.resolve())
+    published: list[Theorem] = []
+    try:
+        with publications(published):
+            exec(compile(source, str(path), "exec", dont_inherit=True), vars(module))
+    except StepError as error:
+        if isinstance(error, InputError):
+            raise
+        stop = error
+    except InternalError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise _located(error, path) from error
+    finally:
+        _running.pop()
+        sys.modules.pop(module.__name__, None)
+        sys.path.remove(folder)
+    variables = {name: value for name, value in vars(module).items() if isinstance(value, Theorem)}
+    return ProofFile(path, variables, tuple(published), stop)
+
+
+def _located(error: BaseException, path: Path) -> SymboundError:
+    lines = [
+        line
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if frame.f_code.co_filename == str(path)
+    ]
+    if isinstance(error, SyntaxError) and not lines:
+        return InputError(f"{path}:{error.lineno or 1}: SyntaxError: {error.msg}")
+    place = f"{path}:{lines[-1]}" if lines else str(path)
+    for kind in (InputError, Refused, Undecided):
+        if isinstance(error, kind):
+            return kind(f"{place}: {error}")
+    return InputError(f"{place}: the file raised {type(error).__name__}: {error}")

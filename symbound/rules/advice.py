@@ -1,0 +1,114 @@
+"""Says why a step was refused, and what would be valid. It decides nothing."""
+
+from collections.abc import Iterator, Sequence
+
+from symbound.errors import Undecided
+from symbound.formula.nodes import Apply, Expr, Relation, walk
+from symbound.kernel.definitions import recognise
+from symbound.kernel.nodes import subparts
+from symbound.kernel.scalar import NotProved, opaque_terms
+from symbound.kernel.terms import Expectation, Member, Sample, Supremum, samples, unfold
+from symbound.kernel.theorem import Theorem
+from symbound.rules.workspace import Unmet, neat, relations_of
+
+_IN_EXPECTATION = (
+    "{random} depends on the sample, and {fixed} is its expectation. A fact about one says nothing of the "
+    "other on a given sample. Pay for the difference with bounded_differences and mcdiarmid, or with markov."
+)
+_ONE_SIDED = (
+    "The premise bounds one side only, and the other side fails on other samples. Bound each side with "
+    "half of the probability and join them with union_bound, or start from the absolute value."
+)
+_CONVENTION = (
+    "{plain} has no absolute value inside and {absolute} has one, so the second can be far larger: for one "
+    "function the first is 0. Two-sided bounds need the second; Massart's lemma for it has log(2N)."
+)
+_SUPREMUM_INSIDE = (
+    "In {inside} the hypothesis is chosen after the data, and in {outside} before, so only sup E ≤ E sup "
+    "holds. Bound E sup by symmetrization, or by a union bound over the class."
+)
+
+
+def explain(error: Exception, premises: Sequence[Theorem]) -> str:
+    if isinstance(error, Unmet):
+        cause = error.__cause__
+        outcome = "was not proved" if isinstance(cause, Undecided) else "does not follow from the hypotheses"
+        detail = f"That {outcome}.\n{_evidence(cause)}" if isinstance(cause, NotProved) else str(cause)
+        return "\n".join([f"This step needs: {error.condition}. {detail}", *getattr(error, "__notes__", ())])
+    if not isinstance(error, NotProved):
+        return str(error)
+    goals = error.condition.goals
+    outcome = "was not proved" if isinstance(error, Undecided) else "does not follow"
+    lessons = dict.fromkeys(_lessons(goals, getattr(error, "premises", premises)))
+    notes = getattr(error, "__notes__", ())
+    return "\n".join([f"{' and '.join(map(str, goals))} {outcome}.", *notes, *lessons, _evidence(error)])
+
+
+def explain_failure(theorem: Theorem) -> str:
+    assert theorem.failure is not None
+    return (
+        f"The probability of failure here is {neat(theorem.failure)}. Events may fail on different samples, "
+        "so their probabilities add: give each a share of δ, with shares that sum to at most 1."
+    )
+
+
+def _evidence(error: NotProved) -> str:
+    decision, terms = error.condition.decision, error.condition.terms
+    lines = [decision.message, *map(str, decision.mends)]
+    if terms and decision.witness:
+        lines.append("(Each term counts as any real number that the premises allow.)")
+    return "\n".join(lines)
+
+
+def _lessons(goals: Sequence[Relation], premises: Sequence[Theorem]) -> Iterator[str]:
+    known = [relation for premise in premises for relation in relations_of(premise)]
+    wanted, had = opaque_terms(goals), opaque_terms(known)
+    for new in (term for term in wanted if term not in had):
+        for other in (*had, *wanted):
+            yield from _confusions(new, other)
+            yield from _confusions(other, new)
+    one_sided = {relation.left for relation in known}
+    for node in (node for goal in goals for node in walk(goal)):
+        if isinstance(node, Apply) and node.op == "abs" and node.args[0] in one_sided:
+            yield _ONE_SIDED
+    yield from _quantifier_lessons(goals, premises)
+
+
+def _confusions(a: Expr, b: Expr) -> Iterator[str]:
+    """How the two terms may have been taken for each other."""
+    if isinstance(a, Expectation) and isinstance(a.sort, Sample):
+        if any(
+            a.sort.admits(sample) and sample not in a.symbols and a.at(sample) == b for sample in samples(b)
+        ):
+            yield _IN_EXPECTATION.format(random=b, fixed=a)
+    if isinstance(a, Expectation) and isinstance(b, Supremum):
+        if any(isinstance(part, Supremum) for part in subparts(a.body)) and any(
+            isinstance(part, Expectation) and part.sort == a.sort for part in subparts(b.body)
+        ):
+            yield _SUPREMUM_INSIDE.format(inside=a, outside=b)
+    first, second = recognise(a), recognise(b)
+    if first and second and first.name == f"{second.name}_plain":
+        yield _CONVENTION.format(plain=a, absolute=b)
+    if first and second and first.name in ("Phi_plus", "Phi_minus") and second.name == "Phi":
+        yield _ONE_SIDED
+
+
+def _quantifier_lessons(goals: Sequence[Relation], premises: Sequence[Theorem]) -> Iterator[str]:
+    members = {part for part in subparts(tuple(goals)) if isinstance(part, Member)}
+    for premise in premises:
+        if premise.failure is None:
+            continue
+        for fixed in sorted(premise.statement.symbols, key=str):
+            if (
+                isinstance(fixed, Member)
+                and fixed.is_variable
+                and any(fixed.admits(m) for m in members - {fixed})
+            ):
+                yield (
+                    f"The premise holds with high probability for each fixed {fixed}, but on different samples "
+                    f"for different {fixed}. For all {fixed} at once, or for one chosen from the data, take "
+                    f"union_bound(..., over={fixed}) first."
+                )
+    given = [relation for premise in premises for relation in unfold(premise.statement)[1].given]
+    if given:
+        yield f"The premise applies only where {' and '.join(map(str, given))}."

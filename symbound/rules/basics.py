@@ -1,0 +1,83 @@
+"""Hypotheses, cited facts, algebra, and combining bounds."""
+
+from symbound.errors import InputError
+from symbound.formula.nodes import Expr, Relation, Variable, call, replace, variables, walk
+from symbound.kernel import logic
+from symbound.kernel.terms import Clause, Statement, conjuncts, fold, is_plain, plain, unfold
+from symbound.kernel.theorem import Theorem
+from symbound.rules.stating import read_claim, restated
+from symbound.rules.step import rule
+from symbound.rules.workspace import current, deduce, lemma_at, neat, on_events, record, relations_of
+
+
+@rule
+def assume(claim: Statement) -> Theorem:
+    """Take the claim as a hypothesis. It is printed with every result that uses it."""
+    current.get().allowed.update(dict.fromkeys(conjuncts(claim)))
+    return logic.assume(claim)
+
+
+@rule
+def cite(name: str, claim: Statement, *hypotheses: Theorem, failure: Expr | None = None) -> Theorem:
+    """Use a fact from elsewhere without proof. Every result that uses it is marked conditional."""
+    if not (isinstance(name, str) and name.strip()):
+        raise InputError("Give the name of the cited fact first, such as 'Bousquet 2002, Theorem 2.3'.")
+    ranges = [
+        fact for fact in current.get().allowed if fact not in {h for p in hypotheses for h in p.hypotheses}
+    ]
+    cited = logic.cite(name, claim, failure, [*ranges, *(premise.statement for premise in hypotheses)])
+    return logic.discharge(cited, *hypotheses)
+
+
+@rule
+def derive(claim: Statement, *premises: Theorem) -> Theorem:
+    """Prove the claim by algebra from the premises. Their probabilities of failure add."""
+    return on_events(lambda *facts: deduce(claim, *facts), *premises)
+
+
+@rule
+def lemma(claim: Statement, *, given: object = ()) -> Theorem:
+    """Prove a scalar inequality for all values of its variables. `specialize` puts terms in, in their order."""
+    conditions = read_claim(given, ()) if given != () else plain()
+    if not (isinstance(claim, Clause) and is_plain(claim) and isinstance(conditions, Clause)):
+        raise InputError("A lemma is a relation between scalars. For a statement with for_all, use derive.")
+    names = variables(*claim.relations, *conditions.relations)
+    return deduce(fold(tuple(map(Variable, names)), Clause(claim.relations, conditions.relations)))
+
+
+@rule
+def sqrt_subadditive(a: Expr, b: Expr, *facts: Theorem) -> Theorem:
+    """√(a + b) ≤ √a + √b. The prover proves the lemma, and that a and b are not negative."""
+    x, y = Variable("a"), Variable("b")
+    claim = call("sqrt", x + y) <= call("sqrt", x) + call("sqrt", y)
+    return lemma_at(claim, [x >= 0, y >= 0], {x: a, y: b})
+
+
+@rule
+def relax(premise: Theorem, bound: Expr, *facts: Theorem, by: Theorem | None = None) -> Theorem:
+    """Replace the premise's bound by one that is proved to be no smaller."""
+    goal = restated(premise.statement, bound)
+    return on_events(lambda *known: deduce(goal, *known), premise, *facts, *([by] if by else []))
+
+
+@rule
+def combine(premise: Theorem, *others: Theorem) -> Theorem:
+    """Put the later bounds into the first. The probabilities of failure add."""
+    first, *rest = (_upward(relation) for theorem in (premise, *others) for relation in relations_of(theorem))
+    bound = first.right
+    for relation in rest:
+        if relation.left not in walk(bound) and relation.sign == "==":
+            relation = relation.mirrored()
+        bound = replace(bound, {relation.left: relation.right})
+    if bound == first.right:
+        raise InputError(
+            f"Nothing in {bound} is bounded by the other premises. To state your own claim, use derive."
+        )
+    record(substituted=bound)
+    quantified, clause = unfold(premise.statement)
+    goal = fold(quantified, Clause((first.left <= neat(bound),), clause.given))
+    return on_events(lambda *known: deduce(goal, *known), premise, *others)
+
+
+def _upward(relation: Relation) -> Relation:
+    return relation.mirrored() if relation.sign in (">", ">=") else relation

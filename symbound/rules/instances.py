@@ -1,0 +1,184 @@
+"""Moving between the general and the particular."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from symbound.errors import InputError, Refused, did_you_mean
+from symbound.formula.nodes import Expr, Relation, Variable, replace
+from symbound.kernel import logic, probability
+from symbound.kernel.bounds import bound_of
+from symbound.kernel.nodes import Node, Symbol, symbols
+from symbound.kernel.scalar import opaque_terms
+from symbound.kernel.substitution import substituted
+from symbound.kernel.terms import (
+    Class,
+    Clause,
+    Definition,
+    ForAll,
+    Function,
+    Member,
+    Point,
+    Statement,
+    is_plain,
+    plain,
+    samples,
+    unfold,
+)
+from symbound.kernel.theorem import Theorem
+from symbound.rules.stating import read_term, restated
+from symbound.rules.step import rule
+from symbound.rules.workspace import attempt, current, deduce, on_events, relations_of, settle
+from symbound.terms.declarations import declared_facts
+from symbound.terms.operations import at_new
+
+
+@rule
+def specialize(premise: Theorem, *values: object) -> Theorem:
+    """Put values for the first variables of a 'for all'. They may depend on the sample.
+
+    Theorems among the values help to prove what the statement takes as given.
+    """
+    facts = [value for value in values if isinstance(value, Theorem)]
+    terms = [
+        v if isinstance(v, Symbol) else read_term(v, [premise]) for v in values if not isinstance(v, Theorem)
+    ]
+    if terms and not isinstance(premise.statement, ForAll):
+        raise Refused(
+            "The premise has no 'for all' inside its probability: it holds for each fixed value, but on "
+            "different samples. Use instantiate for a value that is fixed in advance, or union_bound first."
+        )
+    return on_events(lambda fact, *_: logic.specialize(fact, terms), premise, *facts)
+
+
+@rule
+def generalize(premise: Theorem, *variables: object) -> Theorem:
+    """Put 'for all' in front. Inside a probability, only for a parameter of a bound that is free of the data."""
+    if premise.failure is None:
+        return generalized(premise, variables)
+    result = premise
+    for variable in reversed(variables):
+        result = settle(probability.tune_freely(result, variable))  # type: ignore[arg-type]
+    return result
+
+
+def generalized(premise: Theorem, variables: tuple[Any, ...]) -> Theorem:
+    """The ranges of the variables become the conditions of the statement."""
+    ranges = [
+        h for h in premise.hypotheses if isinstance(h, Clause) and not h.given and h.symbols & set(variables)
+    ]
+    return logic.generalize(premise, variables, [relation for own in ranges for relation in own.relations])
+
+
+@rule
+def instantiate(premise: Theorem, values: Mapping[object, object], *facts: Theorem) -> Theorem:
+    """Put terms for the premise's parameters, classes, samples and functions, given by name.
+
+    A value for a term of the bound, such as `Rad`, becomes the hypothesis that it bounds that term.
+    """
+    for_symbols, for_terms = _assignments(premise, values)
+    workspace = current.get()
+    replaced = {symbol for symbol in for_symbols if isinstance(symbol, Variable | Function)}
+    stale = [h for h in premise.hypotheses if h.symbols & replaced and _is_about_terms(h)]
+    kept = {hypothesis for fact in facts for hypothesis in fact.hypotheses}
+    declared = list(declared_facts(tuple(for_symbols.values()), (premise.statement,)))
+    workspace.allowed = {
+        h: None for h in (*workspace.allowed, *declared) if h not in stale or h in (*kept, *declared)
+    }
+    workspace.facts = [
+        *map(logic.assume, workspace.allowed),
+        *(fact for fact in facts if fact.failure is None),
+    ]
+
+    result = logic.instantiate(premise, for_symbols)
+    # A hypothesis about terms that was only reworded stays one. About a formula for a function, it is proved.
+    formulas = {symbol for symbol, value in for_symbols.items() if isinstance(value, Definition)}
+    for hypothesis in premise.hypotheses:
+        new = substituted(hypothesis, for_symbols)
+        if new not in workspace.allowed and _is_about_terms(new) and _is_about_terms(hypothesis):
+            proof = attempt(new) if hypothesis.symbols.isdisjoint(formulas) and _may_follow(new) else None
+            if proof:
+                workspace.facts.append(proof)
+            elif hypothesis.symbols.isdisjoint(formulas):
+                workspace.allowed[new] = None
+                workspace.facts.append(logic.assume(new))
+    result = settle(result)
+    for term, value in for_terms.items():
+        result = _bounded_by(result, substituted(term, for_symbols), value)
+    return result
+
+
+def _is_about_terms(statement: Statement) -> bool:
+    return not is_plain(statement) or bool(opaque_terms(unfold(statement)[1].relations))
+
+
+def _may_follow(hypothesis: Statement) -> bool:
+    """Whether some fact at hand speaks of the same functions or class. If none does, spare the prover."""
+    subjects = {symbol for symbol in hypothesis.symbols if isinstance(symbol, Function)}
+    subjects = subjects or {symbol for symbol in hypothesis.symbols if isinstance(symbol, Class)}  # type: ignore[misc]
+    return any(subjects <= fact.statement.symbols for fact in current.get().facts)
+
+
+def _bounded_by(theorem: Theorem, term: Expr, value: Expr) -> Theorem:
+    if samples(value):
+        raise Refused(
+            f"{value} depends on the sample, so it cannot be assumed to bound {term}. "
+            "Derive the relation between the two, with its probability of failure, and use combine."
+        )
+    if theorem.failure is not None and not symbols(theorem.failure).isdisjoint(
+        symbols(term) - symbols(theorem.statement)
+    ):
+        raise InputError(f"{term} is in the probability of failure. Use derive with failure=.")
+    quantified = unfold(theorem.statement)[0]
+    relation = relations_of(theorem)[-1]
+    goal = restated(theorem.statement, replace(relation.right, {term: value}))
+    workspace, condition = current.get(), Relation(term, "<=", value)
+    if not symbols(term).isdisjoint(quantified):
+        from symbound.kernel.terms import fold
+
+        clause = unfold(goal)[1]
+        goal = fold(quantified, Clause(clause.relations, (*clause.given, condition)))
+        return on_events(lambda fact: deduce(goal, fact), theorem)
+    bounding = next((fact for fact in workspace.facts if fact.statement == plain(condition)), None)
+    if bounding is None:
+        workspace.allowed[plain(condition)] = None
+        bounding = logic.assume(plain(condition))
+    return on_events(lambda fact: deduce(goal, fact, bounding), theorem)
+
+
+def _assignments(
+    premise: Theorem, values: Mapping[object, object]
+) -> tuple[dict[Any, Any], dict[Expr, Expr]]:
+    if not isinstance(values, Mapping):
+        raise InputError('Give the values as a dictionary, such as {"delta": delta / 2}.')
+    variables = [symbol for symbol in premise.symbols if isinstance(symbol, Variable) or symbol.is_variable]
+    terms = {p.name: p.term for p in bound_of(premise).parameters if isinstance(p.term, Node)}
+    for_symbols, for_terms = {}, {}
+    for key, value in values.items():
+        matches = [symbol for symbol in variables if key in (symbol, symbol.name)]
+        term = terms.get(key) if isinstance(key, str) else key if key in terms.values() else None
+        if len(matches) > 1:
+            raise InputError(f"The premise has two symbols named {key}. Give the symbol itself as the key.")
+        if matches:
+            for_symbols[matches[0]] = _value_for(matches[0], value, premise)
+        elif isinstance(term, Expr):
+            for_terms[term] = read_term(value, [premise])
+        else:
+            names = sorted({symbol.name for symbol in variables} | set(terms))
+            raise InputError(
+                f"The premise has no {key}.{did_you_mean(str(key), names)} It has {', '.join(names)}."
+            )
+    return for_symbols, for_terms
+
+
+def _value_for(symbol: Symbol | Variable, value: object, premise: Theorem) -> object:
+    if isinstance(symbol, Variable):
+        return read_term(value, [premise])
+    if not isinstance(symbol, Function) or isinstance(value, Function) or not callable(value):
+        return value
+    likes = {"Member": Member("f", Class("#")), "Point": Point("z"), "Expr": Variable("u")}
+    if "Sample" in symbol.sorts:
+        raise InputError(f"{symbol} takes a sample, so only another named function can stand for it.")
+    *arguments, body = at_new(tuple(likes[sort] for sort in symbol.sorts), value)
+    for argument in reversed(arguments):
+        body = Definition.over(argument, body)
+    return body
