@@ -1,0 +1,1 @@
+"""Python functions: reading them as formulas, typesetting them, comparing them with a bound, writing them."""

@@ -1,0 +1,183 @@
+"""A user's Python function, and what the names in it refer to. A file is parsed, never run."""
+
+from __future__ import annotations
+
+import ast
+import inspect
+import math
+import textwrap
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from importlib import import_module
+from numbers import Real
+from pathlib import Path
+from types import FunctionType, ModuleType
+from typing import TypeAlias
+
+from symbound.errors import InputError
+from symbound.files import read_text
+
+LIBRARIES = ("math", "numpy", "mpmath", "sympy", "scipy.special", "jax.numpy", "torch")
+
+# A library's object by its full name, a function of the user's, a constant, or None if it cannot be told.
+Meaning: TypeAlias = "str | Function | ast.expr | None"
+_Binding: TypeAlias = str | ast.FunctionDef | ast.expr | None
+
+
+@dataclass(frozen=True)
+class Function:
+    tree: ast.FunctionDef
+    lookup: Callable[[str], Meaning]
+
+    @property
+    def name(self) -> str:
+        return self.tree.name
+
+    @property
+    def parameters(self) -> list[str]:
+        arguments = self.tree.args
+        return [arg.arg for arg in (*arguments.posonlyargs, *arguments.args, *arguments.kwonlyargs)]
+
+    @property
+    def defaults(self) -> dict[str, ast.expr]:
+        arguments = self.tree.args
+        positional = reversed([*arguments.posonlyargs, *arguments.args])
+        pairs = [
+            *zip(positional, reversed(arguments.defaults), strict=False),
+            *zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True),
+        ]
+        return {arg.arg: default for arg, default in pairs if default is not None}
+
+    @property
+    def body(self) -> list[ast.stmt]:
+        """The statements, without the docstring."""
+        return self.tree.body[ast.get_docstring(self.tree) is not None :]
+
+    def meaning(self, node: ast.expr, *, is_global: bool = False) -> Meaning:
+        """What a name such as `np.log` refers to; None for an argument or a local variable."""
+        match node:
+            case ast.Name(name) if not is_global and name in self.parameters:
+                return None
+            case ast.Name(name) if not is_global and (local := _bindings(self.tree).get(name)):
+                return local[0] if len(local) == 1 and isinstance(local[0], str) else None
+            case ast.Name(name):
+                found = self.lookup(name)
+                if isinstance(found, ast.Attribute):  # An alias, such as ln = math.log.
+                    return self.meaning(found, is_global=True)
+                return found
+            case ast.Attribute(owner, attribute):
+                module = self.meaning(owner, is_global=is_global)
+                return f"{module}.{attribute}" if isinstance(module, str) else None
+        return None
+
+
+def function_in_file(path: Path, name: str) -> Function | None:
+    """The function that the file defines under this name; None if the name is something else."""
+    try:
+        module = ast.parse(read_text(path), str(path))
+    except SyntaxError as error:
+        raise InputError(f"{path}:{error.lineno}: {error.msg}.") from error
+    return function_in_module(module, name)
+
+
+def function_in_module(module: ast.Module, name: str) -> Function | None:
+    bound = _bindings(module)
+    for node in ast.walk(module):
+        for changed in node.names if isinstance(node, ast.Global) else ():
+            bound[changed].append(None)
+    everything = [library for library in bound["*"] if isinstance(library, str)]
+
+    def lookup(wanted: str) -> Meaning:
+        found = {id(m) if isinstance(m, ast.AST) else m: m for m in bound.get(wanted, ())}
+        if not found:
+            return _from_star_import(wanted, everything)
+        meaning = found.popitem()[1]
+        if found:
+            return None
+        return Function(meaning, lookup) if isinstance(meaning, ast.FunctionDef) else meaning
+
+    if not any(isinstance(meaning, ast.FunctionDef) for meaning in bound.get(name, ())):
+        return None
+    if not isinstance(function := lookup(name), Function):
+        raise InputError(f"{name} is defined more than once. Keep one definition.")
+    return function
+
+
+def function_from_object(function: Callable[..., object]) -> Function:
+    try:
+        tree = ast.parse(textwrap.dedent(inspect.getsource(function))).body[0]
+    except (OSError, TypeError, SyntaxError) as error:
+        raise InputError(
+            f"The source of {function!r} is not available. Define it with def, in a file or a notebook."
+        ) from error
+    if not isinstance(tree, ast.FunctionDef) or not isinstance(
+        function := inspect.unwrap(function), FunctionType
+    ):
+        raise InputError("Expected a function defined with def, not a lambda or a class.")
+    names = {**function.__globals__, **inspect.getclosurevars(function).nonlocals}
+    return Function(tree, lambda name: _of_object(names[name]) if name in names else f"builtins.{name}")
+
+
+def _of_object(value: object) -> Meaning:
+    if isinstance(value, ModuleType):
+        return value.__name__
+    if isinstance(value, Real):
+        constant = next((f"math.{name}" for name in ("e", "pi") if value == getattr(math, name)), None)
+        return constant or ast.parse(str(value), mode="eval").body
+    home, name = (
+        str(getattr(value, "__module__", None) or type(value).__module__),
+        getattr(value, "__name__", ""),
+    )
+    library = next((known for known in (*LIBRARIES, "builtins") if f"{home}.".startswith(f"{known}.")), None)
+    if library:
+        return f"{library}.{name}"
+    return function_from_object(value) if isinstance(value, FunctionType) else None
+
+
+def _from_star_import(name: str, libraries: list[str]) -> Meaning:
+    if any(library not in ("math", "numpy", "mpmath") for library in libraries):
+        return None
+    for library in reversed(libraries):
+        if hasattr(import_module(library), name):
+            return f"{library}.{name}"
+    return f"builtins.{name}"
+
+
+def _bindings(scope: ast.Module | ast.FunctionDef) -> dict[str, list[_Binding]]:
+    """Everything that each name is bound to in the scope."""
+    bound: dict[str, list[_Binding]] = defaultdict(list)
+    values: dict[ast.expr, ast.expr | None] = {}
+    for node in _nodes_of(scope):
+        match node:
+            case ast.Assign([target], value) | ast.AnnAssign(target, value=value):
+                values[target] = value
+            case ast.Name(name, ast.Store() | ast.Del()):
+                bound[name].append(values.get(node))
+            case (
+                ast.Attribute(ast.Name(name), ctx=ast.Store())
+                | ast.ClassDef(name)
+                | ast.AsyncFunctionDef(name)
+            ):
+                bound[name].append(None)
+            case ast.FunctionDef(name):
+                bound[name].append(node)
+            case ast.Import(aliases):
+                for alias in aliases:
+                    package = alias.name.partition(".")[0]
+                    bound[alias.asname or package].append(alias.name if alias.asname else package)
+            case ast.ImportFrom(module, aliases, level):
+                origin = "." * level + (module or "")
+                for alias in aliases:
+                    bound[alias.asname or alias.name].append(
+                        origin if alias.name == "*" else f"{origin}.{alias.name}"
+                    )
+    return bound
+
+
+def _nodes_of(scope: ast.AST) -> Iterator[ast.AST]:
+    """The nodes of a scope, parents first, without the insides of the scopes that it holds."""
+    for node in ast.iter_child_nodes(scope):
+        yield node
+        if not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef | ast.Lambda):
+            yield from _nodes_of(node)
