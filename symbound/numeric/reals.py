@@ -106,7 +106,8 @@ def _power(base: Real, exponent: Real) -> Real:
         size = _positive_power(-base, exponent)
         return size if is_whole(exponent / 2) else -size
     if type(exponent) is fmpq and exponent.q == 1 and exponent >= 0:
-        return _finite(base ** arb(exponent))
+        # Arb's own power of a ball that is centred on 0 is NaN.
+        return _finite(arb(0, (base.abs_upper() ** arb(exponent)).upper())) if exponent else _ONE
     raise Unsure
 
 

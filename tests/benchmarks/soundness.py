@@ -18,15 +18,15 @@ from symbound.prover.engine.search import Search
 from tests.prover.generate import cases
 from tests.prover.oracle import objection
 
-_CHUNK = 100
+_CHUNK = 20
 
 
-def campaign(claims, seed=0, jobs=None, full_every=25, alone_every=5, log=lambda line: None):
+def campaign(claims, seed=0, jobs=None, routine_every=10, full_every=100, alone_every=5, log=lambda line: None):
     """Counts by kind and outcome, and a line for each wrong answer."""
     counts, wrong = Counter(), []
     stream, random = islice(cases(seed), claims), Random(seed)
     for index, chunk in enumerate(iter(lambda: list(islice(stream, _CHUNK)), [])):
-        effort = Effort.FULL if (index + 1) % full_every == 0 else Effort(index % 2)
+        effort = Effort.FULL if (index + 1) % full_every == 0 else Effort((index + 1) % routine_every == 0)
         parsed = [read_claim(*case[:3]) for _, case in chunk]
         decisions = decide_all(parsed, jobs=jobs, effort=effort)
         for (kind, case), claim, decision in zip(chunk, parsed, decisions, strict=True):
@@ -43,7 +43,7 @@ def campaign(claims, seed=0, jobs=None, full_every=25, alone_every=5, log=lambda
                 log(wrong[-1])
             elif "broke down" in decision.message or "ended" in decision.message:
                 log(f"note: {case[:3]}: {decision.message}")
-        if (index + 1) % 50 == 0:
+        if (index + 1) * _CHUNK % 5000 == 0:
             log(f"{(index + 1) * _CHUNK:,} claims, {len(wrong)} wrong")
     return counts, wrong
 
@@ -58,7 +58,8 @@ def main():
     parser.add_argument("--claims", type=int, default=100_000)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--jobs", type=int)
-    parser.add_argument("--full-every", type=int, default=25, help="one claim in so many gets full effort")
+    parser.add_argument("--routine-every", type=int, default=10, help="one claim in so many gets more effort")
+    parser.add_argument("--full-every", type=int, default=100, help="one claim in so many gets full effort")
     parser.add_argument("--alone-every", type=int, default=5, help="one false claim in so many is searched")
     start = time.perf_counter()
     counts, wrong = campaign(**vars(parser.parse_args()), log=lambda line: print(line, flush=True))

@@ -32,6 +32,16 @@ def _or_nan(operation: Callable[..., Real]) -> Callable[..., Real]:
     return apply
 
 
+_careful_power = _or_nan(reals.OPERATIONS["**"])
+
+
+def _power(base: Real, exponent: Real) -> Real:
+    power = base**exponent
+    if power.is_nan() and exponent.is_integer() and abs(exponent) < MOST_BITS:
+        return _careful_power(base, exponent.fmpq())
+    return power
+
+
 _OPERATIONS: Mapping[str, Callable[..., Real]] = {
     **{name: _or_nan(operation) for name, operation in reals.OPERATIONS.items()},
     **{name: getattr(arb, name) for name in ("sqrt", "log", "exp", "cosh", "sinh", "tanh")},
@@ -41,7 +51,7 @@ _OPERATIONS: Mapping[str, Callable[..., Real]] = {
     "-": operator.sub,
     "*": operator.mul,
     "/": operator.truediv,
-    "**": operator.pow,
+    "**": _power,
     "neg": operator.neg,
     "abs": abs,
 }
