@@ -4,7 +4,6 @@ import os
 import re
 import sys
 from difflib import get_close_matches
-from functools import cache
 from pathlib import Path
 from typing import TypeAlias
 
@@ -18,6 +17,8 @@ Reference: TypeAlias = Theorem | str | os.PathLike[str]
 _IN_FILE = re.compile(r"(?P<path>.+\.py)(?::(?P<name>[^:/\\]+))?", re.DOTALL)
 # Such words, when they are near a bundled name, are a slip far more often than a difference of variables.
 _LIKE_A_NAME = re.compile(r"[A-Za-z][A-Za-z0-9]{2,}(?:[-_ ][A-Za-z0-9]+)*")
+
+_checked: dict[Listing, ProofFile] = {}
 
 
 def theorem(reference: Reference) -> Theorem:
@@ -51,9 +52,12 @@ def split_reference(text: str) -> tuple[Path, str | None] | None:
     return (Path(match["path"]), match["name"]) if match else None
 
 
-@cache
 def bundled_file(listing: Listing) -> ProofFile:
-    return run_file(listing.file)
+    """A bundled proof is checked once in a process. One that ran out of time is tried again."""
+    file = _checked.get(listing) or run_file(listing.file)
+    if not file.stop:
+        _checked[listing] = file
+    return file
 
 
 def unknown_name(name: str) -> InputError:

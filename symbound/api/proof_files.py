@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
 
-from symbound.errors import InputError, InternalError, Refused, SymboundError, Undecided, did_you_mean
+from symbound.errors import InputError, InternalError, Refused, SymboundError, did_you_mean
 from symbound.kernel.theorem import Theorem
 from symbound.prover.decide import start_workers
-from symbound.rules.publishing import publications, steps_to
-from symbound.rules.step import StepError
+from symbound.rules.history import steps_to
+from symbound.rules.publishing import publications
+from symbound.rules.step import FailedStep, StepError, StepRefused
 
 MAX_BYTES = 1_000_000
 
@@ -90,8 +91,10 @@ def run_file(path: Path) -> ProofFile:
         stop = error
     except InternalError:
         raise
+    except Refused as error:
+        stop = StepRefused(FailedStep("", (), str(path), _line(error, path), str(error), None))
     except (Exception, SystemExit) as error:
-        raise _located(error, path) from error
+        raise InputError(f"{path}:{_line(error, path)}: {_described(error)}") from error
     finally:
         _running.pop()
         sys.modules.pop(module.__name__, None)
@@ -100,16 +103,13 @@ def run_file(path: Path) -> ProofFile:
     return ProofFile(path, variables, tuple(published), stop)
 
 
-def _located(error: BaseException, path: Path) -> SymboundError:
-    lines = [
-        line
-        for frame, line in traceback.walk_tb(error.__traceback__)
-        if frame.f_code.co_filename == str(path)
-    ]
-    if isinstance(error, SyntaxError) and not lines:
-        return InputError(f"{path}:{error.lineno or 1}: SyntaxError: {error.msg}")
-    place = f"{path}:{lines[-1]}" if lines else str(path)
-    for kind in (InputError, Refused, Undecided):
-        if isinstance(error, kind):
-            return kind(f"{place}: {error}")
-    return InputError(f"{place}: the file raised {type(error).__name__}: {error}")
+def _line(error: BaseException, path: Path) -> int:
+    frames = traceback.walk_tb(error.__traceback__)
+    lines = [line for frame, line in frames if frame.f_code.co_filename == str(path)]
+    return lines[-1] if lines else getattr(error, "lineno", None) or 1
+
+
+def _described(error: BaseException) -> str:
+    if isinstance(error, SymboundError):
+        return str(error)
+    return f"{type(error).__name__}: {error.msg if isinstance(error, SyntaxError) else error}"

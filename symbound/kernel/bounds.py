@@ -129,7 +129,7 @@ def _ranges_of(term: Expr, theorem: Theorem) -> Iterator[Relation]:
     """The values that make sense for a term. They limit what a user may set, and prove nothing."""
     if isinstance(term, Total) and term.body == ONE:
         yield from (term >= 1, whole(term))
-    elif is_nonnegative(term) or plain_name(term).startswith("Rad"):
+    elif is_nonnegative(term) or plain_name(term).startswith(("Rad", "V_hat")):
         yield term >= 0
     inner: Any = term
     while isinstance(inner, Expectation) or (isinstance(inner, Mean) and not inner.signs):

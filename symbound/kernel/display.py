@@ -1,6 +1,8 @@
 """Terms and statements as plain text."""
 
-from symbound.formula.nodes import ONE, Apply, Expr, Relation, Variable
+from collections.abc import Iterable
+
+from symbound.formula.nodes import ONE, Apply, Expr, Relation, Variable, replace, walk
 from symbound.kernel.definitions import Defined, recognise
 from symbound.kernel.finiteness import whole
 from symbound.kernel.nodes import Binder, Bound, Node, Symbol
@@ -25,6 +27,7 @@ from symbound.kernel.terms import (
     Total,
     Value,
     samples,
+    size,
     unfold,
 )
 
@@ -62,6 +65,24 @@ def describe_hypothesis(hypothesis: Statement) -> str:
     """One that mentions a sample is a promise about every sample, not a condition to look at afterwards."""
     names = ", ".join(sorted(map(str, samples(hypothesis))))
     return f"on every sample {names}: {hypothesis}" if names else str(hypothesis)
+
+
+def describe_hypotheses(hypotheses: Iterable[Statement]) -> tuple[str, ...]:
+    """One line for the range of each parameter, then the other hypotheses."""
+    ranges: dict[Symbol | Variable, list[Relation]] = {}
+    others = []
+    for hypothesis in hypotheses:
+        subject, *more = hypothesis.symbols or [None]
+        if (
+            isinstance(hypothesis, Clause)
+            and not hypothesis.given
+            and isinstance(subject, Variable)
+            and not more
+        ):
+            ranges.setdefault(subject, []).extend(hypothesis.relations)
+        else:
+            others.append(describe_hypothesis(hypothesis))
+    return (*(_relations(tuple(own)) for own in ranges.values()), *others)
 
 
 def _applied(name: str, *args: object) -> str:
@@ -104,9 +125,22 @@ def _relations(relations: tuple[Relation, ...]) -> str:
 def _relation(relation: Relation) -> str:
     if relation == whole(relation.left):
         return f"{relation.left} is an integer"
+    if isinstance(relation.left, Total) and relation == (size(relation.left.sort.of) >= ONE):
+        return f"{relation.left.sort.of} is finite"
     if relation.sign == "==" and relation.left == relation.right:
         return f"{relation.left} is {'defined' if isinstance(relation.left, Apply | Variable) else 'finite'}"
-    return str(relation)
+    return str(relation.map(_with_infima))
+
+
+def _with_infima(expr: Expr) -> Expr:
+    """The infimum is defined as -sup(-x)."""
+    infima = {}
+    for part in walk(expr):
+        match part:
+            case Apply("neg", (Supremum(body=Apply("neg")) as negated,)):
+                member, body = negated.open()
+                infima[part] = Variable(f"inf[{_ranging(member)}]({body.args[0]})")
+    return replace(expr, infima)
 
 
 def _binder(term: Binder) -> str:

@@ -13,6 +13,7 @@ from symbound.rules.workspace import (
     Unmet,
     current,
     deduce,
+    forget,
     neat,
     on_events,
     record,
@@ -109,6 +110,7 @@ def invert(tail: Theorem, delta: Expr, *facts: Theorem, at: Expr | None = None) 
         )
     root = at or neat(root)
     record(unknown=t, root=root)
+    forget({t} - symbols(root))
     instance = logic.instantiate(tail, {t: root})
     try:
         return settle(with_failure(settle(instance), delta))

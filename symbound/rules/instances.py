@@ -27,7 +27,7 @@ from symbound.kernel.terms import (
 from symbound.kernel.theorem import Theorem
 from symbound.rules.stating import read_term, restated
 from symbound.rules.step import rule
-from symbound.rules.workspace import attempt, current, deduce, on_events, relations_of, settle
+from symbound.rules.workspace import attempt, current, deduce, forget, on_events, relations_of, settle
 from symbound.terms.declarations import declared_facts
 from symbound.terms.operations import at_new
 
@@ -89,6 +89,8 @@ def instantiate(premise: Theorem, values: Mapping[object, object], *facts: Theor
         *(fact for fact in facts if fact.failure is None),
     ]
 
+    still_used = symbols((*for_symbols.values(), *for_terms.values(), *kept))
+    forget({symbol for symbol in for_symbols if isinstance(symbol, Variable)} - still_used)
     result = logic.instantiate(premise, for_symbols)
     # A hypothesis about terms that was only reworded stays one. About a formula for a function, it is proved.
     formulas = {symbol for symbol, value in for_symbols.items() if isinstance(value, Definition)}

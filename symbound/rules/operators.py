@@ -166,7 +166,8 @@ def upper_bound(term: Expr, at: Member, *facts: Theorem) -> Theorem:
     if not isinstance(term, Total) or is_nonnegative(term):
         return laws.upper_bound(term, at)  # type: ignore[arg-type]
     member, body = new_variable(term)
-    same = monotone(deduce(Relation(abs(body), "==", body)), member, term)
+    same = settle(monotone(deduce(Relation(abs(body), "==", body)), member, term))
+    current.get().facts.append(same)
     return deduce(term.at(at) <= term, same, laws.upper_bound(over_class(Total, member, abs(body)), at))
 
 

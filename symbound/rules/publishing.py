@@ -1,4 +1,4 @@
-"""Giving a theorem a name, and listing the steps that led to it."""
+"""Giving a theorem a name."""
 
 import re
 from collections import Counter
@@ -10,7 +10,6 @@ from symbound.errors import InputError, Refused
 from symbound.formula.nodes import ONE, ZERO, Variable, substitute, variables
 from symbound.kernel.bounds import bound_of
 from symbound.kernel.labels import Heading, label
-from symbound.kernel.scalar import SideCondition
 from symbound.kernel.theorem import Theorem, require_theorems
 from symbound.prover.decide import Claim, Effort, Verdict, decide
 
@@ -50,50 +49,3 @@ def publications(into: list[Theorem]) -> Iterator[None]:
         yield
     finally:
         _published.reset(token)
-
-
-def steps_to(*theorems: Theorem) -> tuple[Theorem, ...]:
-    """The theorems and what they were derived from, in the author's order. Published results are not opened."""
-    return _in_order(theorems, opened=theorems)
-
-
-def steps_before(*premises: Theorem) -> tuple[Theorem, ...]:
-    """The same for the premises of a step that failed."""
-    return _in_order(premises, opened=())
-
-
-def _in_order(last: tuple[Theorem, ...], opened: tuple[Theorem, ...]) -> tuple[Theorem, ...]:
-    needs: dict[Theorem, tuple[Theorem, ...]] = {}
-    pending = list(last)
-    while pending:
-        theorem = pending.pop()
-        if theorem not in needs:
-            is_open = theorem.step is not None and (theorem.heading is None or theorem in opened)
-            needs[theorem] = theorem.step.premises if theorem.step and is_open else ()
-            pending += needs[theorem]
-    ordered: dict[Theorem, None] = {}
-
-    def place(theorem: Theorem) -> int:
-        return 0 if theorem.step is None or (theorem.heading and theorem not in opened) else theorem.step.line
-
-    while ready := [t for t, own in needs.items() if t not in ordered and all(p in ordered for p in own)]:
-        ordered[min(reversed(ready), key=place)] = None
-    return tuple(ordered)
-
-
-def conditions_of(theorem: Theorem) -> Iterator[tuple[SideCondition, bool]]:
-    """What the prover showed for the step that ends in this theorem, and whether each is just a side condition."""
-    seen = {id(premise) for premise in theorem.step.premises} if theorem.step else set()
-    found: dict[object, tuple[SideCondition, bool]] = {}
-
-    def visit(node: Theorem, is_side: bool) -> None:
-        if id(node) in seen:
-            return
-        seen.add(id(node))
-        for index, premise in enumerate(node.premises):
-            visit(premise, is_side or (node.rule == "discharge" and index > 0))
-        if node.side_condition:
-            found.setdefault(node.side_condition.goals, (node.side_condition, is_side))
-
-    visit(theorem, False)
-    return iter(found.values())

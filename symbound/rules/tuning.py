@@ -10,8 +10,8 @@ from symbound.rules.instances import generalized
 from symbound.rules.stating import added, summands
 from symbound.rules.step import rule
 from symbound.rules.workspace import (
-    current,
     deduce,
+    forget,
     lemma_at,
     neat,
     on_events,
@@ -48,9 +48,7 @@ def minimize(premise: Theorem, over: Variable, *facts: Theorem) -> Theorem:
         closed = logic.discharge(logic.discharge(bound, chosen), positive)
         return deduce(relation.left <= neat(2 * call("sqrt", a * b) + c), settle(closed))
 
-    workspace = current.get()
-    workspace.allowed = {h: None for h in workspace.allowed if over not in h.symbols}
-    workspace.facts = [fact for fact in workspace.facts if over not in fact.symbols]
+    forget([over])
     return on_events(best, settle(general))
 
 

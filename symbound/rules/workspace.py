@@ -4,14 +4,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from itertools import islice, product
 from typing import Any
 
 from symbound.errors import Refused
 from symbound.formula.nodes import ZERO, Expr, Number, Relation, Variable
 from symbound.formula.tidy import tidy
 from symbound.kernel import laws, logic, probability
-from symbound.kernel.nodes import Node, Symbol, admits, reach, subparts
+from symbound.kernel.nodes import Node, admits, reach, subparts
 from symbound.kernel.scalar import NotProved, opaque_terms, unknowns
 from symbound.kernel.terms import (
     Clause,
@@ -19,7 +18,6 @@ from symbound.kernel.terms import (
     Statement,
     Supremum,
     Total,
-    Value,
     conjuncts,
     is_plain,
     plain,
@@ -27,8 +25,7 @@ from symbound.kernel.terms import (
     unfold,
 )
 from symbound.kernel.theorem import Theorem
-
-_MAX_INSTANCES = 256
+from symbound.rules.matching import by_shape, by_sort, is_scalar_lemma, objects_in
 
 
 @dataclass
@@ -100,29 +97,34 @@ def attempt(goal: Statement | Relation, *premises: Theorem) -> Theorem | None:
 def relevant(goals: Sequence[Relation], premises: Sequence[Theorem]) -> list[Theorem]:
     """The plain facts that bear on the goals."""
     chosen = [premise for premise in premises if is_plain(premise.statement)]
-    mentioned = (*goals, *(relation for premise in chosen for relation in relations_of(premise)))
-    terms = set(opaque_terms(mentioned))
-    objects = _objects(mentioned)
-    at_hand = current.get().facts
-    for premise in premises:
-        if not is_plain(premise.statement):
-            chosen += cases(premise, objects, lambda own: not own or bool(own & terms))
+    general = [premise for premise in premises if not is_plain(premise.statement)]
+    lemmas = [premise for premise in general if is_scalar_lemma(premise.statement)]
+
+    def mentioned() -> list[Relation]:
+        return [*goals, *(relation for fact in chosen for relation in relations_of(fact))]
+
+    terms, objects, at_hand = opaque_terms(mentioned()), objects_in(mentioned()), current.get().facts
+    for premise in general:
+        if premise not in lemmas:
+            chosen += _cases(
+                premise, by_sort(premise.statement, objects), lambda own: not own.isdisjoint(terms), chosen
+            )
     for fact in at_hand:
-        if not is_plain(fact.statement) and not any(
-            fact.statement == premise.statement for premise in premises
-        ):
-            chosen += cases(fact, objects, lambda own: bool(own) and own <= terms)
-    for term in opaque_terms(mentioned):
+        if not is_plain(fact.statement) and all(fact.statement != premise.statement for premise in general):
+            chosen += _cases(
+                fact, by_sort(fact.statement, objects), lambda own: bool(own) and own <= set(terms), chosen
+            )
+    for lemma in lemmas:
+        chosen += _cases(lemma, by_shape(lemma.statement, mentioned()), lambda _: True, chosen)
+    for term in terms:
         if isinstance(term, Supremum):
             members = [
                 member for member in objects if isinstance(member, Member) and admits(term.sort, member)
             ]
-            fitting = [member for member in members if set(opaque_terms([term.at(member)])) <= terms]
+            fitting = [member for member in members if set(opaque_terms([term.at(member)])) <= set(terms)]
             chosen += [laws.upper_bound(term, member) for member in fitting]
-    reached = set(unknowns([*goals, *(relation for fact in chosen for relation in relations_of(fact))]))
-    reached |= {
-        size(part.sort.of) for part in subparts(mentioned) if isinstance(part, Total) and not reach(part.sort)
-    }
+    sums = [part for part in subparts(terms) if isinstance(part, Total) and not reach(part.sort)]
+    reached = {*unknowns(mentioned()), *(size(part.sort.of) for part in sums)}
     return chosen + _linked(reached, [fact for fact in at_hand if is_plain(fact.statement)])
 
 
@@ -136,38 +138,44 @@ def _linked(reached: set[Expr], facts: list[Theorem]) -> list[Theorem]:
     return [fact for fact in facts if fact not in waiting]
 
 
-def _objects(relations: tuple[Relation, ...]) -> list[object]:
-    """What a 'for all' might be applied to: named things, and the real arguments of functions."""
-    found: dict[object, None] = {}
-    for part in subparts(relations):
-        if isinstance(part, Symbol) and part.name and not part.reach:
-            found[part] = None
-        elif isinstance(part, Value) and not part.reach:
-            found.update(dict.fromkeys(part.args))
-    return list(found)
-
-
-def cases(fact: Theorem, objects: Sequence[object], fits: Callable[[set[Expr]], bool]) -> list[Theorem]:
-    """The cases of a quantified or conditional fact whose terms fit and whose conditions hold."""
-    variables, _ = unfold(fact.statement)
-    choices = [[value for value in objects if admits(variable, value)] for variable in variables]
+def _cases(
+    fact: Theorem,
+    proposals: Iterable[tuple[object, ...]],
+    fits: Callable[[set[Expr]], bool],
+    known: list[Theorem],
+) -> list[Theorem]:
+    """The cases of a quantified or conditional fact whose terms fit and whose conditions can be proved."""
     found = []
-    for values in islice(product(*choices), _MAX_INSTANCES):
+    for values in proposals:
         clause: Any = fact.statement
         for value in values:
             clause = clause.at(value)
-        if fits(set(opaque_terms(clause.relations))) and _all_hold(clause.given):
-            found.append(logic.specialize(fact, values))
+        if not fits(set(opaque_terms(clause.relations))):
+            continue
+        case = logic.specialize(fact, values)
+        if not clause.given:
+            found.append(case)
+        elif proof := _prove_conditions(clause.given, known):
+            found.append(logic.discharge(case, proof))
     return found
 
 
-def _all_hold(conditions: tuple[Relation, ...]) -> bool:
-    if not conditions:
-        return True
+def _prove_conditions(conditions: tuple[Relation, ...], known: list[Theorem]) -> Theorem | None:
+    """Conditional facts are left out, or each would ask for its own conditions again."""
     outer = current.get()
     unconditional = [fact for fact in outer.facts if not unfold(fact.statement)[1].given]
-    with working(Workspace(outer.allowed, unconditional)):
-        return attempt(plain(*conditions)) is not None
+    try:
+        with working(Workspace(outer.allowed, unconditional)):
+            return deduce(plain(*conditions), *known)
+    except NotProved:
+        return None
+
+
+def forget(variables: Iterable[object]) -> None:
+    """Drop the hypotheses about parameters that the step removes, so that none comes back."""
+    workspace, gone = current.get(), set(variables)
+    workspace.allowed = {fact: None for fact in workspace.allowed if fact.symbols.isdisjoint(gone)}
+    workspace.facts = [fact for fact in workspace.facts if fact.symbols.isdisjoint(gone)]
 
 
 def settle(theorem: Theorem, proving: tuple[Statement, ...] = ()) -> Theorem:
