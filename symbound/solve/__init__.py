@@ -1,1 +1,1 @@
-"""Values, optima and sample sizes of bounds."""
+"""Values, optima and sample sizes of a bound."""

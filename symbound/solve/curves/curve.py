@@ -1,0 +1,281 @@
+"""A formula in one variable, compiled once to be examined at many points and on many stretches."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from fractions import Fraction
+from functools import lru_cache, reduce
+from typing import NamedTuple
+
+from flint import arb, ctx
+
+from symbound.formula.nodes import Apply, Expr, Variable, call, variables
+from symbound.numeric import point, reals
+from symbound.numeric.interval import Enclosure, Interval, interval
+from symbound.numeric.program import NoValue, Undefined, Unsure
+from symbound.numeric.reals import Real
+from symbound.solve.curves import spans, trends
+from symbound.solve.curves.growth import Growth, Ray
+from symbound.solve.curves.marks import Mark
+from symbound.solve.curves.spans import ANY, ZERO, Span
+from symbound.solve.curves.trends import Trend
+
+_KEEPS_WHOLE = frozenset({"+", "*", "neg", "abs", "max", "factorial", "binomial"})
+
+
+class _Step(NamedTuple):
+    slot: int
+    op: str
+    args: tuple[int, ...]
+    tangled: bool  # Two arguments vary, so plain interval arithmetic overestimates.
+
+
+class Curve:
+    """`whole` says that only integers count. `others` gives a range to each further variable."""
+
+    def __init__(
+        self, formula: Expr, variable: str, *, whole: bool = False, others: Mapping[str, Interval] | None = None
+    ) -> None:
+        self.formula, self.variable = formula, variable
+        self._whole, self._others = whole, others or {}
+        self._nodes: list[Expr] = [Variable(variable)]
+        self._slots = {self._nodes[0]: 0}
+        self._steps: list[_Step] = []
+        self._constants: list[int] = []
+        self._tables: dict[int, tuple[list[Real | None], list[Trend]]] = {}
+        top = self._place(formula)
+        self._top = self._constant(formula) if top is None else top
+        needs_whole = (step for step in self._steps if step.op in ("factorial", "binomial"))
+        self._patchy = {step.slot for step in needs_whole if not all(map(self._is_whole, step.args))}
+
+    def _place(self, node: Expr) -> int | None:
+        """The slot of a subformula that varies; None for a constant."""
+        if node in self._slots:
+            return None if self._slots[node] in self._constants else self._slots[node]
+        if not isinstance(node, Apply) or self.variable not in _names(node):
+            return None
+        simpler = _lowered(node)
+        if simpler is not node:
+            return self._place(simpler)
+        found = [self._place(arg) for arg in node.args]
+        args = tuple(self._constant(a) if s is None else s for a, s in zip(node.args, found, strict=True))
+        self._slots[node] = len(self._nodes)
+        self._nodes.append(node)
+        self._steps.append(_Step(self._slots[node], node.op, args, len(found) == 2 and None not in found))
+        return self._slots[node]
+
+    def _constant(self, node: Expr) -> int:
+        if node not in self._slots:
+            self._slots[node] = len(self._nodes)
+            self._constants.append(len(self._nodes))
+            self._nodes.append(node)
+        return self._slots[node]
+
+    def _is_whole(self, slot: int) -> bool:
+        if slot in self._constants:
+            value = self._rational(slot)
+            return value is not None and value.denominator == 1
+        step = next((step for step in self._steps if step.slot == slot), None)
+        if step is None:
+            return self._whole
+        return step.op == "floor" or (step.op in _KEEPS_WHOLE and all(map(self._is_whole, step.args)))
+
+    def _rational(self, slot: int) -> Fraction | None:
+        node = self._nodes[slot]
+        return None if _names(node) else point.exact_value(node)
+
+    def _table(self) -> tuple[list[Real | None], list[Trend]]:
+        """The constants at the working precision, as balls and as trends."""
+        if ctx.prec not in self._tables:
+            cells: list[Real | None] = [None] * len(self._nodes)
+            found = [trends.UNKNOWN] * len(self._nodes)
+            for slot in self._constants:
+                node = self._nodes[slot]
+                try:
+                    if _names(node):
+                        found[slot] = trends.constant(spans.span(*Enclosure(node)(self._others)))
+                    else:
+                        cells[slot], found[slot] = _constant_value(node, ctx.prec)
+                except Unsure:
+                    continue
+            self._tables[ctx.prec] = cells, found
+        return self._tables[ctx.prec]
+
+    def _cells(self, mark: Mark) -> list[Real | None]:
+        """The value of each subformula, or None where a ball gives none."""
+        if self not in mark.cells:
+            cells = self._table()[0].copy()
+            cells[0] = mark.ball if mark.finite else None
+            for slot, op, args, _ in self._steps:
+                first, last = cells[args[0]], cells[args[-1]]
+                if first is None or last is None:
+                    continue
+                try:
+                    operation = reals.OPERATIONS[op]
+                    found = arb(operation(first, last) if len(args) == 2 else operation(first))
+                    if mark.formula is not None and found.contains(0):
+                        found = point.value(self._nodes[slot], {self.variable: mark.formula}, bits=ctx.prec)
+                    cells[slot] = found
+                except NoValue:
+                    continue
+            mark.cells[self] = cells
+        return mark.cells[self]
+
+    def ball(self, mark: Mark) -> Real | None:
+        """The value at a point, quickly; None if it is undefined or in doubt."""
+        return self._cells(mark)[self._top]
+
+    def accurate(self, mark: Mark) -> Real:
+        """The value to the working precision, whatever cancels. Raises Undefined or Unsure."""
+        if self._others:
+            raise Unsure
+        return point.value(self.formula, {self.variable: mark.exactly}, bits=ctx.prec)
+
+    def at_least(self, mark: Mark) -> Real:
+        """A lower bound at a point where the value, or whether there is one, is in doubt."""
+        box = {**self._others, self.variable: interval(mark.ball)}
+        try:
+            return Enclosure(self.formula)(box).low
+        except NoValue as stop:
+            return spans.INFINITY if isinstance(stop, Undefined) else ANY.low
+
+    def compare(self, mark: Mark, level: Expr) -> int:
+        """The sign of the value less `level`, with ties settled exactly. Raises Undefined or Unsure."""
+        ball, other = self.ball(mark), _constant_value(level, ctx.prec)[0]
+        if ball is not None and (ball > other or ball < other or ball == other):
+            return 1 if ball > other else -1 if ball < other else 0
+        if self._others:
+            raise Unsure
+        return point.compare(self.formula, level, {self.variable: mark.exactly})
+
+    def trend(self, low: Mark, high: Mark, *, limits: bool = True) -> Trend:
+        """The behaviour between two marks. Raises Undefined if the formula is defined nowhere there.
+
+        `limits` asks for the extra work that sharpens the values near 0 and infinity.
+        """
+        side = 1 if high.ball > 0 else -1
+        x = spans.span(low.ball, high.ball, side)
+        stretch = spans.size(x)
+        length = Span(arb(0), spans.log(spans.multiply(stretch, spans.invert(stretch))).high, 0)
+        ends = [(self._cells(mark), mark, way) for mark, way in ((low, 1), (high, -1)) if mark.finite]
+        found = self._table()[1].copy()
+        found[0] = Trend(x, stretch, spans.ONE if side > 0 else spans.negate(spans.ONE))
+        defined = all(found[slot].defined for slot in self._constants) and not self._patchy
+        for slot, op, args, tangled in self._steps:
+            now = trends.RULES[op](*[found[arg] for arg in args])
+            defined = defined and now.defined
+            if defined and op == "+" and found[args[0]].value.sign * found[args[1]].value.sign < 0:
+                now = _cancelling(now, args, found, ends, length)
+            if defined and (tangled or not now.value.sign):
+                now = _anchored(now, slot, ends, length)
+            found[slot] = now
+        top = found[self._top]
+        if not defined:
+            top = Trend(top.value, ANY, ANY, defined=False)
+        if limits and not length.high.is_finite():
+            top = top._replace(value=spans.meet(top.value, self._far_values(x, found)))
+        return top
+
+    def _far_values(self, x: Span, found: list[Trend]) -> Span:
+        size = spans.size(x)
+        outwards = not size.high.is_finite()
+        start = size.low if outwards else spans.invert(size).low
+        if not start > 256:
+            return ANY
+        ray = Ray(start)
+        growths = [Growth(trend.value) for trend in found]
+        growths[0] = Growth(spans.around(arb(x.sign)), Fraction(1 if outwards else -1))
+        for slot, op, args, _ in self._steps:
+            parts = [growths[arg] for arg in args]
+            if op == "**" and args[1] in self._constants:
+                parts[1] = parts[1]._replace(exact=self._rational(args[1]))
+            growths[slot] = ray.apply(op, parts, found[slot].value)
+        return ray.values(growths[self._top])
+
+
+_Ends = list[tuple[list[Real | None], Mark, int]]
+
+
+def _anchored(trend: Trend, slot: int, ends: _Ends, length: Span) -> Trend:
+    """Sharpen the values by the mean value theorem, from each end whose value is known."""
+    value = trend.value
+    change = spans.multiply(trend.slope, length)
+    for cells, mark, way in ends:
+        start = cells[slot]
+        if start is not None:
+            reach = spans.add(spans.around(start), change if way > 0 else spans.negate(change))
+            if start.is_zero() and mark.excluded:
+                reach = reach._replace(sign=way * trend.slope.sign)
+            value = spans.meet(value, reach)
+    if not value.sign:
+        return trend._replace(value=value)
+    rate = spans.meet(trend.rate, spans.divide(trend.slope, value))
+    return Trend(value, spans.meet(trend.slope, spans.multiply(rate, value)), rate)
+
+
+def _cancelling(total: Trend, args: tuple[int, ...], found: list[Trend], ends: _Ends, length: Span) -> Trend:
+    """Sharpen a sum of two terms of opposite signs, through their ratio."""
+    for lead, rest in (args, args[::-1]):
+        x, y = found[lead], found[rest]
+        ratio = spans.divide(y.value, x.value)
+        change = spans.multiply(spans.subtract(y.rate, x.rate), length)
+        for cells, _, way in ends:
+            above, below = cells[rest], cells[lead]
+            if above is not None and below is not None:
+                factor = spans.exp(change if way > 0 else spans.negate(change))
+                ratio = spans.meet(ratio, spans.multiply(spans.around(above / below), factor))
+        if ratio.low > -1:
+            return trends.by_leading_term(total, x, y, ratio)
+    return total
+
+
+@lru_cache(maxsize=4096)
+def _names(node: Expr) -> frozenset[str]:
+    if isinstance(node, Apply):
+        return frozenset().union(*map(_names, node.args))
+    return frozenset(variables(node))
+
+
+@lru_cache(maxsize=4096)
+def _constant_value(node: Expr, bits: int) -> tuple[Real, Trend]:
+    ball = point.value(node, bits=bits)
+    return ball, trends.constant(ZERO if ball.is_zero() else spans.around(ball))
+
+
+def _lowered(node: Apply) -> Expr:
+    """The same function on the same domain, in the operations that have rules."""
+    match node.op, node.args:
+        case "-", (a, b):
+            return a + -b
+        case "ceil", (a,):
+            return -call("floor", -a)
+        case "min", args:
+            return -call("max", *(-arg for arg in args))
+        case "max", args if len(args) > 2:
+            return reduce(lambda a, b: call("max", a, b), args)
+        case "log2", (a,):
+            return call("log", a) / call("log", 2)
+        case "log", (a,):
+            return _exponent(a) or node
+    return node
+
+
+def _exponent(node: Expr) -> Expr | None:
+    """The logarithm of a multiple of an exponential, which would itself be too large for a ball."""
+    match node:
+        case Apply("exp", (a,)):
+            return a
+        case Apply("**", (base, a)) if _is_positive_constant(base):
+            return a * call("log", base)
+        case Apply("*", (c, a)) if _is_positive_constant(c):
+            return (inner := _exponent(a)) and inner + call("log", c)
+        case Apply("*" | "/" as op, (a, c)) if _is_positive_constant(c):
+            return (inner := _exponent(a)) and Apply("+" if op == "*" else "-", (inner, call("log", c)))
+    return None
+
+
+def _is_positive_constant(node: Expr) -> bool:
+    try:
+        return not _names(node) and point.sign(node) > 0
+    except (Undefined, Unsure):
+        return False
