@@ -1,12 +1,13 @@
 """Decimals that are rounded in a known direction, at any magnitude."""
 
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_FLOOR, Context, Decimal
+from fractions import Fraction
 from typing import Literal, TypeAlias
 
 from flint import arb, ctx
 
 from symbound.errors import InputError
-from symbound.formula.nodes import Expr, number
+from symbound.formula.nodes import Expr, Number, number
 from symbound.numeric import point, reals
 from symbound.numeric.reals import Real
 
@@ -45,16 +46,24 @@ def rounded(ball: Real, direction: Direction) -> Decimal:
 def value_of(formula: Expr, direction: Direction) -> Decimal:
     """As `rounded`, for a formula without variables. A short decimal such as 0.1 comes out as it is."""
     ball = point.value(formula, bits=96)
-    nearest = rounded(ball, "nearest")
-    if abs(nearest.adjusted()) < 1000 and point.exact_value(formula) == nearest:
-        return nearest
+    close = rounded(ball, "nearest")
+    if abs(close.adjusted()) < 1000 and point.exact_value(formula) == close:
+        return close
     return rounded(ball, direction)
+
+
+def nearest(ball: Real, count: int) -> Decimal:
+    """So many digits of the ball's midpoint, with no promise about the last."""
+    return Decimal(ball.mid().str(count, radius=False, more=True))
 
 
 def as_formula(value: Decimal) -> Expr:
     negative, digits, exponent = value.as_tuple()
-    mantissa = int("".join(map(str, digits)))
-    return number(-mantissa if negative else mantissa) * 10 ** number(int(exponent))
+    if abs(value.adjusted()) < 1000:
+        size: Expr = Number(abs(Fraction(value)), short(value.copy_abs(), digits=len(digits)))
+    else:
+        size = int("".join(map(str, digits))) * 10 ** number(int(exponent))
+    return -size if negative else size
 
 
 def short(value: Decimal, direction: Direction = "nearest", digits: int = 6) -> str:
@@ -65,3 +74,11 @@ def short(value: Decimal, direction: Direction = "nearest", digits: int = 6) -> 
 
 def about(ball: Real) -> str:
     return short(rounded(ball, "nearest"))
+
+
+def following(value: Decimal, *, upwards: bool) -> Decimal:
+    """The next decimal of 20 digits."""
+    if not value:
+        return Decimal((not upwards, (1,), -1000))
+    context = _context(DIGITS, "nearest")
+    return context.next_plus(value) if upwards else context.next_minus(value)

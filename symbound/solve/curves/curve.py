@@ -141,7 +141,7 @@ class Curve:
 
     def compare(self, mark: Mark, level: Expr) -> int:
         """The sign of the value less `level`, with ties settled exactly. Raises Undefined or Unsure."""
-        ball, other = self.ball(mark), _constant_value(level, ctx.prec)[0]
+        ball, other = self.ball(mark), ball_of(level)
         if ball is not None and (ball > other or ball < other or ball == other):
             return 1 if ball > other else -1 if ball < other else 0
         if self._others:
@@ -240,6 +240,11 @@ def _names(node: Expr) -> frozenset[str]:
 def _constant_value(node: Expr, bits: int) -> tuple[Real, Trend]:
     ball = point.value(node, bits=bits)
     return ball, trends.constant(ZERO if ball.is_zero() else spans.around(ball))
+
+
+def ball_of(constant: Expr) -> Real:
+    """A constant at the working precision."""
+    return _constant_value(constant, ctx.prec)[0]
 
 
 def _lowered(node: Apply) -> Expr:

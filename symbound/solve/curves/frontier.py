@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from flint import ctx
-
 from symbound.formula.nodes import Expr
-from symbound.numeric import point
 from symbound.numeric.program import NoValue, Undefined, Unsure
 from symbound.solve.clock import Clock
+from symbound.solve.curves.curve import ball_of
 from symbound.solve.curves.marks import Mark, in_order, middle
 from symbound.solve.curves.region import Region
 
@@ -50,7 +48,7 @@ class Level:
         below = trend.defined and (
             (slope.high <= 0 and self._top_is_below(low))
             or (slope.low >= 0 and self._top_is_below(high))
-            or trend.value.high <= point.value(self.target, bits=ctx.prec)
+            or trend.value.high <= ball_of(self.target)
         )
         return bool(below) and region.doubts(low, high, region.conditions) == ()
 
@@ -67,7 +65,7 @@ class Level:
         low, high = in_order(first, second)
         if self.outside(low, high):
             return True
-        value, target = self.region.curve.trend(low, high).value, point.value(self.target, bits=ctx.prec)
+        value, target = self.region.curve.trend(low, high).value, ball_of(self.target)
         return bool(value.low > target or (value.sign > 0 and target <= 0))
 
     def outside(self, first: Mark, second: Mark) -> bool:
@@ -97,3 +95,13 @@ class Level:
             else:
                 return Frontier(safe, far)
         return Frontier(safe, None)
+
+    def bisect(self, met: Mark, missed: Mark, clock: Clock, *, bits: int) -> tuple[Mark, Mark]:
+        """Bring a point that meets the target and one that misses it together."""
+        while (mark := middle(met, missed, whole=self.region.whole, bits=bits)) is not None:
+            clock.check()
+            found = self.met_at(mark)
+            if found is None:
+                break
+            met, missed = (mark, missed) if found else (met, mark)
+        return met, missed

@@ -77,7 +77,13 @@ class Search:
         gap = (self.value - self.bottom).upper() * 2**_VALUE_BITS
         return bool(gap <= abs(self.value) or (gap <= 1 and not self.bottom * self.value > 0))
 
-    def run(self) -> None:
+    @property
+    def all_above_ceiling(self) -> bool:
+        """Whether every admissible point is proved to be above the ceiling that was given."""
+        limits = (escape.limit.low for escape in self.escapes)  # A limit is approached, never reached.
+        return bool(self.attained_bottom > self._goal) and all(limit >= self._goal for limit in limits)
+
+    def run(self, *, polish: bool = True) -> None:
         marks = self._region.marks()
         for mark in marks[1:-1]:
             self._try_point(mark)
@@ -88,7 +94,7 @@ class Search:
                 break
             self._clock.check()
             self._cut(heapq.heappop(self._waiting))
-        if not self._reached_goal():
+        if polish and not self._reached_goal() and self.value.lower() <= self._ceiling:
             self._try_fraction()
 
     def _reached_goal(self) -> bool:

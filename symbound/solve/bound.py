@@ -1,0 +1,201 @@
+"""A bound as the solvers see it: a formula, the conditions on its parameters, and the values given."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
+from graphlib import CycleError, TopologicalSorter
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from symbound.errors import InputError, Undecided, did_you_mean
+from symbound.formula.nodes import Apply, Expr, Relation, substitute, variables, walk
+from symbound.formula.parse import parse_expression
+from symbound.numeric import point
+from symbound.numeric.program import NoValue, Undefined, Unsure
+
+if TYPE_CHECKING:
+    from symbound.kernel.theorem import Theorem
+
+SIZE = "n"
+MAX_NODES = 5000
+
+
+@dataclass(frozen=True, eq=False)
+class Bound:
+    """`written` and `ranges` are as the author gave them; `formula` and `conditions` have `values` put in."""
+
+    name: str
+    written: Expr
+    ranges: tuple[Relation, ...] = ()
+    integers: frozenset[str] = frozenset()
+    tunable: tuple[str, ...] = ()
+    meanings: Mapping[str, str] = field(default_factory=dict)
+    # Above this the bound says nothing.
+    loss_range: Expr | None = None
+    # If the formula bounds kl(q, p), the name of q. Giving it a value turns the bound into one on p.
+    kl_from: str | None = None
+    theorem: Theorem | None = None
+    # The values as given, which may refer to each other.
+    values: Mapping[str, Expr] = field(default_factory=dict)
+
+    @cached_property
+    def resolved(self) -> Mapping[str, Expr]:
+        """The values, each in names that have none."""
+        uses = {name: [v for v in variables(value) if v in self.values] for name, value in self.values.items()}
+        try:
+            order = list(TopologicalSorter(uses).static_order()) if any(uses.values()) else list(uses)
+        except CycleError as error:
+            circle = " needs ".join(reversed(error.args[1]))
+            raise InputError(f"The values refer to each other in a circle: {circle}.") from None
+        found: dict[str, Expr] = {}
+        for name in order:
+            value = self.values[name]
+            found[name] = _within_limits(substitute(value, found)) if uses[name] else value
+        return found
+
+    def fill(self, formula: Expr) -> Expr:
+        return substitute(formula, self.resolved)
+
+    @cached_property
+    def formula(self) -> Expr:
+        return _within_limits(self.fill(self.written))
+
+    @cached_property
+    def conditions(self) -> tuple[Relation, ...]:
+        """The ranges that still have a variable."""
+        return tuple(r.map(self.fill) for r in self.ranges if not self._is_set(variables(r)))
+
+    @cached_property
+    def free(self) -> tuple[str, ...]:
+        return variables(self.formula)
+
+    @property
+    def empirical_risk(self) -> Expr | None:
+        return self.resolved.get(self.kl_from or "")
+
+    def _is_set(self, names: Iterable[str]) -> bool:
+        return all(name in self._numbers for name in names)
+
+    @cached_property
+    def _numbers(self) -> frozenset[str]:
+        return frozenset(name for name, value in self.resolved.items() if not variables(value))
+
+    def names(self, values: Mapping[str, Expr], also: Iterable[Expr] = ()) -> list[str]:
+        """The names that a value could be given to, with those that `values` brings in."""
+        found = [*variables(self.written, *self.ranges, *also), *filter(None, [self.kl_from])]
+        for name in found:
+            if name in values:
+                found += [new for new in variables(values[name]) if new not in found]
+        return found
+
+    def with_values(self, values: Mapping[str, Expr]) -> Bound:
+        """Raises InputError if a value is outside its range, or leaves the formula without one."""
+        bound = replace(self, values={**self.values, **values})
+        for name, value in bound.resolved.items():
+            if name in bound._numbers:
+                bound._check_number(name, value)
+        for relation in self.ranges:
+            names = variables(relation)
+            if bound._is_set(names) and not _holds(relation, *(bound.resolved[name] for name in names)):
+                given = " and ".join(f"{name} = {bound.values[name]}" for name in names)
+                subject = f"{given} is outside its range" if names else "An assumption is false"
+                raise InputError(f"{subject}: {self.name} needs {relation}.")
+        bound._check_defined(self.written)
+        return bound
+
+    def _check_number(self, name: str, value: Expr) -> None:
+        if not _is_defined(value):
+            raise InputError(f"{name} = {self.values[name]} is not a real number.")
+        if name in self.integers and not _may_be_whole(value):
+            raise InputError(f"{name} = {self.values[name]} is outside its range: it must be a whole number.")
+
+    def _check_defined(self, part: Expr) -> None:
+        """Name the smallest part of the formula that has no value, among those that are fully set."""
+        names = variables(part)
+        is_set = self._is_set(names)
+        if is_set and _is_defined(self.fill(part)):
+            return
+        for inner in part.args if isinstance(part, Apply) else ():
+            if isinstance(inner, Apply):
+                self._check_defined(inner)
+        if is_set:
+            given = ", ".join(f"{name} = {self.values[name]}" for name in names)
+            raise InputError(f"{part} is not a real number{' at ' + given if names else ''}.")
+
+    def assuming(self, relations: Iterable[Relation], integers: Iterable[str] = ()) -> Bound:
+        return replace(self, ranges=(*self.ranges, *relations), integers=self.integers | set(integers))
+
+    def unset(self, *allowed: str) -> list[str]:
+        """The names that still need a value. A condition counts if it limits an allowed name."""
+        binding = [c for c in self.conditions if set(variables(c)) & set(allowed)]
+        return [name for name in variables(self.formula, *binding) if name not in allowed]
+
+    def conditions_on(self, *names: str) -> tuple[Relation, ...]:
+        return tuple(c for c in self.conditions if set(variables(c)) <= set(names))
+
+    def require_values(self, *allowed: str, advice: str = "") -> None:
+        if missing := self.unset(*allowed):
+            listed = ", ".join(f"{n} ({self.meanings[n]})" if self.meanings.get(n) else n for n in missing)
+            raise InputError(
+                f"{self.name} needs a value for {listed}. Give it with --set {missing[0]}=VALUE{advice}."
+            )
+
+    def require_variable(self, name: str, purpose: str) -> None:
+        if name in self.values:
+            raise InputError(f"{name} is set to {self.values[name]}, so it cannot be {purpose}.")
+        if name not in self.free:
+            raise InputError(
+                f"{self.name} does not depend on {name}, so {name} cannot be {purpose}."
+                + did_you_mean(name, self.free)
+            )
+
+
+def give_values(bounds: Iterable[Bound], values: Mapping[str, Expr], also: Iterable[Expr] = ()) -> list[Bound]:
+    """Give each bound the values that it uses. Every value must be used by one, or by a formula in `also`."""
+    also = tuple(also)
+    known = {bound: bound.names(values, also) for bound in bounds}
+    everything = list(dict.fromkeys(name for names in known.values() for name in names))
+    for name in values:
+        if name not in everything:
+            owner = f"{next(iter(known)).name} has no" if len(known) == 1 else "None of the bounds has a"
+            others = did_you_mean(name, everything) or f" There are: {', '.join(everything) or 'none'}."
+            raise InputError(f"{owner} parameter {name}.{others}")
+    return [
+        bound.with_values({name: value for name, value in values.items() if name in names})
+        for bound, names in known.items()
+    ]
+
+
+def _within_limits(formula: Expr) -> Expr:
+    if next(islice(walk(formula), MAX_NODES, None), None) is not None:
+        raise InputError(f"With its values put in, the formula has more than {MAX_NODES:,} parts, the limit.")
+    return parse_expression(formula)
+
+
+@lru_cache(maxsize=1024)
+def _is_defined(constant: Expr) -> bool:
+    try:
+        point.value(constant, bits=0)
+    except NoValue as stop:
+        return not isinstance(stop, Undefined)
+    return True
+
+
+@lru_cache(maxsize=256)
+def _may_be_whole(constant: Expr) -> bool:
+    try:
+        return point.is_integer(constant)
+    except Unsure:  # 3**(10**7) has more digits than any ball
+        return True
+
+
+@lru_cache(maxsize=1024)
+def _holds(relation: Relation, *values: Expr) -> bool:
+    try:
+        return point.holds(relation, dict(zip(variables(relation), values, strict=True)))
+    except Undefined:
+        return False
+    except Unsure:
+        raise Undecided(f"Cannot tell whether {relation} holds for these values.") from None

@@ -1,0 +1,182 @@
+"""Solving for a parameter other than n: the δ that a sample buys, or the largest class that it supports."""
+
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from itertools import pairwise
+
+from symbound.errors import InputError, Undecided
+from symbound.formula.nodes import Expr, Variable
+from symbound.numeric import reals
+from symbound.numeric.program import NoValue
+from symbound.solve import digits
+from symbound.solve.bound import Bound
+from symbound.solve.clock import Clock
+from symbound.solve.curves.curve import ball_of
+from symbound.solve.curves.frontier import Frontier, Level
+from symbound.solve.curves.marks import Mark, last_before, middle
+from symbound.solve.curves.minimum import Search
+from symbound.solve.curves.region import Region
+from symbound.solve.size import out_of_reach
+from symbound.solve.tuning import region_at
+
+_BITS = 90
+_PRECISION = 256
+_ROUNDS = 40
+
+
+@dataclass(frozen=True)
+class ParameterRange:
+    """Every admissible value of `parameter` from `least` to `greatest` is proved to meet the target.
+
+    An end is None where the range runs to the end of what is admissible. Each end has 20 digits,
+    rounded inwards. `certified` says that the next such decimal outside each end misses the target.
+    """
+
+    name: str
+    target: Expr
+    parameter: str
+    least: Decimal | None
+    greatest: Decimal | None
+    certified: bool
+    tuned: dict[str, Expr]
+
+    def __str__(self) -> str:
+        least, greatest = (end and digits.short(end, digits=digits.DIGITS) for end in (self.least, self.greatest))
+        if least is None and greatest is None:
+            found = f"Every admissible {self.parameter} meets the target"
+        elif greatest is None:
+            found = f"{self.parameter} >= {least}"
+        else:
+            found = f"{'' if least is None else f'{least} <= '}{self.parameter} <= {greatest}"
+        choices = "".join(f", with {name} = {choice}" for name, choice in self.tuned.items())
+        return f"{found}{choices} ({'certified' if self.certified else 'enough, but not proved the widest range'})"
+
+
+def parameter_range(bound: Bound, name: str, target: Expr, tune: str | None, clock: Clock) -> ParameterRange:
+    with reals.precision(_PRECISION):
+        if tune is None:
+            return _solve(bound, name, target, {}, clock)
+        return _solve_tuned(bound, name, target, tune, clock)
+
+
+def _solve(bound: Bound, name: str, target: Expr, chosen: dict[str, Expr], clock: Clock) -> ParameterRange:
+    level = Level(region_at(bound, name, chosen), target)
+    marks = _admissible_marks(level)
+    start = _holding_end(level, marks) or _holding_end(level, marks[::-1]) or _lowest(level, clock)
+    ends = []
+    for side in ([m for m in reversed(marks) if m.ball < start.ball], [m for m in marks if m.ball > start.ball]):
+        frontier = level.walk(start, side, clock, bits=_BITS) if side else Frontier(start, None)
+        ends.append(_written_end(level, frontier, side[-1]) if side else (None, True))
+    (least, lowest), (greatest, highest) = ends
+    if least is not None and greatest is not None and least > greatest:
+        raise Undecided(f"The values of {name} that meet the target are too close to write in 20 digits.")
+    return ParameterRange(bound.name, target, name, least, greatest, lowest and highest, chosen)
+
+
+def _admissible_marks(level: Level) -> list[Mark]:
+    """The region's marks, from the first that may be admissible or bound what is, to the last."""
+    marks = level.region.marks()
+    inside = [
+        index
+        for place, (low, high) in enumerate(pairwise(marks))
+        if not level.outside(low, high)
+        for index in (place, place + 1)
+    ]
+    if not inside:
+        raise InputError(f"No stretch of values of {level.region.variable} meets the conditions.")
+    return marks[inside[0] : inside[-1] + 1]
+
+
+def _holding_end(level: Level, marks: list[Mark]) -> Mark | None:
+    """The last mark, if the target is met beside it."""
+    inner, edge = marks[-2:]
+    if level.region.whole and edge.finite:
+        return edge if level.met_at(edge) else inner if edge.ball - inner.ball == 1 and level.met_at(inner) else None
+    last = last_before(edge, inner, whole=level.region.whole, bits=_BITS)
+    return edge if level.met_at(last) and level.met_between(last, edge) else None
+
+
+def _lowest(level: Level, clock: Clock) -> Mark:
+    region = level.region
+    search = Search(region, clock, bits=_BITS)
+    search.run()
+    if search.best is not None and level.met_at(search.best):
+        return search.best
+    below = Search(region, clock, bits=_BITS, ceiling=ball_of(level.target))
+    below.run()
+    if below.all_above_ceiling and search.bottom.is_finite():
+        floor = digits.about(search.bottom)
+        raise out_of_reach(level.target, f"over all admissible {region.variable}, the bound's floor is {floor}")
+    raise Undecided(f"No {region.variable} was found that meets the target, and none was ruled out.")
+
+
+def _written_end(level: Level, frontier: Frontier, last: Mark) -> tuple[Decimal | None, bool]:
+    """The end of a walk as a decimal, and whether the next decimal is proved to miss."""
+    safe, beyond = frontier
+    whole = level.region.whole
+    if beyond is None or (beyond is last and (safe is last or (whole and not _admits(level, last)))):
+        return None, True
+    if not beyond.finite or (beyond.ball == 0 and not whole and safe is not beyond):
+        raise InputError(f"The answer for {level.region.variable} has more than 10**13 digits, the limit.")
+    upwards = last.ball > safe.ball
+    inner = digits.rounded(safe.ball, "down" if upwards else "up")
+    if whole and abs(inner) < 10**digits.DIGITS:
+        return Decimal(int(inner)), level.met_at(beyond) is False
+    outer = digits.following(inner, upwards=upwards)
+    # The true end may be a short decimal, which lies between two binary marks.
+    candidate = Mark.at(digits.as_formula(outer))
+    apart = candidate.ball > safe.ball or candidate.ball < safe.ball
+    if apart and not whole and level.met_at(candidate) and level.met_between(safe, candidate):
+        inner, outer = outer, digits.following(outer, upwards=upwards)
+    elif safe.excluded and not level.met_at(Mark.at(digits.as_formula(inner))):
+        inner, outer = digits.following(inner, upwards=not upwards), inner
+    return inner, level.met_at(Mark.at(digits.as_formula(outer))) is False
+
+
+def _admits(level: Level, mark: Mark) -> bool:
+    try:
+        return level.region.admits(mark)
+    except NoValue:
+        return True
+
+
+def _solve_tuned(bound: Bound, name: str, target: Expr, tune: str, clock: Clock) -> ParameterRange:
+    """Solve with the tuned parameter fixed, and tune it again just outside the range, until nothing moves."""
+    choice = _first_choice(bound, name, target, tune, clock)
+    for _ in range(_ROUNDS):
+        found = _solve(bound, name, target, {tune: choice}, clock)
+        if found.least is not None and found.greatest is not None:
+            break  # Each end would need its own choice.
+        end = found.greatest if found.least is None else found.least
+        if end is None:
+            return found
+        whole = name in bound.integers and abs(end) < 10**digits.DIGITS
+        upwards = found.least is None
+        outside = end + (1 if upwards else -1) if whole else digits.following(end, upwards=upwards)
+        region = region_at(bound, tune, {name: digits.as_formula(outside)})
+        search = Search(region, clock, bits=_BITS - 20)
+        search.run()
+        if search.bottom > ball_of(target):
+            return found
+        if search.best is None or not Level(region, target).met_at(search.best):
+            break
+        choice = search.best.formula or digits.as_formula(digits.rounded(search.best.ball, "nearest"))
+    return replace(found, certified=False)
+
+
+def _first_choice(bound: Bound, name: str, target: Expr, tune: str, clock: Clock) -> Expr:
+    """The best choice at the most favourable of the ends of the other parameter's own range."""
+    own = Region(Variable(name), name, bound.conditions_on(name), whole=name in bound.integers)
+    marks = _admissible_marks(Level(own, target))
+    searches = []
+    for edge, inner in ((marks[0], marks[1]), (marks[-1], marks[-2])):
+        for _ in range(7):
+            inner = middle(inner, edge, whole=own.whole, bits=_BITS) or inner
+        place = edge if edge.finite and _admits(Level(own, target), edge) else inner
+        searches.append(Search(region_at(bound, tune, {name: place.exactly}), clock, bits=30))
+        searches[-1].run()
+    best = min(searches, key=lambda search: search.value.upper())
+    if best.best is None or not best.value < ball_of(target):
+        least = "" if best.best is None else f": the least bound found is {digits.about(best.value)}"
+        raise Undecided(f"No {name} and {tune} were found that meet the target{least}.")
+    return best.best.formula or digits.as_formula(digits.rounded(best.best.ball, "nearest"))

@@ -1,0 +1,201 @@
+"""The least n when a free parameter, such as the radius of a cover, may be chosen for each n."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+from flint import arb, ctx
+
+from symbound.errors import InputError, Refused, Undecided
+from symbound.formula.nodes import Expr, Relation, Variable, number, substitute, variables
+from symbound.numeric import reals
+from symbound.numeric.interval import interval
+from symbound.numeric.point import SIGNS
+from symbound.numeric.program import NoValue, Program
+from symbound.numeric.reals import Real
+from symbound.solve import digits
+from symbound.solve.bound import SIZE, Bound
+from symbound.solve.clock import Clock
+from symbound.solve.crossing import MAX_SIZE, bits_for, guess_crossing
+from symbound.solve.curves.curve import ball_of
+from symbound.solve.curves.frontier import Level
+from symbound.solve.curves.marks import Mark
+from symbound.solve.curves.minimum import Search
+from symbound.solve.curves.region import Region
+from symbound.solve.curves.spans import INFINITY
+from symbound.solve.size import VERY_LARGE, Size, least_size, out_of_reach, too_many_samples
+
+_ROUNDS = 12
+_NEWTON_STEPS = 60
+_FIRST_SIZES = (1 << 20, 1 << 200)
+# A choice that is best at one n may leave its range as n grows, so it may also shrink with n.
+_DECAYS = (Fraction(0), Fraction(1, 2), Fraction(1))
+
+
+class Tuned(NamedTuple):
+    size: Size
+    choice: Expr  # at size.n
+
+
+class Tuner:
+    """Follows local minima as another parameter moves, by Newton's method. Nothing trusts it."""
+
+    def __init__(self, bound: Bound, name: str, along: str) -> None:
+        self._name, self._along = name, along
+        conditions = [c for c in bound.conditions_on(name, along) if name in variables(c)]
+        self._allowed = [SIGNS[condition.sign] for condition in conditions]
+        self._formula = Program([bound.formula], reals.OPERATIONS)
+        self._differences = Program([c.left - c.right for c in conditions], reals.OPERATIONS)
+        self.seeds: list[Mark] = []
+
+    def best(self, where: Real) -> tuple[Real, Mark] | None:
+        """The least value found from any seed, and its place."""
+        found = []
+        for index, seed in enumerate(self.seeds):
+            value = self._value(where, seed.ball, on_edge=seed.excluded)
+            if value is not None and not seed.excluded:
+                value, x = self._descend(where, seed.ball, value)
+                self.seeds[index] = Mark(x)
+            if value is not None:
+                found.append((value, self.seeds[index]))
+        return min(found, key=lambda pair: pair[0].mid(), default=None)
+
+    def _value(self, where: Real, x: Real, *, on_edge: bool = False) -> Real | None:
+        values = {self._along: where, self._name: x}
+        try:
+            for difference, allowed in zip(self._differences(values), self._allowed, strict=True):
+                if not (on_edge and arb(difference).contains(0)) and reals.sign_of(difference) not in allowed:
+                    return None
+            return arb(self._formula(values)[0])
+        except NoValue:
+            return None
+
+    def _descend(self, where: Real, x: Real, value: Real) -> tuple[Real, Real]:
+        nudge = arb(2) ** -(ctx.prec // 3)
+        for _ in range(_NEWTON_STEPS):
+            left, right = (self._value(where, (x * (way * nudge).exp()).mid()) for way in (-1, 1))
+            if left is None or right is None:
+                break
+            slope, bend = (right - left) / (2 * nudge), (right + left - 2 * value) / nudge**2
+            step = (-slope / bend if bend > 0 else -slope.sgn()).mid()
+            # Far from the minimum of a sum of powers, Newton's steps in log x are all about the same size.
+            for length in (8, 1, 0.25, 1 / 64) if abs(step) > 0.2 else (1, 0.25):
+                moved = (x * (step.max(arb(-2)).min(arb(2)) * length).exp()).mid()
+                lower = self._value(where, moved)
+                if lower is not None and lower < value:
+                    x, value = moved, lower
+                    break
+            else:
+                break
+            if abs(step) < arb(2) ** (12 - ctx.prec // 4):
+                break
+        return value, x
+
+
+def region_at(bound: Bound, name: str, values: dict[str, Expr]) -> Region:
+    """The bound as a curve in the tuned parameter."""
+    conditions = [c.map(lambda side: substitute(side, values)) for c in bound.conditions_on(name, *values)]
+    return Region(substitute(bound.formula, values), name, conditions, whole=name in bound.integers)
+
+
+def tuned_size(bound: Bound, name: str, target: Expr, clock: Clock) -> Tuned:
+    """Every size from n on meets the target with some admissible choice; if `least`, n - 1 does with none."""
+    tuner = Tuner(bound, name, SIZE)
+    tuner.seeds.append(_first_choice(bound, name, clock))
+    found: Tuned | None = None
+    for _ in range(_ROUNDS):
+        found = _improve(bound, name, target, tuner, found, clock)
+        before = found.size.n - 1
+        if before == 0:
+            return found
+        with reals.precision(bits_for(before)):
+            region, level = region_at(bound, name, {SIZE: number(before)}), ball_of(target)
+            search = Search(region, clock, bits=before.bit_length() + 40, ceiling=level)
+            search.run()
+            if search.all_above_ceiling:
+                return found._replace(size=found.size._replace(least=True))
+            if search.best is None or not Level(region, target).met_at(search.best):
+                break
+            tuner.seeds.append(Mark.at(search.best.exactly) if region.whole else search.best)
+    assert found is not None
+    return found._replace(size=found.size._replace(least=False))
+
+
+def _first_choice(bound: Bound, name: str, clock: Clock) -> Mark:
+    for n in _FIRST_SIZES:
+        with reals.precision(bits_for(n)):
+            search = Search(region_at(bound, name, {SIZE: number(n)}), clock, bits=4)
+            search.run(polish=False)
+            if search.best is not None:
+                return Mark.at(search.best.exactly) if name in bound.integers else search.best
+    raise InputError(f"No value of {name} was found that meets the conditions of {bound.name}.")
+
+
+def _improve(bound: Bound, name: str, target: Expr, tuner: Tuner, known: Tuned | None, clock: Clock) -> Tuned:
+    """Certify the n that the tuner suggests, with the choice that it makes there."""
+
+    def value_at(n: int) -> Real | None:
+        clock.check()
+        best = tuner.best(arb(n))
+        return best and best[0]
+
+    guess = guess_crossing(value_at, target)
+    if guess is None and known is None:
+        raise _no_crossing(bound, name, target, clock)
+    n = min(guess or MAX_SIZE, known.size.n - 1 if known else MAX_SIZE)
+    with reals.precision(bits_for(n)):
+        best = tuner.best(arb(n))
+        choice = _shortest(best[1] if best else tuner.seeds[-1], bound, name, n, target)
+    failure: Refused | Undecided | None = None
+    for decay in _DECAYS:
+        family = choice * (n / Variable(SIZE)) ** number(decay) if decay else choice
+        formula, conditions = _chosen(bound, name, family)
+        try:
+            size = least_size(formula, conditions, target, clock)
+        except (Refused, Undecided) as error:
+            failure = error
+            if known is None:
+                continue
+            size = least_size(formula, conditions, target, clock, below=known.size.n)
+        if known is not None and size.n >= known.size.n:
+            size = least_size(formula, conditions, target, clock, below=known.size.n)
+            return known if size.n == known.size.n else Tuned(size, choice)
+        return Tuned(size, substitute(family, {SIZE: number(size.n)}) if size.n != n else choice)
+    raise Undecided(
+        f"With {name} = {choice} the target is met at n = {n}, but that was not proved for all larger n."
+    ) from failure
+
+
+def _chosen(bound: Bound, name: str, choice: Expr) -> tuple[Expr, tuple[Relation, ...]]:
+    def put(side: Expr) -> Expr:
+        return substitute(side, {name: choice})
+
+    return put(bound.formula), tuple(condition.map(put) for condition in bound.conditions_on(name, SIZE))
+
+
+def _shortest(mark: Mark, bound: Bound, name: str, n: int, target: Expr) -> Expr:
+    """A choice that is easy to write down and still meets the target at n."""
+    if mark.formula is not None:
+        return mark.formula
+    level = Level(region_at(bound, name, {SIZE: number(n)}), target)
+    for count in (3, 6, 12, 24, ctx.prec // 6):
+        choice = digits.as_formula(digits.nearest(mark.ball, count))
+        if level.met_at(Mark.at(choice)):
+            return choice
+    return mark.exactly
+
+
+def _no_crossing(bound: Bound, name: str, target: Expr, clock: Clock) -> Exception:
+    with reals.precision(256):
+        large = {SIZE: interval(VERY_LARGE, INFINITY)}
+        whole = name in bound.integers
+        region = Region(bound.formula, name, bound.conditions_on(name, SIZE), whole=whole, others=large)
+        search = Search(region, clock, bits=40, ceiling=ball_of(target))
+        search.run()
+        farthest = Search(region_at(bound, name, {SIZE: 2 ** number(2**20)}), clock, bits=40)
+        farthest.run()
+        if search.all_above_ceiling:
+            floor = "0" if abs(farthest.value) < 1e-100 else digits.about(farthest.value)
+            return out_of_reach(target, f"as n grows, with the best {name}, the bound tends to its floor {floor}")
+        if farthest.value < ball_of(target):
+            return too_many_samples()
+    return Undecided(f"No n was found that meets the target for any {name}, and none was ruled out.")
