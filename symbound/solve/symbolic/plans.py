@@ -1,0 +1,70 @@
+"""What the search for a closed form is asked, and what it proposes."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TypeAlias
+
+from symbound.formula.nodes import Expr, Relation, substitute
+
+Sample: TypeAlias = tuple[tuple[str, Expr | Fraction], ...]
+
+
+@dataclass(frozen=True)
+class Question:
+    """Minimise `formula` over `variable`; or, given a `target`, solve for where it comes down to that.
+
+    The samples are admissible values of the other names. They tell real roots from spurious ones.
+    """
+
+    formula: Expr
+    variable: str
+    positive: tuple[str, ...]
+    samples: tuple[Sample, ...]
+    limits: tuple[Relation, ...] = ()  # on the variable
+    target: Expr | None = None
+    rival: Expr | None = None  # a choice of the variable whose rate is wanted too
+
+
+@dataclass(frozen=True)
+class Root:
+    """`formula` solves an equation if the conditions hold."""
+
+    formula: Expr
+    conditions: tuple[Relation, ...] = ()
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A closed form for `formula`, which is the one asked about or lies above it where `limits` hold.
+
+    The other formulas may use the short names in `where`, each defined through those before it.
+    """
+
+    formula: Expr
+    limits: tuple[Relation, ...]
+    root: Root
+    where: tuple[tuple[str, Expr], ...]
+    # For a minimum: forms of its value, in the variable or not; and for k = 0, 1, 2 the places where x**k·f' may turn.
+    values: tuple[Expr, ...] = ()
+    turns: tuple[tuple[int, Expr], ...] = ()
+    rate: Expr | None = None
+    # For a sample size: a larger one without LambertW, and relations that lead to the target one by one.
+    simple: Root | None = None
+    stones: tuple[Relation, ...] = ()
+
+    def expanded(self, formula: Expr) -> Expr:
+        return spelt_out(formula, dict(self.where))
+
+
+@dataclass(frozen=True)
+class Found:
+    plan: Plan | None = None
+    rival_rate: Expr | None = None
+    trouble: str = ""
+
+
+def spelt_out(formula: Expr, where: Mapping[str, Expr]) -> Expr:
+    for name in reversed(list(where)):
+        formula = substitute(formula, {name: where[name]})
+    return formula

@@ -1,0 +1,187 @@
+"""The search for a closed form: solve, keep the roots that behave at the samples, and tidy them."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from fractions import Fraction
+
+import sympy
+
+from symbound.formula.derivative import NotSmooth, derivative
+from symbound.formula.errors import FormulaError
+from symbound.formula.nodes import Expr, Relation, call, number, substitute, variables, walk
+from symbound.formula.tidy import tidy
+from symbound.numeric import point
+from symbound.solve.evaluation import summands
+from symbound.solve.symbolic.algebra import Algebra, Sym
+from symbound.solve.symbolic.equations import Solution, Solver
+from symbound.solve.symbolic.plans import Found, Plan, Question, Root, spelt_out
+from symbound.solve.symbolic.rates import rate
+from symbound.solve.symbolic.relaxations import Relaxation, relaxations
+from symbound.solve.symbolic.setting import at, peel
+
+_NUDGE = number(Fraction(1, 10**6))
+_Finder = Callable[[Sym], Iterator[Solution]]
+
+
+def answer(question: Question) -> Found:
+    algebra = Algebra(question)
+    solver = Solver(algebra, as_multiple=question.target is not None)
+    propose = _minimum if question.target is None else _size
+    plans = (propose(algebra, relaxation, solver.roots) for relaxation in relaxations(algebra))
+    plan = next(filter(None, plans), None)
+    if plan is None and question.target is not None:
+        plan = _size_by_terms(algebra, solver.roots)
+    plan = plan or propose(algebra, Relaxation(question.formula), solver.last_resort)
+    if question.rival is None:
+        return Found(plan)
+    at_rival = algebra.lower(question.formula).xreplace({algebra.x: algebra.lower(question.rival)})
+    return Found(plan, rate(algebra, at_rival))
+
+
+def _written(algebra: Algebra, solutions: Iterable[Solution]) -> Iterator[tuple[Sym, Root]]:
+    for value, conditions in solutions:
+        try:
+            yield value, Root(algebra.written(value), tuple(dict.fromkeys(conditions)))
+        except FormulaError:
+            continue
+
+
+def _signs_beside(algebra: Algebra, formula: Expr, root: Root, sample: point.Point) -> list[int | None]:
+    """The signs of a formula just below and just above a root."""
+    if not all(algebra.holds(condition, sample) for condition in root.conditions):
+        return []
+    step = _NUDGE * (abs(root.formula) + _NUDGE**10)
+    places = (root.formula - step, root.formula + step)
+    return [algebra.sign(substitute(formula, {algebra.question.variable: x}), sample) for x in places]
+
+
+def _used(algebra: Algebra, *formulas: Expr | Relation) -> tuple[tuple[str, Expr], ...]:
+    names = set(variables(*formulas))
+    for name in reversed(algebra.where):
+        if name in names:
+            names.update(variables(algebra.where[name]))
+    return tuple((name, meaning) for name, meaning in algebra.where.items() if name in names)
+
+
+def _minimum(algebra: Algebra, relaxation: Relaxation, find: _Finder) -> Plan | None:
+    name, x = algebra.question.variable, algebra.x
+    core = peel(relaxation.formula, name)[0]
+    try:
+        slope = derivative(core, name)
+    except NotSmooth:
+        return None
+    terms = sympy.Add.make_args(sympy.expand_mul(algebra.lower(core), deep=False))
+    first = sympy.Add(*(_slope(term, x) for term in terms))
+
+    def merit(root: Root) -> tuple[int, int]:
+        """At how many samples the root is an admissible local minimum, and at how many a local minimum."""
+        minima = [s for s in algebra.samples if _signs_beside(algebra, slope, root, s) == [-1, 1]]
+        limits = [at(c, name, root.formula) for c in algebra.question.limits]
+        return sum(all(algebra.holds(limit, s) for limit in limits) for s in minima), len(minima)
+
+    best = max(_written(algebra, find(first)), key=lambda pair: merit(pair[1]), default=None)
+    if best is None or not merit(best[1])[1]:
+        return None
+    place, root = best
+    whole = algebra.lower(relaxation.formula)
+    turns = tuple(
+        (k, turn.formula)
+        for k in ((0, 2) if root.conditions else ())
+        for _, turn in _written(algebra, find(sympy.factor(sympy.diff(sympy.expand_mul(x**k * first), x))))
+    )
+    values = tuple(_values(algebra, relaxation.formula, whole, place, root))
+    where = _used(algebra, root.formula, *root.conditions, *values, *(turn for _, turn in turns))
+    order = rate(algebra, whole.xreplace({x: place}))
+    return Plan(relaxation.formula, relaxation.limits, root, where, values, turns, order)
+
+
+def _slope(term: Sym, x: Sym) -> Sym:
+    slope = sympy.diff(term, x)
+    return sympy.factor(slope) if slope.is_Add and slope.is_rational_function(x) else slope
+
+
+def _values(algebra: Algebra, formula: Expr, whole: Sym, place: Sym, root: Root) -> Iterator[Expr]:
+    """Forms of the minimum that are shorter than plain substitution, the shortest first."""
+    x = algebra.x
+    fixed, varying = sympy.expand_mul(whole, deep=False).as_independent(x, as_Add=True)
+    forms = []
+    terms = sympy.Add.make_args(varying)
+    rates = [sympy.simplify(x * sympy.diff(term, x) / term) for term in terms]
+    if len(terms) == 2 and not any(rate.has(x) for rate in rates):
+        # At a stationary point two powers of x stand in a fixed ratio.
+        for term, (own, other) in zip(terms, (rates, rates[::-1]), strict=True):
+            forms.append(fixed + sympy.factor(1 - own / other) * term.xreplace({x: place}))
+    if not place.has(sympy.LambertW):
+        forms += _simplified(whole.xreplace({x: algebra.unsealed(place)}))
+    plain = len(list(walk(substitute(formula, {algebra.question.variable: root.formula}))))
+    written = [found.formula for _, found in _written(algebra, map(Solution, forms))]
+    sizes = {form: len(list(walk(form))) for form in written}
+    return iter(sorted((form for form in sizes if sizes[form] < plain), key=sizes.__getitem__)[:2])
+
+
+def _simplified(expr: Sym) -> list[Sym]:
+    if any(not power.exp.is_Rational for power in expr.atoms(sympy.Pow)):
+        return []
+    simple = sympy.simplify(expr)
+    return [expr, simple, sympy.expand(simple), sympy.expand(sympy.radsimp(simple))]
+
+
+def _size(algebra: Algebra, relaxation: Relaxation, find: _Finder, target: Expr | None = None) -> Plan | None:
+    target = target or algebra.question.target
+    assert target is not None
+    excess = relaxation.formula - target
+
+    def merit(root: Root) -> int:
+        return sum(_signs_beside(algebra, excess, root, sample) == [1, -1] for sample in algebra.samples)
+
+    roots = _written(algebra, find(algebra.lower(relaxation.formula) - algebra.lower(target)))
+    best = max(roots, key=lambda pair: merit(pair[1]), default=None)
+    if best is None or not merit(best[1]):
+        return None
+    place, root = best
+    where = _used(algebra, root.formula, *root.conditions)
+    stones = (relaxation.formula <= target,)
+    return Plan(*relaxation, root, where, simple=_without_lambert(algebra, place, root), stones=stones)
+
+
+def _without_lambert(algebra: Algebra, place: Sym, root: Root) -> Root | None:
+    """From the tangent log(y) <= y/2 + log(2) - 1: y = 2·log(2/(e·a)) is past both roots of y·exp(-y) = a."""
+    lamberts = [w for w in place.atoms(sympy.LambertW) if len(w.args) > 1]
+    if len(lamberts) != 1:
+        return None
+    size = -lamberts[0].args[0]
+    exponent, rest = sympy.S.Zero, 2 / sympy.E
+    for factor in sympy.Mul.make_args(algebra.unsealed(size)):
+        if isinstance(factor, sympy.exp) and not factor.args[0].is_number:
+            exponent -= factor.args[0]
+        else:
+            rest /= factor
+    larger = place.xreplace({lamberts[0]: -2 * (sympy.log(algebra.seal(rest)) + exponent)})
+    conditions = tuple(c for c in root.conditions if c.left != algebra.written(size))
+    return Root(spelt_out(algebra.written(larger), algebra.where), conditions)
+
+
+def _size_by_terms(algebra: Algebra, find: _Finder) -> Plan | None:
+    """Give each term an equal share of the target, and take the largest of their sample sizes."""
+    question = algebra.question
+    terms = list(summands(question.formula))
+    varying = [term for term in terms if question.variable in variables(term)]
+    room = question.target
+    assert room is not None
+    for term in terms:
+        room = room if term in varying else room - term
+    share = tidy(room / len(varying))
+    plans = [_size(algebra, Relaxation(term), find, share) for term in varying] if len(varying) > 1 else [None]
+    parts = list(filter(None, plans))
+    if len(parts) < len(plans):
+        return None
+
+    def largest(roots: list[Root]) -> Root:
+        conditions = [*(c for root in roots for c in root.conditions), *[room > 0] * (room != question.target)]
+        return Root(call("max", *(root.formula for root in roots)), tuple(dict.fromkeys(conditions)))
+
+    root = largest([part.root for part in parts])
+    simple = largest([part.simple or part.root for part in parts]) if any(p.simple for p in parts) else None
+    stones = tuple(stone for part in parts for stone in part.stones)
+    plan = Plan(question.formula, (), root, _used(algebra, root.formula, *root.conditions))
+    return replace(plan, simple=simple, stones=stones)
