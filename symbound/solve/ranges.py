@@ -17,6 +17,7 @@ from symbound.solve.curves.marks import Mark, last_before, middle
 from symbound.solve.curves.minimum import Search
 from symbound.solve.curves.region import Region
 from symbound.solve.size import out_of_reach
+from symbound.solve.sizing import level_for, require_number, tuned_name
 from symbound.solve.tuning import region_at
 
 _BITS = 90
@@ -53,10 +54,15 @@ class ParameterRange:
 
 
 def parameter_range(bound: Bound, name: str, target: Expr, tune: str | None, clock: Clock) -> ParameterRange:
+    bound.require_variable(name, "solved for")
+    tune = tuned_name(bound, tune, name)
+    bound.require_values(name, *filter(None, [tune]))
+    require_number(bound, target)
+    level = level_for(bound, target)
     with reals.precision(_PRECISION):
         if tune is None:
-            return _solve(bound, name, target, {}, clock)
-        return _solve_tuned(bound, name, target, tune, clock)
+            return replace(_solve(bound, name, level, {}, clock), target=target)
+        return replace(_solve_tuned(bound, name, level, tune, clock), target=target)
 
 
 def _solve(bound: Bound, name: str, target: Expr, chosen: dict[str, Expr], clock: Clock) -> ParameterRange:

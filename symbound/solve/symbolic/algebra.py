@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 import sympy
 
-from symbound.formula.nodes import Apply, Expr, Number, Relation, Variable, substitute, variables, walk
+from symbound.formula.nodes import Apply, E, Expr, Number, Relation, Variable, substitute, variables, walk
 from symbound.formula.sympy_bridge import from_sympy, to_sympy
 from symbound.formula.tidy import tidy
 from symbound.numeric import point
@@ -81,8 +81,8 @@ class Algebra:
         positive = [name for name, symbol in self._symbols.items() if symbol.is_positive]
         terms = [self._hidden[name] for name in positive if name in self._hidden]
         # Tidying again with the hidden parts in place lets their numbers and logarithms merge.
-        formula = tidy(substitute(_lowered_powers(from_sympy(expr)), self._hidden), positive=[*positive, *terms])
-        return substitute(formula, self._sealed)
+        formula = substitute(_polished(from_sympy(expr)), self._hidden)
+        return _arranged(substitute(tidy(formula, positive=[*positive, *terms]), self._sealed))
 
     def is_positive(self, expr: Sym) -> Relation:
         """That the expression is positive, with what it subtracts on the other side."""
@@ -117,14 +117,30 @@ def _is_short_sum(node: Apply) -> bool:
     return node.op == "+" and all(isinstance(arg, Number | Variable) for arg in node.args)
 
 
-def _lowered_powers(formula: Expr) -> Expr:
-    """x**(-p) as 1/x**p."""
+def _polished(formula: Expr) -> Expr:
+    """x**(-p) as 1/x**p, and exp(-1) as 1/e."""
     if not isinstance(formula, Apply) or not formula.args:
         return formula
-    args = tuple(map(_lowered_powers, formula.args))
-    if formula.op == "**" and variables(args[1]) and str(args[1]).startswith("-"):
-        return 1 / args[0] ** tidy(-args[1])
-    return Apply(formula.op, args)
+    match formula.op, tuple(map(_polished, formula.args)):
+        case "**", (base, exponent) if variables(exponent) and str(exponent).startswith("-"):
+            return 1 / base ** tidy(-exponent)
+        case "exp", (exponent,) if not variables(exponent) and point.exact_value(exponent) is not None:
+            return E**exponent
+        case op, args:
+            return Apply(op, args)
+
+
+def _arranged(formula: Expr) -> Expr:
+    """(1/b)·a as a/b, and 2 + p as p + 2."""
+    if not isinstance(formula, Apply) or not formula.args:
+        return formula
+    match formula.op, tuple(map(_arranged, formula.args)):
+        case "*", (Apply("/", (Number(1), below)), above):
+            return above / below
+        case "+", (Number() as constant, Variable() as name):
+            return name + constant
+        case op, args:
+            return Apply(op, args)
 
 
 def _spellings(name: str) -> Iterator[str]:

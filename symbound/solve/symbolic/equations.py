@@ -105,14 +105,15 @@ class Solver:
         if not powers:
             return
         needs: tuple[Relation, ...] = ()
-        if product.is_positive or not all(exponent.is_odd for exponent in powers.values()):
+        if powers != {self._x: 1} and (product.is_positive or not all(e.is_odd for e in powers.values())):
             value, needs = self._as_positive(value)
         for found in self._powers(powers, value, depth):
             yield Solution(found.value, needs + found.conditions)
 
     def _as_positive(self, value: Sym) -> tuple[Sym, tuple[Relation, ...]]:
         """The value with a difference in it turned the positive way round, and the condition for that."""
-        parts = [factor.as_base_exp() for factor in sympy.Mul.make_args(sympy.factor_terms(value))]
+        value = sympy.factor_terms(value)
+        parts = [factor.as_base_exp() for factor in sympy.Mul.make_args(value)]
         doubtful = [(b, e) for b, e in parts if b.is_Add and not (b.is_positive or b.is_negative) and e.is_odd]
         if len(doubtful) != 1:
             return value, ()

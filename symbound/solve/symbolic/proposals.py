@@ -70,7 +70,7 @@ def _minimum(algebra: Algebra, relaxation: Relaxation, find: _Finder) -> Plan | 
         slope = derivative(core, name)
     except NotSmooth:
         return None
-    terms = sympy.Add.make_args(sympy.expand_mul(algebra.lower(core), deep=False))
+    terms = sympy.Add.make_args(_spread(algebra.lower(core)))
     first = sympy.Add(*(_slope(term, x) for term in terms))
 
     def merit(root: Root) -> tuple[int, int]:
@@ -87,12 +87,21 @@ def _minimum(algebra: Algebra, relaxation: Relaxation, find: _Finder) -> Plan | 
     turns = tuple(
         (k, turn.formula)
         for k in ((0, 2) if root.conditions else ())
-        for _, turn in _written(algebra, find(sympy.factor(sympy.diff(sympy.expand_mul(x**k * first), x))))
+        for _, turn in _written(algebra, find(sympy.factor(sympy.diff(_spread(x**k * first), x))))
     )
     values = tuple(_values(algebra, relaxation.formula, whole, place, root))
     where = _used(algebra, root.formula, *root.conditions, *values, *(turn for _, turn in turns))
-    order = rate(algebra, whole.xreplace({x: place}))
+    order = rate(algebra, _spread(whole).xreplace({x: place}))
     return Plan(relaxation.formula, relaxation.limits, root, where, values, turns, order)
+
+
+def _spread(expr: Sym) -> Sym:
+    """With the factors in front of brackets multiplied in, and denominators left alone."""
+    terms = []
+    for term in sympy.Add.make_args(expr):
+        bracket = next((f for f in sympy.Mul.make_args(term) if f.is_Add and f is not term), None)
+        terms += [term] if bracket is None else [_spread(term / bracket * part) for part in bracket.args]
+    return sympy.Add(*terms)
 
 
 def _slope(term: Sym, x: Sym) -> Sym:
@@ -103,7 +112,7 @@ def _slope(term: Sym, x: Sym) -> Sym:
 def _values(algebra: Algebra, formula: Expr, whole: Sym, place: Sym, root: Root) -> Iterator[Expr]:
     """Forms of the minimum that are shorter than plain substitution, the shortest first."""
     x = algebra.x
-    fixed, varying = sympy.expand_mul(whole, deep=False).as_independent(x, as_Add=True)
+    fixed, varying = _spread(whole).as_independent(x, as_Add=True)
     forms = []
     terms = sympy.Add.make_args(varying)
     rates = [sympy.simplify(x * sympy.diff(term, x) / term) for term in terms]
@@ -123,7 +132,19 @@ def _simplified(expr: Sym) -> list[Sym]:
     if any(not power.exp.is_Rational for power in expr.atoms(sympy.Pow)):
         return []
     simple = sympy.simplify(expr)
-    return [expr, simple, sympy.expand(simple), sympy.expand(sympy.radsimp(simple))]
+    return [expr, simple, sympy.expand(simple), *_through_radical(expr)]
+
+
+def _through_radical(expr: Sym) -> Iterator[Sym]:
+    """Simplify with r for the root of a sum, and one of its terms eliminated."""
+    r = sympy.Dummy(positive=True)
+    for radicand in {p.base for p in expr.atoms(sympy.Pow) if p.base.is_Add and p.exp.q == 2}:
+        for symbol in sorted(radicand.free_symbols, key=str):
+            weight = sympy.diff(radicand, symbol)
+            if not weight.has(symbol):
+                value = sympy.expand(symbol + (r**2 - radicand) / weight)
+                rational = sympy.cancel(expr.xreplace({radicand: r**2}).xreplace({symbol: value}))
+                yield sympy.factor_terms(sympy.together(sympy.expand(rational).xreplace({r: sympy.sqrt(radicand)})))
 
 
 def _size(algebra: Algebra, relaxation: Relaxation, find: _Finder, target: Expr | None = None) -> Plan | None:
@@ -157,6 +178,7 @@ def _without_lambert(algebra: Algebra, place: Sym, root: Root) -> Root | None:
         else:
             rest /= factor
     larger = place.xreplace({lamberts[0]: -2 * (sympy.log(algebra.seal(rest)) + exponent)})
+    larger = sympy.factor_terms(sympy.together(larger))
     conditions = tuple(c for c in root.conditions if c.left != algebra.written(size))
     return Root(spelt_out(algebra.written(larger), algebra.where), conditions)
 

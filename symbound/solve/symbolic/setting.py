@@ -76,6 +76,16 @@ def above_one(formula: Expr, *, strictly: bool = True) -> Relation:
     return Relation(formula, ">" if strictly else ">=", ONE)
 
 
+def logarithms_under_roots(formula: Expr, variable: str) -> Iterator[Relation]:
+    """That each logarithm of the variable, standing as a factor under a root, is not negative."""
+    pending = [node.args[0] for node in walk(formula) if isinstance(node, Apply) and node.op == "sqrt"]
+    for node in pending:
+        if isinstance(node, Apply) and node.op in ("*", "/"):
+            pending += node.args
+        elif isinstance(node, Apply) and node.op == "log" and variable in variables(node):
+            yield above_one(node.args[0], strictly=False)
+
+
 def edges_of(condition: Relation, name: str, samples: Sequence[Sample], positive: Iterable[str]) -> list[Relation]:
     """Relations such as x <= C that the condition seems to imply, from where its sides are equal."""
     found = []

@@ -1,0 +1,90 @@
+"""Reading what a user calls a bound, with its values and assumptions, into the solvers' description."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+
+from symbound.api.find import find_theorem
+from symbound.errors import InputError, did_you_mean
+from symbound.formula.errors import FormulaError
+from symbound.formula.nodes import Expr, Relation, variables
+from symbound.formula.parse import parse_expression, parse_name, parse_relations
+from symbound.kernel.theorem import Theorem
+from symbound.solve.bound import Bound, give_values
+from symbound.solve.theorems import bound_of_theorem
+
+Values = Mapping[str, object]
+
+
+def read_bounds(
+    sources: Sequence[object],
+    values: Values | None,
+    assume: Iterable[object] = (),
+    integers: Iterable[str] = (),
+    also: Iterable[Expr] = (),
+) -> Sequence[Bound]:
+    """`also` are further formulas, such as a target, whose names may be given values too."""
+    if values is not None and not isinstance(values, Mapping):
+        raise InputError('Give the values as a dictionary, such as {"n": 1000, "delta": 0.05}.')
+    given: dict[str, Expr] = {}
+    for key, source in (values or {}).items():
+        name = read_name(key)
+        value = read_formula(source, f"The value of {name}")
+        if given.setdefault(name, value) != value:
+            raise InputError(f"{name} is given two values: {given[name]} and {value}.")
+    assumed = tuple(relation for source in _listed(assume) for relation in parse_relations(source))
+    whole = tuple(map(read_name, _listed(integers)))
+    return _prepared(tuple(map(_read_bound, sources)), tuple(given.items()), assumed, whole, tuple(also))
+
+
+@lru_cache(maxsize=64)
+def _prepared(
+    bounds: tuple[Bound, ...],
+    values: tuple[tuple[str, Expr], ...],
+    assumed: tuple[Relation, ...],
+    integers: tuple[str, ...],
+    also: tuple[Expr, ...],
+) -> tuple[Bound, ...]:
+    if not (assumed or integers):
+        return tuple(give_values(bounds, dict(values), also))
+    known = [name for bound in bounds for name in bound.names(dict(values), also)]
+    for relation in assumed:
+        if not set(variables(relation)) & set(known):
+            near = "".join(did_you_mean(name, known) for name in variables(relation))
+            raise InputError(f"The assumption {relation} is about none of the bound's parameters.{near}")
+    for name in integers:
+        if name not in known:
+            raise InputError(f"There is no parameter {name} to be an integer.{did_you_mean(name, known)}")
+    return tuple(give_values([bound.assuming(assumed, integers) for bound in bounds], dict(values), also))
+
+
+def read_name(source: object) -> str:
+    return _name(source) if isinstance(source, str) else parse_name(source)
+
+
+def read_formula(source: object, role: str) -> Expr:
+    try:
+        return _text(source) if isinstance(source, str) else parse_expression(source)
+    except FormulaError as error:
+        raise FormulaError(f"{role} cannot be read. {error}") from None
+
+
+_name = lru_cache(maxsize=256)(parse_name)
+_text = lru_cache(maxsize=256)(parse_expression)
+
+
+def _listed(items: Iterable[object]) -> Iterable[object]:
+    return items if isinstance(items, Iterable) and not isinstance(items, str) else [items]
+
+
+def _read_bound(source: object) -> Bound:
+    if isinstance(source, Bound):
+        return source
+    theorem = source if isinstance(source, Theorem) else find_theorem(source) if isinstance(source, str) else None
+    if theorem is not None:
+        return bound_of_theorem(theorem)
+    return _of_formula(_text(source) if isinstance(source, str) else parse_expression(source))
+
+
+@lru_cache(maxsize=64)
+def _of_formula(formula: Expr) -> Bound:
+    return Bound(str(formula), formula)

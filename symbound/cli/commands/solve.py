@@ -1,0 +1,163 @@
+"""`symbound eval`, `symbound optimize` and `symbound sample-size`."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import fields, is_dataclass
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from symbound.cli.shared import FORMULA_ARGUMENT, Json, Settings, Timeout, finish, pairs, print_json
+from symbound.errors import InputError, SymboundError
+
+if TYPE_CHECKING:
+    from symbound.api.solve import ParameterRange, SampleSize
+
+_BOUND = "A bundled name, FILE.py:name, or a formula."
+OneBound = Annotated[str, typer.Argument(metavar="BOUND", help=_BOUND)]
+Bounds = Annotated[list[str], typer.Argument(metavar="BOUND...", help=_BOUND)]
+Assume = Annotated[
+    list[str] | None, typer.Option("--assume", metavar="RELATION", help="Limit a parameter. Repeatable.")
+]
+Integers = Annotated[
+    list[str] | None, typer.Option("--integer", metavar="NAME", help="This parameter is an integer.")
+]
+Tune = Annotated[
+    str | None, typer.Option("--tune", metavar="NAME", help="Choose this parameter afresh at each point.")
+]
+
+
+def register(app: typer.Typer) -> None:
+    app.command("eval", context_settings=FORMULA_ARGUMENT)(evaluate)
+    app.command("optimize", context_settings=FORMULA_ARGUMENT)(optimize)
+    app.command("sample-size", context_settings=FORMULA_ARGUMENT)(sample_size)
+
+
+def evaluate(bound: OneBound, settings: Settings = None, timeout: Timeout = 10.0, as_json: Json = False) -> None:
+    """The value of a bound, rounded up, with each term's share."""
+    from symbound.api import solve
+
+    refuse_options([bound])
+    _show(solve.evaluate(bound, pairs(settings), timeout=timeout), as_json)
+
+
+def optimize(
+    bound: OneBound,
+    over: Annotated[str, typer.Option("--over", metavar="NAME", help="The parameter to choose.")],
+    settings: Settings = None,
+    assume: Assume = None,
+    integer: Integers = None,
+    compare: Annotated[
+        str | None, typer.Option("--compare", metavar="FORMULA", help="Show what this choice loses.")
+    ] = None,
+    closed_form: Annotated[
+        bool, typer.Option("--closed-form/--no-closed-form", help="With numbers, look for a formula too.")
+    ] = True,
+    timeout: Timeout = 10.0,
+    as_json: Json = False,
+) -> None:
+    """The best value of one parameter, in closed form or in numbers."""
+    from symbound.api import solve
+
+    refuse_options([bound])
+    result = solve.optimize(
+        bound,
+        over,
+        pairs(settings),
+        assume=assume or (),
+        integers=integer or (),
+        compare=compare,
+        closed_form=closed_form,
+        timeout=timeout,
+    )
+    _show(result, as_json)
+    finish([0 if result.certified else 3])
+
+
+def sample_size(
+    bounds: Bounds,
+    target: Annotated[str, typer.Option("--target", metavar="VALUE", help="The most that the bound may be.")],
+    settings: Settings = None,
+    solve_for: Annotated[
+        str | None, typer.Option("--for", metavar="NAME", help="Solve for this parameter, not for n.")
+    ] = None,
+    tune: Tune = None,
+    assume: Assume = None,
+    integer: Integers = None,
+    symbolic: Annotated[bool, typer.Option("--symbolic", help="Give a formula for n.")] = False,
+    slack: Annotated[bool, typer.Option("--slack", help="Show what each weakening step costs.")] = False,
+    timeout: Timeout = 10.0,
+    as_json: Json = False,
+) -> None:
+    """The least n from which on a bound meets a target. Several bounds give a table."""
+    from symbound.api import solve
+    from symbound.api.bounds import read_bounds, read_formula
+
+    refuse_options(bounds)
+    goal = read_formula(target, "The target")
+    ready = read_bounds(bounds, pairs(settings), assume or (), integer or (), [goal])
+    outcomes: list[tuple[str, SampleSize | ParameterRange | SymboundError]] = []
+    for bound in ready:
+        try:
+            found = solve.sample_size(
+                bound, goal, solve_for=solve_for, tune=tune, symbolic=symbolic, slack=slack, timeout=timeout
+            )
+            outcomes.append((bound.name, found))
+        except SymboundError as error:
+            if len(ready) == 1:
+                raise
+            outcomes.append((bound.name, error))
+    if as_json or len(ready) == 1:
+        for name, outcome in outcomes:
+            failed = isinstance(outcome, SymboundError)
+            _show({"name": name, "n": None, "certified": False, "error": str(outcome)} if failed else outcome, as_json)
+    elif symbolic or slack:
+        print("\n\n".join(f"{name}\n{outcome}" for name, outcome in outcomes))
+    else:
+        _print_table(outcomes)
+    finish(o.exit_code if isinstance(o, SymboundError) else 0 if o.certified else 3 for _, o in outcomes)
+
+
+def refuse_options(bounds: list[str]) -> None:
+    """A formula may begin with a minus, so a misspelt option arrives as a bound."""
+    for bound in bounds:
+        if bound.startswith("--"):
+            raise InputError(f"There is no option {bound.partition('=')[0]}. See --help.")
+
+
+def _print_table(outcomes: list[tuple[str, SampleSize | ParameterRange | SymboundError]]) -> None:
+    from symbound.api.solve import SampleSize
+
+    sizes = [outcome.n for _, outcome in outcomes if isinstance(outcome, SampleSize) and outcome.n]
+    name_width = max(len("bound"), *(len(name) for name, _ in outcomes))
+    width = len(str(max(sizes, default=0)))
+    if sizes:
+        print(f"{'bound':<{name_width}}  {'n':>{width}}")
+    for name, outcome in outcomes:
+        if isinstance(outcome, SampleSize):
+            notes = ["certified" if outcome.certified else "enough, but not proved the least"]
+            notes += [f"{parameter} = {choice}" for parameter, choice in outcome.tuned.items()]
+            print(f"{name:<{name_width}}  {outcome.n:>{width}}  {', '.join(notes)}")
+        else:
+            print(f"{name:<{name_width}}  {f'{chr(45):>{width}}  ' if sizes else ''}{outcome}")
+
+
+def _show(result: object, as_json: bool) -> None:
+    if not as_json:
+        print(result)
+    elif isinstance(row := _plain(result), Mapping):
+        print_json(row)
+
+
+def _plain(value: object) -> object:
+    """A result's public fields as JSON. Formulas and decimals are strings."""
+    from symbound.formula.nodes import Expr, Relation
+
+    if is_dataclass(value) and not isinstance(value, Expr | Relation):
+        return {f.name: _plain(getattr(value, f.name)) for f in fields(value) if not f.name.startswith("_")}
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, tuple):
+        return list(map(_plain, value))
+    return value if value is None or isinstance(value, int | float) else str(value)

@@ -1,0 +1,198 @@
+"""How much data a target needs: the certified least n, or a formula for an n that is enough."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+
+from symbound.errors import InputError, Undecided
+from symbound.formula.nodes import ONE, Expr, Relation, call, number, substitute, variables
+from symbound.numeric import point, reals
+from symbound.numeric.program import Undefined, Unsure
+from symbound.solve import digits
+from symbound.solve.bound import SIZE, Bound
+from symbound.solve.clock import Clock
+from symbound.solve.curves.curve import ball_of
+from symbound.solve.evaluation import kl_inverse
+from symbound.solve.size import Size, least_size, out_of_reach
+from symbound.solve.symbolic.plans import spelt_out
+from symbound.solve.tuning import tuned_size
+
+if TYPE_CHECKING:
+    from symbound.kernel.theorem import Theorem
+    from symbound.solve.slack import Weakening
+    from symbound.solve.symbolic.sufficient import SizeFormulas, Sufficient
+
+
+@dataclass(frozen=True)
+class SampleSize:
+    """The bound is proved to be at most the target for `n` and every larger size; at `n` it is at most `value`.
+
+    `certified` adds that n - 1 is proved to miss, for every admissible choice of what is `tuned`.
+    If `n` is None, parameters were left unset, and `certified` says that the formulas are proved:
+    any n >= `closed_form` is enough under `conditions`, and so is any n >= `simple_form`, which has
+    no LambertW, under `simple_conditions`.
+    """
+
+    name: str
+    target: Expr
+    n: int | None
+    certified: bool
+    value: Decimal | None = None
+    tuned: Mapping[str, Expr] = field(default_factory=dict)
+    closed_form: Expr | None = None
+    conditions: tuple[Relation, ...] = ()
+    simple_form: Expr | None = None
+    simple_conditions: tuple[Relation, ...] = ()
+    slack: tuple[Weakening, ...] = ()
+    _lines: tuple[str, ...] = field(default=(), repr=False, compare=False)
+    _derive: Callable[[], Theorem] | None = field(default=None, repr=False, compare=False)
+
+    @cached_property
+    def theorem(self) -> Theorem | None:
+        """The corollary "if n is this large, the target holds", derived on first use. None for a formula."""
+        return self._derive() if self._derive else None
+
+    def __str__(self) -> str:
+        if self.n is None or self.value is None:
+            return "\n".join(self._lines)
+        choices = "".join(f" with {name} = {choice}" for name, choice in self.tuned.items())
+        lines = [f"n = {self.n}", f"The bound there is {digits.short(self.value, 'up', 8)}{choices}."]
+        if not self.certified:
+            lines.append("This n and every larger one meet the target, but n - 1 was NOT proved to miss it.")
+        else:
+            every = "".join(f" for every admissible {name}" for name in self.tuned)
+            before = f"; n - 1 does not{every and ','}{every}" if self.n > 1 else ""
+            lines.append(f"Certified: this n and every larger one meet the target {self.target}{before}.")
+        return "\n".join([*lines, *self._lines])
+
+
+def level_for(bound: Bound, target: Expr) -> Expr:
+    """What the formula must not exceed. A target for a risk bounded through kl is a radius for that kl."""
+    level, risk = bound.fill(target), bound.empirical_risk
+    if variables(level):
+        return level if risk is None else call("kl", risk, level)
+    try:
+        with reals.precision(128):
+            ball_of(level)
+    except Undefined:
+        raise InputError(f"The target {target} is not a real number.") from None
+    except Unsure:
+        raise Undecided(f"Cannot enclose the target {target}.") from None
+    if risk is None:
+        return level
+    if point.compare(level, ONE) >= 0:
+        raise InputError(f"The target {target} is met by any risk. It must be below 1.")
+    if point.compare(level, risk) <= 0:
+        raise out_of_reach(target, f"as n grows the bound tends to its floor, the empirical risk {risk}")
+    return call("kl", risk, level)
+
+
+def tuned_name(bound: Bound, tune: str | None, solved: str) -> str | None:
+    """The parameter to choose afresh for each value of the one solved for."""
+    if tune is None:
+        return next((name for name in bound.tunable if name in bound.free and name != solved), None)
+    if tune == solved:
+        raise InputError(f"{tune} cannot be both tuned and solved for.")
+    bound.require_variable(tune, "tuned")
+    return tune
+
+
+def require_number(bound: Bound, target: Expr) -> None:
+    if names := variables(bound.fill(target)):
+        raise InputError(f"The target {target} needs a value for {', '.join(names)}.")
+
+
+def sample_size(bound: Bound, target: Expr, tune: str | None, seconds: float, *, symbolic: bool) -> SampleSize:
+    bound.require_variable(SIZE, "solved for")
+    if SIZE in variables(bound.fill(target)):
+        raise InputError(f"The target {target} depends on n. Move that part into the bound.")
+    if symbolic and bound.empirical_risk is not None:
+        raise InputError(f"With --symbolic, leave {bound.kl_from} unset: the target is then for the kl.")
+    name = tuned_name(bound, tune, SIZE)
+    if symbolic and (bound.unset(SIZE, *filter(None, [name])) or variables(bound.fill(target))):
+        return _with_formulas(SampleSize(bound.name, target, None, False), bound, seconds)
+    bound.require_values(SIZE, *filter(None, [name]), advice=", or use --symbolic")
+    require_number(bound, target)
+    result = _with_numbers(bound, target, name, Clock(seconds))
+    return _with_formulas(result, bound, seconds) if symbolic else result
+
+
+def _with_numbers(bound: Bound, target: Expr, name: str | None, clock: Clock) -> SampleSize:
+    level = level_for(bound, target)
+    if name is None:
+        size, tuned = least_size(bound.formula, bound.conditions_on(SIZE), level, clock), {}
+    else:
+        size, choice = tuned_size(bound, name, level, clock)
+        tuned = {name: choice}
+
+    def derive() -> Theorem:
+        from symbound.solve.corollaries import at_size
+
+        return at_size(bound.with_values(tuned), bound.fill(target), number(size.n), (), ())
+
+    value = _value_at(bound, size, level, tuned, clock)
+    return SampleSize(bound.name, target, size.n, size.least, value, tuned, _derive=bound.theorem and derive)
+
+
+def _value_at(bound: Bound, size: Size, level: Expr, tuned: Mapping[str, Expr], clock: Clock) -> Decimal:
+    if size.value is not None and not tuned and bound.empirical_risk is None and size.value < ball_of(level):
+        return digits.rounded(size.value, "up")
+    formula = substitute(bound.formula, {**tuned, SIZE: number(size.n)})
+    if bound.empirical_risk is None:
+        return digits.value_of(formula, "up")
+    return kl_inverse(bound.empirical_risk, formula, clock)[1]
+
+
+def _with_formulas(result: SampleSize, bound: Bound, seconds: float) -> SampleSize:
+    from symbound.solve.symbolic.sufficient import size_formulas
+
+    target = bound.fill(result.target)
+    found = size_formulas(bound.formula, target, bound.conditions, seconds)
+    exact = found.exact
+    if exact is None:
+        message = f"No formula was found for n. {found.trouble}".strip()
+        if result.n is None:
+            raise Undecided(f"{message} Set every parameter to get the least n.")
+        return replace(result, _lines=(message,))
+    # An unproved formula is shown, with a warning, only if there is nothing better to show.
+    simple = found.simple if found.simple and found.simple.proved else None
+    spelt = partial(spelt_out, where=dict(found.where))
+
+    def conditions(form: Sufficient) -> tuple[Relation, ...]:
+        return (*found.assumed, *(condition.map(spelt) for condition in form.conditions))
+
+    def derive() -> Theorem:
+        from symbound.solve.corollaries import at_size
+
+        form = simple or exact
+        return at_size(bound, target, spelt(form.size), conditions(form), form.stones)
+
+    lines = [""] * (result.n is not None) + _formula_lines(found, exact, simple)
+    if result.n is None:
+        result = replace(result, certified=exact.proved, _derive=bound.theorem and derive)
+    if exact.proved or result.n is None:
+        result = replace(result, closed_form=spelt(exact.size), conditions=conditions(exact))
+    if simple is not None:
+        result = replace(result, simple_form=spelt(simple.size), simple_conditions=conditions(simple))
+    return replace(result, _lines=tuple(lines))
+
+
+def _formula_lines(found: SizeFormulas, exact: Sufficient, simple: Sufficient | None) -> list[str]:
+    def stated(form: Sufficient) -> list[str]:
+        used = variables(form.size, *form.conditions)
+        lines = [f"n >= {form.size}", *(f"  where {name} = {part}" for name, part in found.where if name in used)]
+        return lines + [f"  if {' and '.join(map(str, form.conditions))}"] * bool(form.conditions)
+
+    lines = stated(exact)
+    if simple is not None:
+        lines += ["or, with logarithms only,", *stated(simple)]
+    if found.relaxed is not None:
+        lines.append(f"This solves the relaxed bound {found.relaxed}, so a smaller n may do.")
+    assuming = f", assuming {', '.join(map(str, found.assumed))}" if found.assumed else ""
+    if exact.proved:
+        return [*lines, f"Proved sufficient{assuming}."]
+    return [*lines, f"{'The first formula is ' if simple else ''}NOT proved sufficient{assuming}."]

@@ -1,0 +1,58 @@
+"""The assumptions of a closed form, and the claims that the prover has shown under them."""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+
+from symbound.errors import InputError
+from symbound.formula.nodes import ZERO, Expr, Relation, Variable, variables
+from symbound.prover.decide import Claim, Effort, Verdict, decide
+from symbound.solve.symbolic.plans import Sample
+from symbound.solve.symbolic.setting import draw_samples, holds, usual_signs
+
+
+class Argument:
+    """`known` are conditions on the parameters, and `added` those of them that the user did not state."""
+
+    def __init__(
+        self,
+        formulas: Sequence[Expr],
+        variable: str,
+        stated: Sequence[Relation],
+        seconds: float,
+        numbers: dict[str, Expr | Fraction] | None = None,
+    ) -> None:
+        self.seconds = seconds
+        self.known = [c for c in stated if variable not in variables(c)]
+        self.added: list[Relation] = []
+        self.unproved: Relation | None = None
+        names = [name for name in variables(*formulas, *stated) if name != variable]
+        wanted = list(dict.fromkeys(usual_signs(formulas, variable)))
+        self.samples: tuple[Sample, ...] = (tuple(numbers.items()),) if numbers else ()
+        self.samples = self.samples or draw_samples(names, [*self.known, *wanted]) or draw_samples(names, self.known)
+        if not self.samples:
+            raise InputError(f"No values were found that meet {', '.join(map(str, self.known))}.")
+        usual = [c for c in wanted if all(holds(c, sample) for sample in self.samples)]
+        for condition in usual:
+            if not self.implies(condition):
+                self.known.append(condition)
+                self.added.append(condition)
+        self.positive = tuple(c.left.name for c in usual if isinstance(c.left, Variable) and c.right == ZERO)
+
+    def implies(self, *relations: Relation, given: Iterable[Relation] = (), effort: int = Effort.ROUTINE) -> bool:
+        """Whether the relations are proved to be defined and to hold. Failure here is no fault."""
+        given = tuple(given)
+        wanted = tuple(r for r in relations if r not in (*self.known, *given))
+        if not wanted:
+            return True
+        claim = Claim(wanted, (*self.known, *given))
+        verdict = decide(claim, timeout=self.seconds, effort=effort).verdict
+        # The samples show that `known` can hold, so a contradiction only empties the case at hand.
+        return verdict is Verdict.PROVED or (verdict is Verdict.VACUOUS and bool(given))
+
+    def needs(self, *relations: Relation, given: Iterable[Relation] = ()) -> bool:
+        """As `implies`, with every effort, for claims without which the closed form is not certified."""
+        given = tuple(given)
+        for relation in relations:
+            if self.unproved is None and not self.implies(relation, given=given, effort=Effort.FULL):
+                self.unproved = relation
+        return self.unproved is None

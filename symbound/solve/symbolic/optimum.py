@@ -1,0 +1,256 @@
+"""A minimiser in closed form, with the proof that it is one.
+
+The proof has three parts. The admissible values lie in an interval. The derivative f' is 0 at the
+proposed point. And for some k, x**k·f' rises throughout the interval, so that f falls up to that
+point and rises after it; or it rises and then falls, so that only the upper edge can be lower.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from symbound.formula.derivative import NotSmooth, derivative
+from symbound.formula.nodes import ZERO, Expr, Relation, Variable, substitute, variables
+from symbound.formula.tidy import tidy
+from symbound.solve.curves.isolate import guards, isolate
+from symbound.solve.symbolic.argument import Argument
+from symbound.solve.symbolic.isolated import search
+from symbound.solve.symbolic.plans import Plan, Question
+from symbound.solve.symbolic.setting import at, edges_of, holds, peel
+
+
+@dataclass(frozen=True)
+class Minimiser:
+    """Under `assumed`, `place` minimises `formula` if `cases` hold, and otherwise `fallback` does, if given.
+
+    `formula` is the bound or, if `relaxed`, is proved to lie above it. All but `formula` and `assumed`
+    may use the short names in `where`.
+    """
+
+    formula: Expr
+    relaxed: bool
+    place: Expr
+    value: Expr
+    assumed: tuple[Relation, ...]
+    admissible: tuple[Relation, ...] = ()  # The cases that make `place` a real number in its range.
+    beats_edge: Relation | None = None
+    fallback: Expr | None = None
+    where: tuple[tuple[str, Expr], ...] = ()
+    rate: Expr | None = None
+    unproved: Relation | None = None
+
+    @property
+    def cases(self) -> tuple[Relation, ...]:
+        return self.admissible if self.beats_edge is None else (*self.admissible, self.beats_edge)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    minimiser: Minimiser | None
+    rival_rate: Expr | None = None
+    trouble: str = ""
+
+
+def closed_minimum(
+    formula: Expr,
+    name: str,
+    conditions: Sequence[Relation],
+    seconds: float,
+    *,
+    rival: Expr | None = None,
+    numbers: dict[str, Expr | Fraction] | None = None,
+) -> Outcome:
+    """With `numbers`, the form sought is one that applies at those values of the parameters."""
+    argument = Argument([formula], name, conditions, seconds, numbers)
+    domain = _Domain(argument, name, [c for c in conditions if name in variables(c)])
+    domain.keep_defined(formula)
+    positive = (*argument.positive, *[name] * domain.is_positive)
+    question = Question(formula, name, positive, argument.samples, tuple(domain.limits), rival=rival)
+    found = search(question, seconds)
+    minimiser = None
+    if found.plan is not None:
+        minimiser = _Proof(domain, found.plan).minimiser(formula)
+    if minimiser is None or minimiser.unproved is not None:
+        minimiser = _edge_of_monotone(domain, formula) or minimiser
+    return Outcome(minimiser, found.rival_rate, found.trouble)
+
+
+class _Domain:
+    """The conditions on the variable, and the edges of an interval that is proved to hold all they admit."""
+
+    def __init__(self, argument: Argument, name: str, limits: Sequence[Relation]) -> None:
+        self.argument, self.name = argument, name
+        self.limits = list(limits)
+        self.added: list[Relation] = []
+        self.edges: list[Relation] = []
+        for limit in limits:
+            proposed = edges_of(limit, name, argument.samples, argument.positive)
+            self.edges += [edge for edge in proposed if self.implies(edge) and edge not in self.edges]
+
+    def implies(self, relation: Relation) -> bool:
+        return self.argument.implies(relation, given=self.limits)
+
+    @property
+    def is_positive(self) -> bool:
+        return self.implies(Variable(self.name) > 0)
+
+    @property
+    def inside(self) -> list[Relation]:
+        return [Relation(e.left, "<" if e.sign[0] == "<" else ">", e.right) for e in self.edges]
+
+    def narrow(self, condition: Relation) -> None:
+        """Add the condition, written as an edge if it is one, unless it holds already."""
+        for edge in edges_of(condition, self.name, self.argument.samples, self.argument.positive):
+            if not self.implies(edge):
+                for relations in (self.limits, self.added, self.edges):
+                    relations.append(edge)
+
+    def keep_defined(self, formula: Expr) -> None:
+        """Stay on the side of each pole or branch point where the formula is usually meant."""
+        for guard in dict.fromkeys(guards(formula, self.name)):
+            if ZERO in isolate(guard, ZERO, self.name) and not self.implies(Variable(self.name) < 0):
+                self.narrow(Variable(self.name) > 0)
+        for guard in dict.fromkeys(guards(formula, self.name)):
+            if not self.implies(Relation(guard, "!=", ZERO)) and not self.implies(guard >= 0):
+                self.narrow(guard > 0)
+
+    def admits(self, place: Expr, given: Sequence[Relation] = ()) -> bool:
+        return self.argument.implies(*(at(limit, self.name, place) for limit in self.limits), given=given)
+
+
+def _edge_of_monotone(domain: _Domain, formula: Expr) -> Minimiser | None:
+    argument, name = domain.argument, domain.name
+    try:
+        slope = derivative(formula, name)
+    except NotSmooth:
+        return None
+    for edge in (edge for edge in domain.edges if edge.sign in ("<=", ">=")):
+        value = substitute(formula, {name: edge.right})
+        falls = Relation(slope, edge.sign, ZERO)
+        if (
+            argument.implies(falls, _defined(formula), given=domain.inside)
+            and domain.admits(edge.right)
+            and argument.implies(_defined(value))
+        ):
+            assumed = (*argument.added, *domain.added)
+            return Minimiser(formula, False, edge.right, tidy(value, positive=argument.positive), assumed)
+    return None
+
+
+def _defined(formula: Expr) -> Relation:
+    return Relation(formula, "==", formula)
+
+
+class _Proof:
+    def __init__(self, domain: _Domain, plan: Plan) -> None:
+        for limit in plan.limits:
+            domain.narrow(limit)
+        self._domain, self._plan, self._argument = domain, plan, domain.argument
+        self._name, self._x = domain.name, Variable(domain.name)
+        self._core, self._factors = peel(plan.formula, self._name)
+        self._slope = derivative(self._core, self._name)
+        self._place = plan.expanded(plan.root.formula)
+        self._exists_as_written = [c for c in plan.root.conditions if not self._argument.implies(self._spelt(c))]
+        self._exists = list(map(self._spelt, self._exists_as_written))
+
+    def _spelt(self, relation: Relation) -> Relation:
+        return relation.map(self._plan.expanded)
+
+    def _at(self, formula: Expr, place: Expr) -> Expr:
+        return substitute(formula, {self._name: place})
+
+    def minimiser(self, original: Expr) -> Minimiser:
+        argument, domain, plan, name = self._argument, self._domain, self._plan, self._name
+        if plan.formula != original:
+            argument.needs(original <= plan.formula, given=domain.limits)
+        argument.needs(*(factor > 0 for factor in self._factors))
+        argument.needs(Relation(self._at(self._slope, self._place), "==", ZERO), given=self._exists)
+        crossed = [e for e in domain.edges if not argument.implies(at(e, name, self._place), given=self._exists)]
+        within = [*self._exists, *(at(edge, name, self._place) for edge in crossed)]
+        argument.needs(*(at(limit, name, self._place) for limit in domain.limits), given=within)
+        argument.needs(_defined(self._at(plan.formula, self._place)), given=within)
+
+        fallback, beats_edge = None, None
+        edge = crossed[0] if len(crossed) == 1 else None
+        if any(self._rises_throughout(k, crossed) for k in self._weights()):
+            if edge is not None and not self._exists and self._can_fall_back(edge):
+                fallback = edge.right
+        elif (top := self._rises_then_falls(crossed)) is not None:
+            beats_edge = self._at(plan.formula, plan.root.formula) <= self._at(plan.formula, top.right)
+            fallback = top.right if self._only_falls_without_root() else None
+        else:
+            argument.needs((self._x - self._place) * self._slope >= 0, _defined(self._core), given=[*domain.inside, *within])
+            argument.needs(*(at(edge, name, self._place) for edge in domain.edges), given=within)
+        admissible = (*self._exists_as_written, *(at(edge, name, plan.root.formula) for edge in crossed))
+        return Minimiser(
+            plan.formula,
+            plan.formula != original,
+            plan.root.formula,
+            self._value(within),
+            (*argument.added, *domain.added),
+            admissible,
+            beats_edge,
+            fallback,
+            tuple(pair for pair in plan.where),
+            plan.rate,
+            argument.unproved,
+        )
+
+    def _weights(self) -> tuple[int, ...]:
+        return (0, 1, 2) if self._argument.implies(self._x > 0, given=self._domain.inside) else (0,)
+
+    def _bends(self, k: int, sign: str, given: Sequence[Relation]) -> bool:
+        """Whether x**k·f' rises (>=) or falls (<=) wherever the relations hold, and f is smooth there."""
+        second = derivative(self._slope, self._name)
+        bend = k * self._slope + self._x * second if k else second
+        claims = [bend >= 0 if sign == ">=" else bend <= 0, _defined(self._slope), _defined(self._core)]
+        return self._argument.implies(*claims, *[self._x > 0] * bool(k), given=given)
+
+    def _rises_throughout(self, k: int, crossed: Sequence[Relation]) -> bool:
+        """On the interval, and from each edge to the stationary point should that lie beyond it."""
+        beyond = (
+            [Relation(self._x, ">=" if e.sign[0] == "<" else "<=", e.right), Relation(self._x, "<=" if e.sign[0] == "<" else ">=", self._place)]
+            for e in crossed
+        )
+        return all(self._bends(k, ">=", [*part, *self._exists]) for part in (self._domain.inside, *beyond))
+
+    def _can_fall_back(self, edge: Relation) -> bool:
+        missed = [at(edge, self._name, self._place).negated()]
+        value = self._at(self._plan.formula, edge.right)
+        closed = edge.sign in ("<=", ">=")
+        return closed and self._domain.admits(edge.right, missed) and self._argument.implies(_defined(value), given=missed)
+
+    def _rises_then_falls(self, crossed: Sequence[Relation]) -> Relation | None:
+        """The upper edge, if x**k·f' rises up to a turn that is past the stationary point, and then falls."""
+        argument, domain, x = self._argument, self._domain, self._x
+        tops = [edge for edge in domain.edges if edge.sign[0] == "<"]
+        if len(tops) != 1 or tops[0].sign != "<=" or any(edge is not tops[0] for edge in crossed):
+            return None
+        above = [edge for edge in domain.inside if edge.sign == ">"]
+        if not (domain.admits(tops[0].right) and argument.implies(_defined(self._at(self._plan.formula, tops[0].right)))):
+            return None
+        for k, written in self._plan.turns:
+            turn = self._plan.expanded(written)
+            if (
+                all(holds(_defined(turn), sample) for sample in argument.samples)
+                and argument.implies(*(at(edge, self._name, turn) for edge in above), _defined(turn))
+                and self._bends(k, ">=", [*above, x <= turn])
+                and self._bends(k, "<=", [x >= turn, x < tops[0].right])
+                and argument.implies(self._place <= turn, *(at(e, self._name, self._place) for e in above), given=self._exists)
+            ):
+                self._turn = turn
+                return tops[0]
+        return None
+
+    def _only_falls_without_root(self) -> bool:
+        """x**k·f' is largest at the turn, so f never rises if f' is not positive there."""
+        falls = self._at(self._slope, self._turn) <= 0
+        return all(self._argument.implies(falls, given=[c.negated()]) and self._argument.implies(_defined(c.left - c.right)) for c in self._exists)
+
+    def _value(self, given: Sequence[Relation]) -> Expr:
+        plan = self._plan
+        exact = self._at(plan.formula, self._place)
+        for value in plan.values:
+            if self._argument.implies(Relation(plan.expanded(value), "==", exact), given=given):
+                return value
+        return self._at(plan.formula, plan.root.formula)

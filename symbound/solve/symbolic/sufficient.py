@@ -1,0 +1,69 @@
+"""A formula for a sample size that is enough, with the proof that it is."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from symbound.formula.nodes import ONE, Expr, Relation, Variable, variables
+from symbound.solve.bound import SIZE
+from symbound.solve.symbolic.argument import Argument
+from symbound.solve.symbolic.isolated import search
+from symbound.solve.symbolic.plans import Plan, Question, Root
+from symbound.solve.symbolic.setting import logarithms_under_roots
+
+_N = Variable(SIZE)
+_AT_LEAST_ONE = Relation(_N, ">=", ONE)
+
+
+@dataclass(frozen=True)
+class Sufficient:
+    """Every n >= `size` that meets the conditions brings the bound down to the target, if `proved`.
+
+    `stones` are the relations through which the proof went. All but they may use the names in `where`.
+    """
+
+    size: Expr
+    conditions: tuple[Relation, ...]
+    proved: bool
+    stones: tuple[Relation, ...]
+
+
+@dataclass(frozen=True)
+class SizeFormulas:
+    exact: Sufficient | None = None
+    simple: Sufficient | None = None
+    assumed: tuple[Relation, ...] = ()
+    where: tuple[tuple[str, Expr], ...] = ()
+    relaxed: Expr | None = None
+    trouble: str = ""
+
+
+def size_formulas(formula: Expr, target: Expr, conditions: Sequence[Relation], seconds: float) -> SizeFormulas:
+    argument = Argument([formula, target], SIZE, conditions, seconds)
+    limits = [_AT_LEAST_ONE, *(c for c in conditions if SIZE in variables(c))]
+    found = search(Question(formula, SIZE, (*argument.positive, SIZE), argument.samples, target=target), seconds)
+    plan = found.plan
+    if plan is None:
+        return SizeFormulas(trouble=found.trouble)
+    exact, simple = (root and _proved(argument, plan, root, formula, target, limits) for root in (plan.root, plan.simple))
+    relaxed = None if plan.formula == formula else plan.formula
+    return SizeFormulas(exact, simple, tuple(argument.added), plan.where, relaxed)
+
+
+def _proved(
+    argument: Argument, plan: Plan, root: Root, formula: Expr, target: Expr, limits: Sequence[Relation]
+) -> Sufficient:
+    argument.unproved = None
+    conditions = [c for c in root.conditions if not argument.implies(c.map(plan.expanded))]
+    given = [c.map(plan.expanded) for c in conditions]
+    size = plan.expanded(root.formula)
+    # Otherwise "n >= size" could hold for no n at all, and anything would follow from it.
+    argument.needs(Relation(size, "==", size), given=given)
+    given += [*limits, Relation(_N, ">=", size)]
+    for needed in (*plan.limits, *logarithms_under_roots(formula, SIZE)):
+        if not argument.implies(needed, given=given):
+            conditions.append(needed)
+            given.append(needed)
+    stones = tuple(dict.fromkeys([*plan.stones, *[formula <= plan.formula] * (formula != plan.formula)]))
+    argument.needs(*stones, given=given)
+    argument.needs(formula <= target, given=[*given, *stones])
+    return Sufficient(root.formula, tuple(conditions), argument.unproved is None, stones)
