@@ -106,7 +106,7 @@ class Bound:
         return bound
 
     def _check_number(self, name: str, value: Expr) -> None:
-        if not _is_defined(value):
+        if not is_defined(value):
             raise InputError(f"{name} = {self.values[name]} is not a real number.")
         if name in self.integers and not _may_be_whole(value):
             raise InputError(f"{name} = {self.values[name]} is outside its range: it must be a whole number.")
@@ -115,7 +115,7 @@ class Bound:
         """Name the smallest part of the formula that has no value, among those that are fully set."""
         names = variables(part)
         is_set = self._is_set(names)
-        if is_set and _is_defined(self.fill(part)):
+        if is_set and is_defined(self.fill(part)):
             return
         for inner in part.args if isinstance(part, Apply) else ():
             if isinstance(inner, Apply):
@@ -175,7 +175,7 @@ def _within_limits(formula: Expr) -> Expr:
 
 
 @lru_cache(maxsize=1024)
-def _is_defined(constant: Expr) -> bool:
+def is_defined(constant: Expr) -> bool:
     try:
         point.value(constant, bits=0)
     except NoValue as stop:

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from itertools import pairwise
 
 from symbound.errors import InputError, Undecided
 from symbound.formula.nodes import Expr, Variable
@@ -67,7 +66,7 @@ def parameter_range(bound: Bound, name: str, target: Expr, tune: str | None, clo
 
 def _solve(bound: Bound, name: str, target: Expr, chosen: dict[str, Expr], clock: Clock) -> ParameterRange:
     level = Level(region_at(bound, name, chosen), target)
-    marks = _admissible_marks(level)
+    marks = level.region.admissible_marks()
     start = _holding_end(level, marks) or _holding_end(level, marks[::-1]) or _lowest(level, clock)
     ends = []
     for side in ([m for m in reversed(marks) if m.ball < start.ball], [m for m in marks if m.ball > start.ball]):
@@ -79,18 +78,10 @@ def _solve(bound: Bound, name: str, target: Expr, chosen: dict[str, Expr], clock
     return ParameterRange(bound.name, target, name, least, greatest, lowest and highest, chosen)
 
 
-def _admissible_marks(level: Level) -> list[Mark]:
-    """The region's marks, from the first that may be admissible or bound what is, to the last."""
-    marks = level.region.marks()
-    inside = [
-        index
-        for place, (low, high) in enumerate(pairwise(marks))
-        if not level.outside(low, high)
-        for index in (place, place + 1)
-    ]
-    if not inside:
-        raise InputError(f"No stretch of values of {level.region.variable} meets the conditions.")
-    return marks[inside[0] : inside[-1] + 1]
+def own_region(bound: Bound, name: str) -> Region:
+    """What is known of a parameter's range without the value of any other that is still free."""
+    formula = Variable(name) if bound.unset(name) else bound.formula
+    return Region(formula, name, bound.conditions_on(name), whole=name in bound.integers)
 
 
 def _holding_end(level: Level, marks: list[Mark]) -> Mark | None:
@@ -120,7 +111,7 @@ def _written_end(level: Level, frontier: Frontier, last: Mark) -> tuple[Decimal 
     """The end of a walk as a decimal, and whether the next decimal is proved to miss."""
     safe, beyond = frontier
     whole = level.region.whole
-    if beyond is None or (beyond is last and (safe is last or (whole and not _admits(level, last)))):
+    if beyond is None or (beyond is last and (safe is last or (whole and not _admits(level.region, last)))):
         return None, True
     if not beyond.finite or (beyond.ball == 0 and not whole and safe is not beyond):
         raise InputError(f"The answer for {level.region.variable} has more than 10**13 digits, the limit.")
@@ -139,9 +130,9 @@ def _written_end(level: Level, frontier: Frontier, last: Mark) -> tuple[Decimal 
     return inner, level.met_at(Mark.at(digits.as_formula(outer))) is False
 
 
-def _admits(level: Level, mark: Mark) -> bool:
+def _admits(region: Region, mark: Mark) -> bool:
     try:
-        return level.region.admits(mark)
+        return region.admits(mark)
     except NoValue:
         return True
 
@@ -172,13 +163,13 @@ def _solve_tuned(bound: Bound, name: str, target: Expr, tune: str, clock: Clock)
 
 def _first_choice(bound: Bound, name: str, target: Expr, tune: str, clock: Clock) -> Expr:
     """The best choice at the most favourable of the ends of the other parameter's own range."""
-    own = Region(Variable(name), name, bound.conditions_on(name), whole=name in bound.integers)
-    marks = _admissible_marks(Level(own, target))
+    own = own_region(bound, name)
+    marks = own.admissible_marks()
     searches = []
     for edge, inner in ((marks[0], marks[1]), (marks[-1], marks[-2])):
         for _ in range(7):
             inner = middle(inner, edge, whole=own.whole, bits=_BITS) or inner
-        place = edge if edge.finite and _admits(Level(own, target), edge) else inner
+        place = edge if edge.finite and _admits(own, edge) else inner
         searches.append(Search(region_at(bound, tune, {name: place.exactly}), clock, bits=30))
         searches[-1].run()
     best = min(searches, key=lambda search: search.value.upper())

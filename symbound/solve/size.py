@@ -104,7 +104,7 @@ def _refuse(level: Level, start: Mark) -> NoReturn:
     for condition in region.conditions:
         if region.doubts(start, infinity, [condition]) is None:
             raise out_of_reach(level.target, f"the condition {condition.relation} fails for every large n")
-    if level.outside(start, infinity):
+    if region.excludes(start, infinity):
         raise out_of_reach(level.target, "the bound is not a real number for any large n")
     raise out_of_reach(level.target, _floor(level))
 

@@ -63,21 +63,10 @@ class Level:
     def missed_between(self, first: Mark, second: Mark) -> bool:
         """Whether it is proved to be met nowhere on the stretch."""
         low, high = in_order(first, second)
-        if self.outside(low, high):
+        if self.region.excludes(low, high):
             return True
         value, target = self.region.curve.trend(low, high).value, ball_of(self.target)
         return bool(value.low > target or (value.sign > 0 and target <= 0))
-
-    def outside(self, first: Mark, second: Mark) -> bool:
-        """Whether no point of the stretch is admissible and has a value."""
-        low, high = in_order(first, second)
-        if self.region.doubts(low, high, self.region.conditions) is None:
-            return True
-        try:
-            self.region.curve.trend(low, high, limits=False)
-        except Undefined:
-            return True
-        return False
 
     def walk(self, start: Mark, marks: Sequence[Mark], clock: Clock, *, bits: int) -> Frontier:
         """Go from `start` through the marks. A stretch whose ends agree to so many bits is not cut."""

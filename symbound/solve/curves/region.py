@@ -1,10 +1,12 @@
 """The values that a variable may take, cut into stretches at the edges of its conditions."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from flint import arb
 
+from symbound.errors import InputError
 from symbound.formula.nodes import ZERO, Expr, Relation, variables
 from symbound.numeric.interval import Interval
 from symbound.numeric.point import SIGNS
@@ -62,6 +64,24 @@ class Region:
             if not (trend.defined and possible <= allowed):
                 left.append(condition)
         return tuple(left)
+
+    def excludes(self, low: Mark, high: Mark) -> bool:
+        """Whether it is proved that no point of the stretch is admissible and has a value."""
+        if self.doubts(low, high, self.conditions) is None:
+            return True
+        try:
+            self.curve.trend(low, high, limits=False)
+        except Undefined:
+            return True
+        return False
+
+    def admissible_marks(self) -> list[Mark]:
+        """The marks, from the start of the first stretch that is not excluded to the end of the last."""
+        marks = self.marks()
+        kept = [place for place, ends in enumerate(pairwise(marks)) if not self.excludes(*ends)]
+        if not kept:
+            raise InputError(f"No stretch of values of {self.variable} meets the conditions.")
+        return marks[kept[0] : kept[-1] + 2]
 
     def marks(self) -> list[Mark]:
         """In order: both infinities, 0, and the edges that algebra finds. Any others cost only time."""

@@ -1,6 +1,9 @@
 """The assumptions of a closed form, and the claims that the prover has shown under them."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
+from copy import copy
 from fractions import Fraction
 
 from symbound.errors import InputError
@@ -26,17 +29,26 @@ class Argument:
         self.added: list[Relation] = []
         self.unproved: Relation | None = None
         names = [name for name in variables(*formulas, *stated) if name != variable]
-        wanted = list(dict.fromkeys(usual_signs(formulas, variable)))
+        wanted = [*(Variable(name) > 0 for name in names), *dict.fromkeys(usual_signs(formulas, variable))]
         self.samples: tuple[Sample, ...] = (tuple(numbers.items()),) if numbers else ()
         self.samples = self.samples or draw_samples(names, [*self.known, *wanted]) or draw_samples(names, self.known)
         if not self.samples:
             raise InputError(f"No values were found that meet {', '.join(map(str, self.known))}.")
         usual = [c for c in wanted if all(holds(c, sample) for sample in self.samples)]
-        for condition in usual:
+        for condition in reversed(usual):  # The stronger ones come last: N > 1 makes N > 0 idle.
             if not self.implies(condition):
                 self.known.append(condition)
-                self.added.append(condition)
+                self.added.insert(0, condition)
         self.positive = tuple(c.left.name for c in usual if isinstance(c.left, Variable) and c.right == ZERO)
+
+    def lenient(self) -> Argument | None:
+        """The same without each added x > y where the user stated x >= y; None if there is none."""
+        other = copy(self)
+        other.known = [c for c in self.known if c not in self.added]
+        idle = [c for c in self.added if other.implies(Relation(c.left, ">=" if c.sign == ">" else "<=", c.right))]
+        other.added = [c for c in self.added if c not in idle]
+        other.known += other.added
+        return other if idle else None
 
     def implies(self, *relations: Relation, given: Iterable[Relation] = (), effort: int = Effort.ROUTINE) -> bool:
         """Whether the relations are proved to be defined and to hold. Failure here is no fault."""

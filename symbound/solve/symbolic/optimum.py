@@ -168,19 +168,10 @@ class _Proof:
         crossed = [e for e in domain.edges if not argument.implies(at(e, name, self._place), given=self._exists)]
         within = [*self._exists, *(at(edge, name, self._place) for edge in crossed)]
         argument.needs(*(at(limit, name, self._place) for limit in domain.limits), given=within)
-        argument.needs(_defined(self._at(plan.formula, self._place)), given=within)
+        if not argument.implies(_defined(plan.formula), given=domain.limits):
+            argument.needs(_defined(self._at(plan.formula, self._place)), given=within)
 
-        fallback, beats_edge = None, None
-        edge = crossed[0] if len(crossed) == 1 else None
-        if any(self._rises_throughout(k, crossed) for k in self._weights()):
-            if edge is not None and not self._exists and self._can_fall_back(edge):
-                fallback = edge.right
-        elif (top := self._rises_then_falls(crossed)) is not None:
-            beats_edge = self._at(plan.formula, plan.root.formula) <= self._at(plan.formula, top.right)
-            fallback = top.right if self._only_falls_without_root() else None
-        else:
-            argument.needs((self._x - self._place) * self._slope >= 0, _defined(self._core), given=[*domain.inside, *within])
-            argument.needs(*(at(edge, name, self._place) for edge in domain.edges), given=within)
+        fallback, beats_edge = self._shape(crossed, within)
         admissible = (*self._exists_as_written, *(at(edge, name, plan.root.formula) for edge in crossed))
         return Minimiser(
             plan.formula,
@@ -191,10 +182,25 @@ class _Proof:
             admissible,
             beats_edge,
             fallback,
-            tuple(pair for pair in plan.where),
+            plan.where,
             plan.rate,
             argument.unproved,
         )
+
+    def _shape(self, crossed: Sequence[Relation], within: Sequence[Relation]) -> tuple[Expr | None, Relation | None]:
+        """Prove that nothing else is lower. Gives the minimiser in the other cases, and any further condition."""
+        argument, domain, plan = self._argument, self._domain, self._plan
+        rises = any(self._rises_throughout(k, crossed) for k in self._weights())
+        if (self._exists or not rises) and (found := self._rises_then_falls(crossed)) is not None:
+            top, turn = found
+            beats_edge = self._at(plan.formula, plan.root.formula) <= self._at(plan.formula, top)
+            return top if self._only_falls_without_root(turn) else None, None if rises else beats_edge
+        if not rises:
+            towards = (self._x - self._place) * self._slope >= 0
+            argument.needs(towards, _defined(self._core), given=[*domain.inside, *within])
+        elif len(crossed) == 1 and not self._exists and self._can_fall_back(crossed[0]):
+            return crossed[0].right, None
+        return None, None
 
     def _weights(self) -> tuple[int, ...]:
         return (0, 1, 2) if self._argument.implies(self._x > 0, given=self._domain.inside) else (0,)
@@ -208,10 +214,8 @@ class _Proof:
 
     def _rises_throughout(self, k: int, crossed: Sequence[Relation]) -> bool:
         """On the interval, and from each edge to the stationary point should that lie beyond it."""
-        beyond = (
-            [Relation(self._x, ">=" if e.sign[0] == "<" else "<=", e.right), Relation(self._x, "<=" if e.sign[0] == "<" else ">=", self._place)]
-            for e in crossed
-        )
+        x, place = self._x, self._place
+        beyond = ([x >= e.right, x <= place] if e.sign[0] == "<" else [x >= place, x <= e.right] for e in crossed)
         return all(self._bends(k, ">=", [*part, *self._exists]) for part in (self._domain.inside, *beyond))
 
     def _can_fall_back(self, edge: Relation) -> bool:
@@ -220,8 +224,8 @@ class _Proof:
         closed = edge.sign in ("<=", ">=")
         return closed and self._domain.admits(edge.right, missed) and self._argument.implies(_defined(value), given=missed)
 
-    def _rises_then_falls(self, crossed: Sequence[Relation]) -> Relation | None:
-        """The upper edge, if x**k·f' rises up to a turn that is past the stationary point, and then falls."""
+    def _rises_then_falls(self, crossed: Sequence[Relation]) -> tuple[Expr, Expr] | None:
+        """The upper edge and the turn, if x**k·f' rises up to a turn past the stationary point, then falls."""
         argument, domain, x = self._argument, self._domain, self._x
         tops = [edge for edge in domain.edges if edge.sign[0] == "<"]
         if len(tops) != 1 or tops[0].sign != "<=" or any(edge is not tops[0] for edge in crossed):
@@ -238,13 +242,12 @@ class _Proof:
                 and self._bends(k, "<=", [x >= turn, x < tops[0].right])
                 and argument.implies(self._place <= turn, *(at(e, self._name, self._place) for e in above), given=self._exists)
             ):
-                self._turn = turn
-                return tops[0]
+                return tops[0].right, turn
         return None
 
-    def _only_falls_without_root(self) -> bool:
+    def _only_falls_without_root(self, turn: Expr) -> bool:
         """x**k·f' is largest at the turn, so f never rises if f' is not positive there."""
-        falls = self._at(self._slope, self._turn) <= 0
+        falls = self._at(self._slope, turn) <= 0
         return all(self._argument.implies(falls, given=[c.negated()]) and self._argument.implies(_defined(c.left - c.right)) for c in self._exists)
 
     def _value(self, given: Sequence[Relation]) -> Expr:

@@ -32,6 +32,7 @@ class Root:
 
     formula: Expr
     conditions: tuple[Relation, ...] = ()
+    stones: tuple[Relation, ...] = ()  # Relations to prove first, each of which helps with the next.
 
 
 @dataclass(frozen=True)
@@ -49,9 +50,8 @@ class Plan:
     values: tuple[Expr, ...] = ()
     turns: tuple[tuple[int, Expr], ...] = ()
     rate: Expr | None = None
-    # For a sample size: a larger one without LambertW, and relations that lead to the target one by one.
+    # For a sample size: a larger one without LambertW.
     simple: Root | None = None
-    stones: tuple[Relation, ...] = ()
 
     def expanded(self, formula: Expr) -> Expr:
         return spelt_out(formula, dict(self.where))

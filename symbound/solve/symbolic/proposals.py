@@ -8,7 +8,7 @@ import sympy
 
 from symbound.formula.derivative import NotSmooth, derivative
 from symbound.formula.errors import FormulaError
-from symbound.formula.nodes import Expr, Relation, call, number, substitute, variables, walk
+from symbound.formula.nodes import Expr, Relation, Variable, call, number, substitute, variables, walk
 from symbound.formula.tidy import tidy
 from symbound.numeric import point
 from symbound.solve.evaluation import summands
@@ -161,8 +161,8 @@ def _size(algebra: Algebra, relaxation: Relaxation, find: _Finder, target: Expr 
         return None
     place, root = best
     where = _used(algebra, root.formula, *root.conditions)
-    stones = (relaxation.formula <= target,)
-    return Plan(*relaxation, root, where, simple=_without_lambert(algebra, place, root), stones=stones)
+    root = replace(root, stones=(relaxation.formula <= target,))
+    return Plan(*relaxation, root, where, simple=_without_lambert(algebra, place, root))
 
 
 def _without_lambert(algebra: Algebra, place: Sym, root: Root) -> Root | None:
@@ -180,7 +180,10 @@ def _without_lambert(algebra: Algebra, place: Sym, root: Root) -> Root | None:
     larger = place.xreplace({lamberts[0]: -2 * (sympy.log(algebra.seal(rest)) + exponent)})
     larger = sympy.factor_terms(sympy.together(larger))
     conditions = tuple(c for c in root.conditions if c.left != algebra.written(size))
-    return Root(spelt_out(algebra.written(larger), algebra.where), conditions)
+    touch = spelt_out(algebra.written(place.xreplace({lamberts[0]: -2})), algebra.where)
+    n = Variable(algebra.question.variable)
+    tangent = call("log", n) <= call("log", touch) + n / touch - 1
+    return Root(spelt_out(algebra.written(larger), algebra.where), conditions, (tangent, *root.stones))
 
 
 def _size_by_terms(algebra: Algebra, find: _Finder) -> Plan | None:
@@ -200,10 +203,9 @@ def _size_by_terms(algebra: Algebra, find: _Finder) -> Plan | None:
 
     def largest(roots: list[Root]) -> Root:
         conditions = [*(c for root in roots for c in root.conditions), *[room > 0] * (room != question.target)]
-        return Root(call("max", *(root.formula for root in roots)), tuple(dict.fromkeys(conditions)))
+        stones = tuple(stone for root in roots for stone in root.stones)
+        return Root(call("max", *(root.formula for root in roots)), tuple(dict.fromkeys(conditions)), stones)
 
     root = largest([part.root for part in parts])
     simple = largest([part.simple or part.root for part in parts]) if any(p.simple for p in parts) else None
-    stones = tuple(stone for part in parts for stone in part.stones)
-    plan = Plan(question.formula, (), root, _used(algebra, root.formula, *root.conditions))
-    return replace(plan, simple=simple, stones=stones)
+    return Plan(question.formula, (), root, _used(algebra, root.formula, *root.conditions), simple=simple)

@@ -58,9 +58,7 @@ def draw_samples(names: Sequence[str], conditions: Sequence[Relation]) -> tuple[
 
 
 def usual_signs(formulas: Iterable[Expr], variable: str) -> Iterator[Relation]:
-    """What a reader takes for granted: parameters, their logarithms and their differences are positive."""
-    formulas = tuple(formulas)
-    yield from (Variable(name) > 0 for name in variables(*formulas) if name != variable)
+    """What a reader takes for granted: the logarithms and differences of parameters are positive."""
     for node in dict.fromkeys(part for formula in formulas for part in walk(formula)):
         if variables(node) and variable not in variables(node):
             match node:

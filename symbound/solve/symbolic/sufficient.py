@@ -44,9 +44,13 @@ def size_formulas(formula: Expr, target: Expr, conditions: Sequence[Relation], s
     plan = found.plan
     if plan is None:
         return SizeFormulas(trouble=found.trouble)
-    exact, simple = (root and _proved(argument, plan, root, formula, target, limits) for root in (plan.root, plan.simple))
+    for attempt in filter(None, (argument.lenient(), argument)):
+        exact = _proved(attempt, plan, plan.root, formula, target, limits)
+        if exact.proved:
+            break
+    simple = plan.simple and _proved(attempt, plan, plan.simple, formula, target, limits)
     relaxed = None if plan.formula == formula else plan.formula
-    return SizeFormulas(exact, simple, tuple(argument.added), plan.where, relaxed)
+    return SizeFormulas(exact, simple, tuple(attempt.added), plan.where, relaxed)
 
 
 def _proved(
@@ -63,7 +67,8 @@ def _proved(
         if not argument.implies(needed, given=given):
             conditions.append(needed)
             given.append(needed)
-    stones = tuple(dict.fromkeys([*plan.stones, *[formula <= plan.formula] * (formula != plan.formula)]))
-    argument.needs(*stones, given=given)
-    argument.needs(formula <= target, given=[*given, *stones])
+    stones = tuple(dict.fromkeys([*root.stones, *[formula <= plan.formula] * (formula != plan.formula)]))
+    for stone in (*stones, formula <= target):
+        argument.needs(stone, given=given)
+        given.append(stone)
     return Sufficient(root.formula, tuple(conditions), argument.unproved is None, stones)
