@@ -8,7 +8,6 @@ from symbound.errors import InputError, did_you_mean
 from symbound.formula.errors import FormulaError
 from symbound.formula.nodes import Expr, Relation, variables
 from symbound.formula.parse import parse_expression, parse_name, parse_relations
-from symbound.kernel.theorem import Theorem
 from symbound.solve.bound import Bound, give_values
 from symbound.solve.theorems import bound_of_theorem
 
@@ -79,8 +78,7 @@ def _listed(items: Iterable[object]) -> Iterable[object]:
 def _read_bound(source: object) -> Bound:
     if isinstance(source, Bound):
         return source
-    theorem = source if isinstance(source, Theorem) else find_theorem(source) if isinstance(source, str) else None
-    if theorem is not None:
+    if (theorem := find_theorem(source)) is not None:
         return bound_of_theorem(theorem)
     return _of_formula(_text(source) if isinstance(source, str) else parse_expression(source))
 

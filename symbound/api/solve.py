@@ -14,11 +14,11 @@ from symbound.errors import InputError
 from symbound.solve import evaluation, optimizing, ranges, sizing
 from symbound.solve.bound import SIZE
 from symbound.solve.clock import Clock
-from symbound.solve.evaluation import Evaluation, Term
-from symbound.solve.optimizing import Comparison, Optimum
+from symbound.solve.evaluation import Evaluation
+from symbound.solve.optimizing import Optimum
 from symbound.solve.ranges import ParameterRange
 from symbound.solve.sizing import SampleSize
-from symbound.solve.slack import Weakening, with_slack
+from symbound.solve.slack import with_slack
 
 if TYPE_CHECKING:
     from symbound.solve.sweep import NumpyFunction
@@ -109,13 +109,18 @@ def sample_size(
     """
     goal = read_formula(target, "The target")
     (ready,) = read_bounds([bound], values, assume, integers, [goal])
-    name, tuned = SIZE if solve_for is None else read_name(solve_for), None if tune is None else read_name(tune)
+    name, tuned = (
+        SIZE if solve_for is None else read_name(solve_for),
+        None if tune is None else read_name(tune),
+    )
     clock = Clock(timeout)
     if name == SIZE:
         result = sizing.sample_size(ready, goal, tuned, clock.seconds, symbolic=symbolic)
         return with_slack(result, ready, tuned, clock.seconds) if slack else result
     if symbolic or slack:
-        raise InputError(f"--{'symbolic' if symbolic else 'slack'} is for n, and cannot go with --for {name}.")
+        raise InputError(
+            f"--{'symbolic' if symbolic else 'slack'} is for n, and cannot go with --for {name}."
+        )
     return ranges.parameter_range(ready, name, goal, tuned, clock)
 
 

@@ -43,7 +43,9 @@ class Bound:
     @cached_property
     def resolved(self) -> Mapping[str, Expr]:
         """The values, each in names that have none."""
-        uses = {name: [v for v in variables(value) if v in self.values] for name, value in self.values.items()}
+        uses = {
+            name: [v for v in variables(value) if v in self.values] for name, value in self.values.items()
+        }
         try:
             order = list(TopologicalSorter(uses).static_order()) if any(uses.values()) else list(uses)
         except CycleError as error:
@@ -70,6 +72,12 @@ class Bound:
     @cached_property
     def free(self) -> tuple[str, ...]:
         return variables(self.formula)
+
+    @property
+    def ceiling(self) -> Expr | None:
+        """The loss range, if it is known as a number."""
+        filled = None if self.loss_range is None else self.fill(self.loss_range)
+        return None if filled is None or variables(filled) else filled
 
     @property
     def empirical_risk(self) -> Expr | None:
@@ -152,7 +160,9 @@ class Bound:
             )
 
 
-def give_values(bounds: Iterable[Bound], values: Mapping[str, Expr], also: Iterable[Expr] = ()) -> list[Bound]:
+def give_values(
+    bounds: Iterable[Bound], values: Mapping[str, Expr], also: Iterable[Expr] = ()
+) -> list[Bound]:
     """Give each bound the values that it uses. Every value must be used by one, or by a formula in `also`."""
     also = tuple(also)
     known = {bound: bound.names(values, also) for bound in bounds}

@@ -49,14 +49,18 @@ class Evaluation:
     def __str__(self) -> str:
         lines = [f"{digits.short(self.value, 'up', digits.DIGITS)} (rounded up)"]
         if self.kl_radius is not None:
-            lines.append(f"This is the largest risk whose kl is at most {digits.short(self.kl_radius, 'up')}.")
+            lines.append(
+                f"This is the largest risk whose kl is at most {digits.short(self.kl_radius, 'up')}."
+            )
         shown = self.terms if len(self.terms) > 1 else ()
         values = [digits.short(term.value) for term in shown]
         for term, value in zip(shown, values, strict=True):
             share = "" if term.share is None else f"{term.share:6.1%}  "
             lines.append(f"  {share}{value:<{max(map(len, values))}}  {term.formula}")
         if self.vacuous and self.loss_range is not None:
-            lines.append(f"The bound is vacuous: it is above the loss range, {digits.short(self.loss_range)}.")
+            lines.append(
+                f"The bound is vacuous: it is above the loss range, {digits.short(self.loss_range)}."
+            )
         return "\n".join(lines)
 
 
@@ -68,7 +72,7 @@ def evaluate(bound: Bound, clock: Clock) -> Evaluation:
         if (risk := bound.empirical_risk) is not None:
             least, most = kl_inverse(risk, bound.formula, clock)
             return Evaluation(bound.name, most, least, terms, False, Decimal(1), kl_radius=value)
-        ceiling = bound.fill(bound.loss_range) if bound.loss_range is not None else None
+        ceiling = bound.ceiling
         if ceiling is None:
             return Evaluation(bound.name, value, lower, terms)
         vacuous = point.compare(bound.formula, ceiling) > 0

@@ -41,7 +41,9 @@ def lowest(bound: Bound, name: str, clock: Clock) -> Lowest:
             if search.best is not None and search.settled:
                 return _written(region, search, search.best)
             if search.best is None and search.bottom > 0 and not search.bottom.is_finite():
-                raise InputError(f"There is no {name} that meets the conditions and gives {bound.name} a value.")
+                raise InputError(
+                    f"There is no {name} that meets the conditions and gives {bound.name} a value."
+                )
     raise Undecided(_unsettled(search, name))
 
 
@@ -89,7 +91,9 @@ def _no_minimum(bound: Bound, name: str, escape: Escape) -> Refused:
 def _unsettled(search: Search, name: str) -> str:
     if search.best is None:
         return f"No admissible {name} was found, and none was ruled out."
-    found = f"The least value found is {digits.about(search.value)}, at {name} = {digits.about(search.best.ball)}"
+    found = (
+        f"The least value found is {digits.about(search.value)}, at {name} = {digits.about(search.best.ball)}"
+    )
     if not search.bottom.is_finite():
         return f"{found}, but no lower bound was proved: the bound may fall without limit."
     return f"{found}. None is below {digits.about(search.bottom)}, but no minimum was established."

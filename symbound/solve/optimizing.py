@@ -122,7 +122,9 @@ def _with_symbols(bound: Bound, name: str, compare: Expr | None, seconds: float)
 
 
 def _closed_lines(best: Minimiser, name: str) -> list[str]:
-    lines = [f"The bound has no closed form, so this is the optimum of the relaxed bound {best.formula}"] * best.relaxed
+    lines = [
+        f"The bound has no closed form, so this is the optimum of the relaxed bound {best.formula}"
+    ] * best.relaxed
     lines.append(f"{name} = {best.place}")
     shown = set(variables(best.place, best.value, *best.cases, *(meaning for _, meaning in best.where)))
     lines += [f"  where {short} = {meaning}" for short, meaning in best.where if short in shown]
@@ -142,7 +144,9 @@ def _closed_lines(best: Minimiser, name: str) -> list[str]:
     return [*lines, f"Closed form, NOT proved minimal{assuming}. The step left open: {best.unproved}"]
 
 
-def _with_numbers(bound: Bound, name: str, compare: Expr | None, seconds: float, *, closed_form: bool) -> Optimum:
+def _with_numbers(
+    bound: Bound, name: str, compare: Expr | None, seconds: float, *, closed_form: bool
+) -> Optimum:
     found = lowest(bound, name, Clock(seconds))
     value, lower = found.value, found.lower
     if (risk := bound.empirical_risk) is not None:
@@ -153,12 +157,18 @@ def _with_numbers(bound: Bound, name: str, compare: Expr | None, seconds: float,
         f"minimum: {digits.short(value, 'up', digits.DIGITS)} (rounded up)",
         "Global minimum, certified by interval branch and bound.",
     ]
-    if bound.loss_range is not None and risk is None:
-        ceiling = digits.value_of(bound.fill(bound.loss_range), "up")
-        lines += [f"The bound is vacuous: it is above the loss range, {digits.short(ceiling)}."] * (lower > ceiling)
-    comparison = None if compare is None or risk is not None else _compared(bound, name, compare, found, lines)
+    if bound.ceiling is not None:
+        ceiling = digits.value_of(bound.ceiling, "up")
+        lines += [f"The bound is vacuous: it is above the loss range, {digits.short(ceiling)}."] * (
+            lower > ceiling
+        )
+    comparison = (
+        None if compare is None or risk is not None else _compared(bound, name, compare, found, lines)
+    )
     choice = found.place if len(str(found.place)) < digits.DIGITS else digits.as_formula(found.argmin)
-    result = Optimum(bound.name, name, found.argmin, value, "branch and bound", True, lower, comparison=comparison)
+    result = Optimum(
+        bound.name, name, found.argmin, value, "branch and bound", True, lower, comparison=comparison
+    )
     result = replace(result, _derive=_deriver(bound, name, choice, None))
     if closed_form and name not in bound.integers:
         result = _beside_numbers(result, bound, found, seconds, lines)
@@ -174,12 +184,20 @@ def _compared(bound: Bound, name: str, compare: Expr, found: Lowest, lines: list
         lines.append(f"{name} = {compare} is not admissible here.")
         return None
     ratio = float(value / found.value) if found.value > 0 else None
-    loss = "" if ratio is None else f", which is {ratio - 1:.1%} more" if ratio < 2 else f", {ratio:.3g} times as much"
+    loss = (
+        ""
+        if ratio is None
+        else f", which is {ratio - 1:.1%} more"
+        if ratio < 2
+        else f", {ratio:.3g} times as much"
+    )
     lines.append(f"{name} = {compare} gives {digits.short(value, 'up')}{loss}.")
     return Comparison(compare, value, ratio)
 
 
-def _beside_numbers(result: Optimum, bound: Bound, found: Lowest, seconds: float, lines: list[str]) -> Optimum:
+def _beside_numbers(
+    result: Optimum, bound: Bound, found: Lowest, seconds: float, lines: list[str]
+) -> Optimum:
     """Add the closed form, in the parameters' names, that applies at their values."""
     from symbound.solve.symbolic.optimum import closed_minimum
 
@@ -196,7 +214,9 @@ def _beside_numbers(result: Optimum, bound: Bound, found: Lowest, seconds: float
     place, conditions = case
     value = digits.value_of(substitute(substitute(best.formula, {name: place}), numbers), "up")
     if value < found.lower:
-        raise InternalError(f"The closed form {place} gives {value}, below the certified minimum {found.lower}.")
+        raise InternalError(
+            f"The closed form {place} gives {value}, below the certified minimum {found.lower}."
+        )
     if not best.relaxed and value - found.value > abs(value) / 10**15:
         lines.append("No closed form was found.")  # It was derived for a part of the range only.
         return result
@@ -217,7 +237,11 @@ def _case_at(best: Minimiser, numbers: dict[str, Expr]) -> tuple[Expr, tuple[Rel
     try:
         for case in (case.map(spelt) for case in best.cases):
             if not point.holds(case, numbers):
-                return None if best.fallback is None else (best.fallback, (*best.assumed, *passed, case.negated()))
+                return (
+                    None
+                    if best.fallback is None
+                    else (best.fallback, (*best.assumed, *passed, case.negated()))
+                )
             passed.append(case)
     except NoValue:
         return None

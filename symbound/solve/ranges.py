@@ -41,7 +41,9 @@ class ParameterRange:
     tuned: dict[str, Expr]
 
     def __str__(self) -> str:
-        least, greatest = (end and digits.short(end, digits=digits.DIGITS) for end in (self.least, self.greatest))
+        least, greatest = (
+            end and digits.short(end, digits=digits.DIGITS) for end in (self.least, self.greatest)
+        )
         if least is None and greatest is None:
             found = f"Every admissible {self.parameter} meets the target"
         elif greatest is None:
@@ -69,7 +71,10 @@ def _solve(bound: Bound, name: str, target: Expr, chosen: dict[str, Expr], clock
     marks = level.region.admissible_marks()
     start = _holding_end(level, marks) or _holding_end(level, marks[::-1]) or _lowest(level, clock)
     ends = []
-    for side in ([m for m in reversed(marks) if m.ball < start.ball], [m for m in marks if m.ball > start.ball]):
+    for side in (
+        [m for m in reversed(marks) if m.ball < start.ball],
+        [m for m in marks if m.ball > start.ball],
+    ):
         frontier = level.walk(start, side, clock, bits=_BITS) if side else Frontier(start, None)
         ends.append(_written_end(level, frontier, side[-1]) if side else (None, True))
     (least, lowest), (greatest, highest) = ends
@@ -88,7 +93,13 @@ def _holding_end(level: Level, marks: list[Mark]) -> Mark | None:
     """The last mark, if the target is met beside it."""
     inner, edge = marks[-2:]
     if level.region.whole and edge.finite:
-        return edge if level.met_at(edge) else inner if edge.ball - inner.ball == 1 and level.met_at(inner) else None
+        return (
+            edge
+            if level.met_at(edge)
+            else inner
+            if edge.ball - inner.ball == 1 and level.met_at(inner)
+            else None
+        )
     last = last_before(edge, inner, whole=level.region.whole, bits=_BITS)
     return edge if level.met_at(last) and level.met_between(last, edge) else None
 
@@ -103,7 +114,9 @@ def _lowest(level: Level, clock: Clock) -> Mark:
     below.run()
     if below.all_above_ceiling and search.bottom.is_finite():
         floor = digits.about(search.bottom)
-        raise out_of_reach(level.target, f"over all admissible {region.variable}, the bound's floor is {floor}")
+        raise out_of_reach(
+            level.target, f"over all admissible {region.variable}, the bound's floor is {floor}"
+        )
     raise Undecided(f"No {region.variable} was found that meets the target, and none was ruled out.")
 
 

@@ -106,7 +106,9 @@ def require_number(bound: Bound, target: Expr) -> None:
         raise InputError(f"The target {target} needs a value for {', '.join(names)}.")
 
 
-def sample_size(bound: Bound, target: Expr, tune: str | None, seconds: float, *, symbolic: bool) -> SampleSize:
+def sample_size(
+    bound: Bound, target: Expr, tune: str | None, seconds: float, *, symbolic: bool
+) -> SampleSize:
     bound.require_variable(SIZE, "solved for")
     if SIZE in variables(bound.fill(target)):
         raise InputError(f"The target {target} depends on n. Move that part into the bound.")
@@ -132,7 +134,7 @@ def _with_numbers(bound: Bound, target: Expr, name: str | None, clock: Clock) ->
     def derive() -> Theorem:
         from symbound.solve.corollaries import at_size
 
-        return at_size(bound.with_values(tuned), bound.fill(target), number(size.n), (), ())
+        return at_size(bound.with_values(tuned), level, number(size.n), (), ())
 
     value = _value_at(bound, size, level, tuned, clock)
     return SampleSize(bound.name, target, size.n, size.least, value, tuned, _derive=bound.theorem and derive)
@@ -184,7 +186,10 @@ def _with_formulas(result: SampleSize, bound: Bound, seconds: float) -> SampleSi
 def _formula_lines(found: SizeFormulas, exact: Sufficient, simple: Sufficient | None) -> list[str]:
     def stated(form: Sufficient) -> list[str]:
         used = variables(form.size, *form.conditions)
-        lines = [f"n >= {form.size}", *(f"  where {name} = {part}" for name, part in found.where if name in used)]
+        lines = [
+            f"n >= {form.size}",
+            *(f"  where {name} = {part}" for name, part in found.where if name in used),
+        ]
         return lines + [f"  if {' and '.join(map(str, form.conditions))}"] * bool(form.conditions)
 
     lines = stated(exact)

@@ -32,7 +32,9 @@ def _through_arb(name: str) -> Callable[..., Floats]:
 
     def one(*args: float) -> float:
         try:
-            return float(reals.OPERATIONS[name](*map(arb, args))) if all(map(math.isfinite, args)) else math.nan
+            return (
+                float(reals.OPERATIONS[name](*map(arb, args))) if all(map(math.isfinite, args)) else math.nan
+            )
         except NoValue:
             return math.nan
 
@@ -87,7 +89,9 @@ class NumpyFunction:
     def __call__(self, **values: ArrayLike) -> Floats:
         for name in values:
             if name not in self.parameters:
-                raise InputError(f"{self.name} has no free parameter {name}.{did_you_mean(name, self.parameters)}")
+                raise InputError(
+                    f"{self.name} has no free parameter {name}.{did_you_mean(name, self.parameters)}"
+                )
         if missing := [name for name in self.parameters if name not in values]:
             raise InputError(f"{self.name} needs a value for {', '.join(missing)}.")
         inputs: dict[str, Any] = {name: np.asarray(value, dtype=float) for name, value in values.items()}

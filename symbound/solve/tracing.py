@@ -50,7 +50,7 @@ def chart(
     bounds: Sequence[Bound],
     over: str,
     target: Expr | None,
-    between: tuple[Expr, Expr] | None,
+    between: Sequence[Expr] | None,
     tune: str | None,
     seconds: float,
 ) -> Chart:
@@ -79,10 +79,12 @@ def chart(
         if not np.isfinite(y).any():
             raise InputError(f"{bound.name} has no value to draw for {over} from {low:g} to {high:g}.")
         curves.append((bound.name if name is None else f"{bound.name}, best {name}", y))
-    ceilings = {_ceiling(bound) for bound in bounds}
+    ceilings = {None if bound.ceiling is None else float(point.value(bound.ceiling)) for bound in bounds}
     level = None if target is None else float(point.value(bounds[0].fill(target)))
     shown = tuple((index, marker) for index, marker in markers if low <= marker.x <= high)
-    return Chart(over, x, tuple(curves), shown, level, ceilings.pop() if len(ceilings) == 1 else None, tuple(notes))
+    return Chart(
+        over, x, tuple(curves), shown, level, ceilings.pop() if len(ceilings) == 1 else None, tuple(notes)
+    )
 
 
 def _checked(bound: Bound, over: str, target: Expr | None, tune: str | None) -> str | None:
@@ -108,20 +110,18 @@ def _crossings(bound: Bound, over: str, target: Expr, tune: str | None, seconds:
     return [Marker(bound.name, "target", end, level) for end in ends if end is not None]
 
 
-def _ceiling(bound: Bound) -> float | None:
-    if bound.loss_range is None or variables(ceiling := bound.fill(bound.loss_range)):
-        return None
-    return float(point.value(ceiling))
-
-
-def _given_range(between: tuple[Expr, Expr]) -> tuple[float, float]:
+def _given_range(between: Sequence[Expr]) -> tuple[float, float]:
     ends = []
     for end in between:
         if variables(end) or not is_defined(end) or not abs(value := float(point.value(end))) <= _LARGEST:
-            raise InputError(f"The ends of the range must be numbers of size at most {_LARGEST:g}, not {end}.")
+            raise InputError(
+                f"The ends of the range must be numbers of size at most {_LARGEST:g}, not {end}."
+            )
         ends.append(value)
     if not ends[0] < ends[1]:
-        raise InputError(f"The range must run from a smaller number to a larger, not {between[0]} to {between[1]}.")
+        raise InputError(
+            f"The range must run from a smaller number to a larger, not {between[0]} to {between[1]}."
+        )
     return ends[0], ends[1]
 
 

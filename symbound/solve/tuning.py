@@ -195,7 +195,9 @@ def _no_crossing(bound: Bound, name: str, target: Expr, clock: Clock) -> Excepti
         farthest.run()
         if search.all_above_ceiling:
             floor = "0" if abs(farthest.value) < 1e-100 else digits.about(farthest.value)
-            return out_of_reach(target, f"as n grows, with the best {name}, the bound tends to its floor {floor}")
+            return out_of_reach(
+                target, f"as n grows, with the best {name}, the bound tends to its floor {floor}"
+            )
         if farthest.value < ball_of(target):
             return too_many_samples()
     return Undecided(f"No n was found that meets the target for any {name}, and none was ruled out.")

@@ -34,7 +34,9 @@ def register(app: typer.Typer) -> None:
     app.command("sample-size", context_settings=FORMULA_ARGUMENT)(sample_size)
 
 
-def evaluate(bound: OneBound, settings: Settings = None, timeout: Timeout = 10.0, as_json: Json = False) -> None:
+def evaluate(
+    bound: OneBound, settings: Settings = None, timeout: Timeout = 10.0, as_json: Json = False
+) -> None:
     """The value of a bound, rounded up, with each term's share."""
     from symbound.api import solve
 
@@ -111,7 +113,10 @@ def sample_size(
     if as_json or len(ready) == 1:
         for name, outcome in outcomes:
             failed = isinstance(outcome, SymboundError)
-            _show({"name": name, "n": None, "certified": False, "error": str(outcome)} if failed else outcome, as_json)
+            _show(
+                {"name": name, "n": None, "certified": False, "error": str(outcome)} if failed else outcome,
+                as_json,
+            )
     elif symbolic or slack:
         print("\n\n".join(f"{name}\n{outcome}" for name, outcome in outcomes))
     else:
@@ -146,18 +151,20 @@ def _print_table(outcomes: list[tuple[str, SampleSize | ParameterRange | Symboun
 def _show(result: object, as_json: bool) -> None:
     if not as_json:
         print(result)
-    elif isinstance(row := _plain(result), Mapping):
+    elif isinstance(row := as_json_value(result), Mapping):
         print_json(row)
 
 
-def _plain(value: object) -> object:
+def as_json_value(value: object) -> object:
     """A result's public fields as JSON. Formulas and decimals are strings."""
     from symbound.formula.nodes import Expr, Relation
 
     if is_dataclass(value) and not isinstance(value, Expr | Relation):
-        return {f.name: _plain(getattr(value, f.name)) for f in fields(value) if not f.name.startswith("_")}
+        return {
+            f.name: as_json_value(getattr(value, f.name)) for f in fields(value) if not f.name.startswith("_")
+        }
     if isinstance(value, Mapping):
-        return {key: _plain(item) for key, item in value.items()}
+        return {key: as_json_value(item) for key, item in value.items()}
     if isinstance(value, tuple):
-        return list(map(_plain, value))
+        return list(map(as_json_value, value))
     return value if value is None or isinstance(value, int | float) else str(value)

@@ -34,7 +34,12 @@ class Curve:
     """`whole` says that only integers count. `others` gives a range to each further variable."""
 
     def __init__(
-        self, formula: Expr, variable: str, *, whole: bool = False, others: Mapping[str, Interval] | None = None
+        self,
+        formula: Expr,
+        variable: str,
+        *,
+        whole: bool = False,
+        others: Mapping[str, Interval] | None = None,
     ) -> None:
         self.formula, self.variable = formula, variable
         self._whole, self._others = whole, others or {}
@@ -221,7 +226,7 @@ def _cancelling(total: Trend, args: tuple[int, ...], found: list[Trend], ends: _
         change = spans.multiply(spans.subtract(y.rate, x.rate), length)
         for cells, _, way in ends:
             above, below = cells[rest], cells[lead]
-            if above is not None and below is not None:
+            if above is not None and below is not None and not (above * below).contains(0):
                 factor = spans.exp(change if way > 0 else spans.negate(change))
                 ratio = spans.meet(ratio, spans.multiply(spans.around(above / below), factor))
         if ratio.low > -1:

@@ -24,9 +24,13 @@ class Algebra:
     def __init__(self, question: Question) -> None:
         self.question = question
         self.samples = [dict(sample) for sample in question.samples]
-        names = variables(question.formula, *question.limits, *filter(None, [question.target, question.rival]))
+        names = variables(
+            question.formula, *question.limits, *filter(None, [question.target, question.rival])
+        )
         self._symbols = {
-            name: sympy.Symbol(name, positive=True) if name in question.positive else sympy.Symbol(name, real=True)
+            name: sympy.Symbol(name, positive=True)
+            if name in question.positive
+            else sympy.Symbol(name, real=True)
             for name in names
         }
         self.x = self._symbols[question.variable]

@@ -31,7 +31,9 @@ class Argument:
         names = [name for name in variables(*formulas, *stated) if name != variable]
         wanted = [*(Variable(name) > 0 for name in names), *dict.fromkeys(usual_signs(formulas, variable))]
         self.samples: tuple[Sample, ...] = (tuple(numbers.items()),) if numbers else ()
-        self.samples = self.samples or draw_samples(names, [*self.known, *wanted]) or draw_samples(names, self.known)
+        self.samples = (
+            self.samples or draw_samples(names, [*self.known, *wanted]) or draw_samples(names, self.known)
+        )
         if not self.samples:
             raise InputError(f"No values were found that meet {', '.join(map(str, self.known))}.")
         usual = [c for c in wanted if all(holds(c, sample) for sample in self.samples)]
@@ -45,12 +47,16 @@ class Argument:
         """The same without each added x > y where the user stated x >= y; None if there is none."""
         other = copy(self)
         other.known = [c for c in self.known if c not in self.added]
-        idle = [c for c in self.added if other.implies(Relation(c.left, ">=" if c.sign == ">" else "<=", c.right))]
+        idle = [
+            c for c in self.added if other.implies(Relation(c.left, ">=" if c.sign == ">" else "<=", c.right))
+        ]
         other.added = [c for c in self.added if c not in idle]
         other.known += other.added
         return other if idle else None
 
-    def implies(self, *relations: Relation, given: Iterable[Relation] = (), effort: int = Effort.ROUTINE) -> bool:
+    def implies(
+        self, *relations: Relation, given: Iterable[Relation] = (), effort: int = Effort.ROUTINE
+    ) -> bool:
         """Whether the relations are proved to be defined and to hold. Failure here is no fault."""
         given = tuple(given)
         wanted = tuple(r for r in relations if r not in (*self.known, *given))

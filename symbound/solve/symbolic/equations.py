@@ -114,13 +114,17 @@ class Solver:
         """The value with a difference in it turned the positive way round, and the condition for that."""
         value = sympy.factor_terms(value)
         parts = [factor.as_base_exp() for factor in sympy.Mul.make_args(value)]
-        doubtful = [(b, e) for b, e in parts if b.is_Add and not (b.is_positive or b.is_negative) and e.is_odd]
+        doubtful = [
+            (b, e) for b, e in parts if b.is_Add and not (b.is_positive or b.is_negative) and e.is_odd
+        ]
         if len(doubtful) != 1:
             return value, ()
         ((base, exponent),) = doubtful
         rest = sympy.Mul(*(b**e for b, e in parts if b != base))
         way = -1 if rest.is_negative else 1
-        return way * rest * self._algebra.seal(way * base) ** exponent, (self._algebra.is_positive(way * base),)
+        return way * rest * self._algebra.seal(way * base) ** exponent, (
+            self._algebra.is_positive(way * base),
+        )
 
     def _powers(self, powers: dict[Sym, Sym], value: Sym, depth: int) -> Iterator[Solution]:
         degree = next(iter(powers.values()))
@@ -146,7 +150,11 @@ class Solver:
             return [value]
         if value.is_negative:
             return [-root for root in self._roots_of(-value, degree, base)] if degree.is_odd else []
-        root = value ** (1 / degree) if degree.is_Rational else self._algebra.seal(value) ** sympy.factor(1 / degree)
+        root = (
+            value ** (1 / degree)
+            if degree.is_Rational
+            else self._algebra.seal(value) ** sympy.factor(1 / degree)
+        )
         return [root, -root] if degree.is_even and not base.is_positive else [root]
 
     def _undo(self, base: Sym, value: Sym, depth: int) -> Iterator[Solution]:
@@ -184,7 +192,12 @@ class Solver:
             scale = _exponential(-alpha / beta) if growing == x else None
             if scale is not None and not self._as_multiple:
                 scale = algebra.seal(scale, "K")
-            z = gamma * level / beta * (_exponential(gamma * alpha / beta) if scale is None else scale**-gamma)
+            z = (
+                gamma
+                * level
+                / beta
+                * (_exponential(gamma * alpha / beta) if scale is None else scale**-gamma)
+            )
             for w, needs in self._branches(z):
                 if scale is None:
                     found = self._product(y, w / gamma - alpha / beta, depth + 1)

@@ -150,7 +150,9 @@ class _Proof:
         self._core, self._factors = peel(plan.formula, self._name)
         self._slope = derivative(self._core, self._name)
         self._place = plan.expanded(plan.root.formula)
-        self._exists_as_written = [c for c in plan.root.conditions if not self._argument.implies(self._spelt(c))]
+        self._exists_as_written = [
+            c for c in plan.root.conditions if not self._argument.implies(self._spelt(c))
+        ]
         self._exists = list(map(self._spelt, self._exists_as_written))
 
     def _spelt(self, relation: Relation) -> Relation:
@@ -165,7 +167,9 @@ class _Proof:
             argument.needs(original <= plan.formula, given=domain.limits)
         argument.needs(*(factor > 0 for factor in self._factors))
         argument.needs(Relation(self._at(self._slope, self._place), "==", ZERO), given=self._exists)
-        crossed = [e for e in domain.edges if not argument.implies(at(e, name, self._place), given=self._exists)]
+        crossed = [
+            e for e in domain.edges if not argument.implies(at(e, name, self._place), given=self._exists)
+        ]
         within = [*self._exists, *(at(edge, name, self._place) for edge in crossed)]
         argument.needs(*(at(limit, name, self._place) for limit in domain.limits), given=within)
         if not argument.implies(_defined(plan.formula), given=domain.limits):
@@ -187,7 +191,9 @@ class _Proof:
             argument.unproved,
         )
 
-    def _shape(self, crossed: Sequence[Relation], within: Sequence[Relation]) -> tuple[Expr | None, Relation | None]:
+    def _shape(
+        self, crossed: Sequence[Relation], within: Sequence[Relation]
+    ) -> tuple[Expr | None, Relation | None]:
         """Prove that nothing else is lower. Gives the minimiser in the other cases, and any further condition."""
         argument, domain, plan = self._argument, self._domain, self._plan
         rises = any(self._rises_throughout(k, crossed) for k in self._weights())
@@ -215,14 +221,20 @@ class _Proof:
     def _rises_throughout(self, k: int, crossed: Sequence[Relation]) -> bool:
         """On the interval, and from each edge to the stationary point should that lie beyond it."""
         x, place = self._x, self._place
-        beyond = ([x >= e.right, x <= place] if e.sign[0] == "<" else [x >= place, x <= e.right] for e in crossed)
+        beyond = (
+            [x >= e.right, x <= place] if e.sign[0] == "<" else [x >= place, x <= e.right] for e in crossed
+        )
         return all(self._bends(k, ">=", [*part, *self._exists]) for part in (self._domain.inside, *beyond))
 
     def _can_fall_back(self, edge: Relation) -> bool:
         missed = [at(edge, self._name, self._place).negated()]
         value = self._at(self._plan.formula, edge.right)
         closed = edge.sign in ("<=", ">=")
-        return closed and self._domain.admits(edge.right, missed) and self._argument.implies(_defined(value), given=missed)
+        return (
+            closed
+            and self._domain.admits(edge.right, missed)
+            and self._argument.implies(_defined(value), given=missed)
+        )
 
     def _rises_then_falls(self, crossed: Sequence[Relation]) -> tuple[Expr, Expr] | None:
         """The upper edge and the turn, if x**k·f' rises up to a turn past the stationary point, then falls."""
@@ -231,7 +243,10 @@ class _Proof:
         if len(tops) != 1 or tops[0].sign != "<=" or any(edge is not tops[0] for edge in crossed):
             return None
         above = [edge for edge in domain.inside if edge.sign == ">"]
-        if not (domain.admits(tops[0].right) and argument.implies(_defined(self._at(self._plan.formula, tops[0].right)))):
+        if not (
+            domain.admits(tops[0].right)
+            and argument.implies(_defined(self._at(self._plan.formula, tops[0].right)))
+        ):
             return None
         for k, written in self._plan.turns:
             turn = self._plan.expanded(written)
@@ -240,7 +255,9 @@ class _Proof:
                 and argument.implies(*(at(edge, self._name, turn) for edge in above), _defined(turn))
                 and self._bends(k, ">=", [*above, x <= turn])
                 and self._bends(k, "<=", [x >= turn, x < tops[0].right])
-                and argument.implies(self._place <= turn, *(at(e, self._name, self._place) for e in above), given=self._exists)
+                and argument.implies(
+                    self._place <= turn, *(at(e, self._name, self._place) for e in above), given=self._exists
+                )
             ):
                 return tops[0].right, turn
         return None
@@ -248,7 +265,11 @@ class _Proof:
     def _only_falls_without_root(self, turn: Expr) -> bool:
         """x**k·f' is largest at the turn, so f never rises if f' is not positive there."""
         falls = self._at(self._slope, turn) <= 0
-        return all(self._argument.implies(falls, given=[c.negated()]) and self._argument.implies(_defined(c.left - c.right)) for c in self._exists)
+        return all(
+            self._argument.implies(falls, given=[c.negated()])
+            and self._argument.implies(_defined(c.left - c.right))
+            for c in self._exists
+        )
 
     def _value(self, given: Sequence[Relation]) -> Expr:
         plan = self._plan

@@ -144,7 +144,9 @@ def _through_radical(expr: Sym) -> Iterator[Sym]:
             if not weight.has(symbol):
                 value = sympy.expand(symbol + (r**2 - radicand) / weight)
                 rational = sympy.cancel(expr.xreplace({radicand: r**2}).xreplace({symbol: value}))
-                yield sympy.factor_terms(sympy.together(sympy.expand(rational).xreplace({r: sympy.sqrt(radicand)})))
+                yield sympy.factor_terms(
+                    sympy.together(sympy.expand(rational).xreplace({r: sympy.sqrt(radicand)}))
+                )
 
 
 def _size(algebra: Algebra, relaxation: Relaxation, find: _Finder, target: Expr | None = None) -> Plan | None:
@@ -196,13 +198,18 @@ def _size_by_terms(algebra: Algebra, find: _Finder) -> Plan | None:
     for term in terms:
         room = room if term in varying else room - term
     share = tidy(room / len(varying))
-    plans = [_size(algebra, Relaxation(term), find, share) for term in varying] if len(varying) > 1 else [None]
+    plans = (
+        [_size(algebra, Relaxation(term), find, share) for term in varying] if len(varying) > 1 else [None]
+    )
     parts = list(filter(None, plans))
     if len(parts) < len(plans):
         return None
 
     def largest(roots: list[Root]) -> Root:
-        conditions = [*(c for root in roots for c in root.conditions), *[room > 0] * (room != question.target)]
+        conditions = [
+            *(c for root in roots for c in root.conditions),
+            *[room > 0] * (room != question.target),
+        ]
         stones = tuple(stone for root in roots for stone in root.stones)
         return Root(call("max", *(root.formula for root in roots)), tuple(dict.fromkeys(conditions)), stones)
 

@@ -48,7 +48,9 @@ def _order(algebra: Algebra, expr: Sym) -> _Order:
             return _order(algebra, sympy.Pow(w.args[0] / w, weight, evaluate=False))
     if isinstance(expr, sympy.log | sympy.LambertW):
         power = _order(algebra, expr.args[0])[0]
-        unbounded = isinstance(expr, sympy.log) or (power.is_negative if len(expr.args) > 1 else power.is_positive)
+        unbounded = isinstance(expr, sympy.log) or (
+            power.is_negative if len(expr.args) > 1 else power.is_positive
+        )
         if power != 0 and unbounded:
             return sympy.S.Zero, sympy.S.One
     raise _NoRate

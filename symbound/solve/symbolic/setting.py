@@ -84,7 +84,9 @@ def logarithms_under_roots(formula: Expr, variable: str) -> Iterator[Relation]:
             yield above_one(node.args[0], strictly=False)
 
 
-def edges_of(condition: Relation, name: str, samples: Sequence[Sample], positive: Iterable[str]) -> list[Relation]:
+def edges_of(
+    condition: Relation, name: str, samples: Sequence[Sample], positive: Iterable[str]
+) -> list[Relation]:
     """Relations such as x <= C that the condition seems to imply, from where its sides are equal."""
     found = []
     strict = condition.sign in ("<", ">")
@@ -106,7 +108,9 @@ def peel(formula: Expr, name: str) -> tuple[Expr, tuple[Expr, ...]]:
         case Apply("exp" | "log" | "log2" | "sqrt", (inner,)):
             return peel(inner, name)
         case Apply("+" | "*" | "/" | "-" as op, (first, second)):
-            inner, constant = (second, first) if op in "+*" and name not in variables(first) else (first, second)
+            inner, constant = (
+                (second, first) if op in "+*" and name not in variables(first) else (first, second)
+            )
             core, factors = peel(inner, name)
             if name not in variables(constant) and core != inner:
                 return core, (*factors, *[constant] * (op in "*/"))

@@ -37,10 +37,14 @@ class SizeFormulas:
     trouble: str = ""
 
 
-def size_formulas(formula: Expr, target: Expr, conditions: Sequence[Relation], seconds: float) -> SizeFormulas:
+def size_formulas(
+    formula: Expr, target: Expr, conditions: Sequence[Relation], seconds: float
+) -> SizeFormulas:
     argument = Argument([formula, target], SIZE, conditions, seconds)
     limits = [_AT_LEAST_ONE, *(c for c in conditions if SIZE in variables(c))]
-    found = search(Question(formula, SIZE, (*argument.positive, SIZE), argument.samples, target=target), seconds)
+    found = search(
+        Question(formula, SIZE, (*argument.positive, SIZE), argument.samples, target=target), seconds
+    )
     plan = found.plan
     if plan is None:
         return SizeFormulas(trouble=found.trouble)
