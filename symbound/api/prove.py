@@ -53,7 +53,7 @@ def prove(
         parsed,
         timeout=timeout,
         lemmas=_lemmas(lemmas),
-        hints=[_hint(hint, parsed) for hint in _several(hints)],
+        hints=[*_hints(hints, parsed)],
         mend=mend,
         cross_check=cross_check,
     )
@@ -140,16 +140,19 @@ def _lemmas(given: object) -> list[Lemma]:
     return lemmas
 
 
-def _hint(source: object, claim: Claim) -> Hint:
+def _hints(given: object, claim: Claim) -> Iterator[Hint]:
     names = set(variables(*claim.relations, *claim.assumptions))
-    relation, *others = parse_relations(source, names)
-    new = [name for name in variables(relation) if name not in names]
-    if not (others or new):
-        return Split(relation)
-    defines = relation.sign == "==" and [relation.left] == [Variable(name) for name in new]
-    if defines and not others and set() < set(variables(relation.right)) <= names:
-        return Substitution(new[0], relation.right)
-    raise InputError(
-        f"The hint {source} must be one relation between the claim's variables, to split on, "
-        "or give a new variable in terms of them, as in u = log(x)."
-    )
+    for source in _several(given):
+        relation, *others = parse_relations(source, names)
+        new = [name for name in variables(relation) if name not in names]
+        defines = relation.sign == "==" and [relation.left] == [Variable(name) for name in new]
+        if not (others or new):
+            yield Split(relation)
+        elif defines and not others and set() < set(variables(relation.right)) <= names:
+            yield Substitution(new[0], relation.right)
+            names.add(new[0])
+        else:
+            raise InputError(
+                f"The hint {source} must be one relation between the claim's variables, to split on, "
+                "or give a new variable in terms of them, as in u = log(x)."
+            )

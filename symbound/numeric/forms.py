@@ -9,7 +9,7 @@ from fractions import Fraction
 from math import floor
 from typing import Any, NamedTuple, TypeAlias
 
-from flint import arb, fmpq, fmpz
+from flint import fmpq, fmpz
 
 from symbound.numeric import reals
 from symbound.numeric.program import Unsure
@@ -213,9 +213,11 @@ def _operation(name: str) -> Callable[..., Constant]:
             raise Unsure
         if form.keys() <= {_UNIT}:
             return _exact(reals.rational(form.get(_UNIT, 0)))
-        near = value.unique_fmpz() if abs(value) < arb(2) ** 64 else None
-        if near is not None and _is_zero(_add(form, _rational(-int(near)))):
-            return _exact(fmpq(near))
+        # Not `unique_fmpz`, which aborts the process on a ball with a huge exponent.
+        if abs(value) < 2**52 and value.contains_integer():
+            near = round(float(value))
+            if _is_zero(_add(form, _rational(-near))):
+                return _exact(fmpq(near))
         return Constant(value, form)
 
     return apply

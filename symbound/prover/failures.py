@@ -115,13 +115,13 @@ def _missing_assumption(node: Expr, point: Witness) -> Relation | None:
     for needed in conditions(node):
         with suppress(NoValue):
             if not certified.holds(needed, point):
-                return _solved(needed) if needed.sign == "!=" else needed
+                return clearer(needed)
     return None
 
 
-def _solved(needed: Relation) -> Relation:
+def clearer(needed: Relation) -> Relation:
     """(1 - x)**2 != 0 as x != 1."""
-    if len(names_in(needed)) == 1:
+    if needed.sign == "!=" and len(names_in(needed)) == 1:
         (name,) = names_in(needed)
         roots = solutions(needed.left, needed.right, name) or []
         with suppress(NoValue):

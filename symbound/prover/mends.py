@@ -18,13 +18,15 @@ from symbound.formula.nodes import (
     Sign,
     Variable,
     call,
+    number,
+    substitute,
     variables,
 )
 from symbound.numeric import point as certified
 from symbound.numeric.program import NoValue
 from symbound.prover.claim import Claim
 from symbound.prover.decision import Decision, Mend, Verdict
-from symbound.prover.failures import Failures
+from symbound.prover.failures import Failures, clearer
 from symbound.prover.refuter.confirm import Witness, false_relation, undefined_part
 from symbound.prover.refuter.hunt import BUDGETS, GLANCE, Budget
 from symbound.prover.refuter.readable import readable
@@ -58,6 +60,7 @@ _THRESHOLDS = _ladder(
     ONE / E,
     E,
 )
+_WHOLE_THRESHOLDS = [*map(number, range(-10, 100)), *_THRESHOLDS[_THRESHOLDS.index(number(100)) :]]
 
 
 def mends(decision: Decision, proves: Prover) -> Iterator[Mend]:
@@ -140,14 +143,13 @@ class _Mender:
         """Just what the relation needs to be defined."""
         needed = [
             condition
-            for condition in reversed(all_conditions([self._relation]))
+            for condition in map(clearer, all_conditions([self._relation]))
             if names_in(condition) and not self._survives(condition)
         ]
         for condition in list(needed):
             others = tuple(other for other in needed if other is not condition)
             if self._survives(condition, others):
                 needed.remove(condition)
-        needed.reverse()
         simple = all(isinstance(condition.left, Variable) for condition in needed)
         if needed and (len(needed) > 1 or simple) and self._holds(self._relation, tuple(needed)):
             return [self._assuming(tuple(needed))]
@@ -171,7 +173,7 @@ class _Mender:
         names = variables(self._relation, *self._claim.assumptions)
         for name in names:
             x = Variable(name)
-            marks = [t for t in _THRESHOLDS if name not in self._claim.integers or certified.is_integer(t)]
+            marks = _WHOLE_THRESHOLDS if name in self._claim.integers else _THRESHOLDS
             for sign, ladder in ((">", marks), ("<", marks[::-1])):
                 options: list[Relation] = []
                 for mark in ladder:
@@ -180,8 +182,14 @@ class _Mender:
                         options.append(x > mark if sign == ">" else x < mark)
                 yield [extra for extra in options if self._excludes(extra)]
         for first, second in permutations(variables(self._relation), 2):
-            if self._excludes(extra := Variable(first) <= Variable(second)):
+            extra = Variable(first) <= Variable(second)
+            if self._own_range(first) == self._own_range(second) and self._excludes(extra):
                 yield [extra]
+
+    def _own_range(self, name: str) -> set[Relation]:
+        """The assumptions on this variable alone, without its name. Only like quantities are compared."""
+        own = (upright(given) for given in self._claim.assumptions if names_in(given) == {name})
+        return {given.map(lambda side: substitute(side, {name: Variable("")})) for given in own}
 
     def _excludes(self, extra: Relation) -> bool:
         with suppress(NoValue):
@@ -219,7 +227,7 @@ class _Mender:
                 if point is None and (failures.met_undefined or budget is BUDGETS[0]):
                     point = failures.undefined_point(budget)
                 if point is not None:
-                    self._known.append(point)
+                    self._known.append({**self._witness, **point})
                     return False
                 if budget is BUDGETS[0] and not failures.points_tried:
                     break

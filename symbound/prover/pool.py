@@ -90,6 +90,8 @@ class Worker:
             self.end()
             if decision.verdict is Verdict.UNKNOWN:
                 decision = replace(decision, message=f"{trouble} {decision.message}".strip())
+            else:
+                decision = replace(decision, message=f"{decision.message} {trouble}")
         return replace(decision, seconds=time.perf_counter() - start)
 
     def end(self) -> None:

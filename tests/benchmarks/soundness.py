@@ -21,7 +21,9 @@ from tests.prover.oracle import objection
 _CHUNK = 20
 
 
-def campaign(claims, seed=0, jobs=None, routine_every=10, full_every=100, alone_every=5, log=lambda line: None):
+def campaign(
+    claims, seed=0, jobs=None, routine_every=10, full_every=100, alone_every=5, log=lambda line: None
+):
     """Counts by kind and outcome, and a line for each wrong answer."""
     counts, wrong = Counter(), []
     stream, random = islice(cases(seed), claims), Random(seed)

@@ -71,7 +71,14 @@ _UNARY = (
     *("{}**3", "{}**(1/3)", "{}**(-2)", "{}**(3/2)", "2**{}", "(-{})", "(1 - {})", "log2({})"),
     *("floor({})", "ceil({})", "cosh({})", "sinh({})", "tanh({})"),
 )
-_BINARY = (*("({} + {})", "({} - {})", "({}*{})") * 3, "({}/{})", "({}/{})", "min({}, {})", "max({}, {})", "{}**{}")
+_BINARY = (
+    *("({} + {})", "({} - {})", "({}*{})") * 3,
+    "({}/{})",
+    "({}/{})",
+    "min({}, {})",
+    "max({}, {})",
+    "{}**{}",
+)
 # Two forms that are equal, or in order, for some arguments only: the slips that a prover may make.
 _NEIGHBOURS = (
     ("sqrt({a}**2)", "{a}"),
@@ -97,7 +104,17 @@ _NEIGHBOURS = (
     ("min({a}, {b})", "{a}"),
     ("abs({a} + {b})", "(abs({a}) + abs({b}))"),
 )
-_CHANGES = ("{c}*{v}", "{v}/{c}", "{v} + {c}", "{c} - {v}", "{v}**2", "1/{v}", "log({v})", "sqrt({v})", "{v}*w")
+_CHANGES = (
+    "{c}*{v}",
+    "{v}/{c}",
+    "{v} + {c}",
+    "{c} - {v}",
+    "{v}**2",
+    "1/{v}",
+    "log({v})",
+    "sqrt({v})",
+    "{v}*w",
+)
 
 
 def _parts(text):
@@ -106,7 +123,9 @@ def _parts(text):
 
 def true_cases():
     rows = [[part.strip() for part in line.split("|")] for line in _TRUE.strip().splitlines()]
-    textbook = [Case(claim, _parts(given), (*whole.split(),), _parts(tight)) for claim, given, whole, tight in rows]
+    textbook = [
+        Case(claim, _parts(given), (*whole.split(),), _parts(tight)) for claim, given, whole, tight in rows
+    ]
     lines = (Path(__file__).parents[1] / "data" / "claims.jsonl").read_text(encoding="utf-8").splitlines()
     field = [row for row in map(json.loads, lines) if row["accept"] == ["proved"]]
     return textbook, [Case(row["claim"], (*row["assume"],), (*row["integers"],), ("0", "1")) for row in field]
@@ -129,7 +148,10 @@ def random_case(random):
         left = variables[-1] if random.random() < 0.6 else _formula(random, variables, 1)
         assume.append(f"{left} {sign} {_formula(random, variables[:-1] or variables, 2)}")
     if random.random() < 0.45:
-        sides = [_formula(random, variables, random.randint(1, 3)), _formula(random, variables, random.randint(0, 2))]
+        sides = [
+            _formula(random, variables, random.randint(1, 3)),
+            _formula(random, variables, random.randint(0, 2)),
+        ]
     else:
         a, b = (_formula(random, variables, random.randint(0, 1)) for _ in "ab")
         frame = random.choice(("{}", "{}", random.choice(_UNARY), random.choice(_BINARY).replace("{}", b, 1)))
@@ -148,8 +170,19 @@ def _with_other_variable(random, case):
     value = random.choice(_CHANGES).format(v=name, c=constant)
     claim, *assume = (re.sub(rf"\b{name}\b", f"({value})", text) for text in (case.claim, *case.assume))
     assume += [f"{name} > 0"] * value.startswith(("1/", "log", "sqrt"))
-    undone = ("({t})/{c}", "({t})*{c}", "{t} - {c}", "{c} - ({t})", "sqrt({t})", "1/({t})", "exp({t})", "({t})**2")
-    suspects = [form.format(t=tight, c=constant) for tight in case.suspects for form in undone if "e4" not in tight]
+    undone = (
+        "({t})/{c}",
+        "({t})*{c}",
+        "{t} - {c}",
+        "{c} - ({t})",
+        "sqrt({t})",
+        "1/({t})",
+        "exp({t})",
+        "({t})**2",
+    )
+    suspects = [
+        form.format(t=tight, c=constant) for tight in case.suspects for form in undone if "e4" not in tight
+    ]
     return case._replace(claim=claim, assume=(*assume,), suspects=(*case.suspects, *suspects))
 
 
@@ -163,7 +196,9 @@ def _moved_constant(random, case):
     literals = [*re.finditer(r"(?<![\w.])(?<!\*\*)\d+(?:\.\d+)?(?![\w.])", case.claim)]
     if literals and random.random() < 0.4:
         start, end = random.choice(literals).span()
-        return case._replace(claim=f"{case.claim[:start]}({case.claim[start:end]} {change}){case.claim[end:]}")
+        return case._replace(
+            claim=f"{case.claim[:start]}({case.claim[start:end]} {change}){case.claim[end:]}"
+        )
     moved = random.choice((f"{right} {change}", f"(1 {change})*({right})"))
     return case._replace(claim=f"{left} {sign} {moved}")
 

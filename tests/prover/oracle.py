@@ -170,7 +170,9 @@ def sample(case, random):
     for name in sorted(names(case.claim, *case.assume), key=lambda name: name in tied):
         own = [(sign, right) for left, sign, right in bounds if left == name and {*names(right)} <= {*point}]
         ends = {sign[0]: f"({right})" for sign, right in own}
-        step = random.choice(["1", "2", f"{random.uniform(0, 4):.3f}", f"{random.uniform(1, 9):.2f}e{random.randint(-6, 6)}"])
+        step = random.choice(
+            ["1", "2", f"{random.uniform(0, 4):.3f}", f"{random.uniform(1, 9):.2f}e{random.randint(-6, 6)}"]
+        )
         roll = random.random()
         if "=" in ends:
             text = ends["="]
