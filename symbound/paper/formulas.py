@@ -5,7 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from symbound.formula.tex.macros import standard
-from symbound.formula.tex.macros.expander import BEGIN, END, Expander
+from symbound.formula.tex.macros.expander import Expander
+from symbound.formula.tex.macros.primitives import BEGIN, END
 from symbound.formula.tex.macros.stream import Malformed, Stream
 from symbound.formula.tex.tokens import PARAGRAPH, Token, Tokens
 

@@ -20,16 +20,15 @@ UPRIGHT = _table(
     prime ′ dagger † aleph ℵ Re ℜ Im ℑ forall ∀ exists ∃ neg ¬ square □ Box □ triangle △ # # % % $ $ & & _ _"""
 )
 OPERATORS = _table(
-    """le ≤ leq ≤
-    leqslant ⩽ leqq ≦ ge ≥ geq ≥ geqslant ⩾ geqq ≧ ne ≠ neq ≠ lt < gt > ll ≪ gg ≫ approx ≈ sim ∼
-    simeq ≃ cong ≅ equiv ≡ asymp ≍ propto ∝ lesssim ≲ gtrsim ≳ prec ≺ succ ≻ preceq ⪯ succeq ⪰ coloneqq ≔
-    eqqcolon ≕ triangleq ≜ doteq ≐ in ∈ notin ∉ ni ∋ subset ⊂ subseteq ⊆ supset ⊃ supseteq ⊇ perp ⟂ mid ∣
-    parallel ∥ to → rightarrow → longrightarrow ⟶ leftarrow ← gets ← mapsto ↦ Rightarrow ⇒ Leftarrow ⇐
-    implies ⟹ Longrightarrow ⟹ iff ⟺ Leftrightarrow ⇔ Longleftrightarrow ⟺ uparrow ↑ downarrow ↓ cdot ⋅
-    times × div ÷ pm ± mp ∓ ast ∗ star ⋆ circ ∘ bullet ∙ odot ⊙ otimes ⊗ oplus ⊕ cup ∪ cap ∩ setminus ∖
-    backslash ∖ vee ∨ lor ∨ wedge ∧ land ∧ colon : int ∫ iint ∬ oint ∮ subsetneq ⊊
-    supsetneq ⊋ succcurlyeq ≽ preccurlyeq ≼ precsim ≾ succsim ≿ longmapsto ⟼ longleftarrow ⟵ leftrightarrow ↔
-    longleftrightarrow ⟷ mod mod bmod mod"""
+    """le ≤ leq ≤ leqslant ⩽ leqq ≦ ge ≥ geq ≥ geqslant ⩾ geqq ≧ ne ≠ neq ≠ lt < gt > ll ≪ gg ≫ approx ≈ sim
+    ∼ simeq ≃ cong ≅ equiv ≡ asymp ≍ propto ∝ lesssim ≲ gtrsim ≳ prec ≺ succ ≻ preceq ⪯ succeq ⪰
+    coloneqq ≔ eqqcolon ≕ triangleq ≜ doteq ≐ in ∈ notin ∉ ni ∋ subset ⊂ subseteq ⊆ supset ⊃ supseteq ⊇
+    perp ⟂ mid ∣ parallel ∥ to → rightarrow → longrightarrow ⟶ leftarrow ← gets ← mapsto ↦ Rightarrow ⇒
+    Leftarrow ⇐ implies ⟹ Longrightarrow ⟹ iff ⟺ Leftrightarrow ⇔ Longleftrightarrow ⟺ uparrow ↑
+    downarrow ↓ cdot ⋅ times × div ÷ pm ± mp ∓ ast ∗ star ⋆ circ ∘ bullet ∙ odot ⊙ otimes ⊗ oplus ⊕ cup
+    ∪ cap ∩ setminus ∖ backslash ∖ vee ∨ lor ∨ wedge ∧ land ∧ colon : int ∫ iint ∬ oint ∮ subsetneq ⊊
+    supsetneq ⊋ succcurlyeq ≽ preccurlyeq ≼ precsim ≾ succsim ≿ longmapsto ⟼ longleftarrow ⟵
+    leftrightarrow ↔ longleftrightarrow ⟷ mod mod bmod mod"""
 ) | {"-": "−", "*": "∗"}
 BIG_OPERATORS = _table("sum ∑ prod ∏ bigcup ⋃ bigcap ⋂ bigvee ⋁ bigwedge ⋀ bigotimes ⨂ bigoplus ⨁")
 OPENING = _table("{ { lbrace { lbrack [ langle ⟨ lfloor ⌊ lceil ⌈ lvert | lVert ‖ llbracket ⟦") | {

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from symbound.errors import InputError
 from symbound.formula.tex.macros import standard
-from symbound.formula.tex.macros.expander import BEGIN, END, Expander
+from symbound.formula.tex.macros.expander import Expander
+from symbound.formula.tex.macros.primitives import BEGIN, END
 from symbound.formula.tex.macros.stream import Malformed, text_of
 from symbound.formula.tex.tokens import PARAGRAPH, SPACE, Lexer, Position, Token
 from symbound.paper.formulas import bare_name, is_display, read_formula

@@ -13,12 +13,12 @@ from symbound.paper.mathml import mathml
 PIECES = [
     *Expander.for_latex(print).handlers,
     *Expander.for_latex(print).meanings.current,
-    *r"""{ } { } { } [ ] $ $$ \[ \] \( \) # #1 #2 ## & \\ ^ _ ' * % ~ = < > 1 ² x é \a \b {\a} {\b} {a} {m} {b}
-    \begin{align} \end{align} \begin{proof} \end{proof} \begin{lemma} \end{lemma} \begin{a} \end{a}
-    \begin{verbatim} \end{verbatim} \begin{document} \end{document} \begin{restatable} \begin{cases} \end{cases}
-    \input{paper} \input \import \usepackage \documentclass \section \label \ref \verb \url \newtheorem \comment
-    \AtBeginDocument \endinput \endcsname \def\a \def\b#1 \left \right \over \big \not \substack \sqrt \mathbb
-    \ ``` <!-- --> **Proof** \proof \endproof \align \endalign""".split(),  # noqa: SIM905
+    *r"""{ } { } { } [ ] $ $$ \[ \] \( \) # #1 #2 ## & \\ ^ _ ' * % ~ = < > 1 ² x é \a \b {\a} {\b} {a} {m}
+    {b} \begin{align} \end{align} \begin{proof} \end{proof} \begin{lemma} \end{lemma} \begin{a} \end{a}
+    \begin{verbatim} \end{verbatim} \begin{document} \end{document} \begin{restatable} \begin{cases}
+    \end{cases} \input{paper} \input \import \usepackage \documentclass \section \label \ref \verb \url
+    \newtheorem \comment \AtBeginDocument \endinput \endcsname \def\a \def\b#1 \left \right \over \big
+    \not \substack \sqrt \mathbb \ ``` <!-- --> **Proof** \proof \endproof \align \endalign""".split(),  # noqa: SIM905
     *[" ", "\n", "\n\n", "\n# ", "\n% symbound: assume ", "\n% symbound: skip\n"] * 4,
 ]
 SAMPLES = [path.read_text() for path in sorted((Path(__file__).parents[1] / "data/papers").iterdir())]

@@ -1,6 +1,5 @@
 """Expanding macros as TeX would, within limits, without typesetting anything."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -9,9 +8,16 @@ from functools import cache
 from typing import Protocol
 
 from symbound.formula.tex.macros import standard
-from symbound.formula.tex.macros.conditionals import CONDITIONALS, branch, looks_conditional, undecided
-from symbound.formula.tex.macros.definitions import DEFINITIONS
+from symbound.formula.tex.macros.conditionals import looks_conditional
 from symbound.formula.tex.macros.meanings import Macro, Meaning, Meanings
+from symbound.formula.tex.macros.primitives import (
+    BEGIN,
+    COMMANDS,
+    END,
+    EXPANDABLE,
+    leave_environment,
+    unknown_conditional,
+)
 from symbound.formula.tex.macros.stream import UNCLOSED, Malformed, Stream, text_of
 from symbound.formula.tex.tokens import Lexer, Position, Token, Tokens
 
@@ -20,12 +26,6 @@ MAX_EXPANSIONS = 10_000
 MAX_TOKENS = 500_000
 MAX_NESTING = 50
 
-_MATTERS_IN_PROSE = re.compile(
-    rf"^\\(?:let|@ifstar)|\$\$|\\[\[\]]|\\(?:begin|end)\{{(?:{'|'.join(standard.DISPLAYS)})"
-    r"|\\(?:ensuremath|(?:re)?newcommand|DeclareMathOperator|csname)"
-)
-
-BEGIN, END = "\\begin{", "\\end{"
 
 Handler = Callable[["Expander", Token], Token | None]
 """Carries out a command, and returns the token to pass on, if any."""
@@ -45,7 +45,7 @@ class Expander:
         self.report = report
         self.stream: Stream = Stream()
         self.meanings = Meanings()
-        self.handlers = _EXPANDABLE | _COMMANDS
+        self.handlers = EXPANDABLE | COMMANDS
         self.conditions: list[bool] = []  # For each open conditional, whether its test was decided.
         self.guesses = 0
         self.next_is_global = False
@@ -86,7 +86,7 @@ class Expander:
         return None
 
     def next_unexpandable(self) -> Token | None:
-        return self.next(_EXPANDABLE)
+        return self.next(EXPANDABLE)
 
     def expanded(self, tokens: Sequence[Token]) -> list[Token]:
         """The tokens with macros expanded, and nothing carried out."""
@@ -175,7 +175,7 @@ class Expander:
             return
         if isinstance(meaning, Macro) and not standard.PROGRAMMING.isdisjoint(meaning.body):
             meaning = name
-        elif isinstance(meaning, Macro) and _is_layout(meaning, self.stream.lexer.file):
+        elif isinstance(meaning, Macro) and standard.is_layout(meaning.body, self.stream.lexer.file):
             meaning = replace(meaning, is_layout=True)
         in_doubt = not all(self.conditions[-MAX_NESTING:])
         if in_doubt and self.is_defined(name) and self.meanings.of(name) != meaning:
@@ -196,15 +196,15 @@ class Expander:
         left: Token | None = token
         if isinstance(meaning, Macro):
             left = None if self._expand(token, meaning) else token
-        elif meaning in _EXPANDABLE:
-            left = self._run(_EXPANDABLE[meaning], token)
+        elif meaning in EXPANDABLE:
+            left = self._run(EXPANDABLE[meaning], token)
         if left:
             self.stream.push([left])
 
     def _handler_by_form(self, name: str, handlers: dict[str, Handler]) -> Handler | None:
         if name.startswith(END):
-            return _leave_environment if handlers is self.handlers else None
-        return _unknown_conditional if looks_conditional(name, self.stream) else None
+            return leave_environment if handlers is self.handlers else None
+        return unknown_conditional if looks_conditional(name, self.stream) else None
 
     def _run(self, handler: Handler, command: Token) -> Token | None:
         if self._nesting > MAX_NESTING:
@@ -267,13 +267,6 @@ class Expander:
                 self.meanings.define(culprit.text, "\\recursive", everywhere=True)
 
 
-def _is_layout(macro: Macro, file: str) -> bool:
-    if not file.endswith((".cls", ".sty")):
-        return False
-    text = "".join(item for item in macro.body if isinstance(item, str))
-    return (file.endswith(".cls") or "@" in text) and not _MATTERS_IN_PROSE.search(text)
-
-
 @cache
 def _built_in() -> dict[str, Meaning]:
     def report(position: Position, message: str, *, error: bool = False) -> None:
@@ -283,101 +276,3 @@ def _built_in() -> dict[str, Meaning]:
     lexer.at_is_letter = True
     expander.run(lexer)
     return expander.meanings.current
-
-
-def _unknown_conditional(expander: Expander, command: Token) -> Token | None:
-    return branch(undecided, expander, command)
-
-
-def _expand_after(expander: Expander, _: Token) -> None:
-    first = expander.stream.token()
-    expander.expand_once(expander.stream.token())
-    expander.stream.push([first])
-
-
-def _csname(expander: Expander, command: Token) -> None:
-    expander.stream.push(command.spelt([expander.command_name()]))
-
-
-def _open_brace(expander: Expander, brace: Token) -> Token:
-    expander.meanings.open("{", brace)
-    return brace
-
-
-def _close_brace(expander: Expander, brace: Token) -> Token:
-    groups = expander.meanings.groups
-    if groups and groups[-1].name == "{":
-        expander.meanings.close()
-    else:
-        expander.report(brace.position, "This } closes nothing.")
-    return brace
-
-
-def _begin(expander: Expander, command: Token) -> Token | None:
-    name = expander.name()
-    expander.meanings.open(f"{{{name}}}", command)
-    if expander.is_users_environment(name):
-        expander.stream.push(command.spelt([f"\\{name}"]))
-        if expander.stream.in_math:
-            return None
-    return command._replace(text=f"{BEGIN}{name}}}")
-
-
-def _end(expander: Expander, command: Token) -> None:
-    name = expander.name()
-    closing = [f"\\end{name}"] if expander.is_users_environment(name) else []
-    expander.stream.push(command.spelt([*closing, f"{END}{name}}}"]))
-
-
-def _leave_environment(expander: Expander, end: Token) -> Token | None:
-    name = end.text[len(END) : -1]
-    expander.close(f"{{{name}}}")
-    return None if expander.stream.in_math and expander.is_users_environment(name) else end
-
-
-def _ensure_math(expander: Expander, command: Token) -> None:
-    inside = expander.stream.argument()
-    opening, closing = command.spelt(["\\(", "\\)"])
-    expander.stream.push(inside if expander.stream.in_math else [opening, *inside, closing])
-
-
-def _brace_arguments(expander: Expander, command: Token) -> Token:
-    """Keep `\\frac\\a\\b` meaning `\\frac{\\a}{\\b}` once the macros have become several tokens."""
-    stream = expander.stream
-    taken: list[Token] = []
-    for still_to_come in reversed(range(standard.ARGUMENTS[command.text])):
-        following = stream.peek()
-        meaning = expander.meanings.of(following)
-        is_macro = isinstance(meaning, Macro) and not meaning.parameters
-        if not is_macro and (not still_to_come or following in ("", "[")):
-            break
-        first = stream.pending[-1]
-        try:
-            argument = stream.argument()
-        except Malformed:
-            break  # The formula's parser says what is missing.
-        opening, closing = first.spelt("{}")
-        taken += [opening, *argument, closing] if is_macro or following == "{" else argument
-    stream.push(taken)
-    return command
-
-
-_EXPANDABLE: dict[str, Handler] = {
-    **CONDITIONALS,
-    "\\expandafter": _expand_after,
-    "\\csname": _csname,
-    "\\noexpand": lambda expander, _: expander.stream.token(),
-}
-
-_COMMANDS: dict[str, Handler] = {
-    **DEFINITIONS,
-    **dict.fromkeys(standard.ARGUMENTS, _brace_arguments),
-    "{": _open_brace,
-    "}": _close_brace,
-    "\\begingroup": lambda expander, command: expander.meanings.open("\\begingroup", command),
-    "\\endgroup": lambda expander, _: expander.close("\\begingroup"),
-    "\\begin": _begin,
-    "\\end": _end,
-    "\\ensuremath": _ensure_math,
-    "\\relax": lambda *_: None,
-}

@@ -1,5 +1,8 @@
 """What has to be known of TeX, LaTeX and common packages, none of whose files are read."""
 
+import re
+from collections.abc import Iterable
+
 from symbound.formula.tex.tokens import commands
 
 DISPLAYS = frozenset(
@@ -89,3 +92,16 @@ PACKAGES = {
     """,
     "mleftright": r"\let\mleft\left \let\mright\right",
 }
+
+_MATTERS_IN_PROSE = re.compile(
+    rf"^\\(?:let|@ifstar)|\$\$|\\[\[\]]|\\(?:begin|end)\{{(?:{'|'.join(DISPLAYS)})"
+    r"|\\(?:ensuremath|(?:re)?newcommand|DeclareMathOperator|csname)"
+)
+
+
+def is_layout(body: Iterable[str | int], file: str) -> bool:
+    """Whether a macro with this body, defined in this file, is a class's or a package's own machinery."""
+    if not file.endswith((".cls", ".sty")):
+        return False
+    text = "".join(item for item in body if isinstance(item, str))
+    return (file.endswith(".cls") or "@" in text) and not _MATTERS_IN_PROSE.search(text)

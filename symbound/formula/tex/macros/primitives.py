@@ -1,0 +1,115 @@
+"""Groups, environments and the other built-in commands that the expander carries out."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from symbound.formula.tex.macros import standard
+from symbound.formula.tex.macros.conditionals import CONDITIONALS, branch, undecided
+from symbound.formula.tex.macros.definitions import DEFINITIONS
+from symbound.formula.tex.macros.meanings import Macro
+from symbound.formula.tex.macros.stream import Malformed
+from symbound.formula.tex.tokens import Token
+
+if TYPE_CHECKING:
+    from symbound.formula.tex.macros.expander import Expander, Handler
+
+BEGIN, END = "\\begin{", "\\end{"
+
+
+def unknown_conditional(expander: Expander, command: Token) -> Token | None:
+    return branch(undecided, expander, command)
+
+
+def _expand_after(expander: Expander, _: Token) -> None:
+    first = expander.stream.token()
+    expander.expand_once(expander.stream.token())
+    expander.stream.push([first])
+
+
+def _csname(expander: Expander, command: Token) -> None:
+    expander.stream.push(command.spelt([expander.command_name()]))
+
+
+def _open_brace(expander: Expander, brace: Token) -> Token:
+    expander.meanings.open("{", brace)
+    return brace
+
+
+def _close_brace(expander: Expander, brace: Token) -> Token:
+    groups = expander.meanings.groups
+    if groups and groups[-1].name == "{":
+        expander.meanings.close()
+    else:
+        expander.report(brace.position, "This } closes nothing.")
+    return brace
+
+
+def _begin(expander: Expander, command: Token) -> Token | None:
+    name = expander.name()
+    expander.meanings.open(f"{{{name}}}", command)
+    if expander.is_users_environment(name):
+        expander.stream.push(command.spelt([f"\\{name}"]))
+        if expander.stream.in_math:
+            return None
+    return command._replace(text=f"{BEGIN}{name}}}")
+
+
+def _end(expander: Expander, command: Token) -> None:
+    name = expander.name()
+    closing = [f"\\end{name}"] if expander.is_users_environment(name) else []
+    expander.stream.push(command.spelt([*closing, f"{END}{name}}}"]))
+
+
+def leave_environment(expander: Expander, end: Token) -> Token | None:
+    name = end.text[len(END) : -1]
+    expander.close(f"{{{name}}}")
+    return None if expander.stream.in_math and expander.is_users_environment(name) else end
+
+
+def _ensure_math(expander: Expander, command: Token) -> None:
+    inside = expander.stream.argument()
+    opening, closing = command.spelt(["\\(", "\\)"])
+    expander.stream.push(inside if expander.stream.in_math else [opening, *inside, closing])
+
+
+def _brace_arguments(expander: Expander, command: Token) -> Token:
+    """Keep `\\frac\\a\\b` meaning `\\frac{\\a}{\\b}` once the macros have become several tokens."""
+    stream = expander.stream
+    taken: list[Token] = []
+    for still_to_come in reversed(range(standard.ARGUMENTS[command.text])):
+        following = stream.peek()
+        meaning = expander.meanings.of(following)
+        is_macro = isinstance(meaning, Macro) and not meaning.parameters
+        if not is_macro and (not still_to_come or following in ("", "[")):
+            break
+        first = stream.pending[-1]
+        try:
+            argument = stream.argument()
+        except Malformed:
+            break  # The formula's parser says what is missing.
+        opening, closing = first.spelt("{}")
+        taken += [opening, *argument, closing] if is_macro or following == "{" else argument
+    stream.push(taken)
+    return command
+
+
+EXPANDABLE: dict[str, Handler] = {
+    **CONDITIONALS,
+    "\\expandafter": _expand_after,
+    "\\csname": _csname,
+    "\\noexpand": lambda expander, _: expander.stream.token(),
+}
+
+COMMANDS: dict[str, Handler] = {
+    **DEFINITIONS,
+    **dict.fromkeys(standard.ARGUMENTS, _brace_arguments),
+    "{": _open_brace,
+    "}": _close_brace,
+    "\\begingroup": lambda expander, command: expander.meanings.open("\\begingroup", command),
+    "\\endgroup": lambda expander, _: expander.close("\\begingroup"),
+    "\\begin": _begin,
+    "\\end": _end,
+    "\\ensuremath": _ensure_math,
+    "\\relax": lambda *_: None,
+}
