@@ -9,7 +9,17 @@ from symbound.kernel.definitions import recognise
 from symbound.kernel.finiteness import is_nonnegative, whole
 from symbound.kernel.labels import Declared
 from symbound.kernel.nodes import Node, subparts, symbols
-from symbound.kernel.terms import Dimension, Divergence, Expectation, Mean, Total, Value, samples, unfold
+from symbound.kernel.terms import (
+    Dimension,
+    Divergence,
+    Expectation,
+    Mean,
+    Total,
+    Value,
+    plain_relations,
+    samples,
+    unfold,
+)
 from symbound.kernel.theorem import Theorem
 
 _MEANINGS = {
@@ -77,7 +87,8 @@ def plain_name(term: Expr) -> str:
 
 def named_terms(formulas: Iterable[Expr | Relation], taken: Iterable[str]) -> dict[str, Expr]:
     """The structured terms of the formulas by their plain names. A second R_hat is R_hat_2."""
-    used, names = set(taken), {}
+    used = set(taken)
+    names: dict[str, Expr] = {}
     for term in dict.fromkeys(
         node for formula in formulas for node in walk(formula) if isinstance(node, Node)
     ):
@@ -97,8 +108,7 @@ def bound_of(theorem: Theorem) -> TheoremBound:
     sides = [relation.right] if theorem.failure is None else [relation.right, theorem.failure]
     terms = named_terms(sides, [symbol.name for symbol in theorem.symbols if isinstance(symbol, Variable)])
     as_names: Mapping[Expr, Expr] = {term: Variable(name) for name, term in terms.items()}
-    facts = [fact for hypothesis in theorem.hypotheses if not (parts := unfold(hypothesis))[0] and not parts[1].given
-             for fact in parts[1].relations]  # fmt: skip
+    facts = plain_relations(theorem.hypotheses)
     facts += [fact for term in terms.values() for fact in _ranges_of(term, theorem)]
     named = dict.fromkeys(fact.map(lambda side: replace(side, as_names)) for fact in facts)
     scalar = [fact for fact in named if not any(isinstance(node, Node) for node in walk(fact))]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from symbound.formula.nodes import Apply, Expr
-from symbound.kernel.nodes import fresh, subparts, symbols
+from symbound.kernel.nodes import fresh, opened, subparts, symbols
 from symbound.kernel.terms import (
     Expectation,
     Function,
@@ -115,7 +115,7 @@ def _gap(term: Supremum) -> Defined | None:
 
 def _complexity(term: Expectation) -> Defined | None:
     _, supremum = term.open()
-    member, body = supremum.open(term) if isinstance(supremum, Supremum) else (None, None)
+    member, body = opened(supremum, Supremum, term)
     if member and isinstance(term.sort, Signs) and (signed := _first_mean(body)):
         point, summand = signed.open()
         for absolute, name in ((True, "Rad_S"), (False, "Rad_S_plain")):

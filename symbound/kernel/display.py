@@ -7,7 +7,6 @@ from symbound.kernel.definitions import Defined, recognise
 from symbound.kernel.finiteness import whole
 from symbound.kernel.nodes import Binder, Bound, Node, Symbol
 from symbound.kernel.terms import (
-    Class,
     Clause,
     Definition,
     Dimension,
@@ -30,9 +29,6 @@ from symbound.kernel.terms import (
     size,
     unfold,
 )
-
-# Text leaves these out where they are the subject of a definition: Phi is the gap of F on S.
-_USUAL = ("F", "S", "n")
 
 
 def describe(node: Node) -> str:
@@ -134,7 +130,7 @@ def _relation(relation: Relation) -> str:
 
 def _with_infima(expr: Expr) -> Expr:
     """The infimum is defined as -sup(-x)."""
-    infima = {}
+    infima: dict[Expr, Expr] = {}
     for part in walk(expr):
         match part:
             case Apply("neg", (Supremum(body=Apply("neg")) as negated,)):
@@ -164,17 +160,20 @@ def _binder(term: Binder) -> str:
 
 
 def _drawn(variable: Symbol) -> str:
-    unusual = isinstance(variable, Sample | Signs) and str(variable.size) not in _USUAL
-    return f"{variable} of size {variable.size}" if unusual else str(variable)  # type: ignore[attr-defined]
+    if isinstance(variable, Sample | Signs) and str(variable.size) != "n":
+        return f"{variable} of size {variable.size}"
+    return str(variable)
 
 
 def _defined(defined: Defined) -> str:
+    """The usual F, S, n and loss are left out: Phi is the gap of F on S."""
     member, sample = defined.member, defined.sample
     subject: list[object] = [member if defined.is_of_loss else defined.summand]
     if defined.name.startswith(("Phi", "Rad")):
         assert member is not None
-        is_usual = isinstance(member.of, Class) and str(member.of) in _USUAL
-        over = [f"{defined.summand} for {_ranging(member)}"]
-        subject = over if not defined.is_of_loss else [] if is_usual else [member.of]
-    data = sample.size if sample and defined.name in ("Rad", "Rad_plain") else sample
-    return _applied(defined.name, *subject, *([] if data is None or str(data) in _USUAL else [data]))
+        if not defined.is_of_loss:
+            subject = [f"{defined.summand} for {_ranging(member)}"]
+        else:
+            subject = [] if str(member.of) == "F" else [member.of]
+    data, usual = (sample.size, "n") if sample and defined.name in ("Rad", "Rad_plain") else (sample, "S")
+    return _applied(defined.name, *subject, *([] if data is None or str(data) == usual else [data]))

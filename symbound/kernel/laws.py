@@ -9,7 +9,7 @@ from symbound.errors import InputError, Refused
 from symbound.formula.nodes import ONE, ZERO, Apply, Expr, Relation
 from symbound.kernel.finiteness import is_nonnegative
 from symbound.kernel.logic import relation_of, require_arbitrary
-from symbound.kernel.nodes import Binder, fresh, rewrite, subparts, symbols
+from symbound.kernel.nodes import fresh, opened, rewrite, subparts, symbols
 from symbound.kernel.terms import (
     Draws,
     Expectation,
@@ -34,7 +34,7 @@ def axiom(name: str, relation: Relation, *premises: Theorem, **options: Any) -> 
     return _make(name, plain(relation), premises, axiom=True, **{"finite": relation, **options})
 
 
-def rebinder(term: Binder, variable: Any) -> Callable[[Expr], Any]:
+def rebinder(term: Linear, variable: Any) -> Callable[[Expr], Expr]:
     """Puts a body under the same operator as the term's."""
     if not (term.sort.admits(variable) and variable.admits(term.sort)):
         raise InputError(f"{variable} does not have the range of the variable of {term}.")
@@ -81,8 +81,8 @@ def _expanded(term: Expr) -> Expr:
                 constant = [factor for factor in _factors(part) if variable not in symbols(factor)]
                 varying = [factor for factor in _factors(part) if variable in symbols(factor)]
                 if constant:
-                    return reduce(mul, [*constant, spread(reduce(mul, varying))])  # type: ignore[no-any-return]
-        return operator(part)  # type: ignore[no-any-return]
+                    return reduce(mul, [*constant, spread(reduce(mul, varying))])
+        return operator(part)
 
     return spread(_expanded(body))
 
@@ -93,10 +93,10 @@ def _factors(product: Expr) -> list[Expr]:
     return [product]
 
 
-def exchange(term: Linear) -> Theorem:
+def exchange(term: Expr) -> Theorem:
     """Two linear operators commute, if the term is bounded (Fubini) or not negative (Tonelli)."""
-    outer, inner_term = term.open() if isinstance(term, Linear) else (None, None)
-    if not isinstance(inner_term, Linear):
+    outer, inner_term = opened(term, Linear)
+    if not (isinstance(term, Linear) and isinstance(inner_term, Linear)):
         raise Refused(
             f"Only means, expectations and sums can be exchanged, and {term} is not one inside another. "
             "With a supremum only sup E ≤ E sup holds; E sup needs symmetrization or a union bound."
@@ -111,7 +111,7 @@ def exchange(term: Linear) -> Theorem:
     return axiom("exchange", result, finite=None, bounded=[term, result.right])
 
 
-def upper_bound(term: Supremum | Total, member: Member) -> Theorem:
+def upper_bound(term: Expr, member: Member) -> Theorem:
     """One value is at most the supremum, and at most the sum if no value is negative."""
     if not (isinstance(term, Supremum) or (isinstance(term, Total) and is_nonnegative(term))):
         raise InputError(f"{term} is neither a supremum nor a sum of terms that are plainly not negative.")
@@ -126,6 +126,12 @@ def least_upper_bound(premise: Theorem, member: Member) -> Theorem:
     require_arbitrary([member], premise.hypotheses)
     result = over_class(Supremum, member, relation.left) <= relation.right
     return axiom("least-upper-bound", result, premise, finite=None)
+
+
+def as_mean(term: Expr) -> Mean:
+    if not isinstance(term, Mean):
+        raise InputError(f"Expected a mean over a sample, such as R_hat(f), but found {term}.")
+    return term
 
 
 def open_mean(term: Expr, *, signed: bool) -> tuple[Point, Expr]:
@@ -154,13 +160,13 @@ def unbiased(term: Mean) -> Theorem:
     return axiom("unbiased-mean", result, finite=(result.right, term.sample))
 
 
-def swap_signs(term: Expectation) -> Theorem:
+def swap_signs(term: Expr) -> Theorem:
     """E_S E_S' h = E_S E_S' E_σ h', if the samples enter h only as mean_S' g − mean_S g.
 
     Exchanging Zᵢ with Z'ᵢ where σᵢ = −1 keeps the law of the samples, and signs both means.
     """
-    sample, inner = term.open() if isinstance(term, Expectation) else (None, None)
-    ghost, body = inner.open(sample) if isinstance(inner, Expectation) else (None, None)
+    sample, inner = opened(term, Expectation)
+    ghost, body = opened(inner, Expectation, sample)
     if not (isinstance(sample, Sample) and sample.admits(ghost)):
         raise InputError(f"Expected an expectation over a sample and its ghost, but found {term}.")
     signs = fresh(Signs("sigma", sample.size), body)
@@ -187,7 +193,7 @@ def swap_signs(term: Expectation) -> Theorem:
 
 def flip_signs(term: Expectation) -> Theorem:
     """E_σ h(σ) = E_σ h(−σ)."""
-    signs, body = term.open() if isinstance(term, Expectation) else (None, None)
+    signs, body = opened(term, Expectation)
     if not isinstance(signs, Signs):
         raise InputError(f"Expected an expectation over signs, but found {term}.")
 

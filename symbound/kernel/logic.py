@@ -8,7 +8,18 @@ from symbound.formula.nodes import Expr, Relation, Variable
 from symbound.kernel.nodes import Symbol, symbols
 from symbound.kernel.scalar import establish, opaque_terms
 from symbound.kernel.substitution import Values, check_sorts, substituted
-from symbound.kernel.terms import Clause, ForAll, Sample, Statement, conjuncts, fold, is_plain, plain, samples
+from symbound.kernel.terms import (
+    Clause,
+    ForAll,
+    Sample,
+    Statement,
+    conjuncts,
+    fold,
+    is_plain,
+    plain,
+    plain_relations,
+    samples,
+)
 from symbound.kernel.theorem import Citation, Theorem, _make, require_sure, require_theorems
 
 
@@ -28,15 +39,8 @@ def cite(name: str, statement: Statement, failure: Expr | None, hypotheses: Sequ
 def algebra(goals: Sequence[Relation], *premises: Theorem) -> Theorem:
     """What the prover derives from plain premises and their plain hypotheses."""
     require_sure(*premises)
-    facts = [fact for premise in premises for fact in (premise.statement, *premise.hypotheses)]
-    known = [
-        relation
-        for fact in facts
-        if isinstance(fact, Clause) and not fact.given
-        for relation in fact.relations
-    ]
-    statement = plain(*goals)
-    checked = establish(goals, known)
+    known = plain_relations(fact for premise in premises for fact in (premise.statement, *premise.hypotheses))
+    statement, checked = plain(*goals), establish(goals, known)
     return _make("algebra", statement, premises, finite=opaque_terms(goals), side_condition=checked)
 
 

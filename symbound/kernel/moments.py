@@ -9,7 +9,7 @@ from symbound.formula.nodes import ONE, ZERO, Apply, E, Expr, Relation, call
 from symbound.kernel.finiteness import is_nonnegative
 from symbound.kernel.laws import axiom, dependent_summand, open_mean
 from symbound.kernel.logic import relation_of, require_arbitrary
-from symbound.kernel.nodes import Binder, symbols
+from symbound.kernel.nodes import Binder, opened, symbols
 from symbound.kernel.terms import (
     Clause,
     Definition,
@@ -73,7 +73,7 @@ def bounded_differences(term: Expr, sample: Sample, find_range: RangeFinder) -> 
             case Mean() if part.sample == sample:
                 return width(part, bound) / sample.size
             case Apply("+" | "-" | "neg" | "abs", args):
-                return reduce(add, [moves(arg, bound) for arg in args if sample in symbols(arg)])  # type: ignore[no-any-return]
+                return reduce(add, [moves(arg, bound) for arg in args if sample in symbols(arg)])
             case Apply("min" | "max", args):
                 return call("max", *[moves(arg, bound) for arg in args])
             case Apply("*", (factor, rest)) if symbols(factor).isdisjoint(bound):
@@ -190,7 +190,7 @@ def kl_convexity(premise: Theorem) -> Theorem:
     """Jensen for kl, which is jointly convex: from E c·kl(a‖b) ≤ r with c > 0, c·kl(E a ‖ E b) ≤ r."""
     relation = relation_of(premise, "<=")
     term = relation.left
-    variable, body = term.open() if isinstance(term, Expectation) else (None, None)
+    variable, body = opened(term, Expectation)
     match body:
         case Apply("*", (scale, Apply("kl", args))) if variable not in symbols(scale):
             assert isinstance(term, Expectation)
@@ -201,11 +201,10 @@ def kl_convexity(premise: Theorem) -> Theorem:
 
 
 def _open_complexity(term: Expr) -> tuple[Member, Mean, Point, Expr]:
-    member, inner = term.open() if isinstance(term, Supremum) else (None, term)
-    point, summand = open_mean(inner, signed=True)
-    if not isinstance(member, Member) or inner.signs in symbols(member):
+    member, inner = opened(term, Supremum)
+    if not isinstance(inner, Mean) or inner.signs in symbols(member):
         raise InputError(f"Expected the supremum of a signed mean, but found {term}.")
-    return member, inner, point, summand
+    return member, inner, *open_mean(inner, signed=True)
 
 
 def contraction(
@@ -224,7 +223,8 @@ def contraction(
     z, _ = a.open(outer, inner, factor, f, g)
 
     def value(term: Binder, member: Member) -> Expr:
-        return term.at(member).at(z)  # type: ignore[no-any-return]
+        summand: Expr = term.at(member).at(z)
+        return summand
 
     wanted = [abs(value(outer, f) - value(outer, g)) <= factor * abs(value(inner, f) - value(inner, g))]
     wanted += [abs(value(outer, f)) <= factor * abs(value(inner, f))] * with_zero

@@ -25,7 +25,8 @@ class Node:
 
     @cached_property
     def parts(self) -> tuple[object, ...]:
-        return tuple(getattr(self, name) for name in self.__match_args__)
+        names: tuple[str, ...] = self.__match_args__
+        return tuple(getattr(self, name) for name in names)
 
     @cached_property
     def symbols(self) -> frozenset[Symbol | Variable]:
@@ -128,6 +129,11 @@ class Binder(Node):
     @cached_property
     def reach(self) -> int:
         return max(reach(self.body) - 1, reach((self.sort, self.parts[2:])))
+
+
+def opened(term: object, kind: Any, *avoid: object) -> tuple[Any, Any]:
+    """The variable and the body if the term is a binder of that kind, and two Nones if not."""
+    return term.open(*avoid) if isinstance(term, Binder) and isinstance(term, kind) else (None, None)
 
 
 def admits(variable: Symbol | Variable, value: object) -> bool:

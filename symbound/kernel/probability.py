@@ -4,7 +4,7 @@ from functools import reduce
 from operator import add
 
 from symbound.errors import InputError, Refused
-from symbound.formula.nodes import Expr, Relation, Variable, call
+from symbound.formula.nodes import Expr, Variable, call
 from symbound.kernel.definitions import sample_variance, variance
 from symbound.kernel.finiteness import is_nonnegative
 from symbound.kernel.laws import open_mean
@@ -19,8 +19,10 @@ from symbound.kernel.terms import (
     Sample,
     Total,
     fold,
+    is_plain,
     over_class,
     plain,
+    plain_relations,
     samples,
 )
 from symbound.kernel.theorem import Theorem, _make, require_sure, require_theorems
@@ -120,18 +122,8 @@ def tune_freely(event: Theorem, parameter: Variable) -> Theorem:
             f"only if {parameter} occurs in the bound alone and the bound is free of the data. "
             "Otherwise take a union bound over the values."
         )
-    given: list[Relation] = []
-    others = []
-    for hypothesis in event.hypotheses:
-        if (
-            isinstance(hypothesis, Clause)
-            and not hypothesis.given
-            and parameter in hypothesis.symbols
-            and not samples(hypothesis)
-        ):
-            given += hypothesis.relations
-        else:
-            others.append(hypothesis)
+    ranges = [h for h in event.hypotheses if is_plain(h) and parameter in h.symbols and not samples(h)]
+    given, others = plain_relations(ranges), [h for h in event.hypotheses if h not in ranges]
     require_arbitrary([parameter], others)
     statement = fold((parameter,), Clause((relation,), tuple(given)))
     return _make(

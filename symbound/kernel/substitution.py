@@ -31,7 +31,8 @@ def check_sorts(values: Values) -> None:
         if not (isinstance(symbol, Variable) or (isinstance(symbol, Symbol) and symbol.is_variable)):
             raise InputError(f"{symbol} is not a variable, so it cannot be given a value.")
         require_closed(symbol, value)
-        sort = symbol if isinstance(symbol, Variable) else type(symbol)(*substituted(symbol.parts, values))
+        parts: tuple[Any, ...] = (symbol.name,) if isinstance(symbol, Variable) else symbol.parts
+        sort = type(symbol)(*substituted(parts, values))
         if not admits(sort, value):
             raise Refused(f"{value} cannot stand for {symbol}: its sort, size or class is different.")
         if isinstance(value, Definition) and "Sample" in value.sorts:

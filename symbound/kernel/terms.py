@@ -7,7 +7,7 @@ arguments are.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -269,6 +269,11 @@ def plain(*relations: Relation) -> Clause:
 
 def is_plain(statement: Statement) -> bool:
     return isinstance(statement, Clause) and not statement.given
+
+
+def plain_relations(statements: Iterable[Statement]) -> list[Relation]:
+    """The relations of those statements that have no quantifier and no condition."""
+    return [r for own in statements if isinstance(own, Clause) and not own.given for r in own.relations]
 
 
 def conjuncts(statement: Statement) -> tuple[Statement, ...]:

@@ -7,7 +7,7 @@ from symbound.formula.nodes import Apply, Expr, Relation, walk
 from symbound.kernel.definitions import recognise
 from symbound.kernel.nodes import subparts
 from symbound.kernel.scalar import NotProved, opaque_terms
-from symbound.kernel.terms import Expectation, Member, Sample, Supremum, samples, unfold
+from symbound.kernel.terms import Expectation, Member, Supremum, samples, unfold
 from symbound.kernel.theorem import Theorem
 from symbound.rules.workspace import Unmet, neat, relations_of
 
@@ -39,9 +39,8 @@ def explain(error: Exception, premises: Sequence[Theorem]) -> str:
         return str(error)
     goals = error.condition.goals
     outcome = "was not proved" if isinstance(error, Undecided) else "does not follow"
-    lessons = dict.fromkeys(_lessons(goals, getattr(error, "premises", premises)))
-    notes = getattr(error, "__notes__", ())
-    return "\n".join([f"{' and '.join(map(str, goals))} {outcome}.", *notes, *lessons, _evidence(error)])
+    notes = dict.fromkeys([*getattr(error, "__notes__", ()), *lessons(goals, premises)])
+    return "\n".join([f"{' and '.join(map(str, goals))} {outcome}.", *notes, _evidence(error)])
 
 
 def explain_failure(theorem: Theorem) -> str:
@@ -60,7 +59,8 @@ def _evidence(error: NotProved) -> str:
     return "\n".join(lines)
 
 
-def _lessons(goals: Sequence[Relation], premises: Sequence[Theorem]) -> Iterator[str]:
+def lessons(goals: Sequence[Relation], premises: Sequence[Theorem]) -> Iterator[str]:
+    """The common mistakes that the shapes of the goals and the premises point to."""
     known = [relation for premise in premises for relation in relations_of(premise)]
     wanted, had = opaque_terms(goals), opaque_terms(known)
     for new in (term for term in wanted if term not in had):
@@ -76,15 +76,12 @@ def _lessons(goals: Sequence[Relation], premises: Sequence[Theorem]) -> Iterator
 
 def _confusions(a: Expr, b: Expr) -> Iterator[str]:
     """How the two terms may have been taken for each other."""
-    if isinstance(a, Expectation) and isinstance(a.sort, Sample):
-        if any(
-            a.sort.admits(sample) and sample not in a.symbols and a.at(sample) == b for sample in samples(b)
-        ):
+    if isinstance(a, Expectation):
+        if any(a.sort.admits(sample) and a.at(sample) == b for sample in samples(b) - samples(a)):
             yield _IN_EXPECTATION.format(random=b, fixed=a)
-    if isinstance(a, Expectation) and isinstance(b, Supremum):
-        if any(isinstance(part, Supremum) for part in subparts(a.body)) and any(
-            isinstance(part, Expectation) and part.sort == a.sort for part in subparts(b.body)
-        ):
+        has_supremum = any(isinstance(part, Supremum) for part in subparts(a))
+        averages = [part for part in subparts(b) if isinstance(part, Expectation) and part.sort == a.sort]
+        if has_supremum and averages and isinstance(b, Supremum):
             yield _SUPREMUM_INSIDE.format(inside=a, outside=b)
     first, second = recognise(a), recognise(b)
     if first and second and first.name == f"{second.name}_plain":

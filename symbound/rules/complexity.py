@@ -4,7 +4,7 @@ from symbound.errors import InputError, Refused
 from symbound.formula.nodes import ONE, ZERO, Apply, Expr, Relation, call, replace
 from symbound.kernel import laws, logic, moments
 from symbound.kernel.definitions import recognise
-from symbound.kernel.nodes import subparts, symbols
+from symbound.kernel.nodes import opened, subparts, symbols
 from symbound.kernel.scalar import NotProved
 from symbound.kernel.substitution import substituted
 from symbound.kernel.terms import (
@@ -23,7 +23,7 @@ from symbound.kernel.terms import (
 from symbound.kernel.theorem import Theorem, require_sure
 from symbound.rules.operators import integrate, monotone, new_variable
 from symbound.rules.step import rule
-from symbound.rules.workspace import deduce, neat, relations_of, settle
+from symbound.rules.workspace import current, deduce, neat, relations_of, settle
 
 
 @rule
@@ -107,7 +107,7 @@ def contract(outer: Expr, inner: Expr, constant: Expr, *facts: Theorem) -> Theor
 def sauer(complexity: Expr, dimension: Expr, *facts: Theorem) -> Theorem:
     """A complexity of 0-1 losses is that of their patterns on the sample, which are at most (en/d)^d."""
     require_sure(*facts)
-    signs, supremum = new_variable(complexity) if isinstance(complexity, Expectation) else (None, None)
+    signs, supremum = opened(complexity, Expectation, tuple(current.get().allowed))
     if not (
         isinstance(signs, Signs) and isinstance(supremum, Supremum) and isinstance(complexity, Expectation)
     ):
@@ -126,10 +126,12 @@ def duality(term: Expr, *facts: Theorem, p: int = 2) -> Theorem:
         equations.append(laws.exchange(term))
         equations.append(laws.linear(relations_of(equations[0])[0].right))
         product = relations_of(equations[1])[0].right
-    j, body = new_variable(product) if isinstance(product, Total) else (None, None)
+    j, body = opened(product, Total, tuple(current.get().allowed))
     if not (isinstance(product, Total) and isinstance(body, Apply) and body.op == "*" and p in (1, 2)):
         raise InputError(f"Expected an inner product or a mean of one, and p = 1 or 2, but found {term}.")
     u, v = body.args
+    own: Expr
+    dual: Expr
     if p == 1:
         own, dual = over_class(Total, j, abs(u)), over_class(Supremum, j, abs(v))
         one = laws.upper_bound(dual, j)

@@ -97,13 +97,13 @@ def _tail(deviation: Expr, differences: Theorem, t: Expr, side: Side, *equations
     variance = neat(sample.size * relation.right**2)
     record(difference=relation.right, sum_of_squares=variance, sample=sample)
     x, u, v = Variable("x"), Variable("t"), Variable("v")
-    events = []
+    term = relation.left.at(sample)
+    centred, events = term - expectation(sample, term), []
     for direction in {"above": [1], "below": [-1], "both": [1, -1]}[side]:
         # Chernoff's method, at the best tilt. Markov's event is strict, so t = 0 needs no case of its own.
         tilt, generic = (4 * direction * t / variance, 4 * direction * u / v)
         moment = moments.differences_mgf(differences, tilt)
         event = settle(probability.markov(moment, sample, call("exp", 4 * t**2 / variance)))
-        centred = relations_of(event)[0].left.args[0].args[1]  # type: ignore[attr-defined]
         given = [u >= 0, v > 0, call("exp", generic * x) < call("exp", 4 * u**2 / v)]
         within = lemma_at(direction * x <= u, given, {x: centred, u: t, v: variance})
         events.append(on_events(lambda _, proof=within: proof, event))
@@ -163,4 +163,4 @@ def independence(term: Expr, *facts: Theorem) -> Theorem:
 def variance_tail(term: Expr, delta: Expr, *facts: Theorem) -> Theorem:
     """For a mean of a function in [0, 1] and n ≥ 2: √Var ≤ √V̂ + √(2 log(1/δ)/(n − 1))."""
     _sure(*facts)
-    return probability.variance_tail(term, delta, summand_range)  # type: ignore[arg-type]
+    return probability.variance_tail(laws.as_mean(term), delta, summand_range)

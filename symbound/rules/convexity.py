@@ -46,7 +46,7 @@ def jensen(term: Expr, *facts: Theorem, of: Expr | None = None) -> Theorem:
 @rule
 def kl_moment(term: Expr, *facts: Theorem) -> Theorem:
     """For a mean of a function in [0, 1]: E exp(n·kl(mean ‖ expectation)) ≤ 2√n."""
-    return moments.kl_moment(term, summand_range)  # type: ignore[arg-type]
+    return moments.kl_moment(laws.as_mean(term), summand_range)
 
 
 @rule

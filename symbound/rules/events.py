@@ -51,8 +51,10 @@ def _for_every(event: Theorem, member: Member) -> Theorem:
     equation = laws.linear(total)
     expanded = relations_of(equation)[0].right
     sums = [part for part in opaque_terms([expanded]) if isinstance(part, Total)]
-    known = {part: _stated_bound(part) for part in sums if part != size(member.of) or samples(part)}
-    bound = neat(replace(expanded, known))  # type: ignore[arg-type]
+    known: dict[Expr, Expr] = {
+        part: _stated_bound(part) for part in sums if part != size(member.of) or samples(part)
+    }
+    bound = neat(replace(expanded, known))
     try:
         within = settle(deduce(total <= bound, equation))
     except Unmet as error:

@@ -9,7 +9,7 @@ from symbound.kernel import logic, probability
 from symbound.kernel.bounds import bound_of
 from symbound.kernel.nodes import Node, Symbol, symbols
 from symbound.kernel.scalar import opaque_terms
-from symbound.kernel.substitution import substituted
+from symbound.kernel.substitution import Values, substituted
 from symbound.kernel.terms import (
     Class,
     Clause,
@@ -19,15 +19,25 @@ from symbound.kernel.terms import (
     Member,
     Point,
     Statement,
+    fold,
     is_plain,
     plain,
+    plain_relations,
     samples,
     unfold,
 )
 from symbound.kernel.theorem import Theorem
-from symbound.rules.stating import read_term, restated
+from symbound.rules.stating import read_term
 from symbound.rules.step import rule
-from symbound.rules.workspace import attempt, current, deduce, forget, on_events, relations_of, settle
+from symbound.rules.workspace import (
+    attempt,
+    current,
+    deduce,
+    forget,
+    on_events,
+    settle,
+    with_failure,
+)
 from symbound.terms.declarations import declared_facts
 from symbound.terms.operations import at_new
 
@@ -51,22 +61,20 @@ def specialize(premise: Theorem, *values: object) -> Theorem:
 
 
 @rule
-def generalize(premise: Theorem, *variables: object) -> Theorem:
+def generalize(premise: Theorem, *variables: Any) -> Theorem:
     """Put 'for all' in front. Inside a probability, only for a parameter of a bound that is free of the data."""
     if premise.failure is None:
         return generalized(premise, variables)
     result = premise
     for variable in reversed(variables):
-        result = settle(probability.tune_freely(result, variable))  # type: ignore[arg-type]
+        result = settle(probability.tune_freely(result, variable))
     return result
 
 
 def generalized(premise: Theorem, variables: tuple[Any, ...]) -> Theorem:
     """The ranges of the variables become the conditions of the statement."""
-    ranges = [
-        h for h in premise.hypotheses if isinstance(h, Clause) and not h.given and h.symbols & set(variables)
-    ]
-    return logic.generalize(premise, variables, [relation for own in ranges for relation in own.relations])
+    ranges = plain_relations(h for h in premise.hypotheses if not h.symbols.isdisjoint(variables))
+    return logic.generalize(premise, variables, ranges)
 
 
 @rule
@@ -76,48 +84,50 @@ def instantiate(premise: Theorem, values: Mapping[object, object], *facts: Theor
     A value for a term of the bound, such as `Rad`, becomes the hypothesis that it bounds that term.
     """
     for_symbols, for_terms = _assignments(premise, values)
-    workspace = current.get()
-    replaced = {symbol for symbol in for_symbols if isinstance(symbol, Variable | Function)}
-    stale = [h for h in premise.hypotheses if h.symbols & replaced and _is_about_terms(h)]
-    kept = {hypothesis for fact in facts for hypothesis in fact.hypotheses}
-    declared = list(declared_facts(tuple(for_symbols.values()), (premise.statement,)))
-    workspace.allowed = {
-        h: None for h in (*workspace.allowed, *declared) if h not in stale or h in (*kept, *declared)
-    }
-    workspace.facts = [
-        *map(logic.assume, workspace.allowed),
-        *(fact for fact in facts if fact.failure is None),
-    ]
-
-    still_used = symbols((*for_symbols.values(), *for_terms.values(), *kept))
-    forget({symbol for symbol in for_symbols if isinstance(symbol, Variable)} - still_used)
+    _make_room(premise, for_symbols, for_terms, facts)
     result = logic.instantiate(premise, for_symbols)
-    # A hypothesis about terms that was only reworded stays one. About a formula for a function, it is proved.
     formulas = {symbol for symbol, value in for_symbols.items() if isinstance(value, Definition)}
     for hypothesis in premise.hypotheses:
-        new = substituted(hypothesis, for_symbols)
-        if new not in workspace.allowed and _is_about_terms(new) and _is_about_terms(hypothesis):
-            proof = attempt(new) if hypothesis.symbols.isdisjoint(formulas) and _may_follow(new) else None
-            if proof:
-                workspace.facts.append(proof)
-            elif hypothesis.symbols.isdisjoint(formulas):
-                workspace.allowed[new] = None
-                workspace.facts.append(logic.assume(new))
+        # One that is only reworded may stay a hypothesis. One about a formula must be proved.
+        if _is_about_terms(hypothesis) and hypothesis.symbols.isdisjoint(formulas):
+            _prove_or_keep(substituted(hypothesis, for_symbols))
     result = settle(result)
     for term, value in for_terms.items():
         result = _bounded_by(result, substituted(term, for_symbols), value)
     return result
 
 
+def _make_room(premise: Theorem, for_symbols: Values, for_terms: Values, facts: tuple[Theorem, ...]) -> None:
+    """Drop what the premise assumed of the symbols that are replaced, and add what is declared of the values."""
+    workspace = current.get()
+    wanted = [hypothesis for fact in facts for hypothesis in fact.hypotheses]
+    wanted += declared_facts(tuple(for_symbols.values()), (premise.statement,))
+    replaced = {symbol for symbol in for_symbols if isinstance(symbol, Variable | Function)}
+    stale = [h for h in premise.hypotheses if _is_about_terms(h) and not h.symbols.isdisjoint(replaced)]
+    workspace.allowed = dict.fromkeys([*(h for h in workspace.allowed if h not in stale), *wanted])
+    workspace.facts = [
+        *map(logic.assume, workspace.allowed),
+        *(fact for fact in facts if fact.failure is None),
+    ]
+    forget(replaced - symbols((*for_symbols.values(), *for_terms.values(), *wanted)))
+
+
 def _is_about_terms(statement: Statement) -> bool:
     return not is_plain(statement) or bool(opaque_terms(unfold(statement)[1].relations))
 
 
-def _may_follow(hypothesis: Statement) -> bool:
-    """Whether some fact at hand speaks of the same functions or class. If none does, spare the prover."""
-    subjects = {symbol for symbol in hypothesis.symbols if isinstance(symbol, Function)}
-    subjects = subjects or {symbol for symbol in hypothesis.symbols if isinstance(symbol, Class)}  # type: ignore[misc]
-    return any(subjects <= fact.statement.symbols for fact in current.get().facts)
+def _prove_or_keep(hypothesis: Statement) -> Theorem:
+    workspace = current.get()
+    functions: set[Symbol] = {symbol for symbol in hypothesis.symbols if isinstance(symbol, Function)}
+    subjects = functions or {symbol for symbol in hypothesis.symbols if isinstance(symbol, Class)}
+    # A search that cannot succeed is slow, so try only if some fact speaks of the same things.
+    is_promising = any(subjects <= fact.statement.symbols for fact in workspace.facts)
+    fact = attempt(hypothesis) if is_promising and hypothesis not in workspace.allowed else None
+    if fact is None:
+        workspace.allowed[hypothesis] = None
+        fact = logic.assume(hypothesis)
+    workspace.facts.append(fact)
+    return fact
 
 
 def _bounded_by(theorem: Theorem, term: Expr, value: Expr) -> Theorem:
@@ -126,25 +136,18 @@ def _bounded_by(theorem: Theorem, term: Expr, value: Expr) -> Theorem:
             f"{value} depends on the sample, so it cannot be assumed to bound {term}. "
             "Derive the relation between the two, with its probability of failure, and use combine."
         )
-    if theorem.failure is not None and not symbols(theorem.failure).isdisjoint(
-        symbols(term) - symbols(theorem.statement)
-    ):
-        raise InputError(f"{term} is in the probability of failure. Use derive with failure=.")
-    quantified = unfold(theorem.statement)[0]
-    relation = relations_of(theorem)[-1]
-    goal = restated(theorem.statement, replace(relation.right, {term: value}))
-    workspace, condition = current.get(), Relation(term, "<=", value)
-    if not symbols(term).isdisjoint(quantified):
-        from symbound.kernel.terms import fold
-
-        clause = unfold(goal)[1]
-        goal = fold(quantified, Clause(clause.relations, (*clause.given, condition)))
+    quantified, clause = unfold(theorem.statement)
+    last = clause.relations[-1]
+    relations = (*clause.relations[:-1], Relation(last.left, last.sign, replace(last.right, {term: value})))
+    # A bound on a term that varies, or on what the sample shows, is a condition inside the statement.
+    if samples(term) or not symbols(term).isdisjoint(quantified):
+        goal = fold(quantified, Clause(relations, (*clause.given, term <= value)))
         return on_events(lambda fact: deduce(goal, fact), theorem)
-    bounding = next((fact for fact in workspace.facts if fact.statement == plain(condition)), None)
-    if bounding is None:
-        workspace.allowed[plain(condition)] = None
-        bounding = logic.assume(plain(condition))
-    return on_events(lambda fact: deduce(goal, fact, bounding), theorem)
+    bounding = _prove_or_keep(plain(term <= value))
+    result = on_events(
+        lambda fact: deduce(fold(quantified, Clause(relations, clause.given)), fact, bounding), theorem
+    )
+    return result if result.failure is None else with_failure(result, replace(result.failure, {term: value}))
 
 
 def _assignments(

@@ -17,6 +17,7 @@ def solved_for(unknown: Variable, expr: Expr, target: Expr) -> Expr | None:
     if len(holding) != 1:
         return _quadratic_root(unknown, expr, target)
     first, other = holding == [0], expr.args[-1 - holding[0]]
+    inner: Expr
     match expr.op:
         case "+" | "*":
             inner = Apply("-" if expr.op == "+" else "/", (target, other))

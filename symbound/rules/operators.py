@@ -8,7 +8,7 @@ from symbound.formula.nodes import ONE, Expr, Relation, call, replace
 from symbound.kernel import laws, logic
 from symbound.kernel.finiteness import is_nonnegative
 from symbound.kernel.laws import Linear
-from symbound.kernel.nodes import Binder, Symbol, fresh, symbols
+from symbound.kernel.nodes import Binder, Symbol, fresh, opened, symbols
 from symbound.kernel.scalar import opaque_terms
 from symbound.kernel.terms import (
     Clause,
@@ -27,6 +27,7 @@ from symbound.kernel.terms import (
     mean,
     over_class,
     plain,
+    size,
 )
 from symbound.kernel.theorem import Theorem
 from symbound.rules.stating import added, summands
@@ -71,7 +72,7 @@ def expansion(term: Expr) -> tuple[Expr, list[Theorem]]:
     if expanded == term:
         equations.clear()
     for part in opaque_terms([expanded]):
-        sample, inner = part.open() if isinstance(part, Expectation) else (None, None)
+        sample, inner = opened(part, Expectation)
         if (
             isinstance(inner, Mean)
             and inner.sample == sample
@@ -122,7 +123,7 @@ def take_expectation(premise: Theorem, over: Symbol, *, under: Prior | Posterior
 @rule
 def take_sum(premise: Theorem, *facts: Theorem, over: Member) -> Theorem:
     """Sum both sides over the class."""
-    return integrate(_arbitrary(premise, over), over, over_class(Total, over, ONE))  # type: ignore[arg-type]
+    return integrate(_arbitrary(premise, over), over, size(over.of))
 
 
 @rule
@@ -164,7 +165,7 @@ def supremum_of(premise: Theorem, member: Member) -> Theorem:
 def upper_bound(term: Expr, at: Member, *facts: Theorem) -> Theorem:
     """One value is at most the supremum, or at most a sum of values that are not negative."""
     if not isinstance(term, Total) or is_nonnegative(term):
-        return laws.upper_bound(term, at)  # type: ignore[arg-type]
+        return laws.upper_bound(term, at)
     member, body = new_variable(term)
     same = settle(monotone(deduce(Relation(abs(body), "==", body)), member, term))
     current.get().facts.append(same)
@@ -206,7 +207,7 @@ def linearity(term: Expr, *facts: Theorem) -> Theorem:
 def exchange(subject: Theorem | Expr, *facts: Theorem) -> Theorem:
     """Exchange two nested linear operators: in a term, or at the first such place in a theorem."""
     if not isinstance(subject, Theorem):
-        return laws.exchange(subject)  # type: ignore[arg-type]
+        return laws.exchange(subject)
 
     def exchanged(fact: Theorem) -> Theorem:
         nested = [
@@ -217,7 +218,7 @@ def exchange(subject: Theorem | Expr, *facts: Theorem) -> Theorem:
         if not nested:
             raise InputError(f"No operator stands directly inside another in: {fact}.")
         linear = [term for term in nested if isinstance(term, Linear) and isinstance(term.body, Linear)]
-        equation = laws.exchange((linear or nested)[0])  # type: ignore[arg-type]
+        equation = laws.exchange((linear or nested)[0])
         return rewritten(fact, equation)
 
     return inside(subject, exchanged)

@@ -117,7 +117,8 @@ def _ends(expr: Expr, known: dict[Expr, Ends]) -> Ends:
 
 
 def _applied(op: str, *args: Expr | None) -> Expr | None:
-    return None if None in args else neat(Apply(op, args))  # type: ignore[arg-type]
+    known = tuple(arg for arg in args if arg is not None)
+    return neat(Apply(op, known)) if len(known) == len(args) else None
 
 
 def _extreme(op: str, candidates: list[Expr | None] | list[Expr]) -> Expr | None:

@@ -1,8 +1,10 @@
 """Reading what an author passes to a rule: terms, claims, and their own form of a conclusion."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
-from symbound.formula.nodes import Apply, Expr, Relation, Variable, substitute
+from symbound.errors import InputError
+from symbound.formula.nodes import Apply, Expr, Relation, Sign, Variable, substitute
 from symbound.formula.parse import FormulaError, parse_expression
 from symbound.kernel.bounds import named_terms
 from symbound.kernel.labels import Declared
@@ -37,10 +39,10 @@ def read_claim(source: object, theorems: Sequence[Theorem]) -> Statement:
     found: list[Relation] = []
     for item in source if isinstance(source, list | tuple) else [source]:
         names = names_in(theorems) if isinstance(item, str) else {}
-        found += [
-            relation.map(lambda side, own=names: substitute(side, own)) for relation in relations(item, names)
-        ]  # type: ignore[misc]
-    return plain(*relations(found) or relations(None))
+        found += [relation.map(partial(substitute, values=names)) for relation in relations(item, names)]
+    if not found:
+        raise InputError("The claim has no relation in it.")
+    return plain(*found)
 
 
 def read_form(source: object, theorems: Sequence[Theorem]) -> Expr | Statement:
@@ -62,8 +64,8 @@ def restated(statement: Statement, form: Expr | Statement) -> Statement:
         return fold(variables, Clause(form.relations, clause.given))
     assert isinstance(form, Expr)
     last = clause.relations[-1]
-    sign = {"<": "<=", ">": ">=", "==": "<="}.get(last.sign, last.sign)
-    return fold(variables, Clause((Relation(last.left, sign, form),), clause.given))  # type: ignore[arg-type]
+    sign: Sign = ">=" if last.sign in (">", ">=") else "<="
+    return fold(variables, Clause((Relation(last.left, sign, form),), clause.given))
 
 
 def summands(expr: Expr, sign: int = 1) -> list[tuple[int, Expr]]:

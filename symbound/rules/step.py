@@ -16,7 +16,7 @@ from symbound.kernel.nodes import Node, Symbol
 from symbound.kernel.scalar import NotProved
 from symbound.kernel.terms import Statement, is_plain
 from symbound.kernel.theorem import Theorem, require_theorems
-from symbound.rules.advice import explain, explain_failure
+from symbound.rules.advice import explain, explain_failure, lessons
 from symbound.rules.stating import read_claim, read_form, read_term, restated
 from symbound.rules.workspace import Unmet, Workspace, deduce, neat, on_events, settle, with_failure, working
 from symbound.terms.declarations import checked, declared_facts
@@ -68,6 +68,9 @@ class StepMalformed(StepError, InputError):
     pass
 
 
+_STEP_ERRORS = {InputError: StepMalformed, Undecided: StepUndecided, Refused: StepRefused}
+
+
 def rule(derive: Callable[..., Theorem]) -> Rule:
     signature = inspect.signature(derive)
 
@@ -82,9 +85,8 @@ def rule(derive: Callable[..., Theorem]) -> Rule:
             computed, stated, details = _run(derive, arguments, premises, gives, failure)
         except (SymboundError, Unmet) as error:
             cause = error.__cause__ if isinstance(error, Unmet) else error
-            kind = StepUndecided if isinstance(cause, Undecided) else StepRefused
-            kind = StepMalformed if isinstance(cause, InputError) else kind
-            if not isinstance(cause, Refused | Undecided | InputError):
+            kind = next((own for general, own in _STEP_ERRORS.items() if isinstance(cause, general)), None)
+            if kind is None:
                 raise
             disproof = cause if isinstance(cause, NotProved) else None
             raise kind(
@@ -189,8 +191,8 @@ def _follows(goal: Statement, computed: Theorem) -> Theorem:
     try:
         return on_events(lambda fact: deduce(goal, fact), computed)
     except NotProved as error:
-        error.add_note(f"The rule gives {computed.statement}.")
-        error.premises = (computed,)  # type: ignore[attr-defined]
+        for note in (f"The rule gives {computed.statement}.", *lessons(error.condition.goals, [computed])):
+            error.add_note(note)
         raise
 
 

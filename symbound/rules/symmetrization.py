@@ -4,7 +4,7 @@ from symbound.errors import InputError
 from symbound.formula.nodes import ONE, Apply, Expr, replace
 from symbound.kernel import laws, logic
 from symbound.kernel.definitions import recognise
-from symbound.kernel.nodes import fresh
+from symbound.kernel.nodes import Symbol, fresh
 from symbound.kernel.terms import Expectation, Mean, Supremum, expectation, mean, over_class
 from symbound.kernel.theorem import Theorem
 from symbound.rules.operators import expansion, integrate, monotone, new_variable, rewritten
@@ -44,14 +44,15 @@ def _difference(body: Expr) -> Apply:
 @rule
 def swap_signs(premise: Theorem) -> Theorem:
     """Exchange each point with its ghost at random. That keeps the law, and brings in the signs."""
-    return rewritten(premise, laws.swap_signs(logic.relation_of(premise, "<=").right))  # type: ignore[arg-type]
+    return rewritten(premise, laws.swap_signs(logic.relation_of(premise, "<=").right))
 
 
 @rule
 def separate_samples(premise: Theorem) -> Theorem:
     """By the triangle inequality, the supremum of a difference of signed means splits into two complexities."""
     relation = logic.relation_of(premise, "<=")
-    layers, body = [], relation.right
+    layers: list[tuple[Symbol, Expectation]] = []
+    body = relation.right
     while isinstance(body, Expectation):
         variable, inner = new_variable(body, tuple(variable for variable, _ in layers))
         layers.append((variable, body))

@@ -21,6 +21,7 @@ from symbound.kernel.terms import (
     conjuncts,
     is_plain,
     plain,
+    plain_relations,
     size,
     unfold,
 )
@@ -234,11 +235,8 @@ def lemma_at(goal: Relation, given: Iterable[Relation], values: dict[Variable, E
 def neat(expr: Expr) -> Expr:
     """The expression as a person would write it. The caller must still prove that nothing changed."""
     positive = []
-    for hypothesis in current.get().allowed:
-        for relation in (
-            hypothesis.relations if isinstance(hypothesis, Clause) and not hypothesis.given else ()
-        ):
-            low = relation.mirrored() if relation.sign in (">", ">=") else relation
-            if isinstance(low.left, Number) and (low.sign == "<" or (low.sign == "<=" and low.left != ZERO)):
-                positive.append(low.right)
+    for relation in plain_relations(current.get().allowed):
+        low = relation.mirrored() if relation.sign in (">", ">=") else relation
+        if isinstance(low.left, Number) and (low.sign == "<" or (low.sign == "<=" and low.left != ZERO)):
+            positive.append(low.right)
     return tidy(expr, positive=positive)

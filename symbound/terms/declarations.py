@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import product
 from typing import Any, Literal
 
@@ -143,7 +144,7 @@ def declared_facts(terms: tuple[object, ...], context: tuple[object, ...] = ()) 
             if isinstance(part, Declared):
                 seen.add(id(part))
                 for relation in part.ranges:
-                    yield plain(relation.map(lambda side, own=part: substitute(side, {own.name: own})))  # type: ignore[misc]
+                    yield plain(relation.map(partial(substitute, values={part.name: part})))
                 pending += part.ranges
             elif isinstance(part, Function) and isinstance(part.note, Range):
                 seen.add(id(part))
@@ -155,7 +156,11 @@ def _range_facts(declared: Function, classes: list[Class | Patterns]) -> Iterato
     low, high = declared.note.low, declared.note.high
     if low is None and high is None:
         return
-    choices = {"Member": [Member("f", of) for of in classes], "Point": [Point("z")], "Expr": [Variable("u")]}
+    choices: dict[str, list[Any]] = {
+        "Member": [Member("f", of) for of in classes],
+        "Point": [Point("z")],
+        "Expr": [Variable("u")],
+    }
     for sorts in product(*(choices[sort] for sort in declared.sorts)):
         args: tuple[Any, ...] = ()
         for sort in sorts:

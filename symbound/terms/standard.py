@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from symbound.errors import InputError
-from symbound.formula.nodes import Expr
+from symbound.formula.nodes import Expr, Relation
+from symbound.formula.parse import parse_expression
 from symbound.kernel import definitions
 from symbound.kernel.definitions import Side
 from symbound.kernel.nodes import fresh
@@ -18,7 +19,7 @@ from symbound.terms.declarations import (
     point,
     sample,
 )
-from symbound.terms.operations import at_new, expectation, for_all, mean, size
+from symbound.terms.operations import at_new, expectation, for_all, indicator, mean, size
 
 Loss = Callable[[Member, Point], object]
 
@@ -94,16 +95,16 @@ def minimizes_empirical_risk(learnt: Member, on: Sample = S, *, loss: Loss = los
 
 
 def lipschitz(
-    constant: Expr, of: Class = F, *, loss: Loss = loss, prediction: Loss = prediction
+    constant: object, of: Class = F, *, loss: Loss = loss, prediction: Loss = prediction
 ) -> Statement:
     """The statement that the loss is Lipschitz in the prediction."""
 
-    def moved(value: Loss) -> Callable[[Member, Member, Point], Expr]:
-        return lambda a, b, at: abs(value(a, at) - value(b, at))  # type: ignore[operator]
+    def claim(a: Member, b: Member, at: Point) -> Relation:
+        losses, predictions = ([parse_expression(own(h, at)) for h in (a, b)] for own in (loss, prediction))
+        return abs(losses[0] - losses[1]) <= parse_expression(constant) * abs(predictions[0] - predictions[1])
 
-    likes = (member("f", of), member("g", of), z)
-    *variables, _ = at_new(likes, lambda *args: moved(loss)(*args) + constant * moved(prediction)(*args))
-    return for_all(variables, moved(loss)(*variables) <= constant * moved(prediction)(*variables))
+    *variables, _ = at_new((member("f", of), member("g", of), z), lambda *args: indicator(claim(*args)))
+    return for_all(variables, claim(*variables))
 
 
 def _summand(hypothesis: Member, loss: Loss) -> tuple[Point, Expr]:
