@@ -2,73 +2,112 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from symbound.formula.nodes import Expr, Relation, Variable, substitute, variables
 from symbound.kernel.bounds import bound_of
+from symbound.kernel.nodes import Node, symbols
+from symbound.kernel.terms import Clause, fold, unfold
 from symbound.kernel.theorem import Theorem
 from symbound.rules import assume, derive, instantiate, publish, relax
 from symbound.rules.stating import names_in
+from symbound.solve import digits
 from symbound.solve.bound import SIZE, Bound
-from symbound.solve.symbolic.plans import spelt_out
 from symbound.solve.symbolic.setting import at
 
 if TYPE_CHECKING:
     from symbound.solve.symbolic.optimum import Minimiser
 
 
-def at_optimum(bound: Bound, name: str, choice: Expr, best: Minimiser | None) -> Theorem:
-    """The theorem with the minimiser put in. `best` is the closed form that it came from, if any."""
-    conditions = [c for c in bound.conditions if name not in variables(c)]
-    if best is not None:
-        where = dict(best.where)
-        conditions += [c for c in best.assumed if name not in variables(c)]
-        conditions += [c.map(lambda side: spelt_out(side, where)) for c in best.admissible]
-    theorem = _instance(bound, {name: choice}, conditions, f"the best choice of {name}")
-    if best is not None and (value := spelt_out(best.value, where)) != substitute(
-        bound.formula, {name: choice}
-    ):
-        limits = [at(c, name, choice) for c in best.assumed if name in variables(c)]
-        theorem = relax(
-            theorem,
-            _in_terms(value, theorem),
-            *(derive(limit, *_assumed(conditions, theorem)) for limit in limits),
-        )
+def at_number(bound: Bound, name: str, choice: Expr) -> Theorem:
+    """The theorem at a numerical minimiser, with its bound as a decimal."""
+    chosen = bound.with_values({name: choice})
+    value = digits.as_formula(digits.value_of(chosen.formula, "up"))
+    theorem = relax(_with_values(chosen, ()), value, reason="rounding up")
+    return _published(theorem, bound, f"best-{name}", f"at the best {name}")
+
+
+def at_minimiser(bound: Bound, name: str, best: Minimiser) -> Theorem:
+    """The theorem at a closed form. Its short names go in one by one, which keeps each side condition small."""
+    conditions = [*best.assumed, *best.edges, *(c for c in _conditions(bound) if name not in variables(c))]
+    theorem = _with_values(bound, conditions)
+    if best.relaxed:
+        theorem = relax(theorem, _in_terms(best.formula, theorem), *_assumed(conditions, theorem))
+    used = variables(best.place, *best.admissible)
+    steps = [
+        (name, best.place),
+        *((short, meaning) for short, meaning in reversed(best.where) if short in used),
+    ]
+    conditions = [*(Variable(short) > 0 for short, _ in steps[1:]), *best.admissible, *best.assumed]
+    conditions = [condition for condition in conditions if name not in variables(condition)]
+    for symbol, value in steps:
+        conditions = [at(c, symbol, value) for c in conditions if c != (Variable(symbol) > 0)]
+        reason = f"the best choice of {name}" if symbol == name else None
+        facts = _assumed(conditions, theorem)
+        theorem = instantiate(theorem, {symbol: _in_terms(value, theorem)}, *facts, reason=reason)
+    if not best.where and best.value != substitute(best.formula, {name: best.place}):
+        theorem = relax(theorem, _in_terms(best.value, theorem), reason="collecting terms")
     return _published(theorem, bound, f"best-{name}", f"at the best {name}")
 
 
 def at_size(
-    bound: Bound, target: Expr, size: Expr, conditions: Sequence[Relation], stones: Sequence[Relation]
+    bound: Bound,
+    target: Expr,
+    size: Expr,
+    conditions: Sequence[Relation] = (),
+    stones: Sequence[Relation] = (),
+    relaxed: Expr | None = None,
 ) -> Theorem:
-    """The theorem that the target is met if n >= size. The stones are proved on the way, in order."""
-    conditions = [*bound.conditions, *conditions, Variable(SIZE) >= size]
-    theorem = _instance(bound, {}, conditions, None)
+    """The theorem that the target is met if n >= size, by way of a relaxed bound and some stepping stones."""
+    conditions = [*_conditions(bound), *conditions]
+    theorem = _with_values(bound, conditions)
     facts = _assumed(conditions, theorem)
-    ranges = (
-        [assume(c.map(lambda side: _in_terms(side, theorem))) for c in bound_of(theorem).conditions]
-        if stones
-        else []
-    )
-    for stone in stones:
-        if stone.left != bound.formula or stone.right != target:
-            facts.append(derive(stone.map(lambda side: _in_terms(side, theorem)), *ranges, *facts))
+    if relaxed is not None:
+        theorem = relax(theorem, _in_terms(relaxed, theorem), *facts)
+    enough = Variable(SIZE) >= _in_terms(size, theorem)
+    quantified, clause = unfold(theorem.statement)
+    # A size such as one in KL(Q) belongs inside the "for all Q".
+    inside = not symbols(enough.right).isdisjoint(quantified)
+    if not inside:
+        facts.append(assume(enough))
+    helping = [stone for stone in stones if stone.left not in (bound.formula, relaxed)]
+    if helping:
+        facts += [
+            assume(condition) for condition in bound_of(theorem).conditions if _is_plain(condition, bound)
+        ]
+    for stone in helping:
+        facts.append(derive(stone.map(lambda side: _in_terms(side, theorem)), *facts))
+    met = bound_of(theorem).subject <= _in_terms(target, theorem)
+    goal = fold(quantified, Clause((met,), (*clause.given, *[enough] * inside)))
     return _published(
-        relax(theorem, _in_terms(target, theorem), *facts), bound, "sample-size", "as a sample size"
+        derive(goal, theorem, *facts, reason="the sample size"), bound, "sample-size", "as a sample size"
     )
 
 
-def _instance(
-    bound: Bound, chosen: dict[str, Expr], conditions: Iterable[Relation], reason: str | None
-) -> Theorem:
-    theorem = bound.theorem
-    assert theorem is not None
-    own = names_in([theorem])
-    values = {name: substitute(value, chosen) for name, value in bound.resolved.items() if name in own}
-    values = {name: _in_terms(value, theorem) for name, value in {**values, **chosen}.items()}
-    if not values:
-        return theorem
-    return instantiate(theorem, values, *_assumed(conditions, theorem), reason=reason)
+def _theorem(bound: Bound) -> Theorem:
+    assert bound.theorem is not None
+    return bound.theorem
+
+
+def _is_plain(condition: Relation, bound: Bound) -> bool:
+    """Whether it speaks of parameters alone, and not of terms such as a complexity or a risk."""
+    terms = {parameter.name for parameter in _theorem(bound).parameters if isinstance(parameter.term, Node)}
+    return terms.union([bound.kl_from or ""]).isdisjoint(variables(condition))
+
+
+def _conditions(bound: Bound) -> list[Relation]:
+    filled = (condition.map(bound.fill) for condition in bound.ranges if _is_plain(condition, bound))
+    return [condition for condition in filled if variables(condition)]
+
+
+def _with_values(bound: Bound, conditions: Iterable[Relation]) -> Theorem:
+    theorem = _theorem(bound)
+    own = {SIZE, *(parameter.name for parameter in theorem.parameters)}
+    values: Mapping[object, object] = {
+        name: _in_terms(value, theorem) for name, value in bound.resolved.items() if name in own
+    }
+    return instantiate(theorem, values, *_assumed(conditions, theorem)) if values else theorem
 
 
 def _assumed(conditions: Iterable[Relation], theorem: Theorem) -> list[Theorem]:
@@ -84,7 +123,7 @@ def _in_terms(formula: Expr, theorem: Theorem) -> Expr:
 
 
 def _published(theorem: Theorem, bound: Bound, suffix: str, phrase: str) -> Theorem:
-    heading = bound.theorem.heading if bound.theorem else None
+    heading = _theorem(bound).heading
     if heading is None:
         return theorem
     return publish(theorem, f"{heading.name}-{suffix}", title=f"{heading.title or heading.name}, {phrase}")

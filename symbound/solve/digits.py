@@ -76,6 +76,10 @@ def about(ball: Real) -> str:
     return short(rounded(ball, "nearest"))
 
 
+def ratio(above: Decimal, below: Decimal) -> float:
+    return float(_context(DIGITS, "nearest").divide(above, below))
+
+
 def following(value: Decimal, *, upwards: bool) -> Decimal:
     """The next decimal of 20 digits."""
     if not value:

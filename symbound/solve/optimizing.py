@@ -1,4 +1,4 @@
-"""The best value of one parameter: by branch and bound with numbers, and in closed form where there is one."""
+"""The best value of one parameter: by branch and bound with numbers, and in closed form."""
 
 from __future__ import annotations
 
@@ -93,6 +93,7 @@ def _with_symbols(bound: Bound, name: str, compare: Expr | None, seconds: float)
         raise Undecided(
             f"No closed form was found for the best {name}. {outcome.trouble}".strip()
             + f" Set {', '.join(bound.unset(name))} to get the minimum in numbers."
+            + f" A value may be a formula in {name}, as a covering number is." * (name in bound.tunable)
         )
     spelt = partial(spelt_out, where=dict(best.where))
     lines = _closed_lines(best, name)
@@ -117,13 +118,14 @@ def _with_symbols(bound: Bound, name: str, compare: Expr | None, seconds: float)
         rate=best.rate,
         comparison=comparison,
         _lines=tuple(lines),
-        _derive=_deriver(bound, name, spelt(best.place), best),
+        _derive=_deriver(bound, name, best),
     )
 
 
 def _closed_lines(best: Minimiser, name: str) -> list[str]:
     lines = [
-        f"The bound has no closed form, so this is the optimum of the relaxed bound {best.formula}"
+        "No closed form was found for the bound itself. This is the optimum of the relaxed bound",
+        f"  {best.formula}",
     ] * best.relaxed
     lines.append(f"{name} = {best.place}")
     shown = set(variables(best.place, best.value, *best.cases, *(meaning for _, meaning in best.where)))
@@ -169,7 +171,7 @@ def _with_numbers(
     result = Optimum(
         bound.name, name, found.argmin, value, "branch and bound", True, lower, comparison=comparison
     )
-    result = replace(result, _derive=_deriver(bound, name, choice, None))
+    result = replace(result, _derive=_deriver(bound, name, choice))
     if closed_form and name not in bound.integers:
         result = _beside_numbers(result, bound, found, seconds, lines)
     return replace(result, _lines=tuple(lines))
@@ -183,7 +185,7 @@ def _compared(bound: Bound, name: str, compare: Expr, found: Lowest, lines: list
     except (InputError, NoValue):
         lines.append(f"{name} = {compare} is not admissible here.")
         return None
-    ratio = float(value / found.value) if found.value > 0 else None
+    ratio = digits.ratio(value, found.value) if found.value > 0 else None
     loss = (
         ""
         if ratio is None
@@ -217,7 +219,11 @@ def _beside_numbers(
         raise InternalError(
             f"The closed form {place} gives {value}, below the certified minimum {found.lower}."
         )
-    if not best.relaxed and value - found.value > abs(value) / 10**15:
+    if (
+        not best.relaxed
+        and value > found.value
+        and (not found.value or abs(digits.ratio(value, found.value) - 1) > 1e-12)
+    ):
         lines.append("No closed form was found.")  # It was derived for a part of the range only.
         return result
     lines += ["", *_closed_lines(best, name)]
@@ -248,13 +254,12 @@ def _case_at(best: Minimiser, numbers: dict[str, Expr]) -> tuple[Expr, tuple[Rel
     return spelt(best.place), (*best.assumed, *passed)
 
 
-def _deriver(bound: Bound, name: str, choice: Expr, best: Minimiser | None) -> Callable[[], Theorem] | None:
-    if bound.theorem is None:
-        return None
-
+def _deriver(bound: Bound, name: str, choice: Expr | Minimiser) -> Callable[[], Theorem] | None:
     def derive() -> Theorem:
-        from symbound.solve.corollaries import at_optimum
+        from symbound.solve.corollaries import at_minimiser, at_number
 
-        return at_optimum(bound, name, choice, best)
+        return (
+            at_number(bound, name, choice) if isinstance(choice, Expr) else at_minimiser(bound, name, choice)
+        )
 
-    return derive
+    return None if bound.theorem is None else derive

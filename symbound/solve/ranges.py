@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from itertools import pairwise
 
 from symbound.errors import InputError, Undecided
 from symbound.formula.nodes import Expr, Variable
@@ -51,7 +52,8 @@ class ParameterRange:
         else:
             found = f"{'' if least is None else f'{least} <= '}{self.parameter} <= {greatest}"
         choices = "".join(f", with {name} = {choice}" for name, choice in self.tuned.items())
-        return f"{found}{choices} ({'certified' if self.certified else 'enough, but not proved the widest range'})"
+        verdict = "certified" if self.certified else "enough, but not proved the widest range"
+        return f"{found}{choices} ({verdict})"
 
 
 def parameter_range(bound: Bound, name: str, target: Expr, tune: str | None, clock: Clock) -> ParameterRange:
@@ -130,7 +132,7 @@ def _written_end(level: Level, frontier: Frontier, last: Mark) -> tuple[Decimal 
         raise InputError(f"The answer for {level.region.variable} has more than 10**13 digits, the limit.")
     upwards = last.ball > safe.ball
     inner = digits.rounded(safe.ball, "down" if upwards else "up")
-    if whole and abs(inner) < 10**digits.DIGITS:
+    if whole and inner.copy_abs() < 10**digits.DIGITS:
         return Decimal(int(inner)), level.met_at(beyond) is False
     outer = digits.following(inner, upwards=upwards)
     # The true end may be a short decimal, which lies between two binary marks.
@@ -160,9 +162,11 @@ def _solve_tuned(bound: Bound, name: str, target: Expr, tune: str, clock: Clock)
         end = found.greatest if found.least is None else found.least
         if end is None:
             return found
-        whole = name in bound.integers and abs(end) < 10**digits.DIGITS
+        whole = name in bound.integers and end.copy_abs() < 10**digits.DIGITS
         upwards = found.least is None
-        outside = end + (1 if upwards else -1) if whole else digits.following(end, upwards=upwards)
+        outside = (
+            Decimal(int(end) + (1 if upwards else -1)) if whole else digits.following(end, upwards=upwards)
+        )
         region = region_at(bound, tune, {name: digits.as_formula(outside)})
         search = Search(region, clock, bits=_BITS - 20)
         search.run()
@@ -175,16 +179,18 @@ def _solve_tuned(bound: Bound, name: str, target: Expr, tune: str, clock: Clock)
 
 
 def _first_choice(bound: Bound, name: str, target: Expr, tune: str, clock: Clock) -> Expr:
-    """The best choice at the most favourable of the ends of the other parameter's own range."""
+    """The best choice at the most favourable of a few values of the other parameter."""
     own = own_region(bound, name)
     marks = own.admissible_marks()
-    searches = []
-    for edge, inner in ((marks[0], marks[1]), (marks[-1], marks[-2])):
-        for _ in range(7):
-            inner = middle(inner, edge, whole=own.whole, bits=_BITS) or inner
-        place = edge if edge.finite and _admits(own, edge) else inner
-        searches.append(Search(region_at(bound, tune, {name: place.exactly}), clock, bits=30))
-        searches[-1].run()
+    places = [mark for mark in marks if mark.finite and _admits(own, mark)]
+    for low, high in pairwise(marks):
+        for edge, inner in ((low, high), (high, low)):
+            for depth in range(7):
+                inner = middle(inner, edge, whole=own.whole, bits=_BITS) or inner
+                places += [inner] * (depth in (0, 6) and not inner.excluded)
+    searches = [Search(region_at(bound, tune, {name: place.exactly}), clock, bits=30) for place in places]
+    for search in searches:
+        search.run()
     best = min(searches, key=lambda search: search.value.upper())
     if best.best is None or not best.value < ball_of(target):
         least = "" if best.best is None else f": the least bound found is {digits.about(best.value)}"

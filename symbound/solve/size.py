@@ -40,7 +40,7 @@ def _region(formula: Expr, conditions: tuple[Relation, ...]) -> Region:
 def least_size(
     formula: Expr, conditions: tuple[Relation, ...], target: Expr, clock: Clock, *, below: int | None = None
 ) -> Size:
-    """If sizes from `below` on are known to meet the target in another way, only smaller ones are examined."""
+    """If sizes from `below` on are known to meet the target another way, only smaller ones are examined."""
     level = Level(_region(formula, conditions), target)
     if below is not None:
         with reals.precision(bits_for(below)):

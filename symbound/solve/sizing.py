@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class SampleSize:
-    """The bound is proved to be at most the target for `n` and every larger size; at `n` it is at most `value`.
+    """The bound is proved to meet the target for `n` and every larger size; at `n` it is at most `value`.
 
     `certified` adds that n - 1 is proved to miss, for every admissible choice of what is `tuned`.
     If `n` is None, parameters were left unset, and `certified` says that the formulas are proved:
@@ -134,7 +134,7 @@ def _with_numbers(bound: Bound, target: Expr, name: str | None, clock: Clock) ->
     def derive() -> Theorem:
         from symbound.solve.corollaries import at_size
 
-        return at_size(bound.with_values(tuned), level, number(size.n), (), ())
+        return at_size(bound.with_values(tuned), level, number(size.n))
 
     value = _value_at(bound, size, level, tuned, clock)
     return SampleSize(bound.name, target, size.n, size.least, value, tuned, _derive=bound.theorem and derive)
@@ -171,7 +171,7 @@ def _with_formulas(result: SampleSize, bound: Bound, seconds: float) -> SampleSi
         from symbound.solve.corollaries import at_size
 
         form = simple or exact
-        return at_size(bound, target, spelt(form.size), conditions(form), form.stones)
+        return at_size(bound, target, spelt(form.size), conditions(form), form.stones, found.relaxed)
 
     lines = [""] * (result.n is not None) + _formula_lines(found, exact, simple)
     if result.n is None:

@@ -66,7 +66,7 @@ def chart(
             with suppress(SymboundError):  # Most bounds have no minimum in most parameters.
                 best = lowest(bound, over, Clock(seconds))
                 found.append(Marker(bound.name, "minimum", best.argmin, best.value))
-        markers += [(index, marker) for marker in found if abs(marker.x) < _LARGEST]
+        markers += [(index, marker) for marker in found if marker.x.copy_abs() < _LARGEST]
     low, high = _given_range(between) if between else _usual_range(bounds, over, [m for _, m in markers])
     x = np.geomspace(low, high, _POINTS) if low > 0 else np.linspace(low, high, _POINTS)
     x = np.union1d(x, [float(m.x) for _, m in markers if low <= m.x <= high])

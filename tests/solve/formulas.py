@@ -9,7 +9,10 @@ from symbound.numeric.reference import reference
 REFERENCE = reference(150)
 mp = REFERENCE.mp
 
-CONSTANTS = [Fraction(n, d) for n, d in [(1, 1), (2, 1), (3, 1), (1, 2), (1, 3), (7, 5), (10, 1), (-1, 1), (-2, 1), (0, 1)]]
+CONSTANTS = [
+    Fraction(n, d)
+    for n, d in [(1, 1), (2, 1), (3, 1), (1, 2), (1, 3), (7, 5), (10, 1), (-1, 1), (-2, 1), (0, 1)]
+]
 USUAL = ["sqrt", "log", "exp", "abs", "neg"]
 RARE = ["floor", "ceil", "log2", "cosh", "sinh", "tanh", "LambertW", "LambertWm1", "Gamma", "factorial"]
 
@@ -17,7 +20,9 @@ RARE = ["floor", "ceil", "log2", "cosh", "sinh", "tanh", "LambertW", "LambertWm1
 def random_formula(rng, name, depth):
     if depth == 0 or rng.random() < 0.1:
         return Variable(name) if rng.random() < 0.65 else number(rng.choice(CONSTANTS))
-    first, second = (random_formula(rng, name, rng.choice([depth - 1, rng.randrange(depth)])) for _ in range(2))
+    first, second = (
+        random_formula(rng, name, rng.choice([depth - 1, rng.randrange(depth)])) for _ in range(2)
+    )
     kind = rng.random()
     if kind < 0.5:
         return Apply(rng.choice("+-*/"), (first, second))

@@ -15,7 +15,11 @@ from symbound.solve.curves.curve import Curve
 from symbound.solve.curves.marks import Mark
 from tests.solve.formulas import as_mpf, mp, random_formula, value_at
 
-ENDS = [Fraction(0), *map(Fraction, ("1/1024", "1/3", "1/2", "1", "7/5", "2", "3", "10", "1024", "65536")), None]
+ENDS = [
+    Fraction(0),
+    *map(Fraction, ("1/1024", "1/3", "1/2", "1", "7/5", "2", "3", "10", "1024", "65536")),
+    None,
+]
 NOISE = mp.mpf(10) ** -90
 
 
@@ -29,7 +33,11 @@ def mark(end, side, rng):
 def inside(near, far, whole, rng):
     """Points from near to far, with some very close to each end."""
     width = far - near if far is not None else (near + 1) * 10 ** rng.randrange(1, 12)
-    shares = [Fraction(1, 10**9), 1 - Fraction(1, 10**9), *(Fraction(rng.randrange(1, 64), 64) for _ in range(5))]
+    shares = [
+        Fraction(1, 10**9),
+        1 - Fraction(1, 10**9),
+        *(Fraction(rng.randrange(1, 64), 64) for _ in range(5)),
+    ]
     points = {near + width * share for share in shares}
     return {x for x in map(round, points) if near < x < near + width} if whole else points
 
@@ -58,7 +66,9 @@ def check_one_stretch(rng):
         assert all(value is None for value in values), case
         return len(points)
     for value in values:
-        assert not trend.defined if value is None else within(trend.value, value, NOISE * (1 + abs(value))), case
+        assert not trend.defined if value is None else within(trend.value, value, NOISE * (1 + abs(value))), (
+            case
+        )
     for (x, a), (y, b) in pairwise(zip(points, values, strict=True)) if trend.defined else ():
         step = abs(mp.log(mp.mpf(y.numerator) * x.denominator / (y.denominator * x.numerator)))
         assert within(trend.slope, (b - a) / step, NOISE * (1 + abs(a) + abs(b))), case
@@ -74,7 +84,13 @@ def test_values_and_slopes_are_enclosed(seed):
 
 @pytest.mark.parametrize(
     "formula",
-    ["log(n)/n", "n**5*exp(-n/8)", "1/(n - log(n))", "sqrt(log(4*((2*n)**3 + 1))/n)", "log(binomial(n, 4))/n"],
+    [
+        "log(n)/n",
+        "n**5*exp(-n/8)",
+        "1/(n - log(n))",
+        "sqrt(log(4*((2*n)**3 + 1))/n)",
+        "log(binomial(n, 4))/n",
+    ],
 )
 def test_a_formula_is_seen_to_fall_on_a_whole_ray(formula):
     with reals.precision(128):

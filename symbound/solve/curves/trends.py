@@ -133,7 +133,7 @@ def _power(base: Trend, exponent: Trend) -> Trend:
         return _UNIT
     if p.low == p.high and p.low.is_integer():
         return _whole_power(base, p)
-    if p.low.ceil() <= p.high:
+    if not p.low.ceil() > p.high:
         return UNKNOWN
     if b.sign < 0:
         raise Undefined

@@ -61,7 +61,7 @@ class Algebra:
         return self._symbols[name]
 
     def seal(self, expr: Sym, name: str | None = None) -> Sym:
-        """A positive symbol for the expression, so that its form survives. With a name, readers see it too."""
+        """A positive symbol for the expression, so that its form survives. With a name, readers see it."""
         if expr.is_Atom:
             return expr
         for symbol, meaning in self._meanings.items():

@@ -9,7 +9,7 @@ from fractions import Fraction
 from symbound.errors import InputError
 from symbound.formula.nodes import ZERO, Expr, Relation, Variable, variables
 from symbound.prover.decide import Claim, Effort, Verdict, decide
-from symbound.solve.symbolic.plans import Sample
+from symbound.solve.symbolic.plans import Sample, Stone
 from symbound.solve.symbolic.setting import draw_samples, holds, usual_signs
 
 
@@ -66,6 +66,16 @@ class Argument:
         verdict = decide(claim, timeout=self.seconds, effort=effort).verdict
         # The samples show that `known` can hold, so a contradiction only empties the case at hand.
         return verdict is Verdict.PROVED or (verdict is Verdict.VACUOUS and bool(given))
+
+    def step_on(self, stone: Stone, given: Sequence[Relation]) -> Relation:
+        """Prove the stone, as `needs` does, and return what it says."""
+        claim = stone.instance(stone.claim)
+        if not stone.values:
+            self.needs(claim, given=given)
+        elif self.needs(*map(stone.instance, stone.premises), given=given):
+            general = Claim((stone.claim,), stone.premises)
+            self.unproved = None if decide(general, timeout=self.seconds).proved else claim
+        return claim
 
     def needs(self, *relations: Relation, given: Iterable[Relation] = ()) -> bool:
         """As `implies`, with every effort, for claims without which the closed form is not certified."""

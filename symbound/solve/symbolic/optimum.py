@@ -32,6 +32,7 @@ class Minimiser:
     place: Expr
     value: Expr
     assumed: tuple[Relation, ...]
+    edges: tuple[Relation, ...]  # of the variable's range
     admissible: tuple[Relation, ...] = ()  # The cases that make `place` a real number in its range.
     beats_edge: Relation | None = None
     fallback: Expr | None = None
@@ -133,7 +134,14 @@ def _edge_of_monotone(domain: _Domain, formula: Expr) -> Minimiser | None:
             and argument.implies(_defined(value))
         ):
             assumed = (*argument.added, *domain.added)
-            return Minimiser(formula, False, edge.right, tidy(value, positive=argument.positive), assumed)
+            return Minimiser(
+                formula,
+                False,
+                edge.right,
+                tidy(value, positive=argument.positive),
+                assumed,
+                tuple(domain.edges),
+            )
     return None
 
 
@@ -171,7 +179,8 @@ class _Proof:
             e for e in domain.edges if not argument.implies(at(e, name, self._place), given=self._exists)
         ]
         within = [*self._exists, *(at(edge, name, self._place) for edge in crossed)]
-        argument.needs(*(at(limit, name, self._place) for limit in domain.limits), given=within)
+        others = [limit for limit in domain.limits if limit not in domain.edges]
+        argument.needs(*(at(limit, name, self._place) for limit in others), given=within)
         if not argument.implies(_defined(plan.formula), given=domain.limits):
             argument.needs(_defined(self._at(plan.formula, self._place)), given=within)
 
@@ -183,6 +192,7 @@ class _Proof:
             plan.root.formula,
             self._value(within),
             (*argument.added, *domain.added),
+            tuple(domain.edges),
             admissible,
             beats_edge,
             fallback,
@@ -194,7 +204,7 @@ class _Proof:
     def _shape(
         self, crossed: Sequence[Relation], within: Sequence[Relation]
     ) -> tuple[Expr | None, Relation | None]:
-        """Prove that nothing else is lower. Gives the minimiser in the other cases, and any further condition."""
+        """Prove that nothing is lower. Gives the minimiser in other cases, and any further condition."""
         argument, domain, plan = self._argument, self._domain, self._plan
         rises = any(self._rises_throughout(k, crossed) for k in self._weights())
         if (self._exists or not rises) and (found := self._rises_then_falls(crossed)) is not None:
@@ -237,7 +247,7 @@ class _Proof:
         )
 
     def _rises_then_falls(self, crossed: Sequence[Relation]) -> tuple[Expr, Expr] | None:
-        """The upper edge and the turn, if x**k·f' rises up to a turn past the stationary point, then falls."""
+        """The upper edge and the turn, if x**k·f' rises to a turn past the stationary point, then falls."""
         argument, domain, x = self._argument, self._domain, self._x
         tops = [edge for edge in domain.edges if edge.sign[0] == "<"]
         if len(tops) != 1 or tops[0].sign != "<=" or any(edge is not tops[0] for edge in crossed):

@@ -27,12 +27,24 @@ class Question:
 
 
 @dataclass(frozen=True)
+class Stone:
+    """A stepping stone of a proof. With `values`, it is an instance of a claim that is proved in general."""
+
+    claim: Relation
+    premises: tuple[Relation, ...] = ()
+    values: tuple[tuple[str, Expr], ...] = ()
+
+    def instance(self, relation: Relation) -> Relation:
+        return relation.map(lambda side: substitute(side, dict(self.values)))
+
+
+@dataclass(frozen=True)
 class Root:
     """`formula` solves an equation if the conditions hold."""
 
     formula: Expr
     conditions: tuple[Relation, ...] = ()
-    stones: tuple[Relation, ...] = ()  # Relations to prove first, each of which helps with the next.
+    stones: tuple[Stone, ...] = ()  # To prove first; each helps with the next.
 
 
 @dataclass(frozen=True)
@@ -46,7 +58,7 @@ class Plan:
     limits: tuple[Relation, ...]
     root: Root
     where: tuple[tuple[str, Expr], ...]
-    # For a minimum: forms of its value, in the variable or not; and for k = 0, 1, 2 the places where x**k·f' may turn.
+    # For a minimum: short forms of its value, and with each k a place where x**k·f' may turn.
     values: tuple[Expr, ...] = ()
     turns: tuple[tuple[int, Expr], ...] = ()
     rate: Expr | None = None

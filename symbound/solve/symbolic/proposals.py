@@ -8,18 +8,19 @@ import sympy
 
 from symbound.formula.derivative import NotSmooth, derivative
 from symbound.formula.errors import FormulaError
-from symbound.formula.nodes import Expr, Relation, Variable, call, number, substitute, variables, walk
+from symbound.formula.nodes import E, Expr, Relation, Variable, call, number, substitute, variables, walk
 from symbound.formula.tidy import tidy
 from symbound.numeric import point
 from symbound.solve.evaluation import summands
 from symbound.solve.symbolic.algebra import Algebra, Sym
 from symbound.solve.symbolic.equations import Solution, Solver
-from symbound.solve.symbolic.plans import Found, Plan, Question, Root, spelt_out
+from symbound.solve.symbolic.plans import Found, Plan, Question, Root, Stone, spelt_out
 from symbound.solve.symbolic.rates import rate
 from symbound.solve.symbolic.relaxations import Relaxation, relaxations
 from symbound.solve.symbolic.setting import at, peel
 
 _NUDGE = number(Fraction(1, 10**6))
+_A, _Y = Variable("a"), Variable("y")
 _Finder = Callable[[Sym], Iterator[Solution]]
 
 
@@ -163,28 +164,39 @@ def _size(algebra: Algebra, relaxation: Relaxation, find: _Finder, target: Expr 
         return None
     place, root = best
     where = _used(algebra, root.formula, *root.conditions)
-    root = replace(root, stones=(relaxation.formula <= target,))
-    return Plan(*relaxation, root, where, simple=_without_lambert(algebra, place, root))
-
-
-def _without_lambert(algebra: Algebra, place: Sym, root: Root) -> Root | None:
-    """From the tangent log(y) <= y/2 + log(2) - 1: y = 2·log(2/(e·a)) is past both roots of y·exp(-y) = a."""
+    root = replace(root, stones=(Stone(relaxation.formula <= target),))
     lamberts = [w for w in place.atoms(sympy.LambertW) if len(w.args) > 1]
     if len(lamberts) != 1:
-        return None
-    size = -lamberts[0].args[0]
+        return Plan(*relaxation, root, where)
+    simple = _without_lambert(algebra, place, lamberts[0], root)
+    return Plan(*relaxation, _with_lambert(algebra, place, lamberts[0], root), where, simple=simple)
+
+
+def _with_lambert(algebra: Algebra, place: Sym, w: Sym, root: Root) -> Root:
+    """Past y = -W(-a), y·exp(-y) is at most a."""
+    if (place / w).has(w):
+        return root
+    y, a = (spelt_out(algebra.written(part), algebra.where) for part in (-algebra.x * w / place, -w.args[0]))
+    premises = (_A > 0, _A <= 1 / E, -call("LambertWm1", -_A) <= _Y)
+    stone = Stone(call("log", _Y) - _Y <= call("log", _A), premises, (("y", y), ("a", a)))
+    return replace(root, stones=(stone, *root.stones))
+
+
+def _without_lambert(algebra: Algebra, place: Sym, w: Sym, root: Root) -> Root:
+    """From the tangent log(y) <= y/2 + log(2) - 1: y = 2·log(2/(e·a)) is past both roots of y·exp(-y) = a."""
+    size = -w.args[0]
     exponent, rest = sympy.S.Zero, 2 / sympy.E
     for factor in sympy.Mul.make_args(algebra.unsealed(size)):
         if isinstance(factor, sympy.exp) and not factor.args[0].is_number:
             exponent -= factor.args[0]
         else:
             rest /= factor
-    larger = place.xreplace({lamberts[0]: -2 * (sympy.log(algebra.seal(rest)) + exponent)})
+    larger = place.xreplace({w: -2 * (sympy.log(algebra.seal(rest)) + exponent)})
     larger = sympy.factor_terms(sympy.together(larger))
     conditions = tuple(c for c in root.conditions if c.left != algebra.written(size))
-    touch = spelt_out(algebra.written(place.xreplace({lamberts[0]: -2})), algebra.where)
-    n = Variable(algebra.question.variable)
-    tangent = call("log", n) <= call("log", touch) + n / touch - 1
+    touch = spelt_out(algebra.written(place.xreplace({w: -2})), algebra.where)
+    values = (("y", Variable(algebra.question.variable)), ("a", touch))
+    tangent = Stone(call("log", _Y) <= call("log", _A) + _Y / _A - 1, (_Y > 0, _A > 0), values)
     return Root(spelt_out(algebra.written(larger), algebra.where), conditions, (tangent, *root.stones))
 
 

@@ -103,7 +103,7 @@ def edges_of(
 
 
 def peel(formula: Expr, name: str) -> tuple[Expr, tuple[Expr, ...]]:
-    """What is inside exp, log or sqrt, once constants are set aside; and the factors among those constants."""
+    """What is inside exp, log or sqrt once constants are set aside, and the factors among those."""
     match formula:
         case Apply("exp" | "log" | "log2" | "sqrt", (inner,)):
             return peel(inner, name)

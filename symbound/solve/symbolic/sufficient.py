@@ -41,7 +41,7 @@ def size_formulas(
     formula: Expr, target: Expr, conditions: Sequence[Relation], seconds: float
 ) -> SizeFormulas:
     argument = Argument([formula, target], SIZE, conditions, seconds)
-    limits = [_AT_LEAST_ONE, *(c for c in conditions if SIZE in variables(c))]
+    limits = [c for c in conditions if SIZE in variables(c)]
     found = search(
         Question(formula, SIZE, (*argument.positive, SIZE), argument.samples, target=target), seconds
     )
@@ -66,13 +66,16 @@ def _proved(
     size = plan.expanded(root.formula)
     # Otherwise "n >= size" could hold for no n at all, and anything would follow from it.
     argument.needs(Relation(size, "==", size), given=given)
-    given += [*limits, Relation(_N, ">=", size)]
-    for needed in (*plan.limits, *logarithms_under_roots(formula, SIZE)):
+    given += [_AT_LEAST_ONE, Relation(_N, ">=", size)]
+    needs = (*limits, *plan.limits, *logarithms_under_roots(formula, SIZE))
+    for needed in needs:
         if not argument.implies(needed, given=given):
             conditions.append(needed)
             given.append(needed)
-    stones = tuple(dict.fromkeys([*root.stones, *[formula <= plan.formula] * (formula != plan.formula)]))
-    for stone in (*stones, formula <= target):
-        argument.needs(stone, given=given)
-        given.append(stone)
-    return Sufficient(root.formula, tuple(conditions), argument.unproved is None, stones)
+    if formula != plan.formula:
+        argument.needs(formula <= plan.formula, given=[_AT_LEAST_ONE, *needs])
+    stones: list[Relation] = []
+    for stone in root.stones:
+        stones.append(argument.step_on(stone, [*given, *stones]))
+    argument.needs(plan.formula <= target, given=[*given, *stones])
+    return Sufficient(root.formula, tuple(conditions), argument.unproved is None, tuple(stones))
