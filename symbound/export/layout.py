@@ -13,7 +13,7 @@ _INDENT = 10.0
 _SIGN = 14.0
 _OPENING = re.compile(r"[(\[]|\\\{|\\l(?:floor|ceil|angle)|\\[Bb]igg?l")
 _CLOSING = re.compile(r"[)\]]|\\\}|\\r(?:floor|ceil|angle)|\\[Bb]igg?r")
-_BREAK_BEFORE = ("+", "-", ">", "<", r"\le", r"\ge", r"\cdot")
+_BREAK_BEFORE = ("+", "-", "=", ">", "<", r"\le", r"\ge", r"\cdot")
 
 
 @dataclass(frozen=True)
@@ -41,8 +41,14 @@ class Layout:
     notes: tuple[tuple[str, str], ...] = ()
 
 
-def lay_out(left: str, links: Sequence[Link], room: float, *, side_reasons: bool = True) -> Layout:
-    """The chain within `room` points. Reasons stand beside their lines if they fit there."""
+def lay_out(left: str, links: Sequence[Link], room: float, *, side_reasons: bool = True, flush: bool = False) -> Layout:
+    """The chain within `room` points. Reasons stand beside their lines if they fit there.
+
+    With `flush` the alignment point is at the left margin, so that unlike chains can share a display.
+    """
+    if flush:
+        lines = break_line(" ".join([left, *(f"{link.sign} {link.right}" for link in links)]), room - 2 * _INDENT)
+        return Layout(tuple(Row("", r"\qquad " * bool(i) + line) for i, line in enumerate(lines)))
     reasons = max((_reason_width(link.reason) + _GAP for link in links if link.reason), default=0.0)
     widest = max((width(link.right) + _SIGN for link in links), default=0.0)
     if not reasons or (side_reasons and min(width(left), _INDENT) + widest + reasons <= room):

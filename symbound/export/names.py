@@ -23,10 +23,10 @@ OPERATORS = {
 CONVENTIONAL = {
     "l": r"\ell_\infty",
     "card": r"|\mathcal{F}|",
-    "F": r"\mathcal{F}",
     "Rad": r"\mathfrak{R}_n",
     "Rad_S": r"\widehat{\mathfrak{R}}_S",
-    "R_hat": r"\widehat{R}",
+    "Rad_plain": r"\mathfrak{R}^\circ_n",
+    "Rad_S_plain": r"\widehat{\mathfrak{R}}^\circ_S",
 }
 
 _ACCENTS = {"hat": r"\hat", "bar": r"\bar", "tilde": r"\tilde"}

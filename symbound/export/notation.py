@@ -133,6 +133,10 @@ class Symbols:
     def used(self) -> list[str]:
         return [name for name, _ in self._printed]
 
+    @property
+    def used_operators(self) -> list[str]:
+        return [name for name, is_operator in self._printed if is_operator]
+
     def symbol(self, name: str, default: str | None = None) -> str:
         if (name, False) not in self._printed:
             chosen = self.notation.symbols.get(name) or default or self._defaults.get(name)

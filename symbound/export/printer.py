@@ -86,8 +86,10 @@ class Printer:
         )
 
     def _sum(self, left: Expr, sign: str, right: Expr, style: Style) -> Piece:
-        first = self.latex(left, style)
-        second = self.at_least(Level.SUM if sign == "+" else Level.SLASH, right, style).text
+        # A sum of differences keeps its brackets: they show what was added and subtracted.
+        grouped = sign == "+" and _is_difference(right)
+        first = self.at_least(Level.SLASH if grouped and _is_difference(left) else Level.SUM, left, style).text
+        second = self.at_least(Level.SUM if sign == "+" and not grouped else Level.SLASH, right, style).text
         if second.startswith("-"):
             sign, second = "-", second[1:]
         return Piece(f"{first} {sign} {second}", Level.SUM)
@@ -96,7 +98,7 @@ class Printer:
         return Piece("-" + self.at_least(Level.SLASH, inner, style).text, Level.SIGNED)
 
     def _product(self, expr: Expr, style: Style) -> Piece:
-        factors = list(_factors(expr))
+        factors = list(factors_of(expr))
         pieces = [self.at_least(Level.PRODUCT, factor, style) for factor in factors]
         text = closed = pieces[0].shut().text
         for before, factor, piece in zip(factors, factors[1:], pieces[1:], strict=False):
@@ -150,10 +152,10 @@ class Printer:
         return Piece(closed, Level.FACTOR)
 
 
-def _factors(expr: Expr) -> Iterator[Expr]:
+def factors_of(expr: Expr) -> Iterator[Expr]:
     if isinstance(expr, Apply) and expr.op == "*":
         for factor in expr.args:
-            yield from _factors(factor)
+            yield from factors_of(factor)
     else:
         yield expr
 
@@ -166,6 +168,10 @@ def _without_sign(expr: Expr) -> Expr | None:
         case Apply("*" | "/" as op, (first, second)) if (unsigned := _without_sign(first)) is not None:
             return Apply(op, (unsigned, second))
     return None
+
+
+def _is_difference(expr: Expr) -> bool:
+    return isinstance(expr, Apply) and expr.op == "-"
 
 
 def _is_quotient(expr: Expr) -> bool:

@@ -19,6 +19,7 @@ from symbound.formula.nodes import ONE, PI, ZERO, Apply, E, Expr, Number, Variab
 _HALF = Fraction(1, 2)
 _LONGEST_FOLDED_POWER = 24  # In bits: 10**9 reads better than its digits.
 _LARGEST_TRIAL_DIVISOR = 1000
+_LONGEST_SYMBOL = 12  # A term of a higher layer that prints this short, as |F| does, is set like a letter.
 _DELTA = Variable("delta")
 _EXACT: Mapping[str, Callable[..., Fraction | int]] = {
     "abs": abs,
@@ -354,7 +355,7 @@ def _rank(factor: Expr) -> float:
             return 3
         case Apply("sqrt"):
             return 4
-    return 5
+    return 5 if isinstance(factor, Apply) or _is_tall(factor) else 2.7
 
 
 def _is_tall(factor: Expr) -> bool:
@@ -362,4 +363,4 @@ def _is_tall(factor: Expr) -> bool:
     match factor:
         case Apply("exp" | "sqrt", (inner,)) | Apply("**", (inner, _)):
             return any(isinstance(node, Apply) and node.op == "/" for node in walk(inner))
-    return not isinstance(factor, Number | Variable | Apply)
+    return not isinstance(factor, Number | Variable | Apply) and len(str(factor)) > _LONGEST_SYMBOL

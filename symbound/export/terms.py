@@ -1,0 +1,353 @@
+"""Prints the kernel's terms: risks, gaps and complexities by their names, the rest with their operators."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from symbound.export.measure import width
+from symbound.export.names import CONVENTIONAL, script, typeset_name
+from symbound.export.notation import Notation, Symbols
+from symbound.export.pieces import Level, Piece, glue
+from symbound.export.printer import Printer, Style, factors_of
+from symbound.formula.nodes import ONE, Apply, Expr, Number, Variable, replace, walk
+from symbound.formula.tidy import tidy
+from symbound.kernel.definitions import Defined, recognise
+from symbound.kernel.nodes import Binder, Symbol, symbols
+from symbound.kernel.terms import (
+    Class,
+    Definition,
+    Dimension,
+    Divergence,
+    Expectation,
+    Function,
+    Indicator,
+    Mean,
+    Member,
+    Patterns,
+    Point,
+    Sample,
+    Sensitivity,
+    Supremum,
+    Total,
+    Value,
+)
+
+# The letter of each definition. The sample or its size is added to it as a subscript.
+_DEFINED = {
+    "R": "R",
+    "R_hat": r"\widehat{R}",
+    "Var": "V",
+    "V_hat": r"\widehat{V}",
+    "Phi": r"\Phi",
+    "Phi_plus": r"\Phi^+",
+    "Phi_minus": r"\Phi^-",
+    "Rad": r"\mathfrak{R}",
+    "Rad_plain": r"\mathfrak{R}^\circ",
+    "Rad_S": r"\widehat{\mathfrak{R}}",
+    "Rad_S_plain": r"\widehat{\mathfrak{R}}^\circ",
+}
+_WIDEST_SUMMAND = 85.0  # In points. A wider one gets a name before it goes into a complexity.
+_INDICES = "ikpq"
+
+
+@dataclass(frozen=True, slots=True)
+class _Sum(Expr):
+    """A mean without its factor 1/n."""
+
+    mean: Mean
+
+    def __str__(self) -> str:
+        return f"sum of {self.mean}"
+
+
+class TermPrinter(Printer):
+    """For one result, whose free symbols are `scope`. It notes what it printed, for the reader's sake."""
+
+    def __init__(self, notation: Notation, scope: Iterable[Symbol | Variable]) -> None:
+        super().__init__(Symbols(notation, CONVENTIONAL))
+        scope = set(scope)
+        self._parameters = {symbol.name for symbol in scope if isinstance(symbol, Variable)}
+        self._namesakes = Counter(s.name for s in scope if getattr(s, "args", ()) and not s.reach)  # type: ignore[union-attr]
+        self._indexed: dict[Point, str] = {}
+        self._coordinates: set[Member] = set()
+        self._seen: dict[tuple[Expr, Style], Piece] = {}
+        self.used: set[str] = set()
+        self.functions: dict[str, None] = {}
+        # Long parts that print as a letter: functions of a member and a point, and scalars.
+        self.families: dict[Definition, Function] = {}
+        self.abbreviations: dict[Expr, Expr] = {}
+
+    def letter(self, kind: str, name: str, default: str | None = None) -> str:
+        """The symbol of something that is not a parameter. Beside a parameter C, the class is class_C."""
+        return self.symbols.symbol(f"{kind}_{name}" if name in self._parameters else name, default or typeset_name(name))
+
+    def name(self, symbol: Any) -> str:
+        if isinstance(symbol, Expr):
+            return self.latex(symbol, Style.INLINE)
+        if isinstance(symbol, Patterns):
+            self.used.add("patterns")
+            return subscripted(self.name(symbol.within), self.name(symbol.sample))
+        if symbol in self._indexed:
+            return self._at_point("z", symbol)
+        stem = symbol.name.rstrip("'")
+        default = rf"\mathcal{{{stem}}}" if isinstance(symbol, Class) and re.fullmatch("[A-Z]", stem) else None
+        text = self.letter(type(symbol).__name__.lower(), stem, r"\ell" if stem == "loss" else default)
+        text = _primed(text, symbol.name[len(stem) :])
+        args = getattr(symbol, "args", ())
+        # What an algorithm learns from a sample is said once, in words.
+        if self._namesakes[symbol.name] > 1 and args or not all(isinstance(arg, Sample) for arg in args):
+            return self.applied(text, map(self.name, args), Style.INLINE)
+        return text
+
+    def ranging(self, variable: Any) -> str:
+        text = self.name(variable)
+        return rf"{text} \in {self.name(variable.of)}" if isinstance(variable, Member) else text
+
+    def applied(self, function: str, args: Iterable[str], style: Style) -> str:
+        self.functions[function] = None
+        inside = ", ".join(args)
+        return function + (self.fenced("(", inside, ")", style) if inside else "")
+
+    def piece(self, expr: Expr, style: Style) -> Piece:
+        if expr in self.abbreviations:
+            return super().piece(self.abbreviations[expr], style)
+        match expr:
+            case Apply("neg", (Supremum(body=Apply("neg")) as negated,)):
+                member, body = negated.open()
+                return self._operator(self.symbols.operator("inf"), self.ranging(member), body.args[0], style)
+            case Apply("sqrt", (Total() as total,)) if vector := self._vector(total, "**", style):
+                return Piece(f"{vector}_2")
+            case Apply("*" | "/") if (arranged := _sum_last(expr)) is not None:
+                return super().piece(arranged, style)
+        return super().piece(expr, style)
+
+    def term(self, expr: Expr, style: Style) -> Piece:
+        if self._indexed or self._coordinates:
+            return self._term(expr, style)
+        if (expr, style) not in self._seen:
+            self._seen[expr, style] = self._term(expr, style)
+        return self._seen[expr, style]
+
+    def _term(self, expr: Expr, style: Style) -> Piece:
+        defined = recognise(expr) if isinstance(expr, Binder) else None
+        if defined and (defined.is_of_loss or defined.name.startswith(("Phi", "Rad"))):
+            if not self._coordinates & symbols(expr):
+                return Piece(self._defined(defined, style))
+        return self.spelt_out(expr, style)
+
+    def spelt_out(self, expr: Expr, style: Style) -> Piece:
+        """The term with its outermost operator, even if it has a name."""
+        match expr:
+            case Value():
+                return Piece(self._value(expr, style))
+            case Indicator(relation):
+                return Piece(r"\mathbf{1}" + self.fenced(r"\{", self.latex(relation, style), r"\}", style), Level.FACTOR)
+            case Divergence(posterior):
+                pair = rf"{self.name(posterior)} \,\|\, {self.name(posterior.prior)}"
+                return Piece(f"{self.symbols.operator('KL')}({pair})")
+            case Dimension(family):
+                member, inner = family.open()
+                name = self.letter("dimension", "VC", r"\operatorname{VC}")
+                return Piece(self.applied(name, [self._family(member, *inner.open(), style)], style))
+            case Mean():
+                return super().piece(1 / expr.sample.size * _Sum(expr), style)
+            case _Sum(mean):
+                return self._sum_over_sample(mean, style)
+            case Expectation():
+                return self._expectation(expr, style)
+            case Total() if expr.body == ONE:
+                size = f"|{self.name(expr.sort.of)}|"
+                return self.named(self.letter("size", "card", size) if str(expr.sort.of) == "F" else size)
+            case Supremum() | Total():
+                return self._over_class(expr, style)
+            case Sensitivity():
+                sample, body = expr.open()
+                self.used.add("sensitivity")
+                name = subscripted(self.letter("operator", "sensitivity", r"\Delta"), self.name(sample))
+                return Piece(self.applied(name, [self.latex(body, style)], style))
+        return super().term(expr, style)
+
+    def head(self, name: str, subscript: str = "") -> str:
+        """The symbol of a definition. The author's own symbol for a complexity has its subscript already."""
+        usual = "S" if "_S" in name else "n" if name.startswith("Rad") else ""
+        if name in self.symbols.notation.symbols or not usual:
+            return subscripted(self.letter("term", name, _DEFINED[name]), "" if subscript == usual else subscript)
+        self.letter("term", name, subscripted(_DEFINED[name], self.symbols.notation.symbols.get(usual, usual)))
+        return subscripted(_DEFINED[name], subscript)
+
+    def _defined(self, defined: Defined, style: Style) -> str:
+        name, member, sample = defined.name, defined.member, defined.sample
+        assert member is not None
+        subscript = "" if sample is None else self.name(sample.size if name in ("Rad", "Rad_plain") else sample)
+        if not name.startswith("Rad") and sample is not None and sample.name == "S":
+            subscript = ""
+        elif name in self.symbols.notation.symbols and str(sample.size if "_S" not in name else sample) in ("S", "n"):  # type: ignore[union-attr]
+            subscript = ""
+        head = self.head(name, subscript)
+        self.used.add(name)
+        if not name.startswith(("Phi", "Rad")):
+            self.used.update(["other sample"] * bool(subscript))
+            return self.applied(head, [self.name(member)], style)
+        if defined.is_of_loss and str(member.of) == "F":
+            self.used.add(f"{name} of the loss")
+            return head
+        self.used.add(f"{name} of a set")
+        return self.applied(head, [self._family(member, defined.point, defined.summand, style)], style)
+
+    def _family(self, member: Member, point: Point, summand: Expr, style: Style) -> str:
+        """The set of the functions z ↦ summand, one for each member."""
+        maps, inner = [], summand
+        while isinstance(inner, Value) and inner.function.sorts == ("Expr",):
+            maps.append(self.name(inner.function))
+            inner = inner.args[0]
+        if isinstance(inner, Value) and inner.args == (member, point):
+            maps += [self.name(inner.function)] * (inner.function.name != "prediction")
+            self.used.update(["composition"] * bool(maps))
+            return r" \circ ".join([*maps, self.name(member.of)])
+        body = self.latex(summand, Style.INLINE)
+        if width(body) <= _WIDEST_SUMMAND or len(self.families) > 8:
+            return rf"\{{{self.name(point)} \mapsto {body} : {self.ranging(member)}\}}"
+        family = Definition.over(member, Definition.over(point, summand))
+        name = "psi" + (f"_{len(self.families) + 1}" if self.families else "")
+        function = self.families.setdefault(family, Function(name, ("Member", "Point")))
+        return self._family(member, point, function(member, point), style)
+
+    def _value(self, value: Value, style: Style) -> str:
+        function, args = value.function, value.args
+        if (function.name, function.sorts) in (("label", ("Point",)), ("prediction", ("Member", "Point"))):
+            self.used.add("pairs")
+            if function.name == "label":
+                return self._at_point("y", args[0])
+            return self.applied(self.name(args[0]), [self._at_point("x", args[1])], Style.INLINE)
+        head = self.name(function)
+        if is_vector(function):
+            *args, coordinate = args  # type: ignore[assignment]
+            head = head if coordinate in self._coordinates else subscripted(head, self.name(coordinate))
+        printed = (self.latex(arg, style) if isinstance(arg, Expr) else self.name(arg) for arg in args)
+        return self.applied(head, printed, style)
+
+    def _at_point(self, letter: str, point: Point) -> str:
+        """z, or its input x or label y, with the marks that tell which point it is."""
+        text = self.letter("point", letter)
+        if point in self._indexed:
+            primes, _, index = self._indexed[point].rpartition(" ")
+            return subscripted(_primed(text, primes), index)
+        stem = point.name.rstrip("'")
+        return _primed(text, point.name[1:]) if stem == "z" else subscripted(text, self.name(point))
+
+    def _sum_over_sample(self, mean: Mean, style: Style) -> Piece:
+        point, body = mean.open(tuple(self._indexed))
+        free = [letter for letter in _INDICES if letter not in self._parameters]
+        depth = len(self._indexed)
+        index = self.letter("index", free[depth] if depth < len(free) else f"i{depth}")
+        sample = mean.sample.name
+        with self.indexing(point, f"{sample[1:]} {index}" if sample.rstrip("'") == "S" else f"{self.name(mean.sample)},{index}"):
+            sign = subscripted(self.name(mean.signs), index) + " " if mean.signs else ""
+            upper = script("^", self.name(mean.sample.size))
+            return self._operator(r"\sum", f"{index}=1", body, style, upper, sign)
+
+    @contextmanager
+    def indexing(self, point: Point, marks: str) -> Iterator[None]:
+        self._indexed[point] = marks
+        yield
+        del self._indexed[point]
+
+    def _operator(self, name: str, below: str, body: Expr, style: Style, above: str = "", factor: str = "") -> Piece:
+        inside = self.at_least(Level.PRODUCT, body, style).text
+        text = f"{name}_{{{below}}}{above} {factor}{inside}"
+        return Piece(text, Level.PRODUCT, self.fenced("(", text, ")", style))
+
+    def _expectation(self, term: Expectation, style: Style) -> Piece:
+        drawn, body = [], term
+        while isinstance(body, Expectation) and (body is term or not (body.law or term.law or recognise(body))):
+            law = body.law
+            variable, body = body.open(term, tuple(variable for variable, _ in drawn))
+            drawn.append((variable, law))
+        below = script("_", ",".join(self._drawn(variable, law) for variable, law in drawn))
+        if isinstance(body, Indicator):
+            event = self.fenced("(", self.latex(body.relation, style), ")", style)
+            return Piece(self.symbols.operator("P") + below + event)
+        return Piece(self.symbols.operator("E") + below + self.fenced("[", self.latex(body, style), "]", style), Level.FACTOR)
+
+    def _drawn(self, variable: Any, law: Any) -> str:
+        if law is not None:
+            return rf"{self.name(variable)} \sim {self.name(law)}"
+        if isinstance(variable, Sample) and str(variable.size) != "n":
+            return f"|{self.name(variable)}|={self.name(variable.size)}"
+        self.used.add(type(variable).__name__)
+        return self.name(variable)
+
+    def _over_class(self, term: Supremum | Total, style: Style) -> Piece:
+        member, body = term.open()
+        if vector := self._vector(term, "abs", style):
+            return Piece(vector + ("_1" if isinstance(term, Total) else r"_\infty"))
+        if isinstance(term, Supremum):
+            return self._operator(self.symbols.operator("sup"), self.ranging(member), body, style)
+        if vector := self._vector(term, "**", style):
+            return Piece(f"{vector}_2^2", Level.FACTOR)
+        if pair := self._vectors(member, list(factors_of(body)), 2, style):
+            return Piece(self.fenced(r"\langle", pair, r"\rangle", style))
+        return self._operator(r"\sum", self.ranging(member), body, style)
+
+    def _vector(self, term: Supremum | Total, op: str, style: Style) -> str | None:
+        """‖v‖, if the term ranges over |vⱼ| or vⱼ²."""
+        member, body = term.open()
+        if isinstance(body, Apply) and body.op == op and body.args[1:] in ((), (Number(ONE.value * 2),)):
+            if vector := self._vectors(member, body.args[:1], 1, style):
+                return self.fenced(r"\|", vector, r"\|", style)
+        return None
+
+    def _vectors(self, coordinate: Member, entries: Iterable[Expr], count: int, style: Style) -> str | None:
+        entries = list(entries)
+        if len(entries) != count or not all(_is_entry(entry, coordinate) for entry in entries):
+            return None
+        self.used.add("vectors")
+        self._coordinates.add(coordinate)
+        text = ", ".join(self.latex(entry, style) for entry in entries)
+        self._coordinates.remove(coordinate)
+        return text
+
+
+def is_vector(function: Function) -> bool:
+    """Whether its last argument is a coordinate, as in w(f, j) and x(z, j)."""
+    return len(function.sorts) > 1 and function.sorts[-1] == "Member"
+
+
+def _is_entry(expr: Expr, coordinate: Member) -> bool:
+    if isinstance(expr, Mean):
+        return _is_entry(expr.open()[1], coordinate)
+    if not (isinstance(expr, Value) and is_vector(expr.function)):
+        return False
+    return expr.args[-1] == coordinate and coordinate not in symbols(expr.args[:-1])
+
+
+def _sum_last(expr: Expr) -> Expr | None:
+    """λ·mean as (λ/n)·Σ, so that no sum stands in a fraction and no n cancels on the page."""
+    top = expr.args[0] if isinstance(expr, Apply) and expr.op == "/" else expr
+    sums = [f for f in factors_of(top) if isinstance(f, Mean) or (isinstance(f, Total) and f.body != ONE)]
+    if len(sums) != 1 or (top is expr and isinstance(sums[0], Total)):
+        return None
+    (found,) = sums
+    if isinstance(found, Mean) and (defined := recognise(found)) and defined.is_of_loss:
+        return None
+    rest = [factor for factor in factors_of(top) if factor is not found]
+    if any(found in walk(factor) for factor in rest) or (top is not expr and found in walk(expr.args[1])):  # type: ignore[attr-defined]
+        return None
+    is_mean = isinstance(found, Mean)
+    coefficient = tidy(replace(expr, {found: 1 / found.sample.size if isinstance(found, Mean) else ONE}))
+    operator = _Sum(found) if is_mean else found  # type: ignore[arg-type]
+    return operator if coefficient == ONE else coefficient * operator
+
+
+def subscripted(latex: str, subscript: str) -> str:
+    if not subscript:
+        return latex
+    outside = re.sub(r"\{[^{}]*\}", "", re.sub(r"\{[^{}]*\}", "", latex))
+    return glue(f"{{{latex}}}" if "_" in outside else latex, script("_", subscript))
+
+
+def _primed(latex: str, primes: str) -> str:
+    return f"{{{latex}}}{primes}" if primes and "^" in latex else latex + primes
