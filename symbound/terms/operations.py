@@ -92,6 +92,11 @@ def total(f: Member, body: object) -> Expr:
     return terms.over_class(Total, f, parse_expression(body))
 
 
+def sensitivity(to: Sample, term: object) -> Expr:
+    """The most that the term moves when one point of the sample is replaced."""
+    return terms.Sensitivity.over(checked(to, Sample), parse_expression(term))
+
+
 def size(of: Class) -> Expr:
     """The number of members of a finite class."""
     return terms.size(checked(of, Class, terms.Patterns))
@@ -120,6 +125,8 @@ def for_all(variables: object, claim: object, *, given: object = ()) -> Statemen
 
 def relations(source: object, known: Iterable[str] = ()) -> tuple[Relation, ...]:
     """One relation, a chain as text, or a list of those."""
+    if isinstance(source, bool):
+        raise InputError("Python's == compares the form of two terms. For an equation, write equal(a, b).")
     sources = source if isinstance(source, list | tuple) else [source]
     return tuple(relation for item in sources for relation in parse_relations(item, known))
 

@@ -1,0 +1,186 @@
+"""Only a rule makes a theorem, and what a theorem rests on stays with it."""
+
+import copy
+import dataclasses
+import pickle
+from types import SimpleNamespace
+
+import pytest
+
+import symbound
+from symbound import InputError, Refused, theorem
+from symbound.kernel import laws, logic
+from symbound.kernel.terms import plain
+from symbound.kernel.theorem import Theorem
+from symbound.rules import (
+    assume,
+    bounded_differences,
+    cite,
+    derive,
+    generalize,
+    instantiate,
+    invert,
+    linearity,
+    mcdiarmid,
+    publish,
+    relax,
+    specialize,
+    take_expectation,
+    take_supremum,
+    union_bound,
+)
+from symbound.terms import (
+    F,
+    Phi,
+    R,
+    R_hat,
+    Rad,
+    S,
+    delta,
+    equal,
+    expectation,
+    f,
+    f_hat,
+    for_all,
+    function,
+    hypothesis_class,
+    l,
+    log,
+    loss,
+    mean,
+    member,
+    n,
+    parameter,
+    sample,
+    size,
+    sqrt,
+    supremum,
+    t,
+    total,
+    z,
+)
+
+
+def test_a_theorem_cannot_be_made_copied_or_changed():
+    real = theorem("symmetrization")
+    for forge in (
+        Theorem,
+        lambda: Theorem.__new__(Theorem),
+        lambda: type("Fake", (Theorem,), {}),
+        lambda: copy.copy(real),
+        lambda: pickle.dumps(real),
+        lambda: dataclasses.replace(real, failure=None),
+    ):
+        with pytest.raises(TypeError):
+            forge()
+    for change in (
+        lambda: setattr(real, "hypotheses", ()),
+        lambda: delattr(real, "citations"),
+        lambda: setattr(real.statement, "relations", ()),
+        lambda: setattr(real.statement.relations[0].right, "op", "+"),
+        lambda: real.axioms.clear(),
+    ):
+        with pytest.raises(AttributeError):
+            change()
+
+
+def test_a_lookalike_is_no_premise():
+    fake = SimpleNamespace(
+        **{name: getattr(assume(Phi <= 0), name) for name in Theorem.__slots__} | {"hypotheses": ()}
+    )
+    for use in (
+        lambda: derive(Phi <= 1, fake),
+        lambda: publish(fake, "fake"),
+        lambda: logic.algebra([Phi <= 1], fake),
+    ):
+        with pytest.raises(InputError, match="Expected a theorem"):
+            use()
+
+
+def test_a_cited_fact_marks_all_that_follows_from_it():
+    small = cite("Folklore", Rad <= 1 / sqrt(n))
+    used = relax(theorem("rademacher"), 2 / sqrt(n) + l * sqrt(log(1 / delta) / (2 * n)), small)
+    later = publish(instantiate(union_bound(used, theorem("rademacher")), {"delta": delta / 2}), "later")
+    report = symbound.show(later)
+    assert (report.status, report.cited) == ("conditional", ("Folklore: Rad <= 1/sqrt(n)",))
+    assert not theorem("rademacher").citations
+
+
+def test_a_fact_cited_for_a_side_condition_marks_the_result_too():
+    X = function("X", "point")
+    moves = bounded_differences(mean(z, X(z), S), cite("Sensor manual", for_all(z, abs(X(z)) <= 3)))
+    assert [citation.name for citation in invert(mcdiarmid(moves, t), delta).citations] == ["Sensor manual"]
+
+
+def test_a_hypothesis_stays_until_it_is_proved():
+    assert plain(Phi <= 1) in derive(Phi <= 2, assume(Phi <= 1)).hypotheses
+    with pytest.raises(Refused, match="known only where Phi <= 1"):
+        take_expectation(assume(Phi <= 1), over=S)
+    with pytest.raises(Refused, match="known only where"):
+        take_supremum(assume(R(f) <= 0), over=f)
+
+
+def test_contradictory_hypotheses_prove_nothing():
+    x = parameter("x", "x > 1", "x < 0")
+    with pytest.raises(Refused, match="contradict"):
+        derive(x >= 5)
+    with pytest.raises(Refused, match="contradict"):
+        publish(assume(x > 1), "empty")
+
+
+def test_substitution_does_not_capture():
+    assert S in expectation(sample("T", n), R_hat(f_hat, sample("T", n))).symbols
+    assert S in R(f_hat).symbols and S not in Rad.symbols
+    g = member("g", F)
+    general = generalize(derive(R(g) - R(g) <= supremum(f, R(f) - R(g))), g)
+    assert specialize(general, f).statement == plain(R(f) - R(f) <= supremum(g, R(g) - R(f)))
+
+
+def test_bound_variables_have_no_identity():
+    assert supremum(member("g", F), R(member("g", F))) == supremum(f, R(f))
+    assert supremum(f, R(f)) != supremum(
+        member("f", hypothesis_class("H")), R(member("f", hypothesis_class("H")))
+    )
+
+
+@pytest.mark.parametrize(
+    "term",
+    [
+        supremum(f, 1 / R(f)),
+        expectation(z, log(loss(f, z))),
+        total(f, R(f)),
+        size(F),
+        expectation(z, loss(f, z) / t),
+    ],
+    ids=str,
+)
+def test_a_term_that_may_be_infinite_is_not_a_real_number(term):
+    with pytest.raises(Refused, match="needs"):
+        derive(term < term + 1)
+
+
+def test_an_infinite_sum_is_not_split():
+    with pytest.raises(Refused, match="finite"):
+        linearity(total(f, R(f) - R(f)), assume(equal(total(f, R(f) - R(f)), 0)))
+
+
+def test_the_inside_of_a_term_is_no_term():
+    with pytest.raises(InputError, match="not bound"):
+        assume(Phi.body <= 0)
+
+
+def test_independent_samples_cannot_be_merged():
+    with pytest.raises(Refused, match="cannot become one sample"):
+        instantiate(theorem("test-set"), {"T": S, "k": n})
+
+
+def test_a_member_of_a_larger_class_is_not_below_the_supremum():
+    outsider = member("h", hypothesis_class("H"))
+    with pytest.raises(Refused, match="not in the range"):
+        laws.upper_bound(Phi, outsider)
+
+
+def test_two_symbols_with_one_name_are_not_published():
+    other = member("f", hypothesis_class("H"))
+    with pytest.raises(InputError, match="both named f"):
+        publish(assume(R(f) <= R(other)), "confusing")
