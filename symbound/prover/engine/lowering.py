@@ -7,21 +7,9 @@ from typing import NamedTuple
 from symbound.formula import nodes
 from symbound.formula.nodes import Apply, Expr, Number, Relation
 from symbound.prover.engine.algebra import functions
-from symbound.prover.engine.algebra.context import (
-    ANY,
-    EQ,
-    GE,
-    GT,
-    LE,
-    LT,
-    NE,
-    Clause,
-    Context,
-    Fact,
-    Signs,
-    fact,
-)
+from symbound.prover.engine.algebra.context import Context
 from symbound.prover.engine.algebra.domains import conditions
+from symbound.prover.engine.algebra.facts import ANY, EQ, GE, GT, LE, LT, NE, Clause, Fact, Signs, fact
 from symbound.prover.engine.algebra.terms import ONE, Poly, constant, exponent, product, total
 from symbound.prover.engine.ordering import Node
 

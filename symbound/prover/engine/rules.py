@@ -9,8 +9,9 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from symbound.prover.engine.algebra import functions
-from symbound.prover.engine.algebra.context import EQ, GE, GT, LE, LT, NE, Clause, Context, Fact, Signs, fact
+from symbound.prover.engine.algebra.context import Context
 from symbound.prover.engine.algebra.display import step
+from symbound.prover.engine.algebra.facts import EQ, GE, GT, LE, LT, NE, Clause, Fact, Signs, fact
 from symbound.prover.engine.algebra.isolating import isolated, range_bounds, reduced
 from symbound.prover.engine.algebra.rewriting import Rewriter, evidently_at, rewritten
 from symbound.prover.engine.algebra.terms import ZERO, Atom, Poly, Stuck, powers_in, single

@@ -7,8 +7,9 @@ from symbound.errors import InputError
 from symbound.formula.nodes import Expr, Relation, variables
 from symbound.prover.claim import Claim
 from symbound.prover.engine import rules
-from symbound.prover.engine.algebra.context import EQ, NE, Context, Fact, Workspace
+from symbound.prover.engine.algebra.context import Context, Workspace
 from symbound.prover.engine.algebra.display import step
+from symbound.prover.engine.algebra.facts import EQ, NE, Fact
 from symbound.prover.engine.algebra.rewriting import Rewriter, rewritten
 from symbound.prover.engine.algebra.terms import Atom, Poly, Stuck, single
 from symbound.prover.engine.budget import Exhausted

@@ -6,85 +6,34 @@ Whoever brings in a new Poly must have shown that first.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from enum import Flag
 from math import lcm
-from typing import NamedTuple, TypeAlias
 
 from flint import fmpq
 
 from symbound.prover.engine.algebra import ranges
 from symbound.prover.engine.algebra.factoring import Factors, factorize
+from symbound.prover.engine.algebra.facts import (
+    ANY,
+    EQ,
+    GE,
+    GT,
+    LE,
+    LT,
+    NE,
+    Clause,
+    Fact,
+    Signs,
+    fact,
+    signs_in,
+)
 from symbound.prover.engine.algebra.ranges import Range
-from symbound.prover.engine.algebra.terms import Atom, Atoms, Exponent, Poly, Rational, single
+from symbound.prover.engine.algebra.terms import Atom, Atoms, Poly, Rational, single
 
 _MOST_CONSTANT_BITS = 6000
 _MOST_COMBINED_FACTS = 3
-
-
-class Signs(Flag):
-    """The signs that a number may have, named by how it then compares with zero."""
-
-    LT = 1
-    EQ = 2
-    LE = 3
-    GT = 4
-    NE = 5
-    GE = 6
-    ANY = 7
-
-    @property
-    def mirrored(self) -> Signs:
-        return _MIRRORED[self]
-
-    def times(self, other: Signs) -> Signs:
-        return _PRODUCTS[self, other]
-
-    def raised(self, power: Exponent) -> Signs:
-        """The signs of a power, where it is defined."""
-        result = self & NE if power < 0 else self
-        if power.denominator != 1:
-            return result & GE
-        return result if power % 2 or LT not in result else result & EQ | GT
-
-
-LT, EQ, LE, GT, NE, GE, ANY = (Signs(value) for value in range(1, 8))
-_ALL = [Signs(value) for value in range(8)]
-_MEMBERS = {signs: [s for s, bit in ((-1, LT), (0, EQ), (1, GT)) if bit in signs] for signs in _ALL}
-_PRODUCTS = {
-    (a, b): Signs(sum({2 << s * t if s * t >= 0 else 1 for s in _MEMBERS[a] for t in _MEMBERS[b]}))
-    for a in _ALL
-    for b in _ALL
-}
-_MIRRORED = {signs: _PRODUCTS[signs, LT] for signs in _ALL}
 _RANGES = {GT: ranges.POSITIVE, GE: ranges.NOT_NEGATIVE, EQ: ranges.exactly(fmpq(0))}
-
-
-def signs_in(values: Range) -> Signs:
-    if values.low >= 0:
-        return GT if values.positive else GE if values.high else EQ
-    if values.high <= 0:
-        return LT if values.negative else LE
-    return ANY
-
-
-class Fact(NamedTuple):
-    """A Poly has one of these signs. `fact` builds one whose signs are GT, GE, EQ or NE."""
-
-    poly: Poly
-    signs: Signs
-
-    def negated(self) -> Fact:
-        return fact(self.poly, ~self.signs)
-
-
-# At least one of the facts holds. All of them are defined.
-Clause: TypeAlias = tuple[Fact, ...]
-
-
-def fact(poly: Poly, signs: Signs) -> Fact:
-    return Fact(-poly, signs.mirrored) if signs in (LT, LE) else Fact(poly, signs)
 
 
 @dataclass(slots=True)
@@ -145,11 +94,13 @@ class Context:
         return self.space.factors[poly]
 
     def is_integer(self, poly: Poly) -> bool:
-        return all(c.q == 1 for c in poly.terms.values()) and self._has_integer_monomials(poly)
+        return all(c.q == 1 for c in poly.terms.values()) and self.has_integer_monomials(poly)
 
     def range(self, poly: Poly) -> Range:
+        if atom := poly.atom:
+            return self.atom_range(atom)
         values = ranges.enclose(poly, self.atom_range)
-        if poly.value is None and poly.atom is None:
+        if poly.value is None:
             key, scale, shift = _affine(poly)
             if key in self._bounds:
                 return values.meet(self._bounds[key].scaled(scale).plus(ranges.exactly(shift))) or values
@@ -166,7 +117,9 @@ class Context:
 
     def holds(self, claim: Fact) -> bool:
         """Whether a fact is evident. False says nothing."""
-        return signs_in(self.range(claim.poly)) in claim.signs or self.sign(claim.poly) in claim.signs
+        if claim.poly not in self._signs and signs_in(self.range(claim.poly)) in claim.signs:
+            return True
+        return self.sign(claim.poly) in claim.signs
 
     def sign(self, poly: Poly) -> Signs:
         signs = self._signs.get(poly)
@@ -214,7 +167,7 @@ class Context:
                 best = GE
         return best
 
-    def _has_integer_monomials(self, poly: Poly) -> bool:
+    def has_integer_monomials(self, poly: Poly) -> bool:
         return all(
             power > 0 and power.denominator == 1 and (atom in self.integers or atom.kind in _INTEGER_KINDS)
             for atom, power in poly.powers()
@@ -225,7 +178,7 @@ class Context:
         if poly.value is not None:
             self.empty |= signs_in(ranges.exactly(poly.value)) not in signs
             return
-        if signs is GT and self._has_integer_monomials(poly):
+        if signs is GT and self.has_integer_monomials(poly):
             poly, signs = poly.scaled(lcm(*(int(c.q) for c in poly.terms.values()))) - 1, GE
         if Fact(poly, signs) in self.facts or (signs is GE and Fact(poly, EQ) in self.facts):
             return
@@ -304,7 +257,3 @@ def _constant_sign(poly: Poly) -> Signs:
         bits *= 4
         signs = signs_in(ranges.on_box(poly, {}, bits))
     return signs
-
-
-def variables_of(clauses: Iterable[Clause]) -> frozenset[Atom]:
-    return frozenset().union(*(known.poly.variables for clause in clauses for known in clause))

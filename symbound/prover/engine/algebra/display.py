@@ -6,7 +6,7 @@ from operator import add, mul, sub
 
 from symbound.formula import nodes
 from symbound.formula.nodes import Apply, Expr, Relation, Sign, Variable, call, number
-from symbound.prover.engine.algebra.context import EQ, GE, GT, NE, Clause, Fact
+from symbound.prover.engine.algebra.facts import EQ, GE, GT, NE, Clause, Fact
 from symbound.prover.engine.algebra.terms import Atom, Exponent, Monomial, Poly, Rational, total
 from symbound.prover.engine.outcome import Step, StepKind
 

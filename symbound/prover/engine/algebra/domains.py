@@ -5,7 +5,8 @@ from typing import NamedTuple, TypeAlias
 
 from symbound.formula.nodes import ONE, ZERO, E, Expr, Relation, call
 from symbound.prover.engine.algebra import functions, terms
-from symbound.prover.engine.algebra.context import EQ, GE, GT, NE, Clause, Context, Fact
+from symbound.prover.engine.algebra.context import Context
+from symbound.prover.engine.algebra.facts import EQ, GE, GT, NE, Clause, Fact
 from symbound.prover.engine.algebra.terms import Poly
 
 Written: TypeAlias = Callable[..., Relation]

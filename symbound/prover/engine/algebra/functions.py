@@ -10,8 +10,9 @@ from math import factorial
 from flint import fmpq
 
 from symbound.prover.engine.algebra import ranges
-from symbound.prover.engine.algebra.context import EQ, GE, GT, LE, LT, NE, Context
+from symbound.prover.engine.algebra.context import Context
 from symbound.prover.engine.algebra.factoring import prime_powers
+from symbound.prover.engine.algebra.facts import EQ, GE, GT, LE, LT, NE
 from symbound.prover.engine.algebra.terms import (
     ONE,
     ZERO,
@@ -96,7 +97,9 @@ def _split(context: Context, poly: Poly, *, positive: bool) -> list[tuple[Poly, 
     if not factors.coefficient:
         raise Stuck
     negative = factors.coefficient < 0
-    strict, weak, unknown = prime_powers(abs(factors.coefficient)), [], []
+    strict = prime_powers(abs(factors.coefficient))
+    weak: list[tuple[Poly, Exponent]] = []
+    unknown: list[tuple[Poly, Exponent]] = []
     for factor, k in factors.powers.items():
         signs = context.sign(factor) & (NE if positive or k < 0 else NE | EQ)
         if k.denominator != 1:
@@ -199,9 +202,9 @@ def floor(context: Context, x: Poly) -> Poly:
     rest = x - whole
     values = context.range(rest)
     if ranges.finite(values.low):
-        below = constant(fmpq(values.low.floor()))
-        if (values.high, not values.high_open) < (below.value + 1, True):
-            return whole + below
+        below = fmpq(values.low.floor())
+        if (values.high, not values.high_open) < (below + 1, True):
+            return whole + constant(below)
     return whole + applied(context, "floor", rest)
 
 

@@ -1,11 +1,12 @@
 """Solving a fact for one variable."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
 from symbound.prover.engine.algebra import functions, ranges
-from symbound.prover.engine.algebra.context import EQ, GE, GT, LE, LT, NE, Context, Fact, Signs
+from symbound.prover.engine.algebra.context import Context
+from symbound.prover.engine.algebra.facts import EQ, GE, GT, LE, LT, NE, Fact, Signs
 from symbound.prover.engine.algebra.terms import (
     Atom,
     Exponent,
@@ -14,6 +15,7 @@ from symbound.prover.engine.algebra.terms import (
     Stuck,
     constant,
     single,
+    term,
     total,
 )
 
@@ -62,6 +64,19 @@ def reduced(context: Context, known: Fact) -> Fact:
     return Fact(-poly if negative else poly, known.signs)
 
 
+def unfolded(context: Context, known: Fact) -> list[Fact]:
+    """Equivalent facts: what is at least a maximum or an absolute value is at least each of its options."""
+    for atom in dict.fromkeys(atom for atom, _ in known.poly.powers() if atom.kind in ("abs", "max", "min")):
+        having = [(dict(monomial), c) for monomial, c in known.poly.terms.items() if atom in dict(monomial)]
+        if known.signs in (GE, GT) and all(powers[atom] == 1 for powers, _ in having):
+            slope = total(term(c, {**powers, atom: 0}) for powers, c in having)
+            if context.sign(slope) in (GE if atom.kind == "min" else LE):
+                options = (atom.args[0], -atom.args[0]) if atom.kind == "abs" else atom.args
+                parts = (Fact(known.poly + slope * (each - single(atom)), known.signs) for each in options)
+                return list(parts)
+    return [known]
+
+
 def isolated(context: Context, known: Fact, x: Atom) -> Bound | None:
     """A bound on x that is defined, and holds, wherever the fact does."""
     if known.signs is NE:
@@ -72,11 +87,24 @@ def isolated(context: Context, known: Fact, x: Atom) -> Bound | None:
         return None
 
 
+def _without_logs(context: Context, groups: Mapping[Monomial, Poly], rest: Poly) -> Poly | None:
+    """For c·(log u - log v) + rest, a Poly of the same sign: c·(u - v·exp(-rest/c))."""
+    if len(groups) != 2 or any(len(m) != 1 or m[0][0].kind != "log" or m[0][1] != 1 for m in groups):
+        return None
+    ([(u, _)], c), ([(v, _)], opposite) = groups.items()
+    if c + opposite or context.sign(c) not in (LT, GT):
+        return None
+    difference = u.args[0] - v.args[0] * functions.exp(context, functions.divided(context, -rest, c))
+    return difference if context.sign(c) is GT else -difference
+
+
 def _unwrap(context: Context, poly: Poly, signs: Signs, x: Atom, layers: int) -> Bound | None:
     groups = by_dependence(poly, x)
     if len(groups) - (() in groups) != 1 or () not in groups:
         groups = by_dependence(reduced(context, Fact(poly, signs)).poly, x)
     rest = groups.pop((), Poly({}))
+    if layers and len(groups) > 1 and (joined := _without_logs(context, groups, rest)):
+        return _unwrap(context, joined, signs, x, layers - 1)
     if len(groups) != 1 or not layers:
         return None
     [(monomial, coefficient)] = groups.items()

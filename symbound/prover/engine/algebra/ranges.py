@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import total_ordering
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from flint import arb, ctx, fmpq
 
@@ -23,6 +23,9 @@ class _Infinity:
     def __lt__(self, other: End) -> bool:
         return self.sign < 0 and other is not self
 
+    def __gt__(self, other: End) -> bool:
+        return self.sign > 0 and other is not self
+
     def __neg__(self) -> _Infinity:
         return BELOW if self is ABOVE else ABOVE
 
@@ -30,7 +33,7 @@ class _Infinity:
         return self
 
     def __mul__(self, other: End) -> End:
-        return (self if other > 0 else -self) if other else other
+        return (self if other > _ZERO else -self) if other else other
 
     __radd__ = __add__
     __rmul__ = __mul__
@@ -40,7 +43,8 @@ class _Infinity:
 
 
 ABOVE, BELOW = _Infinity(1), _Infinity(-1)
-End: TypeAlias = "Rational | _Infinity"
+# A rational, or ABOVE or BELOW.
+End: TypeAlias = Any
 _ZERO, _ONE = fmpq(0), fmpq(1)
 
 
@@ -56,11 +60,11 @@ class Range(NamedTuple):
 
     @property
     def positive(self) -> bool:
-        return bool(self.low > 0 or (self.low_open and not self.low))
+        return bool(self.low > _ZERO or (self.low_open and not self.low))
 
     @property
     def negative(self) -> bool:
-        return bool(self.high < 0 or (self.high_open and not self.high))
+        return bool(self.high < _ZERO or (self.high_open and not self.high))
 
     def plus(self, other: Range) -> Range:
         return Range(
@@ -72,11 +76,17 @@ class Range(NamedTuple):
 
     def scaled(self, factor: Rational) -> Range:
         """Times a number that is not zero."""
-        if factor > 0:
+        if factor > _ZERO:
             return Range(self.low * factor, self.high * factor, self.low_open, self.high_open)
         return Range(self.high * factor, self.low * factor, self.high_open, self.low_open)
 
     def times(self, other: Range) -> Range:
+        if self.low >= _ZERO and other.low >= _ZERO and self.high and other.high:
+            reaches_zero = not (self.low or self.low_open) or not (other.low or other.low_open)
+            low_open = (self.low_open or other.low_open) and not reaches_zero
+            return Range(
+                self.low * other.low, self.high * other.high, low_open, self.high_open or other.high_open
+            )
         corners = [
             (a * b, (a_open or b_open) and bool(a_open or a) and bool(b_open or b))
             for a, a_open in ((self.low, self.low_open), (self.high, self.high_open))
@@ -97,9 +107,9 @@ class Range(NamedTuple):
     def whole(self) -> Range | None:
         """The range of the integers in this one, if there are any."""
         low, high = self.low, self.high
-        if not isinstance(low, _Infinity):
+        if finite(low):
             low = fmpq(low.floor() + 1 if self.low_open else low.ceil())
-        if not isinstance(high, _Infinity):
+        if finite(high):
             high = fmpq(high.ceil() - 1 if self.high_open else high.floor())
         return None if low > high else Range(low, high, not finite(low), not finite(high))
 
@@ -142,19 +152,19 @@ def _image(function: Callable[[arb], arb], x: Range, domain: Range, image: Range
 
 
 def _absolute(x: Range) -> Range:
-    if x.low >= 0:
+    if x.low >= _ZERO:
         return x
-    if x.high <= 0:
+    if x.high <= _ZERO:
         return x.scaled(-_ONE)
     high, closed = max((x.high, not x.high_open), (-x.low, not x.low_open))
     return Range(_ZERO, high, False, not closed)
 
 
 def _reciprocal(x: Range) -> Range:
-    if x.low >= 0 and x.high > 0:
+    if x.low >= _ZERO and x.high > _ZERO:
         low = 1 / x.high if finite(x.high) else _ZERO
         return Range(low, 1 / x.low if x.low else ABOVE, x.high_open or not low, x.low_open or not x.low)
-    return _reciprocal(x.scaled(-_ONE)).scaled(-_ONE) if x.high <= 0 and x.low < 0 else REALS
+    return _reciprocal(x.scaled(-_ONE)).scaled(-_ONE) if x.high <= _ZERO and x.low < _ZERO else REALS
 
 
 def raised(x: Range, power: Exponent, bits: int = BITS) -> Range:
@@ -165,14 +175,14 @@ def raised(x: Range, power: Exponent, bits: int = BITS) -> Range:
     if power.denominator == 1:
         if power % 2 == 0:
             x = _absolute(x)
-        elif x.low < 0:
+        elif x.low < _ZERO:
             size = raised(_absolute(x), power, bits)
-            if x.high <= 0:
+            if x.high <= _ZERO:
                 return size.scaled(-_ONE)
             above = raised(Range(_ZERO, x.high), power, bits).high
             return Range(-raised(Range(_ZERO, -x.low), power, bits).high, above, x.low_open, x.high_open)
-        if all(isinstance(end, _Infinity) or end.height_bits() * power < _MOST_EXACT_BITS for end in x[:2]):
-            high = x.high if isinstance(x.high, _Infinity) else x.high ** int(power)
+        if all(not finite(end) or end.height_bits() * power < _MOST_EXACT_BITS for end in x[:2]):
+            high = x.high ** int(power) if finite(x.high) else x.high
             return Range(x.low ** int(power), high, x.low_open, x.high_open)
     return _image(lambda ball: ball ** arb(rational(power)), x, NOT_NEGATIVE, NOT_NEGATIVE, bits)
 
@@ -240,8 +250,8 @@ def applied(atom: Atom, args: Sequence[Range], bits: int = BITS) -> Range:
             return _gamma(args[0], bits)
         case "binomial":
             return NOT_NEGATIVE
-        case "power" if args[0].low >= 0:
-            return Range(_ZERO, _ONE) if args[0].high <= 1 and args[1].low >= 0 else NOT_NEGATIVE
+        case "power" if args[0].low >= _ZERO:
+            return Range(_ZERO, _ONE) if args[0].high <= 1 and args[1].low >= _ZERO else NOT_NEGATIVE
     return REALS
 
 

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Mapping
 
 from symbound.prover.engine.algebra import functions
-from symbound.prover.engine.algebra.context import Clause, Context, Fact, variables_of
+from symbound.prover.engine.algebra.context import Context
 from symbound.prover.engine.algebra.domains import conditions
-from symbound.prover.engine.algebra.isolating import reduced
+from symbound.prover.engine.algebra.facts import GT, Clause, Fact, variables_of
+from symbound.prover.engine.algebra.isolating import reduced, unfolded
 from symbound.prover.engine.algebra.terms import Atom, Poly, Stuck, constant, product, single, total
 
 
@@ -83,6 +84,7 @@ def rewritten(context: Context, values: Mapping[Atom, Poly]) -> Context:
         known = clause[0]
         if len(clause) == 1 and len(known.poly.variables) > 1:
             shorter = reduced(result, known)
-            clause = (shorter,) if shorter.poly.variables < known.poly.variables else clause
-        result = result.assume(clause)
+            whole = known.signs is GT and result.has_integer_monomials(shorter.poly)
+            clause = (shorter,) if whole or shorter.poly.variables < known.poly.variables else clause
+        result = result.given(*unfolded(result, clause[0])) if len(clause) == 1 else result.assume(clause)
     return result

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
+from functools import lru_cache
 from math import comb, floor
 from typing import Literal, TypeAlias
 
@@ -27,7 +28,7 @@ Kind: TypeAlias = Literal[
 
 MOST_EXPANDED_TERMS = 300
 MOST_EXPANDED_DEGREE = 40
-MOST_PRODUCT_TERMS = 20_000
+MOST_PRODUCT_TERMS = 5000
 MOST_BITS = 20_000
 
 
@@ -145,6 +146,10 @@ class Poly:
         for monomial in self.terms:
             yield from monomial
 
+    def size(self) -> int:
+        """Roughly, the work that one pass over it takes."""
+        return len(self.terms) + sum(map(len, self.terms))
+
     def summands(self) -> list[Poly]:
         return [Poly({monomial: c}) for monomial, c in self.terms.items()]
 
@@ -153,12 +158,30 @@ ZERO = Poly({})
 ONE = Poly({(): fmpq(1)})
 
 
+class _Root(Fraction):
+    """A Fraction that remembers its hash: computing that would be most of the work on a Poly with roots."""
+
+    remembered: int
+
+    def __hash__(self) -> int:
+        return self.remembered
+
+
+@lru_cache(maxsize=1024)
+def _exponent(numerator: int, denominator: int) -> Exponent:
+    if denominator == 1:
+        return numerator
+    root = _Root(numerator, denominator)
+    root.remembered = Fraction.__hash__(root)
+    return root
+
+
 def rational(value: Rational | Exponent) -> Rational:
     return value if isinstance(value, fmpq) else fmpq(value.numerator, value.denominator)
 
 
 def exponent(value: Rational) -> Exponent:
-    return int(value.p) if value.q == 1 else Fraction(int(value.p), int(value.q))
+    return _exponent(int(value.p), int(value.q))
 
 
 def constant(value: Rational | Exponent) -> Poly:
@@ -203,7 +226,9 @@ def term(coefficient: Rational, powers: Mapping[Atom, Exponent]) -> Poly:
                 expanded += [inside] * whole
                 power -= whole
         if power:
-            kept.append((atom, power.numerator if power.denominator == 1 else power))
+            kept.append(
+                (atom, power if type(power) is int else _exponent(power.numerator, power.denominator))
+            )
     return product([Poly({tuple(sorted(kept)): coefficient}), *expanded])
 
 

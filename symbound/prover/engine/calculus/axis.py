@@ -1,16 +1,9 @@
 """A context seen along one variable: what is known of the others, and the bounds that they put on it."""
 
-from symbound.prover.engine.algebra.context import (
-    EQ,
-    GE,
-    GT,
-    LE,
-    Context,
-    Fact,
-    Signs,
-    fact,
-    variables_of,
-)
+from collections.abc import Sequence
+
+from symbound.prover.engine.algebra.context import Context
+from symbound.prover.engine.algebra.facts import EQ, GE, GT, LE, Fact, Signs, fact, variables_of
 from symbound.prover.engine.algebra.isolating import Bound, isolated, range_bounds
 from symbound.prover.engine.algebra.terms import Atom, Poly, single
 
@@ -59,6 +52,9 @@ class Axis:
             if not any(self.outside.sign(value - other) in looser for other in kept):
                 kept = [*(other for other in kept if self.outside.sign(other - value) not in looser), value]
         return kept
+
+    def ends_or_infinity(self, side: int) -> Sequence[Poly | None]:
+        return [*self.ends[side]] or [None]
 
     def inside(self, value: Poly, side: int) -> Fact:
         """That x is strictly inside an end on this side."""

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from symbound.prover.engine.algebra import functions
-from symbound.prover.engine.algebra.context import GT, NE, Context, Fact
+from symbound.prover.engine.algebra.context import Context
 from symbound.prover.engine.algebra.domains import above_branch_point
+from symbound.prover.engine.algebra.facts import GT, NE, Fact
 from symbound.prover.engine.algebra.terms import (
     ONE,
     Atom,

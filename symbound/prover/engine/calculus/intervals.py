@@ -6,8 +6,9 @@ from contextlib import contextmanager
 from flint import arb, arb_series, ctx, fmpq
 
 from symbound.prover.engine.algebra import ranges
-from symbound.prover.engine.algebra.context import GE, GT, NE, Context, Fact, signs_in
+from symbound.prover.engine.algebra.context import Context
 from symbound.prover.engine.algebra.display import step
+from symbound.prover.engine.algebra.facts import GE, GT, NE, Fact, signs_in
 from symbound.prover.engine.algebra.ranges import Range
 from symbound.prover.engine.algebra.rewriting import evidently_at
 from symbound.prover.engine.algebra.terms import Atom, Poly, Rational, Stuck, constant, rational, single
@@ -19,7 +20,7 @@ from symbound.prover.engine.rules import Goal
 _ORDER = 8
 _BITS = 200
 _MOST_HALVINGS = 70
-_COST_PER_TERM = 60
+_COST_PER_TERM = 20
 
 Box = dict[Atom, Range]
 
@@ -30,7 +31,7 @@ def cover(goal: Goal, touching: Sequence[Rational], most_boxes: int, budget: Bud
     variables = sorted(claim.poly.variables)
     facts = [known for known in context.facts if known.poly.variables <= claim.poly.variables]
     taylor = _Taylor(goal, touching) if len(variables) == 1 and claim.signs in (GE, GT) else None
-    cost = _COST_PER_TERM * sum(len(known.poly) for known in (claim, *facts))
+    cost = _COST_PER_TERM * sum(known.poly.size() for known in (claim, *facts))
     pending = [({x: context.atom_range(x) for x in variables}, 0)]
     for count in range(most_boxes):
         if not pending:

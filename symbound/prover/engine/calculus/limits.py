@@ -9,8 +9,9 @@ from typing import TypeAlias
 from flint import fmpq
 
 from symbound.prover.engine.algebra import functions
-from symbound.prover.engine.algebra.context import GT, LT, Context, Fact, Signs
+from symbound.prover.engine.algebra.context import Context
 from symbound.prover.engine.algebra.domains import conditions
+from symbound.prover.engine.algebra.facts import GT, LT, Fact, Signs
 from symbound.prover.engine.algebra.rewriting import Rewriter
 from symbound.prover.engine.algebra.terms import (
     ONE,
@@ -124,7 +125,7 @@ class _AtZero:
         raise Stuck
 
     def _of_exponential(self, exponent: Poly, order: Exponent, depth: int) -> tuple[Poly, int, bool]:
-        """For exp(exponent)·t^order: a finite factor, its trend, and whether it is as fast as a power of t."""
+        """Of exp(exponent)·t^order: a finite factor, the trend, and whether a power of t is no faster."""
         inner = self.of_sum(exponent, depth - 1) if exponent else ZERO
         if isinstance(inner, Poly):
             return functions.exp(self._outside, inner), (order < 0) - (order > 0), order != 0

@@ -7,7 +7,8 @@ continuous, because it is defined there, or else a limit is taken.
 
 from typing import NamedTuple
 
-from symbound.prover.engine.algebra.context import EQ, GE, GT, NE, Clause, Context, Fact, Signs
+from symbound.prover.engine.algebra.context import Context
+from symbound.prover.engine.algebra.facts import EQ, GE, GT, NE, Clause, Fact, Signs
 from symbound.prover.engine.algebra.rewriting import Rewriter
 from symbound.prover.engine.algebra.terms import Atom, Poly, Stuck, single
 from symbound.prover.engine.calculus.axis import ABOVE, BELOW, Axis
@@ -113,7 +114,10 @@ def extremes(axis: Axis, claim: Fact, low: Poly | None, high: Poly | None, *, co
     """The claim holds at both ends, and the function is concave or the claim holds at its local minima."""
     if claim.signs not in (GE, GT):
         raise Stuck
-    premises, walls, places, parts = _Premises(), [], [], []
+    premises = _Premises()
+    walls: list[Fact] = []
+    places: list[str] = []
+    parts: list[Poly] = []
     for end, side in ((low, BELOW), (high, ABOVE)):
         if end is not None and end not in axis.ends[side]:
             raise Stuck

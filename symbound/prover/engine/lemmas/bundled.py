@@ -14,6 +14,7 @@ _STATEMENTS = {
     "Bennett's function against Bernstein's": ("(1 + u)*log(1 + u) - u >= u**2/(2 + 2*u/3)", "u >= 0"),
     "the quadratic bound on exp": ("exp(x) <= 1 + x + x**2", "x <= 7/4"),
     "the sub-Gaussian bound on cosh": ("cosh(x) <= exp(x**2/2)",),
+    "Hoeffding's lemma": ("log(1 - p + p*exp(h)) <= p*h + h**2/8", "0 <= p <= 1"),
     "Bernoulli's inequality": ("x**k >= 1 + k*(x - 1)", "x > 0", "k >= 1"),
     "Bernoulli's inequality for roots": ("x**k <= 1 + k*(x - 1)", "x > 0", "0 <= k <= 1"),
 }

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from symbound.prover.engine.algebra.context import Clause, Context
+from symbound.prover.engine.algebra.context import Context
+from symbound.prover.engine.algebra.facts import Clause
 from symbound.prover.engine.algebra.rewriting import evidently_at
 from symbound.prover.engine.algebra.terms import Poly, Stuck
 from symbound.prover.engine.lowering import Lowering

@@ -1,4 +1,4 @@
-"""Finding the values of a lemma's variables that make its functions those of a problem. This is not trusted."""
+"""Finding values for a lemma's variables that make its functions those of a problem. It is not trusted."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -7,7 +7,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from symbound.formula.nodes import FUNCTIONS, variables
-from symbound.prover.engine.algebra.context import EQ, Clause, Context, Fact
+from symbound.prover.engine.algebra.context import Context
+from symbound.prover.engine.algebra.facts import EQ, Clause, Fact
 from symbound.prover.engine.algebra.isolating import isolated
 from symbound.prover.engine.algebra.terms import Poly, Stuck, powers_in, single
 from symbound.prover.engine.budget import Budget
@@ -62,7 +63,7 @@ class _Matcher:
             values = self._anything(slots, name)
         else:
             [name] = slot.variables - bound.keys()
-            values = self._solutions(slot, name, bound)
+            values = list(self._solutions(slot, name, bound))
         for value in dict.fromkeys(values):
             yield from self.bindings(names, slots, {**bound, name: value})
 

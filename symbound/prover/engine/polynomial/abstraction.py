@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
-from symbound.prover.engine.algebra.context import EQ, NE, Clause, Context, Fact, variables_of
+from symbound.prover.engine.algebra.context import Context
 from symbound.prover.engine.algebra.display import either, step
+from symbound.prover.engine.algebra.facts import EQ, NE, Clause, Fact, variables_of
+from symbound.prover.engine.algebra.isolating import unfolded
 from symbound.prover.engine.algebra.terms import Monomial, Poly, powers_in
 from symbound.prover.engine.budget import Budget
 from symbound.prover.engine.outcome import Step
@@ -17,12 +19,21 @@ from symbound.prover.engine.polynomial.solver import Answer, Solver
 from symbound.prover.engine.rules import FALSE, Goal
 
 
+_MOST_RETRIES = 2
+# Z3 counts the reading of a problem too.
+_STEPS_PER_CHARACTER = 6
+
+
 @dataclass(frozen=True, slots=True)
 class Depth:
-    """How often to ask Z3, how many stages of facts to draw on, and its limit for each variant."""
+    """How often to ask Z3, how many stages of facts to draw on, and its limit for each variant.
+
+    The first question has limits of its own: without an answer to it there is no model to refine.
+    """
 
     rounds: int
     stages: int
+    first_limits: tuple[int, ...]
     limits: tuple[int, ...]
 
 
@@ -74,7 +85,7 @@ def by_abstraction(
     goal: Goal, depth: Depth, solver: Solver, budget: Budget, lemmas: Mapping[Clause, str]
 ) -> Result:
     """`lemmas` are further clauses that hold throughout the goal's context, with their names."""
-    context, focus = goal.context.given(goal.claim.negated()), goal.claim.poly
+    context, focus = goal.context.given(*unfolded(goal.context, goal.claim.negated())), goal.claim.poly
     if context.empty:
         return Result(step("signs", "{}, because the ranges exclude the opposite.", goal.claim))
     clauses: list[Clause] = []
@@ -87,21 +98,29 @@ def by_abstraction(
         else:
             clauses.append(clause)
             spare += [(logarithmic,)] if logarithmic else []
-    refinement = Refinement(context, [*lemmas, *spare])
+    encoding = Encoding(context, clauses)
+    refinement = Refinement(context, encoding, [*lemmas, *spare])
     used: list[Instance] = []
     offered: list[Instance] = []
+    retries: list[Instance] = []
     last: tuple[Encoding, Model] | None = None
     for rounds_left in reversed(range(depth.rounds)):
-        encoding = Encoding(context, [*clauses, *(c for instance in (*used, *offered) for c in instance)])
-        answer = _ask(encoding, depth, solver, budget, model=rounds_left > 0)
-        if answer.unsatisfiable:
+        limits = depth.limits if last else depth.first_limits
+        answer = _ask(encoding, limits, solver, budget, model=rounds_left > 0)
+        if answer.satisfiable is False:
             return Result(_proof(goal.claim, clauses, [*used, *offered], lemmas))
         if answer.model is not None:
-            # Facts with which Z3 reached its limit are left out from then on.
             used += offered
-            last = encoding, Model(encoding, answer.model)
-        if not (last and rounds_left and (offered := refinement.against(*last, depth.stages))):
+            last, retries = (encoding, Model(encoding, answer.model)), []
+        elif len(offered) > 1:
+            # Together these were too much for Z3. It may manage the likeliest ones singly.
+            retries = offered[:_MOST_RETRIES]
+        if last is None or not rounds_left:
             break
+        offered = [retries.pop(0)] if retries else refinement.against(*last, depth.stages)
+        if not offered:
+            break
+        encoding = Encoding(context, [*clauses, *(c for instance in (*used, *offered) for c in instance)])
     return Result(None, last[1].variables if last else None)
 
 
@@ -109,11 +128,13 @@ def _exponential_atoms(known: Fact) -> set[int]:
     return {atom for atom, _ in known.poly.powers() if atom.kind == "exp" and atom.variables}
 
 
-def _ask(encoding: Encoding, depth: Depth, solver: Solver, budget: Budget, *, model: bool) -> Answer:
-    for variant, limit in enumerate(depth.limits):
-        answer = solver.check(encoding.text, limit, variant=variant, model=model)
+def _ask(encoding: Encoding, limits: Sequence[int], solver: Solver, budget: Budget, *, model: bool) -> Answer:
+    for variant, limit in enumerate(limits):
+        answer = solver.check(
+            encoding.text, limit + _STEPS_PER_CHARACTER * len(encoding.text), variant=variant, model=model
+        )
         budget.spend_on_solver(answer.work, len(encoding.text))
-        if answer.unsatisfiable or answer.model is not None:
+        if answer.satisfiable is not None:
             break
     return answer
 

@@ -5,7 +5,8 @@ from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
 from symbound.prover.engine.algebra import functions
-from symbound.prover.engine.algebra.context import EQ, GE, GT, NE, Clause, Context, Fact
+from symbound.prover.engine.algebra.context import Context
+from symbound.prover.engine.algebra.facts import EQ, GE, GT, NE, Clause, Fact
 from symbound.prover.engine.algebra.functions import HALF
 from symbound.prover.engine.algebra.terms import ONE, Atom, Poly, constant, single
 
@@ -99,7 +100,7 @@ def _stirling(context: Context, x: Poly, log_gamma: Poly) -> Iterator[Clause]:
     yield (Fact(ONE.scaled(Fraction(1, 12)) - x * (log_gamma - main), GT),)
 
 
-def congruent(first: Atom, second: Atom) -> list[Clause]:
+def congruent(context: Context, first: Atom, second: Atom) -> list[Clause]:
     """Two atoms of one kind are equal where their arguments are. Floors and branches of W keep order."""
     gap = single(first) - single(second)
     gaps = [a - b for a, b in zip(first.args, second.args, strict=True)]
@@ -107,4 +108,16 @@ def congruent(first: Atom, second: Atom) -> list[Clause]:
         return [(Fact(gaps[0], GT), Fact(-gap, GE)), (Fact(-gaps[0], GT), Fact(gap, GE))]
     if first.kind in ("LambertW", "LambertWm1"):
         return same_sign(gaps[0], gap if first.kind == "LambertW" else -gap)
-    return [(*(Fact(each, NE) for each in gaps), Fact(gap, EQ))]
+    clauses: list[Clause] = [(*(Fact(each, NE) for each in gaps), Fact(gap, EQ))]
+    if first.kind == "Gamma" and context.is_integer(gaps[0]):
+        clauses += (*_rising_product(context, first, second), *_rising_product(context, second, first))
+    return clauses
+
+
+def _rising_product(context: Context, lower: Atom, upper: Atom) -> Iterator[Clause]:
+    """If y - x is a whole number, Gamma(y)/Gamma(x) is a product of y - x factors from x up to y - 1."""
+    x, y = lower.args[0], upper.args[0]
+    ratio = functions.log(context, single(upper)) - functions.log(context, single(lower))
+    largest = y - 1 if context.sign(y - 1) is GT else y
+    yield Fact(x - y, GT), Fact(ratio - (y - x) * functions.log(context, x), GE)
+    yield Fact(x - y, GT), Fact((y - x) * functions.log(context, largest) - ratio, GE)

@@ -11,7 +11,8 @@ from typing import TypeAlias
 from flint import fmpq
 
 from symbound.prover.engine.algebra import ranges
-from symbound.prover.engine.algebra.context import EQ, GE, GT, NE, Clause, Context, Signs
+from symbound.prover.engine.algebra.context import Context
+from symbound.prover.engine.algebra.facts import EQ, GE, GT, NE, Clause, Signs
 from symbound.prover.engine.algebra.ranges import Range
 from symbound.prover.engine.algebra.terms import Atom, Exponent, Poly, Rational, powers_in
 from symbound.prover.engine.polynomial import axioms
@@ -30,7 +31,6 @@ class Encoding:
 
     def __init__(self, context: Context, clauses: Sequence[Clause]) -> None:
         self.clauses = list(clauses)
-        self.given = len(clauses)
         self.powers = self._close(context)
         self.symbols: list[Power] = []
         self._multiples: dict[Power, tuple[int, int]] = {}
@@ -114,7 +114,7 @@ def _common_unit(exponents: Iterable[Exponent], *, whole: bool) -> tuple[Fractio
     shared: list[Exponent] = []
     for power in sorted(exponents, key=lambda power: (power.denominator, abs(power), power)):
         finer = Fraction(gcd(unit.numerator, power.numerator), lcm(unit.denominator, power.denominator))
-        if max(int(whole), abs(power), *map(abs, shared)) <= MOST_DEGREE * finer:
+        if max(max(k, -k) for k in (int(whole), power, *shared)) <= MOST_DEGREE * finer:
             unit = finer
             shared.append(power)
     return unit, shared
@@ -132,7 +132,7 @@ def shortened(values: Range, bits: int = _ROUNDED_BITS) -> Range:
 
 
 def _rounded_down(end: ranges.End, bits: int) -> ranges.End:
-    if not isinstance(end, fmpq) or end.height_bits() <= _SHORT_BITS:
+    if not ranges.finite(end) or end.height_bits() <= _SHORT_BITS:
         return end
     step = fmpq(2) ** (end.p.bit_length() - end.q.bit_length() - bits)
     return (end / step).floor() * step

@@ -6,11 +6,13 @@ Floating point only chooses. Each fact is an instance of one of `axioms`.
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
+from functools import cached_property
 from itertools import combinations, islice
 from typing import NamedTuple, TypeAlias
 
 from symbound.prover.engine.algebra import functions, ranges
-from symbound.prover.engine.algebra.context import EQ, GE, GT, NE, Clause, Context, Fact
+from symbound.prover.engine.algebra.context import Context
+from symbound.prover.engine.algebra.facts import EQ, GE, GT, NE, Clause, Fact
 from symbound.prover.engine.algebra.rewriting import evidently_at
 from symbound.prover.engine.algebra.terms import (
     Atom,
@@ -124,13 +126,13 @@ _BREAKS: Mapping[Schema, Callable[[float, float], bool]] = {
 
 
 class Refinement:
-    """The facts on offer for one problem. `extra` are others that are known to hold in the context."""
+    """The facts on offer for a problem, whose encoding is `first`. `extra` are others that hold."""
 
-    def __init__(self, context: Context, extra: Iterable[Clause]) -> None:
+    def __init__(self, context: Context, first: Encoding, extra: Iterable[Clause]) -> None:
         self._context = context
         self._extra = extra
         self._offered: set[tuple[Clause, ...]] = set()
-        self._written: list[Point] | None = None
+        self._first = first
 
     def against(self, encoding: Encoding, model: Model, stages: int) -> list[Instance]:
         """Facts that the model breaks and that were not offered before, from the first stage that has any."""
@@ -157,9 +159,11 @@ class Refinement:
         ratios = [a.times(b, -1) for a, b in combinations(base, 2)]
         yield broken([clause] for clause in self._extra)
         yield [*self._of(axioms.monotone, base), *broken(self._of_integers(encoding, model))]
-        written = probed(self._written_points(encoding))
+        written = probed(self._written)
         yield self._of(axioms.monotone, [*written, *ratios])
-        yield broken(axioms.congruent(a, b) for a, b in combinations(encoding.powers, 2) if _alike(a, b))
+        yield broken(
+            axioms.congruent(self._context, a, b) for a, b in combinations(encoding.powers, 2) if _alike(a, b)
+        )
         simple = [*base, *written]
         yield self._of(axioms.tangent, [*simple, *(probe.inverse() for probe in simple)])
         products = [a.times(b, 1) for a, b in combinations(base, 2)]
@@ -198,20 +202,21 @@ class Refinement:
             points.append(Point(value, single(atom) if own else functions.log(context, value)))
         return points
 
-    def _written_points(self, encoding: Encoding) -> list[Point]:
-        """The products whose logarithms the problem holds, and the exponentials as they were written."""
-        if self._written is None:
-            context, present = self._context, encoding.powers.keys()
-            values = [*context.space.arguments_of("log", "log2"), *_gathered(context, encoding)]
-            self._written = []
-            for value in dict.fromkeys(values):
-                if value.variables and value.atom is None and value.variables <= present:
-                    safe = evidently_at(context, value, {})
-                    if safe and context.sign(safe) is GT:
-                        log = functions.log(context, safe)
-                        if log.atom is None and all(a in present or not a.variables for a, _ in log.powers()):
-                            self._written.append(Point(safe, log))
-        return self._written
+    @cached_property
+    def _written(self) -> list[Point]:
+        """The arguments of logarithms as they were written, and other products whose logarithms are there."""
+        context, present = self._context, self._first.powers.keys()
+        points = []
+        for value in dict.fromkeys(
+            (*context.space.arguments_of("log", "log2"), *_gathered(context, self._first))
+        ):
+            if value.variables and value.atom is None and value.variables <= present:
+                safe = evidently_at(context, value, {})
+                if safe and context.sign(safe) is GT:
+                    log = functions.log(context, safe)
+                    if log.atom is None and all(a in present or not a.variables for a, _ in log.powers()):
+                        points.append(Point(safe, log))
+        return points
 
     def _of_integers(self, encoding: Encoding, model: Model) -> Iterator[Instance]:
         wholes = [
@@ -244,9 +249,7 @@ def _alike(a: Atom, b: Atom) -> bool:
 
 def _gathered(context: Context, encoding: Encoding) -> Iterator[Poly]:
     """Products whose logarithms bear on the facts of a problem."""
-    for poly in dict.fromkeys(
-        known.poly for clause in encoding.clauses[: encoding.given] for known in clause
-    ):
+    for poly in dict.fromkeys(known.poly for clause in encoding.clauses for known in clause):
         yield from _exponential_terms(context, poly)
         for logs in (*_sums_of_logs(poly), poly):
             sizes = [abs(c) for monomial, c in logs.terms.items() if Poly({monomial: c}).variables]

@@ -6,14 +6,19 @@ from fractions import Fraction
 from typing import Any
 
 _DIGITS = 24
+_VARIANTS: tuple[dict[str, int], ...] = (
+    {},
+    {"variable_ordering_strategy": 5},
+    {"shuffle_vars": True, "seed": 1},
+)
 _local = threading.local()
 
 
 @dataclass(frozen=True, slots=True)
 class Answer:
-    """Neither `unsatisfiable` nor a `model` means that the limit was reached."""
+    """`satisfiable` is None if the limit was reached."""
 
-    unsatisfiable: bool
+    satisfiable: bool | None
     model: dict[int, Fraction] | None
     work: int
 
@@ -36,14 +41,14 @@ class Solver:
         result = solver.check()
         before, self._work = self._work, int(solver.statistics().get_key_value("rlimit count"))
         values = self._values(solver.model()) if model and result == self._z3.sat else None
-        return Answer(result == self._z3.unsat, values, max(self._work - before, 0))
+        satisfiable = None if result == self._z3.unknown else result == self._z3.sat
+        return Answer(satisfiable, values, max(self._work - before, 0))
 
     def _tactic(self, variant: int) -> Any:
         """How hard a problem is depends much on the order of its variables, so variants differ in that."""
         if variant not in self._tactics:
-            z3, context = self._z3, self._context
-            nlsat = z3.Tactic("qfnra-nlsat", context)
-            self._tactics[variant] = z3.With(nlsat, shuffle_vars=True, seed=variant) if variant else nlsat
+            nlsat = self._z3.Tactic("qfnra-nlsat", self._context)
+            self._tactics[variant] = self._z3.With(nlsat, **_VARIANTS[variant]) if variant else nlsat
         return self._tactics[variant]
 
     def _values(self, model: Any) -> dict[int, Fraction]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import partial
@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING
 
 from symbound.prover.engine import rules
 from symbound.prover.engine.algebra import ranges
-from symbound.prover.engine.algebra.context import GE, GT, Clause, Fact
+from symbound.prover.engine.algebra.facts import GE, GT, Clause, Fact
 from symbound.prover.engine.algebra.terms import Poly, Stuck
-from symbound.prover.engine.budget import Budget
+from symbound.prover.engine.budget import Budget, Exhausted
 from symbound.prover.engine.calculus.intervals import cover
 from symbound.prover.engine.lemmas.bundled import bundled
 from symbound.prover.engine.lemmas.matching import instances
@@ -28,13 +28,17 @@ if TYPE_CHECKING:
     from symbound.prover.engine.strategy.samples import Samples
 
 _BUDGETS = (200_000, 600_000, 2_200_000)
-_GLANCE = Depth(rounds=3, stages=3, limits=(10_000,))
-_BRIEF = Depth(rounds=4, stages=6, limits=(20_000, 20_000))
-_THOROUGH = Depth(rounds=12, stages=11, limits=(40_000, 40_000, 40_000))
+_GLANCE = Depth(rounds=3, stages=3, first_limits=(10_000,), limits=(10_000,))
+_BRIEF = Depth(rounds=4, stages=6, first_limits=(40_000, 40_000), limits=(30_000,))
+_BRIEF_WITH_LEMMAS = Depth(rounds=5, stages=3, first_limits=(40_000,), limits=(100_000, 100_000))
+_THOROUGH = Depth(rounds=12, stages=11, first_limits=(60_000, 100_000, 100_000), limits=(60_000, 60_000))
+_STUBBORN = Depth(rounds=30, stages=11, first_limits=(600_000, 600_000, 600_000), limits=(100_000, 100_000))
 _MOST_DEPTH = 9
 _MOST_DETOURS = 6
 _MOST_BOXES = 300
-_COST_PER_MOVE = 2500
+_LARGEST_CLAIM = 1500
+_COST_PER_MOVE = 2000
+_COST_PER_SIZE = 25
 _COST_PER_SAMPLING = 1500
 
 
@@ -68,8 +72,10 @@ class Strategy:
         self._lemmas, self._use_bundled = lemmas, use_bundled
         self._effort = 0
         self._budget = Budget(0)
+        # What one pass of the search leaves of the budget, so that one wrong turn does not spend it all.
+        self._reserve = 0.0
         self._own_solver: Solver | None = None
-        self._nodes: dict[tuple[Fact, tuple[Clause, ...]], _Node] = {}
+        self._nodes: dict[Hashable, _Node] = {}
 
     def begin(self, effort: int) -> None:
         self._effort, self._budget = effort, Budget(_BUDGETS[effort])
@@ -91,7 +97,23 @@ class Strategy:
             return proof
         if self._effort == 1:
             return self._take_apart(goal)
-        return next(filter(None, (self._search(goal, detours, 0) for detours in range(_MOST_DETOURS))), None)
+        for detours in range(_MOST_DETOURS):
+            self._reserve = self._budget.left / 2 if detours < 2 else 0
+            if proof := self._search(goal, detours, 0):
+                return proof
+            if detours == 1 and (proof := self._stubbornly(goal)):
+                return proof
+        return None
+
+    def _stubbornly(self, goal: Goal) -> Step | None:
+        """Z3 with high limits, on a share of the budget."""
+        whole, self._budget.left = self._budget.left, self._budget.left / 2
+        try:
+            return self._by_abstraction(goal, _STUBBORN, {}) if self._plausible(goal) else None
+        except Exhausted:
+            return None
+        finally:
+            self._budget.left += whole / 2
 
     def _take_apart(self, goal: Goal) -> Step | None:
         if proof := rules.evident(goal):
@@ -112,8 +134,10 @@ class Strategy:
                 inference = move()
             except Stuck:
                 continue
-            self._budget.spend(_COST_PER_MOVE)
-            yield inference
+            sizes = [premise.claim.poly.size() for premise in inference.premises]
+            self._budget.spend(_COST_PER_MOVE + _COST_PER_SIZE * sum(sizes))
+            if max(sizes, default=0) <= _LARGEST_CLAIM:
+                yield inference
 
     def _by_abstraction(self, goal: Goal, depth: Depth, lemmas: Mapping[Clause, str]) -> Step | None:
         if self._effort and self._own_solver is None:
@@ -131,7 +155,7 @@ class Strategy:
         return instances(goal.context, goal.claim.poly, lemmas, self._budget) if lemmas else {}
 
     def _node(self, goal: Goal) -> _Node:
-        key = goal.claim, tuple(goal.context.all_clauses())
+        key = goal.claim, tuple(goal.context.all_clauses()), goal.context.integers, goal.context.empty
         return self._nodes.setdefault(key, _Node(goal))
 
     def _samples(self, node: _Node) -> Samples:
@@ -156,7 +180,7 @@ class Strategy:
 
     def _search(self, goal: Goal, detours: int, depth: int) -> Step | None:
         node = self._node(goal)
-        if node.proof or node.busy or depth > _MOST_DEPTH:
+        if node.proof or node.busy or depth > _MOST_DEPTH or self._budget.left < self._reserve:
             return node.proof
         if not node.visited:
             node.visited = True
@@ -165,7 +189,9 @@ class Strategy:
             node.unseen = plausible
         node.busy = True
         try:
-            for rank, inference in enumerate(islice(node.inferences(), 0 if node.proof else detours + 1)):
+            choices = list(islice(node.inferences(), 0 if node.proof else detours + 1))
+            # A wrong turn is likelier near the root, so the newest choice there goes first.
+            for rank, inference in reversed(list(enumerate(choices))):
                 deeper = depth + (inference.kind in ("calculus", "cases"))
                 node.proof = _conclude(inference, partial(self._search, detours=detours - rank, depth=deeper))
                 if node.proof:
@@ -175,7 +201,7 @@ class Strategy:
         return node.proof
 
     def _directly(self, node: _Node, depth: int) -> Step | None:
-        from symbound.prover.engine.strategy.analysis import touching
+        from symbound.prover.engine.strategy.changes import touching
 
         goal = node.goal
         if rules.definition(goal.context):
@@ -185,9 +211,9 @@ class Strategy:
         if proof := self._by_abstraction(goal, _BRIEF if self._samples(node).count else _THOROUGH, {}):
             return proof
         lemmas = [*self._lemmas, *(bundled() if self._use_bundled else ())]
-        if depth <= 2 and len(variables) > 1 and (found := self._instances(goal, lemmas)):
-            if proof := self._by_abstraction(goal, _BRIEF, found):
-                return proof
+        found = self._instances(goal, lemmas) if depth <= 2 and len(variables) > 1 else {}
+        if found and (proof := self._by_abstraction(goal, _BRIEF_WITH_LEMMAS, found)):
+            return proof
         bounded = all(ranges.finite(end) for x in variables for end in goal.context.atom_range(x)[:2])
         if len(variables) == 1 or (bounded and len(variables) == 2):
             most = _MOST_BOXES if bounded else 40
@@ -197,7 +223,8 @@ class Strategy:
         return None
 
     def _moves(self, node: _Node) -> Iterator[Move]:
-        from symbound.prover.engine.strategy.analysis import Analysis, contrapositions
+        from symbound.prover.engine.strategy.analysis import Analysis
+        from symbound.prover.engine.strategy.changes import contrapositions
 
         goal, samples = node.goal, self._samples(node)
         above = [other.goal.claim for other in self._nodes.values() if other.busy]

@@ -9,18 +9,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from symbound.prover.engine.algebra.context import (
-    EQ,
-    GE,
-    GT,
-    LT,
-    NE,
-    Clause,
-    Context,
-    Fact,
-    Signs,
-    variables_of,
-)
+from symbound.prover.engine.algebra.context import Context
+from symbound.prover.engine.algebra.facts import EQ, GE, GT, LT, NE, Clause, Fact, Signs, variables_of
 from symbound.prover.engine.algebra.terms import Atom, Poly
 from symbound.prover.engine.polynomial.encoding import Power
 from symbound.prover.engine.polynomial.refinement import approximately
@@ -76,7 +66,7 @@ class Samples:
                 for power in monomial:
                     factor, doubt = self._power(power)
                     part, relative = part * factor, relative + doubt
-                value, error = value + part, error + (abs(part) + _TINY) * relative
+                value, error = value + part, error + (np.abs(part) + _TINY) * relative
         return value, error
 
     def _power(self, power: Power) -> Estimate:
@@ -137,7 +127,7 @@ def _drawn(context: Context, x: Atom, random: np.random.Generator) -> Column:
         values = high - distance * max(1, abs(high))
     else:
         values = distance * random.choice([-1, 1], _DRAWN)
-    return np.round(values) if x in context.integers else values
+    return np.asarray(values.round() if x in context.integers else values)
 
 
 def sampled(context: Context, variables: frozenset[Atom]) -> Samples:

@@ -2,15 +2,23 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from symbound.prover.engine import rules
-from symbound.prover.engine.algebra.context import EQ, GE, GT, LT, NE, Fact
+from symbound.prover.engine.algebra.facts import EQ, GE, GT, LT, NE, Fact
 from symbound.prover.engine.algebra.terms import ONE, Atom, Poly, powers_in
 from symbound.prover.engine.polynomial.abstraction import connected
 from symbound.prover.engine.rules import Goal, Inference
 
 Move: TypeAlias = Callable[[], Inference]
+
+
+class Option(NamedTuple):
+    """A move, and a guess at how hard its premises are."""
+
+    cost: float
+    move: Move
+
 
 _ALGEBRAIC = ("variable", "base", "abs", "max", "min")
 
