@@ -111,9 +111,11 @@ def tune_freely(event: Theorem, parameter: Variable) -> Theorem:
 
     The events are nested, so their union is the limit of a sequence of them.
     """
-    failure, relation = failure_of(event), relation_of(event, "<=")
+    failure = failure_of(event)
+    relation = relation_of(event, "<=") if is_plain(event.statement) else None
     if (
-        not isinstance(parameter, Variable)
+        relation is None
+        or not isinstance(parameter, Variable)
         or parameter in symbols((relation.left, failure))
         or samples(relation.right)
     ):

@@ -24,7 +24,7 @@ from symbound.kernel.nodes import Node, children
 from symbound.kernel.terms import Indicator, Total
 from symbound.prover.decide import Claim, Decision, Verdict, decide
 
-_timeout: ContextVar[float] = ContextVar("timeout", default=10.0)
+timeout: ContextVar[float] = ContextVar("timeout", default=10.0)
 
 
 @dataclass(frozen=True)
@@ -54,11 +54,11 @@ class NotDecided(NotProved, Undecided):
 
 @contextmanager
 def time_limit(seconds: float) -> Iterator[None]:
-    token = _timeout.set(seconds)
+    token = timeout.set(seconds)
     try:
         yield
     finally:
-        _timeout.reset(token)
+        timeout.reset(token)
 
 
 def unknowns(formulas: Iterable[Expr | Relation]) -> dict[Expr, None]:
@@ -96,7 +96,7 @@ def establish(goals: Sequence[Relation], known: Sequence[Relation]) -> SideCondi
     integers = {fact.left for fact in facts if isinstance(fact.left, Variable) and fact == whole(fact.left)}
     assumptions = scalar(fact for fact in facts if not (fact.left in integers and fact == whole(fact.left)))
     claim = Claim(scalar(wanted), assumptions, frozenset(variable.name for variable in integers))
-    condition = SideCondition(wanted, _decided(claim, _timeout.get()), {v.name: t for t, v in names.items()})
+    condition = SideCondition(wanted, _decided(claim, timeout.get()), {v.name: t for t, v in names.items()})
     verdict = condition.decision.verdict
     if verdict is Verdict.ERROR:
         raise InputError(condition.decision.message)
@@ -106,8 +106,8 @@ def establish(goals: Sequence[Relation], known: Sequence[Relation]) -> SideCondi
 
 
 @lru_cache(maxsize=4096)
-def _decided(claim: Claim, timeout: float) -> Decision:
-    return decide(claim, timeout=timeout, mend=True, cross_check=True)
+def _decided(claim: Claim, seconds: float) -> Decision:
+    return decide(claim, timeout=seconds, cross_check=True)
 
 
 def _is_immediate(goal: Relation, known: Sequence[Relation]) -> bool:

@@ -1,14 +1,16 @@
 """Says why a step was refused, and what would be valid. It decides nothing."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from symbound.errors import Undecided
 from symbound.formula.nodes import Apply, Expr, Relation, walk
 from symbound.kernel.definitions import recognise
 from symbound.kernel.nodes import subparts
-from symbound.kernel.scalar import NotProved, opaque_terms
+from symbound.kernel.scalar import NotProved, opaque_terms, timeout
 from symbound.kernel.terms import Expectation, Member, Supremum, samples, unfold
 from symbound.kernel.theorem import Theorem
+from symbound.prover.decide import Effort, decide
 from symbound.rules.workspace import Unmet, neat, relations_of
 
 _IN_EXPECTATION = (
@@ -27,6 +29,15 @@ _SUPREMUM_INSIDE = (
     "In {inside} the hypothesis is chosen after the data, and in {outside} before, so only sup E ≤ E sup "
     "holds. Bound E sup by symmetrization, or by a union bound over the class."
 )
+
+
+def with_mends(error: NotProved) -> NotProved:
+    """Mends take a search, so they are asked for only once a refusal is going to be reported."""
+    decision = error.condition.decision
+    if decision.witness is not None and decision.claim is not None:
+        again = decide(decision.claim, timeout=timeout.get(), effort=Effort.ROUTINE, mend=True)
+        error.condition = replace(error.condition, decision=again if again.mends else decision)
+    return error
 
 
 def explain(error: Exception, premises: Sequence[Theorem]) -> str:

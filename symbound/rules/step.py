@@ -16,7 +16,7 @@ from symbound.kernel.nodes import Node, Symbol
 from symbound.kernel.scalar import NotProved
 from symbound.kernel.terms import Statement, is_plain
 from symbound.kernel.theorem import Theorem, require_theorems
-from symbound.rules.advice import explain, explain_failure, lessons
+from symbound.rules.advice import explain, explain_failure, lessons, with_mends
 from symbound.rules.stating import read_claim, read_form, read_term, restated
 from symbound.rules.workspace import Unmet, Workspace, deduce, neat, on_events, settle, with_failure, working
 from symbound.terms.declarations import checked, declared_facts
@@ -88,7 +88,7 @@ def rule(derive: Callable[..., Theorem]) -> Rule:
             kind = next((own for general, own in _STEP_ERRORS.items() if isinstance(cause, general)), None)
             if kind is None:
                 raise
-            disproof = cause if isinstance(cause, NotProved) else None
+            disproof = with_mends(cause) if isinstance(cause, NotProved) else None
             raise kind(
                 FailedStep(derive.__name__, premises, *place, explain(error, premises), disproof)
             ) from None

@@ -115,7 +115,8 @@ def test_a_folder_runs_only_the_files_that_import_the_rules(cli, folder):
 def test_a_file_uses_its_neighbour(cli, folder):
     (folder / "more").mkdir()
     (folder / "mine.py").rename(folder / "more" / "mine.py")
-    source = "import symbound\nfrom symbound.rules import relax\nx = relax(symbound.theorem('mine.py:bound'), 'l*sqrt(log(1/delta)/n)')"
+    source = "import symbound\nfrom symbound.rules import relax\n"
+    source += "x = relax(symbound.theorem('mine.py:bound'), 'l*sqrt(log(1/delta)/n)')"
     (folder / "more" / "next.py").write_text(source)
     assert cli("check", "more/next.py", "-q").out == "x: proved\n"
 

@@ -129,47 +129,111 @@ def sauer_below_its_dimension():
 
 INVALID = {
     "1 Hoeffding on a learnt hypothesis": (lambda: one_sided(f_hat), "can memorise it.*separate sample"),
-    "1 a learnt hypothesis put in afterwards": (lambda: instantiate(one_sided(), {"f": f_hat}), "fixed before S.*union bound"),
-    "1 a learnt hypothesis by algebra": (lambda: derive(R(f_hat) <= R_hat(f_hat) + width, one_sided()), "each fixed f.*union_bound"),
+    "1 a learnt hypothesis put in afterwards": (
+        lambda: instantiate(one_sided(), {"f": f_hat}),
+        "fixed before S.*union bound",
+    ),
+    "1 a learnt hypothesis by algebra": (
+        lambda: derive(R(f_hat) <= R_hat(f_hat) + width, one_sided()),
+        "each fixed f.*union_bound",
+    ),
     "1 McDiarmid on a learnt hypothesis": (lambda: bounded_differences(R(f_hat)), "output of an algorithm"),
-    "2 two events at δ": (lambda: union_bound(one_sided(f), one_sided(g), failure=delta), r"is 2\*delta.*share of δ"),
+    "2 two events at δ": (
+        lambda: union_bound(one_sided(f), one_sided(g), failure=delta),
+        r"is 2\*delta.*share of δ",
+    ),
     "2 weights above 1": (lambda: weighted(2), "sum to at most 1"),
-    "3 a margin from the sample": (lambda: instantiate(theorem("margin"), {"rho": chosen(S)}), "each rho.*union bound"),
-    "3 for each as for all": (lambda: generalize(theorem("margin"), parameter("rho")), "union bound over the values"),
+    "3 a margin from the sample": (
+        lambda: instantiate(theorem("margin"), {"rho": chosen(S)}),
+        "each rho.*union bound",
+    ),
+    "3 for each as for all": (
+        lambda: generalize(theorem("margin"), parameter("rho")),
+        "union bound over the values",
+    ),
     "3 a supremum of tails": (lambda: take_supremum(one_sided(), over=f), "union_bound"),
     "3 a deviation from the sample": (lambda: hoeffding(R(f) - R_hat(f), abs(chosen(S))), "fixed before"),
     "4 a cover from the sample": (lambda: over_a_cover_built_from(S), "fixed before S"),
-    "4 a member of such a cover": (lambda: one_sided(member("c", hypothesis_class("C", built_from=S))), "built from the sample"),
+    "4 a member of such a cover": (
+        lambda: one_sided(member("c", hypothesis_class("C", built_from=S))),
+        "built from the sample",
+    ),
     "4 a cover in L1": (with_a_cover_in_l1, "sup norm"),
     "4 an infinite class": (lambda: union_bound(one_sided(), over=f), "finite class.*cover"),
-    "5 a prior from the sample": (lambda: instantiate(theorem("pac-bayes-kl"), {"P": prior("P", F, built_from=S)}), "separate sample"),
+    "5 a prior from the sample": (
+        lambda: instantiate(theorem("pac-bayes-kl"), {"P": prior("P", F, built_from=S)}),
+        "separate sample",
+    ),
     "5 weights from the sample": (
-        lambda: instantiate(theorem("occam"), {"w": lambda f: function("v", "member", "sample")(f, S)}), "fixed before S"),
+        lambda: instantiate(theorem("occam"), {"w": lambda f: function("v", "member", "sample")(f, S)}),
+        "fixed before S",
+    ),
     "6 too small a difference": (
-        lambda: bounded_differences(mean(z, function("X", "point", low=-1, high=1)(z), S), gives=1 / n), "gives.*<= 2/n"),
+        lambda: bounded_differences(mean(z, function("X", "point", low=-1, high=1)(z), S), gives=1 / n),
+        "gives.*<= 2/n",
+    ),
     "7 the plain complexity for two sides": (
-        lambda: relax(theorem("symmetrization"), 2 * rademacher(absolute=False)), "no absolute value inside"),
+        lambda: relax(theorem("symmetrization"), 2 * rademacher(absolute=False)),
+        "no absolute value inside",
+    ),
     "7 Massart's log N with the absolute value": (
-        lambda: derive(empirical_rademacher(loss=function("a", "member", "point")) <= parameter("r") * sqrt(2 * log(card)) / n, theorem("massart")), r"log\(2N\)"),
-    "8 one side for both": (lambda: derive(abs(R(f) - R_hat(f)) <= width, one_sided()), "one side only.*half"),
-    "8 one gap for both": (lambda: derive(Phi <= 2 * rademacher(absolute=False) + width, theorem("rademacher-one-sided")), "one side only"),
+        lambda: derive(
+            empirical_rademacher(loss=function("a", "member", "point"))
+            <= parameter("r") * sqrt(2 * log(card)) / n,
+            theorem("massart"),
+        ),
+        r"log\(2N\)",
+    ),
+    "8 one side for both": (
+        lambda: derive(abs(R(f) - R_hat(f)) <= width, one_sided()),
+        "one side only.*half",
+    ),
+    "8 one gap for both": (
+        lambda: derive(Phi <= 2 * rademacher(absolute=False) + width, theorem("rademacher-one-sided")),
+        "one side only",
+    ),
     "9 E sup below sup E": (
-        lambda: derive(expectation(S, supremum(f, R_hat(f))) <= supremum(f, expectation(S, R_hat(f)))), "only sup E ≤ E sup"),
+        lambda: derive(expectation(S, supremum(f, R_hat(f))) <= supremum(f, expectation(S, R_hat(f)))),
+        "only sup E ≤ E sup",
+    ),
     "9 by exchange": (lambda: exchange(expectation(S, supremum(f, R_hat(f)))), "only sup E ≤ E sup"),
     "10 contraction without the 2": (
-        lambda: contract(empirical_rademacher(loss=lambda f, z: abs(loss(f, z))), Rad_S, 1), "factor is 2G"),
+        lambda: contract(empirical_rademacher(loss=lambda f, z: abs(loss(f, z))), Rad_S, 1),
+        "factor is 2G",
+    ),
     "10 contraction without φ(0) = 0": (contraction_without_fixing_zero, r"needs: max\(0, 1 - 0\) == 0"),
     "11 contraction through a jump": (contraction_through_a_jump, "Lipschitz.*ramp"),
-    "12 the sample's variance": (lambda: instantiate(theorem("bernstein"), {"v": sample_variance(f)}), "each v that is fixed before S"),
+    "12 the sample's variance": (
+        lambda: instantiate(theorem("bernstein"), {"v": sample_variance(f)}),
+        "each v that is fixed before S",
+    ),
     "12 the sample's range": (range_from_the_sample, "range seen in the sample will not do"),
     "13 a size from the data": (lambda: sample("U", chosen(S)), "fixed before any data.*share δ"),
-    "13 the size put in afterwards": (lambda: instantiate(one_sided(), {"n": chosen(S)}), "stopping when a bound looks good"),
+    "13 the size put in afterwards": (
+        lambda: instantiate(one_sided(), {"n": chosen(S)}),
+        "stopping when a bound looks good",
+    ),
     "14 differences on a likely event": (differences_on_a_likely_event, "every sample.*Clip"),
-    "15 the realizable rate with a loss": (lambda: specialize(theorem("realizable"), f_hat), r"needs: R_hat\(f_hat\(S\)\) <= 0"),
-    "16 in expectation as with probability": (lambda: derive(Phi <= 2 * Rad, theorem("symmetrization")), "is its expectation.*mcdiarmid"),
-    "16 the empirical complexity for free": (lambda: relax(theorem("rademacher"), 2 * Rad_S + width), "is its expectation"),
-    "16 the same, as a value": (lambda: instantiate(theorem("rademacher"), {"Rad": Rad_S}), "depends on the sample"),
-    "16 the expectation of a likely event": (lambda: take_expectation(theorem("rademacher"), over=S), "on every sample"),
+    "15 the realizable rate with a loss": (
+        lambda: specialize(theorem("realizable"), f_hat),
+        r"needs: R_hat\(f_hat\(S\)\) <= 0",
+    ),
+    "16 in expectation as with probability": (
+        lambda: derive(Phi <= 2 * Rad, theorem("symmetrization")),
+        "is its expectation.*mcdiarmid",
+    ),
+    "16 the empirical complexity for free": (
+        lambda: relax(theorem("rademacher"), 2 * Rad_S + width),
+        "is its expectation",
+    ),
+    "16 the same, as a value": (
+        lambda: instantiate(theorem("rademacher"), {"Rad": Rad_S}),
+        "depends on the sample",
+    ),
+    "16 the expectation of a likely event": (
+        lambda: take_expectation(theorem("rademacher"), over=S),
+        "on every sample",
+    ),
     "17 Markov on a signed variable": (markov_on_a_signed_variable, "negative values can hide"),
     "18 Sauer's bound below its dimension": (sauer_below_its_dimension, "needs: d <= n"),
 }

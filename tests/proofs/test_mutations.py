@@ -61,8 +61,18 @@ FLIPPED = [
     ("empirical-rademacher", 'side="below"', 'side="above"', "invert"),
 ]
 NEGATIVE_ROOT = [
-    ("finite-class", "invert(every, delta,", "invert(every, delta, at=-l * sqrt(log(2 * card / delta) / (2 * n)),", "invert"),
-    ("rademacher", "invert(tail, delta,", "invert(tail, delta, at=-l * sqrt(log(1 / delta) / (2 * n)),", "invert"),
+    (
+        "finite-class",
+        "invert(every, delta,",
+        "invert(every, delta, at=-l * sqrt(log(2 * card / delta) / (2 * n)),",
+        "invert",
+    ),
+    (
+        "rademacher",
+        "invert(tail, delta,",
+        "invert(tail, delta, at=-l * sqrt(log(1 / delta) / (2 * n)),",
+        "invert",
+    ),
 ]
 DROPPED_HYPOTHESIS = [
     ("finite-class", "union_bound(one, is_finite,", "union_bound(one,", "union_bound"),
@@ -72,7 +82,12 @@ DROPPED_HYPOTHESIS = [
     ("covering", "assume(lipschitz(G))", "assume(lipschitz(2 * G))", "derive"),
     ("covering", '"G > 0", ', "", "lipschitz_transfer"),
     ("covering", "assume(size(cover) <= m)", "assume(size(cover) >= m)", "combine"),
-    ("rademacher", "\nmoves =", "\nPhi = symbound.terms.gap(loss=symbound.terms.prediction)\nmoves =", "bounded_differences"),
+    (
+        "rademacher",
+        "\nmoves =",
+        "\nPhi = symbound.terms.gap(loss=symbound.terms.prediction)\nmoves =",
+        "bounded_differences",
+    ),
     ("contraction", "is_lipschitz, fixes_zero)", "is_lipschitz)", "contract"),
     ("margin", ", are_signs)", ")", "contract"),
     ("vc", "is_binary, is_simple)", "is_binary)", "sauer"),
@@ -81,11 +96,21 @@ DROPPED_HYPOTHESIS = [
 ]
 DROPPED_STEP = [
     ("finite-class", "invert(every,", "invert(one,", "invert", "gives=l", "gives=symbound.terms.Phi <= l"),
-    ("covering", "combine(reduced, on_cover, is_small,", "symbound.rules.relax(reduced, bound, is_small,", "relax"),
+    (
+        "covering",
+        "combine(reduced, on_cover, is_small,",
+        "symbound.rules.relax(reduced, bound, is_small,",
+        "relax",
+    ),
     ("symmetrization", "separate_samples(with_signs,", "symbound.rules.relax(with_ghost, 2 * Rad,", "relax"),
     ("rademacher", 'concentrated, theorem("symmetrization"))', "concentrated)", "derive"),
     ("rademacher", "concentrated, theorem(", "theorem(", "derive"),
-    ("empirical-rademacher", "combine(both,", "symbound.rules.relax(in_advance, 2 * Rad_S + 3 * l * deviation,", "relax"),
+    (
+        "empirical-rademacher",
+        "combine(both,",
+        "symbound.rules.relax(in_advance, 2 * Rad_S + 3 * l * deviation,",
+        "relax",
+    ),
 ]
 
 
