@@ -10,7 +10,7 @@ from symbound.formula.nodes import FUNCTIONS, variables
 from symbound.prover.engine.algebra.context import Context
 from symbound.prover.engine.algebra.facts import EQ, Clause, Fact
 from symbound.prover.engine.algebra.isolating import isolated
-from symbound.prover.engine.algebra.terms import Poly, Stuck, powers_in, single
+from symbound.prover.engine.algebra.terms import Atom, Poly, Stuck, powers_in, single
 from symbound.prover.engine.budget import Budget
 from symbound.prover.engine.lemmas.instance import instance
 from symbound.prover.engine.lowering import Lowering
@@ -18,6 +18,7 @@ from symbound.prover.engine.ordering import Node, Ordered, ordered
 from symbound.prover.engine.outcome import Lemma
 
 _MOST_MATCHES = 60
+_LARGEST_INSTANCE = 80
 _COST_PER_MATCH = 700
 
 
@@ -101,7 +102,14 @@ def instances(context: Context, focus: Poly, lemmas: Sequence[Lemma], budget: Bu
             budget.spend(_COST_PER_MATCH)
             with suppress(Stuck):
                 for clause in instance(context, order, lemma.claim.integers, values):
-                    own = [a for a in powers_in([clause[0].poly]) if a.variables and a.kind != "base"]
-                    if own and all(atom in matcher.atoms for atom in own):
+                    own = _functions(clause)
+                    small = clause[0].poly.size() <= _LARGEST_INSTANCE
+                    if small and all(atom in matcher.atoms for atom in own) and clause[0].poly.variables:
                         found.setdefault(clause, lemma.name)
-    return found
+    # An instance that accounts for more of the problem's functions is likelier to be the one that is meant.
+    likeliest = sorted(found, key=lambda clause: (-len(_functions(clause)), clause[0].poly.size()))
+    return {clause: found[clause] for clause in likeliest}
+
+
+def _functions(clause: Clause) -> list[Atom]:
+    return [atom for atom in powers_in([clause[0].poly]) if atom.variables and atom.kind != "base"]

@@ -20,6 +20,7 @@ from symbound.prover.engine.rules import FALSE, Goal
 
 
 _MOST_RETRIES = 2
+_LONGEST_REFINED = 12_000
 # Z3 counts the reading of a problem too.
 _STEPS_PER_CHARACTER = 6
 
@@ -115,7 +116,7 @@ def by_abstraction(
         elif len(offered) > 1:
             # Together these were too much for Z3. It may manage the likeliest ones singly.
             retries = offered[:_MOST_RETRIES]
-        if last is None or not rounds_left:
+        if last is None or not rounds_left or answer.runaway or len(encoding.text) > _LONGEST_REFINED:
             break
         offered = [retries.pop(0)] if retries else refinement.against(*last, depth.stages)
         if not offered:
@@ -133,8 +134,9 @@ def _ask(encoding: Encoding, limits: Sequence[int], solver: Solver, budget: Budg
         answer = solver.check(
             encoding.text, limit + _STEPS_PER_CHARACTER * len(encoding.text), variant=variant, model=model
         )
-        budget.spend_on_solver(answer.work, len(encoding.text))
-        if answer.satisfiable is not None:
+        if answer.satisfiable is not False:
+            budget.spend_on_solver(answer.work, len(encoding.text))
+        if answer.satisfiable is not None or answer.runaway:
             break
     return answer
 

@@ -29,6 +29,7 @@ from symbound.prover.engine.polynomial.encoding import Encoding, Power, is_irreg
 
 _TOLERANCE = 1e-11
 _MOST_AT_ONCE = 6
+_MOST_LEMMAS_AT_ONCE = 3
 _MOST_POINTS = 14
 
 Instance: TypeAlias = list[Clause]
@@ -157,7 +158,7 @@ class Refinement:
 
         base = probed(self._points(encoding))[:_MOST_POINTS]
         ratios = [a.times(b, -1) for a, b in combinations(base, 2)]
-        yield broken([clause] for clause in self._extra)
+        yield islice(broken([c] for c in self._extra if (c,) not in self._offered), _MOST_LEMMAS_AT_ONCE)
         yield [*self._of(axioms.monotone, base), *broken(self._of_integers(encoding, model))]
         written = probed(self._written)
         yield self._of(axioms.monotone, [*written, *ratios])

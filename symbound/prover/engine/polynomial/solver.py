@@ -1,11 +1,18 @@
-"""Calls to Z3, limited by its own count of work and never by a clock."""
+"""Calls to Z3, limited by its own count of work.
+
+That count leaves out arithmetic on algebraic numbers, which can run for minutes. A limit on processor
+time, far above what a useful call takes, stops that. Neither limit depends on the machine's load.
+"""
 
 import threading
+import time
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
 _DIGITS = 24
+_SPARE_SECONDS = 0.3
+_SECONDS_PER_STEP = 1e-6
 _VARIANTS: tuple[dict[str, int], ...] = (
     {},
     {"variable_ordering_strategy": 5},
@@ -21,6 +28,7 @@ class Answer:
     satisfiable: bool | None
     model: dict[int, Fraction] | None
     work: int
+    runaway: bool = False
 
 
 class Solver:
@@ -35,11 +43,21 @@ class Solver:
         self._work = 0
 
     def check(self, problem: str, limit: int, *, variant: int = 0, model: bool = True) -> Answer:
-        solver = self._tactic(variant).solver()
-        solver.set("rlimit", limit, "ctrl_c", False)
-        solver.from_string(problem)
-        result = solver.check()
-        before, self._work = self._work, int(solver.statistics().get_key_value("rlimit count"))
+        allowance = _SPARE_SECONDS + limit * _SECONDS_PER_STEP
+        wait = 1.5 * allowance
+        while True:
+            solver = self._tactic(variant).solver()
+            solver.set("rlimit", limit, "timeout", int(1000 * wait), "ctrl_c", False)
+            solver.from_string(problem)
+            started, cpu_started = time.monotonic(), time.thread_time()
+            result = solver.check()
+            before, self._work = self._work, int(solver.statistics().get_key_value("rlimit count"))
+            if time.thread_time() - cpu_started > allowance and result != self._z3.unsat:
+                return Answer(None, None, int(3 * allowance / _SECONDS_PER_STEP), runaway=True)
+            if result != self._z3.unknown or time.monotonic() - started < 0.9 * wait:
+                break
+            # Z3's timer runs on the wall clock, and the machine gave it too little of that time.
+            wait *= 2
         values = self._values(solver.model()) if model and result == self._z3.sat else None
         satisfiable = None if result == self._z3.unknown else result == self._z3.sat
         return Answer(satisfiable, values, max(self._work - before, 0))
