@@ -35,7 +35,7 @@ from symbound.terms import (
 G = parameter("G", "G > 0", meaning="the Lipschitz constant of the loss in the prediction")
 eps = parameter("eps", "eps > 0", meaning="the radius of the cover, in the sup norm", tunable=True)
 m = parameter("m", "m >= 1", meaning="a bound on the number of centres of the cover")
-cover = hypothesis_class("C", within=F)
+cover = hypothesis_class("Cover", within=F)
 centre = algorithm("centre", cover)(f)
 
 is_lipschitz = assume(lipschitz(G))

@@ -57,6 +57,6 @@ coordinates = instantiate(
 linear_l1 = publish(
     relax(dual, B * X * sqrt(2 * log(2 * d) / n), coordinates),
     "linear-l1",
-    title="Linear predictors in an l1 ball",
+    title="Linear predictors in an ℓ₁ ball",
     note="The complexity of sparse linear predictors. It grows only with the logarithm of the dimension.",
 )

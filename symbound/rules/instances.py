@@ -35,6 +35,7 @@ from symbound.rules.workspace import (
     deduce,
     forget,
     on_events,
+    record,
     settle,
     with_failure,
 )
@@ -57,6 +58,7 @@ def specialize(premise: Theorem, *values: object) -> Theorem:
             "The premise has no 'for all' inside its probability: it holds for each fixed value, but on "
             "different samples. Use instantiate for a value that is fixed in advance, or union_bound first."
         )
+    record(terms=tuple(terms))
     return on_events(lambda fact, *_: logic.specialize(fact, terms), premise, *facts)
 
 
@@ -84,6 +86,7 @@ def instantiate(premise: Theorem, values: Mapping[object, object], *facts: Theor
     A value for a term of the bound, such as `Rad`, becomes the hypothesis that it bounds that term.
     """
     for_symbols, for_terms = _assignments(premise, values)
+    record(substitution={**for_symbols, **for_terms})
     _make_room(premise, for_symbols, for_terms, facts)
     result = logic.instantiate(premise, for_symbols)
     formulas = {symbol for symbol, value in for_symbols.items() if isinstance(value, Definition)}

@@ -53,7 +53,7 @@ def test_list_and_show(cli):
     assert "Uniform convergence over a finite class (theorem-5)" in cli("list").out
     assert cli("list", "--json").rows[0]["aliases"] == ["proposition-4"]
     out = cli("show", "covering").out
-    assert "|C| <= m" in out and "markov: If X ≥ 0" in out and "eps    the radius of the cover" in out
+    assert "|Cover| <= m" in out and "markov: If X ≥ 0" in out and "eps    the radius of the cover" in out
 
 
 def test_a_file_without_publish_reports_its_last_steps(cli, folder):

@@ -140,7 +140,7 @@ def test_the_moment_bound_over_a_sample():
 def test_markov_turns_an_expectation_into_a_probability():
     assert (
         str(markov(theorem("symmetrization"), delta, assume(Rad > 0)))
-        == "Phi <= 2/delta*Rad, except with probability delta"
+        == "Phi <= 2*Rad/delta, except with probability delta"
     )
 
 
