@@ -1,0 +1,166 @@
+"""Vectors and matrices. Their products are made opaque, so that nothing commutes or cancels."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from symbound.formula.nodes import ONE, Apply, Expr, Number, number
+from symbound.formula.tex import vocabulary as known
+from symbound.formula.tex.atoms import bare_letter
+from symbound.formula.tex.terms import Kind, Term, descend, outer_terms, symbol
+
+Family = tuple[str, bool]
+"""A letter, and whether it has a subscript or an argument: x may be a vector while x_i is a number."""
+
+_USUALLY_SCALAR = frozenset("cknmtNT") | known.commands("eta lambda gamma sigma tau rho kappa")
+_OF_A_MATRIX = frozenset(
+    {"\\det", *(f"\\mathrm{{{name}}}" for name in ("tr", "Tr", "trace", "rank", "diag"))}
+)
+_GIVES_AN_ARRAY = frozenset({"\\nabla", "\\mathrm{diag}", "\\mathrm{Cov}", "\\mathrm{vec}"})
+_PASSES_ON = (Kind.SUM, Kind.EXPECTATION, Kind.INTEGRAL, Kind.PRODUCT, Kind.LIMIT)
+_T = symbol("T")
+
+
+def family(term: Term) -> Family:
+    return term.head[0] if term.head else "", "_" in term.head or term.kind is Kind.CALL
+
+
+def _is_named(expr: Expr) -> bool:
+    return isinstance(expr, Term) and expr.kind in (Kind.SYMBOL, Kind.CALL)
+
+
+def _is_capital(term: Term) -> bool:
+    return (bare_letter(term.head[0]) or "").lstrip("\\")[:1].isupper()
+
+
+def _operands(expr: Expr) -> Iterator[Term]:
+    """The named terms that the value is built from by sums and products, and not as a divisor or power."""
+    if isinstance(expr, Apply) and expr.op in ("+", "-", "*", "neg", "/", "**"):
+        for arg in expr.args[: 1 if expr.op in ("/", "**") else 2]:
+            yield from _operands(arg)
+    elif isinstance(expr, Term) and _is_named(expr):
+        yield expr
+    elif isinstance(expr, Term) and expr.kind in (*_PASSES_ON, Kind.TRANSPOSE):
+        yield from _operands(expr.args[0])
+
+
+def _factors(expr: Expr) -> Iterator[Expr]:
+    if isinstance(expr, Apply) and expr.op == "*":
+        for arg in expr.args:
+            yield from _factors(arg)
+    elif isinstance(expr, Apply) and expr.op == "neg":
+        yield number(-1)
+        yield from _factors(expr.args[0])
+    elif isinstance(expr, Apply) and expr.op == "/":
+        yield from _factors(expr.args[0])
+        yield ONE / expr.args[1]
+    else:
+        yield expr
+
+
+@dataclass(frozen=True)
+class Arrays:
+    """The letters that may be vectors or matrices."""
+
+    families: frozenset[Family] = frozenset()
+    scalars: frozenset[Family] = frozenset()
+    """Known to be numbers, because they were given a range."""
+    wary: bool = False
+    """Whether the powers A^{-1} and a^T show a matrix too. In a scalar claim they are just powers."""
+
+    def seeing(self, formulas: Iterable[Expr]) -> "Arrays":
+        """With what transposes, inverses, traces, norms and inner products show in these formulas."""
+        nodes = list(descend(*formulas))
+        regions: list[Expr] = []
+        has_matrices = False
+        for node in nodes:
+            if isinstance(node, Term) and node.kind in (Kind.NORM, Kind.INNER_PRODUCT):
+                regions += node.args
+            elif isinstance(node, Term) and (node.kind is Kind.TRANSPOSE or _OF_A_MATRIX & {*node.head[:1]}):
+                regions += node.args
+                has_matrices = True
+            elif isinstance(node, Apply) and (self._is_transposed(node) or self._is_inverse(node)):
+                regions.append(node.args[0])
+                has_matrices = True
+        found = {family(region) for region in regions if isinstance(region, Term) and _is_named(region)}
+        for node in nodes:
+            if isinstance(node, Apply) and node.op == "*":
+                factors = list(_factors(node))
+                first = next((at for at, factor in enumerate(factors) if self._is_transposed(factor)), None)
+                regions += [] if first is None else factors[first:]
+        suspects = [term for region in regions for term in _operands(region)]
+        if has_matrices:
+            suspects += [t for t in nodes if isinstance(t, Term) and _is_named(t) and _is_capital(t)]
+        found |= {family(term) for term in suspects if not self._is_scalar(term)}
+        return Arrays(self.families | found, self.scalars, self.wary)
+
+    def _is_scalar(self, term: Term) -> bool:
+        return term.head[0] in _USUALLY_SCALAR or family(term) in self.scalars
+
+    def _is_transposed(self, expr: Expr) -> bool:
+        if self.wary and isinstance(expr, Apply) and expr.op == "**" and expr.args[1] == _T:
+            has_numeral = any(
+                isinstance(node, Apply)
+                and node.op in ("+", "-")
+                and any(isinstance(a, Number) for a in node.args)
+                for node in descend(expr.args[0])
+            )
+            return not has_numeral and not all(map(self._is_scalar, _operands(expr.args[0])))
+        return isinstance(expr, Term) and expr.kind is Kind.TRANSPOSE
+
+    def _is_inverse(self, expr: Apply) -> bool:
+        if not self.wary or expr.op != "**" or expr.args[1] not in (number(-1), -ONE / 2):
+            return False
+        return any(_is_capital(term) and not self._is_scalar(term) for term in _operands(expr.args[0]))
+
+    def holds(self, expr: Expr) -> bool:
+        """Whether the value may be a vector or a matrix."""
+        return any(map(self._is_array, outer_terms(expr)))
+
+    def _is_array(self, term: Term) -> bool:
+        if term.kind in _PASSES_ON:
+            return self.holds(term.args[0])
+        if term.kind is Kind.ORDERED_PRODUCT:
+            return not _is_quadratic_form(term.args)
+        if term.kind is Kind.VERBATIM:
+            return "\\dots" not in term.head or term.head[0] in ("(", "[")
+        if _is_named(term):
+            bold = any(font in term.head[0] for font in known.BOLD_FONTS)
+            return bold or family(term) in self.families or term.head[0] in _GIVES_AN_ARRAY
+        return term.kind is Kind.TRANSPOSE
+
+    def protect(self, expr: Expr) -> Expr:
+        """The formula, with every operation on arrays that is not linear made into an opaque term."""
+        if isinstance(expr, Term):
+            return expr.with_args(*map(self.protect, expr.args))
+        if not isinstance(expr, Apply) or not expr.args:
+            return expr
+        if expr.op == "*":
+            return self._product(expr)
+        args = tuple(map(self.protect, expr.args))
+        if self._is_transposed(expr):
+            return Term(Kind.ORDERED_PRODUCT, ("^", "T"), args[:1])
+        linear = expr.op in ("+", "-", "neg") or (expr.op == "/" and not self.holds(args[1]))
+        if linear or not any(map(self.holds, args)):
+            return Apply(expr.op, args)
+        if expr.op == "abs":
+            return Term(Kind.CALL, ("|",), args)
+        return Term(Kind.ORDERED_PRODUCT, (expr.op,), args)
+
+    def _product(self, expr: Apply) -> Expr:
+        factors = [self.protect(factor) for factor in _factors(expr)]
+        ordered = [factor for factor in factors if self.holds(factor)]
+        if len(ordered) < 2:
+            return Apply("*", tuple(map(self.protect, expr.args)))
+        product: Expr = Term(Kind.ORDERED_PRODUCT, (), tuple(ordered))
+        for factor in factors:
+            product = product if self.holds(factor) else factor * product
+        return product
+
+
+def _is_quadratic_form(factors: tuple[Expr, ...]) -> bool:
+    """Whether it starts with a row and ends with a column, and so is a number."""
+    first, last = factors[0], factors[-1]
+    if len(factors) < 2 or not (isinstance(first, Term) and first.kind is Kind.TRANSPOSE):
+        return False
+    ends = outer_terms(first.args[0], last)
+    return all(_is_named(term) and not _is_capital(term) for term in ends)

@@ -1,0 +1,141 @@
+"""Atoms: the visible pieces of a formula, after spacing, sizes and colours are gone."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from enum import Enum, IntEnum, auto
+
+from symbound.formula.errors import FormulaError
+from symbound.formula.tex.vocabulary import LETTERS
+
+
+class Shape(Enum):
+    LETTER = auto()
+    """With its font and accents: ``\\hat{\\mathcal{R}}``."""
+    DIGIT = auto()
+    WORD = auto()
+    """An upright name or a piece of prose. `parts` holds the formulas inside the prose."""
+    SIGN = auto()
+    COMMAND = auto()
+    """A fraction, root, binomial coefficient or wide accent, with its arguments in `parts`."""
+    SCRIPT = auto()
+    BRACKET = auto()
+    """`text` is the opening and `closing` the closing delimiter."""
+    GROUP = auto()
+    """Braces that may be meant as brackets, though they print nothing."""
+    TABLE = auto()
+    """A matrix, or cases."""
+    FAULT = auto()
+    """What TeX itself would reject. `text` says why."""
+
+
+class Gap(IntEnum):
+    NONE = 0
+    THIN = 1
+    WIDE = 2
+
+
+@dataclass(slots=True, eq=False)
+class Atom:
+    shape: Shape
+    text: str
+    start: int
+    """The index of its first token."""
+    stop: int
+    parts: tuple[list["Atom"], ...] = ()
+    gap: Gap = Gap.NONE
+    """The space that the author put before it."""
+    size: str = ""
+    closing: str = ""
+
+    def is_sign(self, *texts: str) -> bool:
+        return self.shape is Shape.SIGN and self.text in texts
+
+    def is_among(self, texts: frozenset[str]) -> bool:
+        return self.shape is Shape.SIGN and self.text in texts
+
+    def is_bracket(self, *openings: str) -> bool:
+        return self.shape is Shape.BRACKET and self.text in openings
+
+    @property
+    def inside(self) -> list["Atom"]:
+        return self.parts[0]
+
+
+Atoms = Sequence[Atom]
+Spelling = tuple[str, ...]
+"""Pieces of LaTeX, one for each letter or sign, that are the same however the author typed them."""
+
+
+class TexError(FormulaError):
+    """A LaTeX formula cannot be read. `index` is the token at fault."""
+
+    def __init__(self, reason: str, atom: Atom | None = None) -> None:
+        super().__init__(reason)
+        self.index = atom.start if atom else 0
+
+
+def without_breaks(atoms: Atoms) -> list[Atom]:
+    return [atom for atom in atoms if not atom.is_sign("&", "\\\\")]
+
+
+def split(atoms: Atoms, is_separator: Callable[[Atom], bool]) -> tuple[list[list[Atom]], list[Atom]]:
+    """The runs between the separators, and the separators."""
+    runs: list[list[Atom]] = [[]]
+    separators = []
+    for atom in atoms:
+        if is_separator(atom):
+            separators.append(atom)
+            runs.append([])
+        else:
+            runs[-1].append(atom)
+    return runs, separators
+
+
+def split_at(atoms: Atoms, *signs: str) -> list[list[Atom]]:
+    return split(atoms, lambda atom: atom.is_sign(*signs))[0]
+
+
+def spell(atoms: Atoms) -> Spelling:
+    pieces: list[str] = []
+    for atom in without_breaks(atoms):
+        if atom.shape is Shape.FAULT:
+            raise TexError(atom.text, atom)
+        if atom.shape is Shape.BRACKET:
+            pieces += [atom.text, *spell(atom.inside), atom.closing]
+        elif atom.shape is Shape.TABLE:
+            pieces.append(f"\\begin{{{atom.text}}}")
+            for cell in atom.inside:
+                pieces += spell([cell]) or [cell.text]
+            pieces.append(f"\\end{{{atom.text}}}")
+        else:
+            pieces.append(f"\\mathrm{{{atom.text}}}" if atom.shape is Shape.WORD else atom.text)
+            for part in atom.parts:
+                pieces += ["{", *spell(part), "}"]
+    return tuple(filter(None, pieces))
+
+
+_DECORATED = re.compile(r"(?:\\[A-Za-z]+\{)+(\\?[A-Za-z]+)\}+")
+_CONTROL_WORD = re.compile(r"\\[A-Za-z]+")
+
+
+def bare_letter(piece: str) -> str | None:
+    """The letter under the fonts and accents, if the piece is a letter."""
+    letter = match[1] if (match := _DECORATED.fullmatch(piece)) else piece
+    return letter if letter in LETTERS or (len(letter) == 1 and letter.isalpha()) else None
+
+
+def letters_in(spelling: Iterable[str]) -> frozenset[str]:
+    """The bare letters, and the names of several letters."""
+    return frozenset(
+        letter
+        for piece in spelling
+        if (letter := bare_letter(piece) or (piece if piece.startswith("\\mathrm{") else None))
+    )
+
+
+def as_latex(spelling: Spelling) -> str:
+    text = ""
+    for before, piece in zip(("", *spelling), spelling, strict=False):
+        text += f" {piece}" if piece[0].isalpha() and _CONTROL_WORD.fullmatch(before) else piece
+    return re.sub(r"([_^])\{([A-Za-z0-9*])\}", r"\1\2", text).replace("^{'}", "'")

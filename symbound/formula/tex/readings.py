@@ -1,0 +1,57 @@
+"""Every way to read a formula. Where notation leaves a choice, the parser is run once for each answer."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from symbound.formula.nodes import Expr
+from symbound.formula.tex import parser
+from symbound.formula.tex.atoms import Atoms, TexError
+from symbound.formula.tex.cursor import Cursor, Notation, Pass
+
+MAX_READINGS = 32
+
+
+class TooAmbiguous(TexError):
+    pass
+
+
+@dataclass(frozen=True)
+class Readings:
+    """Each reading has a formula for each run of atoms that was read."""
+
+    readings: tuple[tuple[Expr, ...], ...]
+    doubts: tuple[str, ...]
+    """Why there is more than one."""
+
+
+def observe(formulas: Iterable[Atoms], notation: Notation) -> Notation:
+    """The notation, with what these formulas show about their letters."""
+    first = Pass(Notation(notation.functions))
+    for atoms in formulas:
+        with suppress(TexError):
+            parser.expression(Cursor((), first), atoms)
+    return Notation(notation.functions, notation.alone | first.alone, notation.called | first.called)
+
+
+def read_together(formulas: Sequence[Atoms], notation: Notation) -> Readings:
+    """The formulas share their choices: a letter is a function in all of them or in none."""
+    found: dict[tuple[Expr, ...], None] = {}
+    doubts: list[str] = []
+    errors: list[TexError] = []
+    pending: list[dict[Hashable, bool]] = [{}]
+    for _ in range(MAX_READINGS):
+        given = pending.pop()
+        reading = Pass(notation, dict(given))
+        try:
+            found[tuple(parser.expression(Cursor((), reading), atoms) for atoms in formulas)] = None
+        except TexError as error:
+            errors.append(error)
+        doubts += reading.doubts
+        answers = list(reading.choices.items())
+        pending += [dict([*answers[:at], (answers[at][0], False)]) for at in range(len(given), len(answers))]
+        if not pending:
+            if not found:
+                raise errors[0]
+            return Readings(tuple(found), tuple(dict.fromkeys(doubts)) if len(found) > 1 else ())
+    raise TooAmbiguous(f"The formula has more than {MAX_READINGS} readings. {doubts[0]} Add brackets.")

@@ -1,0 +1,151 @@
+"""What the commands of LaTeX and its common packages mean in a formula."""
+
+
+def commands(names: str) -> frozenset[str]:
+    return frozenset(f"\\{name}" for name in names.split())
+
+
+def _spellings(table: dict[str, str]) -> dict[str, str]:
+    return {other: usual for usual, others in table.items() for other in others.split()}
+
+
+_SMALL_GREEK = "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau"
+_GREEK_CHARACTERS = dict(
+    zip(
+        "αβγδεζηθικλμνξπρστυφχψωϵϕϑϱΓΔΘΛΞΠΣΥΦΨΩℓµ",
+        f"{_SMALL_GREEK} upsilon varphi chi psi omega epsilon phi vartheta varrho "
+        "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega ell mu".split(),
+        strict=True,
+    )
+)
+LETTERS = commands(" ".join(_GREEK_CHARACTERS.values())) | commands(
+    "varsigma varpi varkappa varGamma varDelta varTheta varLambda varPi varSigma varPhi varPsi varOmega "
+    "imath jmath hbar aleph wp Re Im emptyset"
+)
+
+SYNONYMS = {character: f"\\{name}" for character, name in _GREEK_CHARACTERS.items()} | _spellings(
+    {
+        "\\le": r"\leq \leqslant \leqq ≤ ⩽ ≦",
+        "\\ge": r"\geq \geqslant \geqq ≥ ⩾ ≧",
+        "\\ne": r"\neq ≠",
+        "<": r"\lt",
+        ">": r"\gt",
+        ":=": r"\coloneqq \coloneq \Coloneqq \triangleq \defeq \eqdef \doteq \eqqcolon \eqcolon \equiv ≔ ≜",
+        ":": r"\colon \vcentcolon",
+        "-": "− –",
+        "*": r"\ast ∗",
+        "\\cdot": r"\cdotp \centerdot \times · ⋅ ∙ ×",
+        "/": r"\div \slash ÷",
+        "\\dots": r"\ldots \cdots \dotsb \dotsc \dotsm \dotso \vdots \ddots \hdots … ⋯",
+        "\\{": r"\lbrace",
+        "\\}": r"\rbrace",
+        "[": r"\lbrack",
+        "]": r"\rbrack",
+        "(": r"\lparen",
+        ")": r"\rparen",
+        "|": r"\vert",
+        "\\|": r"\Vert \parallel ‖",
+        "'": r"\prime ′ ’",
+        "\\top": r"\intercal ⊤",
+        "\\wedge": r"\land ∧",
+        "\\vee": r"\lor ∨",
+        "\\log": r"\ln",
+        "\\implies": r"\Rightarrow \Longrightarrow \therefore \leadsto ⇒ ⟹",
+        "\\iff": r"\Leftrightarrow \Longleftrightarrow \Leftarrow \Longleftarrow \impliedby ⇔",
+        "\\to": r"\rightarrow \longrightarrow →",
+        "\\gets": r"\leftarrow \longleftarrow",
+        "\\frac": r"\dfrac \tfrac \cfrac \nicefrac \sfrac",
+        "\\binom": r"\dbinom \tbinom",
+        "\\hat": r"\widehat",
+        "\\tilde": r"\widetilde",
+        "\\bar": r"\overline \widebar",
+        "\\check": r"\widecheck",
+        "\\boldsymbol": r"\bm \pmb",
+        "\\mathbb": r"\mathds \mathbbm \Bbb \mathbbold",
+        "\\emptyset": r"\varnothing ∅",
+        "\\\\": r"\cr \newline",
+        "\\in": "∈",
+        "\\infty": "∞",
+        "\\sum": "∑",
+        "\\prod": "∏",
+        "\\int": "∫",
+        "\\pm": "±",
+        "\\approx": "≈",
+        "\\forall": "∀",
+        "\\lfloor": "⌊",
+        "\\rfloor": "⌋",
+        "\\lceil": "⌈",
+        "\\rceil": "⌉",
+        "\\langle": "⟨",
+        "\\rangle": "⟩",
+        "\\surd": "√",
+    }
+)
+
+THIN_SPACES = frozenset({"\\,", "\\;", "\\:", "\\>", "\\ ", "~"}) | commands(
+    "enspace enskip thinspace medspace thickspace space nobreakspace"
+)
+WIDE_SPACES = commands("quad qquad hfill")
+INVISIBLE = frozenset({" ", "\\!", "\\/", "\\-", "\u200b", "\ufeff"}) | commands(
+    "displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag qedhere qed par "
+    "negthinspace negmedspace negthickspace allowbreak nobreak displaybreak mathstrut strut relax "
+    "tiny scriptsize footnotesize small normalsize large Large boldmath unboldmath noindent hline centering"
+)
+# Commands that leave no mathematics behind, with how many arguments each takes away.
+DROPPED = {
+    **dict.fromkeys(commands("label tag color phantom hphantom vphantom vspace footnote index noalign"), 1),
+    **dict.fromkeys(commands("textcolor mathcolor colorbox raisebox scalebox href marginpar"), 1),
+    **dict.fromkeys(commands("setlength addtocounter setcounter resizebox rule"), 2),
+    **dict.fromkeys(commands("stepcounter refstepcounter"), 1),
+}
+SKIPS = commands("hspace mspace hskip mskip kern mkern")
+# Commands that show their argument as it is.
+WRAPPERS = commands(
+    "mathop mathbin mathrel mathord mathopen mathclose mathinner mathpunct boxed smash lefteqn ensuremath "
+    "mathclap mathllap mathrlap shoveleft shoveright cancel bcancel mathnormal Aboxed substack cramped"
+)
+SIZES = {
+    f"\\{size}{side}": size for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")
+} | _spellings({"left": r"\left \mleft", "right": r"\right \mright", "middle": r"\middle"})
+
+ACCENTS = commands("hat tilde bar check vec dot ddot breve acute grave mathring underline overrightarrow")
+BOLD_FONTS = commands("mathbf boldsymbol")
+FONTS = BOLD_FONTS | commands("mathcal mathscr mathfrak mathbb mathrm mathsf mathtt mathit")
+FONT_SWITCHES = {"\\bf": "\\mathbf", "\\rm": "\\mathrm", "\\cal": "\\mathcal", "\\sf": "\\mathsf"} | {
+    "\\it": "\\mathit",
+    "\\tt": "\\mathtt",
+}
+TEXT = commands(
+    "text textrm textnormal textup textit textbf textsf texttt textsc emph mbox hbox intertext shortintertext"
+)
+REFERENCES = commands("ref eqref cref Cref autoref cite citep citet")
+
+COMPARISONS = {"<": "<", "\\le": "<=", "=": "==", "\\ne": "!=", "\\ge": ">=", ">": ">"}
+ASYMPTOTIC_RELATIONS = commands("approx lesssim gtrsim asymp ll gg simeq propto lessapprox gtrapprox cong")
+MATRIX_ORDERS = commands("preceq succeq prec succ preccurlyeq succcurlyeq")
+STEP_RELATIONS = frozenset({*COMPARISONS, ":=", *ASYMPTOTIC_RELATIONS, *MATRIX_ORDERS})
+RELATIONS = STEP_RELATIONS | commands(
+    "in notin ni subset subseteq supset supseteq subsetneq sim to gets mapsto nleq ngeq not "
+    "xrightarrow rightsquigarrow"
+)
+# An expression that holds one of these is kept whole, as one opaque term.
+OPAQUE_OPERATORS = commands(
+    "dots circ otimes odot oplus cup cap setminus backslash star bullet bigcup bigcap bigotimes bmod mod pmod "
+    "triangle neg"
+)
+
+SCALAR_FUNCTIONS = commands("log lg exp cosh sinh tanh")
+OPAQUE_FUNCTIONS = commands("sin cos tan cot sec csc arcsin arccos arctan coth det dim ker deg gcd")
+BIG_OPERATORS = commands("sum prod int iint oint sup inf max min lim limsup liminf arg")
+NAMED_OPERATORS = SCALAR_FUNCTIONS | OPAQUE_FUNCTIONS | BIG_OPERATORS | {"\\Pr"}
+# Names that apply to what follows even without brackets, and that authors type without a backslash.
+OPERATOR_WORDS = frozenset({"tr", "Tr", "trace", "Var", "var", "Cov", "diag", "sign", "sgn", "rank", "KL"})
+
+_CONDITIONS = (
+    "for if when whenever where with since because as provided given by using such s.t. subject on under"
+)
+CONDITION_WORDS = frozenset(_CONDITIONS.split())
+_OTHER_WORDS = (
+    "and or so thus hence then therefore otherwise else almost a.s. is are implies that we whereas while"
+)
+CONNECTIVES = CONDITION_WORDS | frozenset(_OTHER_WORDS.split())
