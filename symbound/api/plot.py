@@ -66,4 +66,6 @@ def plot(
     draw(figure, found, title)
     if path and suffix:
         write_whole(path, image(figure, suffix))
-    return Plot(path, tuple(marker for _, marker in found.markers), found.notes, figure)
+    return Plot(
+        path, tuple(marker for trace in found.traces for marker in trace.markers), found.notes, figure
+    )

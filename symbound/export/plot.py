@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import io
-import textwrap
+from decimal import Decimal
 from itertools import cycle
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,7 +14,7 @@ from symbound.errors import InputError
 from symbound.export.greek import GREEK
 from symbound.solve import digits
 from symbound.solve.bound import SIZE
-from symbound.solve.tracing import Chart, Marker
+from symbound.solve.tracing import Chart, Trace
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -27,7 +27,10 @@ _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#
 _DASHES = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)))
 _INK = "#444444"
 _INCHES = (6.0, 3.8)
-_DECADES_SHOWN = 6
+_DECADES_SHOWN = 4
+# A legend past these limits goes below the axes.
+_LONGEST_INSIDE, _MOST_INSIDE = 48, 5
+_LONGEST_NAME = 64
 
 
 def file_format(path: Path) -> str:
@@ -57,36 +60,22 @@ def image(figure: Figure, suffix: str) -> bytes:
 
 def draw(figure: Figure, chart: Chart, title: str | None) -> None:
     axes = figure.subplots()
-    values = np.concatenate([y[np.isfinite(y)] for _, y in chart.curves])
+    values = np.concatenate([trace.y[np.isfinite(trace.y)] for trace in chart.traces])
     logarithmic = values.max() > 0 and values.min() >= 0 and (chart.target is None or chart.target > 0)
     axes.set(xscale="log" if chart.x[0] > 0 else "linear", yscale="log" if logarithmic else "linear")
-    for index, ((label, y), colour, dashes) in enumerate(zip(chart.curves, cycle(_COLOURS), cycle(_DASHES))):
-        marks = [marker for own, marker in chart.markers if own == index]
-        text = textwrap.shorten(label, 60, placeholder=" …") if " " in label else label[:60]
-        caption = "; ".join(_caption(marker, chart.over) for marker in marks)
-        shown = np.where(y > 0, y, np.nan) if logarithmic else y
-        axes.plot(
-            chart.x,
-            shown,
-            color=colour,
-            linestyle=dashes,
-            linewidth=1.6,
-            label=f"{_plain(text)}:  {caption}" if caption else _plain(text),
-        )
-        for marker in marks:
+    labels = [_label(trace, chart.over) for trace in chart.traces]
+    for trace, label, colour, dashes in zip(chart.traces, labels, cycle(_COLOURS), cycle(_DASHES)):
+        shown = np.where(trace.y > 0, trace.y, np.nan) if logarithmic else trace.y
+        axes.plot(chart.x, shown, color=colour, linestyle=dashes, linewidth=1.6, label=label)
+        for marker in trace.markers:
             shape = "o" if marker.kind == "target" else "D"
             axes.plot(
-                float(marker.x),
-                float(marker.y),
-                shape,
-                color=colour,
-                markeredgecolor="white",
-                markersize=6.5,
-                zorder=3,
+                float(marker.x), float(marker.y), shape, color=colour, markeredgecolor="white", zorder=3
             )
     axes.set_xlim(chart.x[0], chart.x[-1])
     if logarithmic:
         _trim(axes, chart, values[values > 0])
+        _plain_ticks(axes)
     _levels(axes, chart)
     axes.set_xlabel(f"sample size {_symbol(SIZE)}" if chart.over == SIZE else _symbol(chart.over))
     axes.set_ylabel("bound")
@@ -94,12 +83,17 @@ def draw(figure: Figure, chart: Chart, title: str | None) -> None:
         axes.set_title(_plain(title), fontsize=11, wrap=True)
     axes.grid(which="major", color="#E4E4E4", linewidth=0.6)
     axes.spines[["top", "right"]].set_visible(False)
-    axes.legend(fontsize=8.5, framealpha=0.9, edgecolor="none", handlelength=2.8)
+    if max(map(len, labels)) > _LONGEST_INSIDE or len(labels) > _MOST_INSIDE:
+        figure.legend(loc="outside lower left", fontsize=8.5, frameon=False, handlelength=2.8)
+    else:
+        axes.legend(fontsize=8.5, framealpha=0.9, edgecolor="none", handlelength=2.8)
 
 
 def _trim(axes: Axes, chart: Chart, values: np.ndarray) -> None:
     """Keep a tail that falls or climbs exponentially from flattening all that matters."""
-    anchors = [float(marker.y) for _, marker in chart.markers if marker.y > 0] or [float(np.median(values))]
+    anchors = [float(m.y) for trace in chart.traces for m in trace.markers if m.y > 0] or [
+        float(np.median(values))
+    ]
     reach = 10.0**_DECADES_SHOWN
     low, high = max(values.min(), min(anchors) / reach), min(values.max(), max(anchors) * reach)
     low, high = min(low, chart.target or low), max(high, chart.target or high)
@@ -107,37 +101,52 @@ def _trim(axes: Axes, chart: Chart, values: np.ndarray) -> None:
     axes.set_ylim(low / margin, high * margin)
 
 
+def _plain_ticks(axes: Axes) -> None:
+    """Over less than two decades, powers of ten alone would leave the axis almost bare."""
+    from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
+
+    low, high = axes.get_ylim()
+    if high < 100 * low:
+        axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)) if high > 8 * low else MaxNLocator(6))
+        axes.yaxis.set_major_formatter("{x:g}")
+        axes.yaxis.set_minor_formatter(NullFormatter())
+
+
 def _levels(axes: Axes, chart: Chart) -> None:
-    across = axes.get_yaxis_transform()
     if chart.target is not None:
-        axes.axhline(chart.target, color=_INK, linewidth=0.9, zorder=1.5)
-        label = f"target {chart.target:g}"
-        axes.annotate(
-            label,
-            (0, chart.target),
-            (4, 3),
-            xycoords=across,
-            textcoords="offset points",
+        axes.axhline(chart.target, color=_INK, linewidth=0.9, zorder=1.9)
+        across = axes.get_yaxis_transform()
+        axes.text(
+            1.01,
+            chart.target,
+            f"target\n{chart.target:g}",
+            transform=across,
+            va="center",
             color=_INK,
-            fontsize=8.5,
+            size=8.5,
         )
     low, high = axes.get_ylim()
     if chart.loss_range is not None and chart.loss_range < high:
-        axes.axhspan(
-            max(low, chart.loss_range),
-            high,
-            color="#F0F0F0",
-            linewidth=0,
-            zorder=0,
-            label="vacuous: above the loss range",
-        )
+        label = "vacuous: above the loss range"
+        axes.axhspan(max(low, chart.loss_range), high, color="#F0F0F0", linewidth=0, zorder=0, label=label)
         axes.set_ylim(low, high)
 
 
-def _caption(marker: Marker, over: str) -> str:
-    whole = marker.x == marker.x.to_integral_value() and abs(marker.x) < 10**12
-    place = f"{_symbol(over)} = {f'{int(marker.x):,}' if whole else digits.short(marker.x, digits=3)}"
-    return place if marker.kind == "target" else f"minimum {digits.short(marker.y, 'up', 3)} at {place}"
+def _label(trace: Trace, over: str) -> str:
+    name = trace.name if len(trace.name) <= _LONGEST_NAME else trace.name[:_LONGEST_NAME] + "…"
+    name = _plain(name) + (f", best {_symbol(trace.tuned)}" if trace.tuned else "")
+    crossings = " and ".join(_number(marker.x) for marker in trace.markers if marker.kind == "target")
+    notes = [f"{_symbol(over)} = {crossings}"] * bool(crossings) + [
+        f"minimum {digits.short(marker.y, 'up', 3)} at {_symbol(over)} = {_number(marker.x)}"
+        for marker in trace.markers
+        if marker.kind == "minimum"
+    ]
+    return f"{name}:  {'; '.join(notes)}" if notes else name
+
+
+def _number(value: Decimal) -> str:
+    whole = value == value.to_integral_value() and value.adjusted() < 12
+    return f"{int(value):,}" if whole else digits.short(value, digits=3)
 
 
 def _symbol(name: str) -> str:

@@ -29,7 +29,7 @@ def at_number(bound: Bound, name: str, choice: Expr) -> Theorem:
 
 
 def at_minimiser(bound: Bound, name: str, best: Minimiser) -> Theorem:
-    """The theorem at a closed form. Its short names go in one by one, which keeps each side condition small."""
+    """The theorem at a closed form. Its short names go in one by one, to keep side conditions small."""
     conditions = [*best.assumed, *best.edges, *(c for c in _conditions(bound) if name not in variables(c))]
     theorem = _with_values(bound, conditions)
     if best.relaxed:
@@ -73,9 +73,8 @@ def at_size(
         facts.append(assume(enough))
     helping = [stone for stone in stones if stone.left not in (bound.formula, relaxed)]
     if helping:
-        facts += [
-            assume(condition) for condition in bound_of(theorem).conditions if _is_plain(condition, bound)
-        ]
+        ranges = (c.map(lambda side: _in_terms(side, theorem)) for c in bound_of(theorem).conditions)
+        facts += [assume(c) for c in ranges if symbols((c.left, c.right)).isdisjoint(quantified)]
     for stone in helping:
         facts.append(derive(stone.map(lambda side: _in_terms(side, theorem)), *facts))
     met = bound_of(theorem).subject <= _in_terms(target, theorem)

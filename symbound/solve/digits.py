@@ -52,6 +52,11 @@ def value_of(formula: Expr, direction: Direction) -> Decimal:
     return rounded(ball, direction)
 
 
+def is_nearly_short(value: Decimal) -> bool:
+    """Whether it may be a short decimal such as 0.01, with only rounding in its last place."""
+    return set(value.as_tuple().digits[-6:-1]) in ({0}, {9})
+
+
 def nearest(ball: Real, count: int) -> Decimal:
     """So many digits of the ball's midpoint, with no promise about the last."""
     return Decimal(ball.mid().str(count, radius=False, more=True))

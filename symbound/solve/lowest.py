@@ -34,7 +34,10 @@ def lowest(bound: Bound, name: str, clock: Clock) -> Lowest:
         with reals.precision(precision):
             region = region_at(bound, name, {})
             search = Search(region, clock, bits=bits)
-            search.run()
+            try:
+                search.run()
+            except Undecided as error:
+                raise Undecided(f"{error} {_unsettled(search, name)}") from None
             for escape in search.escapes:
                 if escape.limit.high < search.attained_bottom:
                     raise _no_minimum(bound, name, min(search.escapes, key=lambda e: e.limit.low))
@@ -44,6 +47,8 @@ def lowest(bound: Bound, name: str, clock: Clock) -> Lowest:
                 raise InputError(
                     f"There is no {name} that meets the conditions and gives {bound.name} a value."
                 )
+            if search.gave_up:
+                break
     raise Undecided(_unsettled(search, name))
 
 

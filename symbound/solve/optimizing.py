@@ -157,7 +157,8 @@ def _with_numbers(
     lines = [
         f"{name} = {digits.short(found.argmin, digits=digits.DIGITS)}",
         f"minimum: {digits.short(value, 'up', digits.DIGITS)} (rounded up)",
-        "Global minimum, certified by interval branch and bound.",
+        f"Global minimum by interval branch and bound: no admissible {name} gives less than "
+        f"{digits.short(lower, 'down', digits.DIGITS)}.",
     ]
     if bound.ceiling is not None:
         ceiling = digits.value_of(bound.ceiling, "up")

@@ -111,9 +111,12 @@ def _refuse(level: Level, start: Mark) -> NoReturn:
 
 def _floor(level: Level) -> str:
     with reals.precision(256):
-        limit = level.region.curve.trend(Mark(VERY_LARGE), Mark(INFINITY)).value
+        trend = level.region.curve.trend(Mark(VERY_LARGE), Mark(INFINITY))
+        limit = trend.value
         if not limit.high.is_finite():
-            return "the bound stays above it for every large n, and has no finite floor that could be found"
+            return "the bound stays above it for every large n" + ", and keeps growing" * (
+                trend.slope.sign > 0
+            )
         if limit.low == 0 and limit.high < 1e-5:
             return "as n grows the bound tends to its floor 0, and stays above the target"
         low, high = digits.about(limit.low), digits.about(limit.high)

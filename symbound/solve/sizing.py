@@ -141,12 +141,14 @@ def _with_numbers(bound: Bound, target: Expr, name: str | None, clock: Clock) ->
 
 
 def _value_at(bound: Bound, size: Size, level: Expr, tuned: Mapping[str, Expr], clock: Clock) -> Decimal:
-    if size.value is not None and not tuned and bound.empirical_risk is None and size.value < ball_of(level):
-        return digits.rounded(size.value, "up")
+    if size.value is not None and not tuned and bound.empirical_risk is None:
+        value = digits.rounded(size.value, "up")
+        if not digits.is_nearly_short(value):
+            return value
     formula = substitute(bound.formula, {**tuned, SIZE: number(size.n)})
-    if bound.empirical_risk is None:
-        return digits.value_of(formula, "up")
-    return kl_inverse(bound.empirical_risk, formula, clock)[1]
+    if bound.empirical_risk is not None:
+        return kl_inverse(bound.empirical_risk, formula, clock)[1]
+    return min(digits.value_of(formula, "up"), digits.value_of(level, "up"))
 
 
 def _with_formulas(result: SampleSize, bound: Bound, seconds: float) -> SampleSize:

@@ -36,14 +36,21 @@ class Marker:
 
 
 @dataclass(frozen=True)
+class Trace:
+    name: str
+    tuned: str | None
+    y: Floats  # NaN where the bound has no value
+    markers: tuple[Marker, ...]
+
+
+@dataclass(frozen=True)
 class Chart:
     over: str
     x: Floats
-    curves: tuple[tuple[str, Floats], ...]  # a label and the values, which are NaN where there are none
-    markers: tuple[tuple[int, Marker], ...]  # with the number of the curve
+    traces: tuple[Trace, ...]
     target: float | None
     loss_range: float | None
-    notes: tuple[str, ...]  # why something could not be marked
+    notes: tuple[str, ...]  # why a bound has no marker at the target
 
 
 def chart(
@@ -55,36 +62,43 @@ def chart(
     seconds: float,
 ) -> Chart:
     tuned = [_checked(bound, over, target, tune) for bound in bounds]
-    markers, notes = [], []
-    for index, (bound, name) in enumerate(zip(bounds, tuned, strict=True)):
-        try:
-            found = [] if target is None else _crossings(bound, over, target, name, seconds)
-        except SymboundError as error:
-            found = []
-            notes.append(f"{bound.name}: {error}")
-        if over != SIZE and name is None:
-            with suppress(SymboundError):  # Most bounds have no minimum in most parameters.
-                best = lowest(bound, over, Clock(seconds))
-                found.append(Marker(bound.name, "minimum", best.argmin, best.value))
-        markers += [(index, marker) for marker in found if marker.x.copy_abs() < _LARGEST]
-    low, high = _given_range(between) if between else _usual_range(bounds, over, [m for _, m in markers])
+    notes: list[str] = []
+    marked = [_markers(b, over, target, name, seconds, notes) for b, name in zip(bounds, tuned, strict=True)]
+    places = [float(marker.x) for markers in marked for marker in markers]
+    low, high = _given_range(between) if between else _usual_range(bounds[0], over, [m for ms in marked for m in ms])
     x = np.geomspace(low, high, _POINTS) if low > 0 else np.linspace(low, high, _POINTS)
-    x = np.union1d(x, [float(m.x) for _, m in markers if low <= m.x <= high])
-    if any(over in bound.integers for bound in bounds) or over == SIZE:
+    x = np.union1d(x, [place for place in places if low <= place <= high])
+    if over == SIZE or any(over in bound.integers for bound in bounds):
         x = np.unique(np.round(x))
-    curves = []
-    for bound, name in zip(bounds, tuned, strict=True):
+    if len(x) < 2:
+        raise InputError(f"There is only one value of {over} from {low:g} to {high:g}.")
+    traces = []
+    for bound, name, markers in zip(bounds, tuned, marked, strict=True):
         function = NumpyFunction(bound)
         y = function(**{over: x}) if name is None else _tuned_values(function, bound, over, x, name)
         if not np.isfinite(y).any():
             raise InputError(f"{bound.name} has no value to draw for {over} from {low:g} to {high:g}.")
-        curves.append((bound.name if name is None else f"{bound.name}, best {name}", y))
+        traces.append(Trace(bound.name, name, y, tuple(m for m in markers if low <= float(m.x) <= high)))
     ceilings = {None if bound.ceiling is None else float(point.value(bound.ceiling)) for bound in bounds}
     level = None if target is None else float(point.value(bounds[0].fill(target)))
-    shown = tuple((index, marker) for index, marker in markers if low <= marker.x <= high)
-    return Chart(
-        over, x, tuple(curves), shown, level, ceilings.pop() if len(ceilings) == 1 else None, tuple(notes)
-    )
+    return Chart(over, x, tuple(traces), level, ceilings.pop() if len(ceilings) == 1 else None, tuple(notes))
+
+
+def _markers(
+    bound: Bound, over: str, target: Expr | None, tune: str | None, seconds: float, notes: list[str]
+) -> list[Marker]:
+    found = []
+    try:
+        found += [] if target is None else _crossings(bound, over, target, tune, seconds)
+    except SymboundError as error:
+        notes.append(f"{bound.name}: {error}")
+    if over != SIZE and tune is None:
+        with suppress(SymboundError):  # Most bounds have no minimum in most parameters.
+            best = lowest(bound, over, Clock(seconds))
+            found.append(Marker(bound.name, "minimum", best.argmin, best.value))
+    far = [marker for marker in found if marker.x and abs(marker.x.adjusted()) > math.log10(_LARGEST)]
+    notes += [f"{bound.name}: {over} = {digits.short(marker.x)} is off any axis." for marker in far]
+    return [marker for marker in found if marker not in far]
 
 
 def _checked(bound: Bound, over: str, target: Expr | None, tune: str | None) -> str | None:
@@ -125,12 +139,12 @@ def _given_range(between: Sequence[Expr]) -> tuple[float, float]:
     return ends[0], ends[1]
 
 
-def _usual_range(bounds: Sequence[Bound], over: str, markers: Sequence[Marker]) -> tuple[float, float]:
-    """Some decades around the markers, within what is admissible."""
-    least, most = (1, math.inf) if over == SIZE else _extent(bounds[0], over)
+def _usual_range(bound: Bound, over: str, markers: Sequence[Marker]) -> tuple[float, float]:
+    """Some decades around the markers, or a linear stretch if one is not positive; all of it admissible."""
+    least, most = (1, math.inf) if over == SIZE else _extent(bound, over)
     places = [float(marker.x) for marker in markers]
-    if places and min(places) <= 0:
-        margin = max(1, 2 * max(map(abs, places)))
+    if any(marker.x <= 0 or marker.y <= 0 for marker in markers):
+        margin = 1.5 * max(map(abs, places)) or 1
         return max(least, min(places) - margin), min(most, max(places) + margin)
     if places:
         low = 10.0 ** (round(math.log10(min(places))) - _DECADES)

@@ -1,5 +1,6 @@
 """The least n when a free parameter, such as the radius of a cover, may be chosen for each n."""
 
+from contextlib import suppress
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -7,7 +8,7 @@ from flint import arb, ctx
 
 from symbound.errors import InputError, Refused, Undecided
 from symbound.formula.nodes import Expr, Relation, Variable, number, substitute, variables
-from symbound.numeric import reals
+from symbound.numeric import point, reals
 from symbound.numeric.interval import interval
 from symbound.numeric.point import SIGNS
 from symbound.numeric.program import NoValue, Program
@@ -24,7 +25,7 @@ from symbound.solve.curves.region import Region
 from symbound.solve.curves.spans import INFINITY
 from symbound.solve.size import VERY_LARGE, Size, least_size, out_of_reach, too_many_samples
 
-_ROUNDS = 12
+_ROUNDS = 40
 _NEWTON_STEPS = 60
 _FIRST_SIZES = (1 << 20, 1 << 200)
 # A choice that is best at one n may leave its range as n grows, so it may also shrink with n.
@@ -37,30 +38,33 @@ class Tuned(NamedTuple):
 
 
 class Tuner:
-    """Follows local minima as another parameter moves, by Newton's method. Nothing trusts it."""
+    """Follows local minima as n moves, by Newton's method. Nothing trusts it."""
 
-    def __init__(self, bound: Bound, name: str, along: str) -> None:
-        self._name, self._along = name, along
-        conditions = [c for c in bound.conditions_on(name, along) if name in variables(c)]
+    def __init__(self, bound: Bound, name: str) -> None:
+        self._name = name
+        conditions = [c for c in bound.conditions_on(name, SIZE) if name in variables(c)]
         self._allowed = [SIGNS[condition.sign] for condition in conditions]
         self._formula = Program([bound.formula], reals.OPERATIONS)
         self._differences = Program([c.left - c.right for c in conditions], reals.OPERATIONS)
         self.seeds: list[Mark] = []
 
-    def best(self, where: Real) -> tuple[Real, Mark] | None:
+    def best(self, n: Real) -> tuple[Real, Mark] | None:
         """The least value found from any seed, and its place."""
         found = []
         for index, seed in enumerate(self.seeds):
-            value = self._value(where, seed.ball, on_edge=seed.excluded)
+            exact = None if seed.formula is None else point.exact_value(seed.formula)
+            value = self._value(
+                n, seed.ball if exact is None else reals.rational(exact), on_edge=seed.excluded
+            )
             if value is not None and not seed.excluded:
-                value, x = self._descend(where, seed.ball, value)
+                value, x = self._descend(n, seed.ball, value)
                 self.seeds[index] = Mark(x)
             if value is not None:
                 found.append((value, self.seeds[index]))
         return min(found, key=lambda pair: pair[0].mid(), default=None)
 
-    def _value(self, where: Real, x: Real, *, on_edge: bool = False) -> Real | None:
-        values = {self._along: where, self._name: x}
+    def _value(self, n: Real, x: Real, *, on_edge: bool = False) -> Real | None:
+        values = {SIZE: n, self._name: x}
         try:
             for difference, allowed in zip(self._differences(values), self._allowed, strict=True):
                 if not (on_edge and arb(difference).contains(0)) and reals.sign_of(difference) not in allowed:
@@ -69,10 +73,10 @@ class Tuner:
         except NoValue:
             return None
 
-    def _descend(self, where: Real, x: Real, value: Real) -> tuple[Real, Real]:
+    def _descend(self, n: Real, x: Real, value: Real) -> tuple[Real, Real]:
         nudge = arb(2) ** -(ctx.prec // 3)
         for _ in range(_NEWTON_STEPS):
-            left, right = (self._value(where, (x * (way * nudge).exp()).mid()) for way in (-1, 1))
+            left, right = (self._value(n, (x * (way * nudge).exp()).mid()) for way in (-1, 1))
             if left is None or right is None:
                 break
             slope, bend = (right - left) / (2 * nudge), (right + left - 2 * value) / nudge**2
@@ -80,7 +84,7 @@ class Tuner:
             # Far from the minimum of a sum of powers, Newton's steps in log x are all about the same size.
             for length in (8, 1, 0.25, 1 / 64) if abs(step) > 0.2 else (1, 0.25):
                 moved = (x * (step.max(arb(-2)).min(arb(2)) * length).exp()).mid()
-                lower = self._value(where, moved)
+                lower = self._value(n, moved)
                 if lower is not None and lower < value:
                     x, value = moved, lower
                     break
@@ -99,25 +103,43 @@ def region_at(bound: Bound, name: str, values: dict[str, Expr]) -> Region:
 
 def tuned_size(bound: Bound, name: str, target: Expr, clock: Clock) -> Tuned:
     """Every size from n on meets the target with some admissible choice; if `least`, n - 1 does with none."""
-    tuner = Tuner(bound, name, SIZE)
+    tuner = Tuner(bound, name)
     tuner.seeds.append(_first_choice(bound, name, clock))
-    found: Tuned | None = None
+    suggestion = _suggestion(bound, name, target, tuner, clock)
+    if suggestion is None:
+        raise _no_crossing(bound, name, target, clock)
+    found = _for_all_larger(bound, name, target, *suggestion, clock)
     for _ in range(_ROUNDS):
-        found = _improve(bound, name, target, tuner, found, clock)
         before = found.size.n - 1
         if before == 0:
             return found
         with reals.precision(bits_for(before)):
-            region, level = region_at(bound, name, {SIZE: number(before)}), ball_of(target)
-            search = Search(region, clock, bits=before.bit_length() + 40, ceiling=level)
-            search.run()
+            search = _search_at(bound, name, before, target, clock)
             if search.all_above_ceiling:
                 return found._replace(size=found.size._replace(least=True))
-            if search.best is None or not Level(region, target).met_at(search.best):
+            if search.best is None or not Level(search.region, target).met_at(search.best):
                 break
-            tuner.seeds.append(Mark.at(search.best.exactly) if region.whole else search.best)
-    assert found is not None
+            tuner.seeds = [*tuner.seeds[-2:], _seed(bound, name, search.best)]
+            choices = [_shortest(search.best, bound, name, before, target)]
+        if suggestion := _suggestion(bound, name, target, tuner, clock):
+            choices.append(suggestion[1])
+        for choice in choices:
+            size = least_size(*_chosen(bound, name, choice), target, clock, below=found.size.n)
+            found = Tuned(size, choice) if size.n < found.size.n else found
     return found._replace(size=found.size._replace(least=False))
+
+
+def _search_at(bound: Bound, name: str, n: int, target: Expr, clock: Clock) -> Search:
+    search = Search(
+        region_at(bound, name, {SIZE: number(n)}), clock, bits=n.bit_length() + 40, ceiling=ball_of(target)
+    )
+    search.run()
+    return search
+
+
+def _seed(bound: Bound, name: str, mark: Mark) -> Mark:
+    """The tuner leaves a seed that has a formula n it is."""
+    return Mark.at(mark.exactly) if name in bound.integers else mark
 
 
 def _first_choice(bound: Bound, name: str, clock: Clock) -> Mark:
@@ -126,43 +148,36 @@ def _first_choice(bound: Bound, name: str, clock: Clock) -> Mark:
             search = Search(region_at(bound, name, {SIZE: number(n)}), clock, bits=4)
             search.run(polish=False)
             if search.best is not None:
-                return Mark.at(search.best.exactly) if name in bound.integers else search.best
+                return _seed(bound, name, search.best)
     raise InputError(f"No value of {name} was found that meets the conditions of {bound.name}.")
 
 
-def _improve(bound: Bound, name: str, target: Expr, tuner: Tuner, known: Tuned | None, clock: Clock) -> Tuned:
-    """Certify the n that the tuner suggests, with the choice that it makes there."""
+def _suggestion(bound: Bound, name: str, target: Expr, tuner: Tuner, clock: Clock) -> tuple[int, Expr] | None:
+    """The n at which the tuner's best value crosses the target, and its choice there."""
 
     def value_at(n: int) -> Real | None:
         clock.check()
         best = tuner.best(arb(n))
         return best and best[0]
 
-    guess = guess_crossing(value_at, target)
-    if guess is None and known is None:
-        raise _no_crossing(bound, name, target, clock)
-    n = min(guess or MAX_SIZE, known.size.n - 1 if known else MAX_SIZE)
+    n = guess_crossing(value_at, target)
+    if n is None:
+        return None
     with reals.precision(bits_for(n)):
         best = tuner.best(arb(n))
-        choice = _shortest(best[1] if best else tuner.seeds[-1], bound, name, n, target)
-    failure: Refused | Undecided | None = None
+        return best and (n, _shortest(best[1], bound, name, n, target))
+
+
+def _for_all_larger(bound: Bound, name: str, target: Expr, n: int, choice: Expr, clock: Clock) -> Tuned:
     for decay in _DECAYS:
         family = choice * (n / Variable(SIZE)) ** number(decay) if decay else choice
-        formula, conditions = _chosen(bound, name, family)
-        try:
-            size = least_size(formula, conditions, target, clock)
-        except (Refused, Undecided) as error:
-            failure = error
-            if known is None:
-                continue
-            size = least_size(formula, conditions, target, clock, below=known.size.n)
-        if known is not None and size.n >= known.size.n:
-            size = least_size(formula, conditions, target, clock, below=known.size.n)
-            return known if size.n == known.size.n else Tuned(size, choice)
-        return Tuned(size, substitute(family, {SIZE: number(size.n)}) if size.n != n else choice)
+        with suppress(Refused, Undecided):
+            size = least_size(*_chosen(bound, name, family), target, clock)
+            return Tuned(size, choice if size.n == n else substitute(family, {SIZE: number(size.n)}))
+    clock.check()
     raise Undecided(
-        f"With {name} = {choice} the target is met at n = {n}, but that was not proved for all larger n."
-    ) from failure
+        f"{name} = {choice} seems to meet the target at n = {n}, but no choice was proved to for all larger n."
+    )
 
 
 def _chosen(bound: Bound, name: str, choice: Expr) -> tuple[Expr, tuple[Relation, ...]]:
@@ -187,17 +202,18 @@ def _shortest(mark: Mark, bound: Bound, name: str, n: int, target: Expr) -> Expr
 def _no_crossing(bound: Bound, name: str, target: Expr, clock: Clock) -> Exception:
     with reals.precision(256):
         large = {SIZE: interval(VERY_LARGE, INFINITY)}
-        whole = name in bound.integers
-        region = Region(bound.formula, name, bound.conditions_on(name, SIZE), whole=whole, others=large)
+        limits = [c for c in bound.conditions_on(name, SIZE) if name in variables(c)]
+        region = Region(bound.formula, name, limits, whole=name in bound.integers, others=large)
         search = Search(region, clock, bits=40, ceiling=ball_of(target))
         search.run()
-        farthest = Search(region_at(bound, name, {SIZE: 2 ** number(2**20)}), clock, bits=40)
-        farthest.run()
         if search.all_above_ceiling:
-            floor = "0" if abs(farthest.value) < 1e-100 else digits.about(farthest.value)
+            farthest = Search(region_at(bound, name, {SIZE: number(MAX_SIZE)}), clock, bits=40)
+            farthest.run()
+            floor = "0" if abs(farthest.bottom) < 1e-30 else digits.about(farthest.bottom)
             return out_of_reach(
                 target, f"as n grows, with the best {name}, the bound tends to its floor {floor}"
             )
-        if farthest.value < ball_of(target):
+    with reals.precision(bits_for(MAX_SIZE)):
+        if _search_at(bound, name, MAX_SIZE, target, clock).all_above_ceiling:
             return too_many_samples()
     return Undecided(f"No n was found that meets the target for any {name}, and none was ruled out.")

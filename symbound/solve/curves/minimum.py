@@ -16,7 +16,7 @@ from symbound.solve.curves.region import Condition, Region
 from symbound.solve.curves.spans import INFINITY, Span
 from symbound.solve.curves.trends import Trend
 
-_MOST_CUTS = 6000
+_MOST_CUTS = 4000
 # After this many cuts the minimum is flat, and the search stops once the value is known.
 _PATIENCE = 500
 _VALUE_BITS = 72
@@ -47,7 +47,7 @@ class Search:
         self.best: Mark | None = None
         self.value: Real = INFINITY
         self.escapes: list[Escape] = []
-        self._region, self._clock, self._bits = region, clock, bits
+        self.region, self._clock, self._bits = region, clock, bits
         self._goal = ceiling
         self._ceiling = INFINITY if ceiling is None else ceiling.upper()
         self._lowest_point = INFINITY
@@ -83,28 +83,29 @@ class Search:
         limits = (escape.limit.low for escape in self.escapes)  # A limit is approached, never reached.
         return bool(self.attained_bottom > self._goal) and all(limit >= self._goal for limit in limits)
 
+    @property
+    def gave_up(self) -> bool:
+        return bool(self._waiting)
+
     def run(self, *, polish: bool = True) -> None:
-        marks = self._region.marks()
+        marks = self.region.marks()
         for mark in marks[1:-1]:
             self._try_point(mark)
         for low, high in pairwise(marks):
-            self._examine(low, high, self._region.conditions)
+            self._examine(low, high, self.region.conditions)
         for cuts in range(_MOST_CUTS):
-            if not self._waiting or self._reached_goal() or (cuts > _PATIENCE and self.settled):
+            if not self._waiting or (cuts > _PATIENCE and self.settled):
                 break
             self._clock.check()
             self._cut(heapq.heappop(self._waiting))
-        if polish and not self._reached_goal() and self.value.lower() <= self._ceiling:
+        if polish and self.value.lower() <= self._ceiling:
             self._try_fraction()
-
-    def _reached_goal(self) -> bool:
-        return self._goal is not None and bool(self.value < self._goal)
 
     def _cut(self, part: _Stretch) -> None:
         if part.bottom > self._ceiling:
             self._waiting.clear()
             return
-        whole = self._region.whole
+        whole = self.region.whole
         mark = middle(part.low, part.high, whole=whole, bits=self._bits)
         if mark is not None:
             self._try_point(mark)
@@ -114,9 +115,9 @@ class Search:
             self._narrow.append(part)
 
     def _try_point(self, mark: Mark) -> None:
-        curve = self._region.curve
+        curve = self.region.curve
         try:
-            if not self._region.admits(mark):
+            if not self.region.admits(mark):
                 return
             value = curve.ball(mark)
             if value is None or value.rel_accuracy_bits() < self._bits:
@@ -125,7 +126,7 @@ class Search:
             return
         except Unsure:
             # The stretches beside the point cover it, unless they leave it out.
-            if mark.excluded or self._region.whole:
+            if mark.excluded or self.region.whole:
                 self._lowest_point = min(self._lowest_point, curve.at_least(mark))
             return
         self._valued.add(mark)
@@ -143,16 +144,16 @@ class Search:
         if abs(simple - found) <= abs(found) / 2 ** (self._bits // 2):
             with suppress(NoValue):
                 mark = Mark.at(number(simple))
-                value = point.value(self._region.curve.formula, {self._region.variable: simple}, bits=256)
-                if self._region.admits(mark) and value.lower() <= self.value.upper():
+                value = point.value(self.region.curve.formula, {self.region.variable: simple}, bits=256)
+                if self.region.admits(mark) and value.lower() <= self.value.upper():
                     self.best, self.value = mark, value
 
     def _examine(self, low: Mark, high: Mark, among: tuple[Condition, ...]) -> None:
-        doubts = self._region.doubts(low, high, among)
+        doubts = self.region.doubts(low, high, among)
         if doubts is None:
             return
         try:
-            trend = self._region.curve.trend(low, high)
+            trend = self.region.curve.trend(low, high)
         except Undefined:
             return
         above = trend.value.low > self._ceiling or (trend.value.sign > 0 and self._ceiling == 0)
@@ -161,21 +162,23 @@ class Search:
 
     def _slides_to_an_end(self, trend: Trend, low: Mark, high: Mark) -> bool:
         """Whether the stretch is monotone, and what happens at its lower end is accounted for."""
-        curve, slope = self._region.curve, trend.slope
+        curve, slope = self.region.curve, trend.slope
         for end, other, falls in ((low, high, slope.low >= 0), (high, low, slope.high <= 0)):
             if falls and end in self._valued and (not end.excluded or curve.ball(end) is not None):
                 return True
-            if falls and slope.sign and end.excluded and not (self._region.whole and end.finite):
+            if falls and slope.sign and end.excluded and not (self.region.whole and end.finite):
                 limit = self._limit(end, other)
                 if limit is not None:
                     self.escapes.append(Escape(end, limit))
                     self._ceiling = min(self._ceiling, limit.high)
+                    if (mark := middle(low, high, whole=self.region.whole, bits=self._bits)) is not None:
+                        self._try_point(mark)
                     return True
         return False
 
     def _limit(self, edge: Mark, inner: Mark) -> Span | None:
-        curve = self._region.curve
+        curve = self.region.curve
         if (ball := curve.ball(edge)) is not None:
             return spans.around(ball)
-        last = last_before(edge, inner, whole=self._region.whole, bits=self._bits)
+        last = last_before(edge, inner, whole=self.region.whole, bits=self._bits)
         return None if last.excluded else curve.trend(*in_order(last, edge)).value

@@ -1,6 +1,7 @@
 """The values that a variable may take, cut into stretches at the edges of its conditions."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -70,7 +71,7 @@ class Region:
         if self.doubts(low, high, self.conditions) is None:
             return True
         try:
-            self.curve.trend(low, high, limits=False)
+            self.curve.trend(low, high)
         except Undefined:
             return True
         return False
@@ -81,7 +82,14 @@ class Region:
         kept = [place for place, ends in enumerate(pairwise(marks)) if not self.excludes(*ends)]
         if not kept:
             raise InputError(f"No stretch of values of {self.variable} meets the conditions.")
-        return marks[kept[0] : kept[-1] + 2]
+        marks = marks[kept[0] : kept[-1] + 2]
+        for end, beside in ((0, 1), (-1, -2)):
+            # A stretch between neighbouring integers has only its ends.
+            if self.whole and len(marks) > 2 and abs(marks[end].ball - marks[beside].ball) == 1:
+                with suppress(NoValue):
+                    if not self.admits(marks[end]):
+                        del marks[end]
+        return marks
 
     def marks(self) -> list[Mark]:
         """In order: both infinities, 0, and the edges that algebra finds. Any others cost only time."""

@@ -131,7 +131,7 @@ def _power(base: Trend, exponent: Trend) -> Trend:
         return from_rate(spans.power(b, p), spans.multiply(p, base.rate))
     if spans.is_zero(p):
         return _UNIT
-    if p.low == p.high and p.low.is_integer():
+    if p.low == p.high and p.low.is_integer() and (p.low / 2).is_exact():
         return _whole_power(base, p)
     if not p.low.ceil() > p.high:
         return UNKNOWN
@@ -150,7 +150,7 @@ def _power_slope(base: Span, exponent: Span) -> Span:
 def _whole_power(base: Trend, exponent: Span) -> Trend:
     if exponent.sign < 0:
         return _invert(_whole_power(base, spans.negate(exponent)))
-    even = exponent.low.unique_fmpz() % 2 == 0
+    even = (exponent.low / 2).is_integer()
     x = _abs(base) if even else base
     top = spans.power(spans.size(x.value), exponent)
     if x.value.low >= 0 or x.value.high <= 0:
