@@ -8,7 +8,7 @@ from itertools import combinations, product
 
 from symbound.prover.engine import rules
 from symbound.prover.engine.algebra.context import Context
-from symbound.prover.engine.algebra.facts import EQ, GE, GT, LT, NE, Fact
+from symbound.prover.engine.algebra.facts import EQ, GE, GT, LE, LT, NE, Fact
 from symbound.prover.engine.algebra.isolating import by_dependence, isolated, reduced
 from symbound.prover.engine.algebra.terms import (
     ONE,
@@ -40,6 +40,8 @@ from symbound.prover.engine.strategy.samples import Samples
 from symbound.prover.engine.strategy.structure import Move, Option, transcendental
 
 _LARGEST_FORM = 500
+# A move that costs no more than this leaves only algebra, so it is tried before others are looked for.
+_EASY = 1.0
 
 
 def complexity(poly: Poly, x: Atom) -> float:
@@ -69,7 +71,7 @@ def _then(first: Inference | None, second: Move) -> Inference:
 def _rewritings(goal: Goal) -> Iterator[Move]:
     context, poly = goal.context, goal.claim.poly
     yield partial(rules.without_signed_factors, goal)
-    lefts = [*sides(poly), Poly({m: c for m, c in poly.terms.items() if c > 0})]
+    lefts = [total(s for s in poly.summands() if context.sign(s) not in LE), *sides(poly)]
     if any(atom.kind == "exp" and atom.variables for atom, _ in poly.powers()):
         yield from (partial(rules.logarithms, goal, left) for left in dict.fromkeys(lefts) if left)
     for atom in dict.fromkeys(
@@ -104,12 +106,11 @@ class Analysis:
 
     def moves(self) -> Iterator[Move]:
         options = []
-        for first, goal in self._forms():
-            for x in sorted(goal.claim.poly.variables):
-                for rewriting, form in self._quotients(first, goal, x):
-                    with suppress(Stuck):
-                        found = list(self._options(form, x))
-                        options += [Option(cost, partial(_then, rewriting, move)) for cost, move in found]
+        for option in self._derivative_options():
+            if option.cost <= _EASY:
+                yield option.move
+            else:
+                options.append(option)
         options += scalings(self._goal, self._budget)
         options += first_integers(self._goal)
         repeats = sum(claim == self._goal.claim for claim in self._above) - 1
@@ -120,7 +121,19 @@ class Analysis:
         options += contrapositions(self._goal, self._above)
         if len(self._goal.claim.poly.variables) == 1:
             options += (Option(2.2 + 1.5 * repeats, move) for move in tails(self._goal, self._samples))
-        return (move for _, move in sorted(options, key=lambda option: option.cost))
+        yield from (move for _, move in sorted(options, key=lambda option: option.cost))
+
+    def _derivative_options(self) -> Iterator[Option]:
+        forms = sorted(self._forms(), key=lambda form: form[1].claim.poly.size())
+        smallest = forms[0][1].claim.poly.size()
+        for first, goal in forms:
+            if goal.claim.poly.size() > 3 * smallest + 40:
+                continue
+            for x in sorted(goal.claim.poly.variables):
+                for rewriting, form in self._quotients(first, goal, x):
+                    with suppress(Stuck):
+                        for cost, move in self._options(form, x):
+                            yield Option(cost, partial(_then, rewriting, move))
 
     def _suggest(self, known: Fact, cost: float) -> None:
         """A case split. If one case has no sample, it only serves to prove the other."""
@@ -151,7 +164,7 @@ class Analysis:
                     self._suggest(self._open_side(divisor), 3.5)
                 continue
             with suppress(Stuck):
-                self._budget.spend(COST_PER_TERM * goal.claim.poly.size() / 3)
+                self._budget.spend(COST_PER_TERM * goal.claim.poly.size() / 5)
                 inference = rules.divided(goal, divisor)
                 yield inference if first is None else first.continued(inference), inference.premises[0]
 
@@ -169,11 +182,11 @@ class Analysis:
         if claim.poly.size() > _LARGEST_FORM or x not in claim.poly.variables:
             return
         slope = derivative(context, claim.poly, x)
-        self._budget.spend(COST_PER_TERM * (slope.size() / 3 + 4))
+        self._budget.spend(COST_PER_TERM * (slope.size() / 5 + 3))
         if slope.size() > _LARGEST_FORM:
             return
         core = reduced(context, Fact(slope, GE)).poly
-        self._budget.spend(COST_PER_TERM * core.size() / 6)
+        self._budget.spend(COST_PER_TERM * core.size() / 10)
         axis = self._axis(context, x)
         cost = (
             complexity(core, x)

@@ -27,7 +27,7 @@ from symbound.prover.engine.strategy.structure import Move
 if TYPE_CHECKING:
     from symbound.prover.engine.strategy.samples import Samples
 
-_BUDGETS = (200_000, 600_000, 2_200_000)
+_BUDGETS = (200_000, 600_000, 2_600_000)
 _GLANCE = Depth(rounds=3, stages=3, first_limits=(10_000,), limits=(10_000,))
 _BRIEF = Depth(rounds=4, stages=6, first_limits=(40_000, 40_000), limits=(30_000,))
 _BRIEF_WITH_LEMMAS = Depth(rounds=5, stages=3, first_limits=(40_000,), limits=(100_000, 100_000))
@@ -98,7 +98,7 @@ class Strategy:
         if self._effort == 1:
             return self._take_apart(goal)
         for detours in range(_MOST_DETOURS):
-            self._reserve = self._budget.left / 2 if detours < 2 else 0
+            self._reserve = self._budget.left / 3 if detours < 2 else 0
             if proof := self._search(goal, detours, 0):
                 return proof
             if detours == 1 and (proof := self._stubbornly(goal)):
