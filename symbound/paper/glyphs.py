@@ -20,7 +20,8 @@ UPRIGHT = _table(
     prime ′ dagger † aleph ℵ Re ℜ Im ℑ forall ∀ exists ∃ neg ¬ square □ Box □ triangle △ # # % % $ $ & & _ _"""
 )
 OPERATORS = _table(
-    """le ≤ leq ≤ leqslant ⩽ leqq ≦ ge ≥ geq ≥ geqslant ⩾ geqq ≧ ne ≠ neq ≠ lt < gt > ll ≪ gg ≫ approx ≈ sim
+    """le ≤ leq ≤
+    leqslant ⩽ leqq ≦ ge ≥ geq ≥ geqslant ⩾ geqq ≧ ne ≠ neq ≠ lt < gt > ll ≪ gg ≫ approx ≈ sim
     ∼ simeq ≃ cong ≅ equiv ≡ asymp ≍ propto ∝ lesssim ≲ gtrsim ≳ prec ≺ succ ≻ preceq ⪯ succeq ⪰
     coloneqq ≔ eqqcolon ≕ triangleq ≜ doteq ≐ in ∈ notin ∉ ni ∋ subset ⊂ subseteq ⊆ supset ⊃ supseteq ⊇
     perp ⟂ mid ∣ parallel ∥ to → rightarrow → longrightarrow ⟶ leftarrow ← gets ← mapsto ↦ Rightarrow ⇒

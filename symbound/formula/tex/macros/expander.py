@@ -44,7 +44,7 @@ class Expander:
     def __init__(self, report: Reporter) -> None:
         self.report = report
         self.stream: Stream = Stream()
-        self.meanings = Meanings()
+        self.meanings: Meanings = Meanings()
         self.handlers = EXPANDABLE | COMMANDS
         self.conditions: list[bool] = []  # For each open conditional, whether its test was decided.
         self.guesses = 0
