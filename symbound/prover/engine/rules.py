@@ -189,7 +189,7 @@ def named(goal: Goal, atom: Atom) -> Inference:
     """A new variable for an atom of the goal, of which only its range and its defining facts are kept."""
     _check_defined(goal, single(atom))
     context = goal.context
-    name = context.space.atoms.fresh("k" if atom.kind == "floor" else "w")
+    name = context.fresh("k" if atom.kind == "floor" else "w", goal.claim.poly, single(atom))
     whole = {name} if context.is_integer(single(atom)) else set()
     bounds = [(fact(single(name) - value, signs),) for value, signs in range_bounds(context, atom)]
     wider = Context(context.space, context.integers | whole)
@@ -203,7 +203,7 @@ def changed(goal: Goal, x: Atom, value: Poly, stem: str = "u") -> Inference:
     safe = evidently_at(goal.context, value, {})
     if safe is None:
         raise Stuck
-    name = single(goal.context.space.atoms.fresh(stem))
+    name = single(goal.context.fresh(stem, goal.claim.poly, value))
     signs = goal.context.sign(safe)
     context = goal.context.given(*([fact(name, signs)] if signs in (GT, GE, LT, LE) else []))
     bound = isolated(context, Fact(name - safe, EQ), x)

@@ -88,6 +88,11 @@ class Context:
     def polys(self) -> Iterator[Poly]:
         return (known.poly for clause in self.all_clauses() for known in clause)
 
+    def fresh(self, stem: str, *others: Poly) -> Atom:
+        """A variable that occurs neither here nor in the others."""
+        taken = self.integers.union(*(poly.variables for poly in (*self.polys(), *others)))
+        return self.space.atoms.fresh(stem, taken)
+
     def factors(self, poly: Poly) -> Factors:
         if poly not in self.space.factors:
             self.space.factors[poly] = factorize(poly)

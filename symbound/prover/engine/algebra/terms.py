@@ -7,9 +7,10 @@ operands are defined. Its result may be defined at more points, so a domain is n
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import lru_cache
+from itertools import count
 from math import comb, floor
 from typing import Literal, TypeAlias
 
@@ -64,16 +65,15 @@ class Atoms:
         return atom
 
     def variable(self, name: str) -> Atom:
+        """One of the claim's own."""
         self._names.add(name)
         return self.make("variable", name=name)
 
-    def fresh(self, stem: str) -> Atom:
-        """A variable that occurs nowhere yet."""
-        name, count = stem, 0
-        while name in self._names:
-            count += 1
-            name = f"{stem}{count}"
-        return self.variable(name)
+    def fresh(self, stem: str, taken: Collection[Atom]) -> Atom:
+        """A variable that is neither one of the claim's own nor one of these."""
+        names = self._names.union(atom.name for atom in taken)
+        options = (f"{stem}{index or ''}" for index in count())
+        return self.make("variable", name=next(name for name in options if name not in names))
 
 
 class Poly:

@@ -37,7 +37,7 @@ def limit(context: Context, poly: Poly, x: Atom, end: Poly | None, side: int) ->
 
     An `end` of None is infinite. The context says nothing of x.
     """
-    t = context.space.atoms.fresh("t")
+    t = context.fresh("t", poly, single(x), end or ZERO)
     near = context.given(Fact(single(t), GT))
     place = (
         functions.raised(near, single(t), -1).scaled(side) if end is None else end - single(t).scaled(side)

@@ -1,5 +1,6 @@
 """The lemmas that every search may use. The tests prove each of them with none of these."""
 
+from collections.abc import Collection
 from functools import cache
 
 from symbound.formula.parse import parse_claim
@@ -8,7 +9,8 @@ from symbound.prover.engine.outcome import Lemma
 
 _KL = "q*log(q/p) + (1 - q)*log((1 - q)/(1 - p))"
 _STATEMENTS = {
-    "Pinsker's inequality": (f"{_KL} >= 2*(p - q)**2", "0 < p < 1", "0 < q < 1"),
+    "Pinsker's inequality": ("kl(q, p) >= 2*(p - q)**2", "0 < p < 1", "0 <= q <= 1"),
+    "Pinsker's inequality, in logarithms": (f"{_KL} >= 2*(p - q)**2", "0 < p < 1", "0 < q < 1"),
     "the Chernoff bound on kl": (f"2*p*({_KL}) >= (p - q)**2", "0 < q <= p < 1"),
     "the Chernoff bound on kl, from above": (f"2*q*({_KL}) >= (p - q)**2", "0 < p <= q < 1"),
     "Bennett's function against Bernstein's": ("(1 + u)*log(1 + u) - u >= u**2/(2 + 2*u/3)", "u >= 0"),
@@ -18,6 +20,20 @@ _STATEMENTS = {
     "Bernoulli's inequality": ("x**k >= 1 + k*(x - 1)", "x > 0", "k >= 1"),
     "Bernoulli's inequality for roots": ("x**k <= 1 + k*(x - 1)", "x > 0", "0 <= k <= 1"),
 }
+
+
+# One of these in a claim all but names the lemmas that it needs, so they are tried early.
+_TELLING_FUNCTIONS = ("kl", "cosh")
+
+
+def telling(written: Collection[str]) -> list[Lemma]:
+    """The lemmas about a rare function that is among these."""
+    rare = [function for function in _TELLING_FUNCTIONS if function in written]
+    return [
+        lemma
+        for lemma in (bundled() if rare else ())
+        if any(f"{f}(" in _STATEMENTS[lemma.name][0] for f in rare)
+    ]
 
 
 @cache

@@ -18,7 +18,6 @@ from symbound.prover.engine.polynomial.refinement import Instance, Model, Refine
 from symbound.prover.engine.polynomial.solver import Answer, Solver
 from symbound.prover.engine.rules import FALSE, Goal
 
-
 _MOST_RETRIES = 2
 _LONGEST_REFINED = 12_000
 # Z3 counts the reading of a problem too.

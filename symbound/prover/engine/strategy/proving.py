@@ -15,7 +15,7 @@ from symbound.prover.engine.algebra.facts import GE, GT, Clause, Fact
 from symbound.prover.engine.algebra.terms import Poly, Stuck
 from symbound.prover.engine.budget import Budget, Exhausted
 from symbound.prover.engine.calculus.intervals import cover
-from symbound.prover.engine.lemmas.bundled import bundled
+from symbound.prover.engine.lemmas.bundled import bundled, telling
 from symbound.prover.engine.lemmas.matching import instances
 from symbound.prover.engine.outcome import Lemma, Step
 from symbound.prover.engine.polynomial.abstraction import Depth, by_abstraction
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from symbound.prover.engine.strategy.samples import Samples
 
 _BUDGETS = (200_000, 600_000, 2_600_000)
-_GLANCE = Depth(rounds=3, stages=3, first_limits=(10_000,), limits=(10_000,))
+_GLANCE = Depth(rounds=3, stages=5, first_limits=(10_000,), limits=(10_000,))
 _BRIEF = Depth(rounds=4, stages=6, first_limits=(40_000, 40_000), limits=(30_000,))
 _BRIEF_WITH_LEMMAS = Depth(rounds=5, stages=3, first_limits=(40_000,), limits=(100_000, 100_000))
 _THOROUGH = Depth(rounds=12, stages=11, first_limits=(60_000, 100_000, 100_000), limits=(60_000, 60_000))
@@ -96,6 +96,10 @@ class Strategy:
         if proof := rules.evident(goal):
             return proof
         if self._effort == 1:
+            written = {function for function, _ in goal.context.space.written}
+            found = self._instances(goal, [*self._lemmas, *telling(written if self._use_bundled else ())])
+            if found and (proof := self._by_abstraction(goal, _BRIEF_WITH_LEMMAS, found)):
+                return proof
             return self._take_apart(goal)
         for detours in range(_MOST_DETOURS):
             self._reserve = self._budget.left / 3 if detours < 2 else 0
