@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from symbound.prover.engine.algebra import functions
 from symbound.prover.engine.algebra.context import Context
-from symbound.prover.engine.algebra.display import step
+from symbound.prover.engine.algebra.display import shown_factored, step
 from symbound.prover.engine.algebra.facts import EQ, GE, GT, LE, LT, NE, Clause, Fact, Signs, fact
 from symbound.prover.engine.algebra.isolating import isolated, range_bounds, reduced
 from symbound.prover.engine.algebra.rewriting import Rewriter, evidently_at, rewritten
@@ -19,6 +19,7 @@ from symbound.prover.engine.outcome import Step, StepKind
 from symbound.prover.engine.polynomial.axioms import defining
 
 FALSE = Fact(ZERO, GT)
+_MOST_UNFACTORED_TERMS = 4
 
 
 class Goal(NamedTuple):
@@ -73,6 +74,10 @@ def evident(goal: Goal) -> Step | None:
         return step("signs", "The conditions contradict each other, by their ranges.")
     if not goal.context.holds(goal.claim):
         return None
+    if len(goal.claim.poly) > _MOST_UNFACTORED_TERMS:
+        factors = goal.context.factors(goal.claim.poly)
+        if list(factors.powers.values()) != [1]:
+            return step("signs", "{}, by the signs of its factors.", shown_factored(goal.claim, factors))
     if goal.claim.poly:
         return step("signs", "{}, by the signs and ranges of its terms and factors.", goal.claim)
     return step("rewrite", "The two sides are equal once they are expanded.")

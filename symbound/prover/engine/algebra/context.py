@@ -29,7 +29,7 @@ from symbound.prover.engine.algebra.facts import (
     signs_in,
 )
 from symbound.prover.engine.algebra.ranges import Range
-from symbound.prover.engine.algebra.terms import Atom, Atoms, Poly, Rational, single
+from symbound.prover.engine.algebra.terms import Atom, Atoms, Poly, Rational, Stuck, single
 
 _MOST_CONSTANT_BITS = 6000
 _MOST_COMBINED_FACTS = 3
@@ -95,7 +95,11 @@ class Context:
 
     def factors(self, poly: Poly) -> Factors:
         if poly not in self.space.factors:
-            self.space.factors[poly] = factorize(poly)
+            try:
+                self.space.factors[poly] = factorize(poly)
+            except Stuck:
+                # Its common denominator is too large to multiply out.
+                self.space.factors[poly] = Factors(fmpq(1), {poly: 1})
         return self.space.factors[poly]
 
     def is_integer(self, poly: Poly) -> bool:

@@ -1,13 +1,15 @@
 """The normal form as formulas for a reader."""
 
+from collections.abc import Iterable
 from fractions import Fraction
 from functools import reduce
 from operator import add, mul, sub
 
 from symbound.formula import nodes
 from symbound.formula.nodes import Apply, Expr, Relation, Sign, Variable, call, number
+from symbound.prover.engine.algebra.factoring import Factors
 from symbound.prover.engine.algebra.facts import EQ, GE, GT, NE, Clause, Fact
-from symbound.prover.engine.algebra.terms import Atom, Exponent, Monomial, Poly, Rational, total
+from symbound.prover.engine.algebra.terms import Atom, Exponent, Monomial, Poly, Rational, constant, total
 from symbound.prover.engine.outcome import Step, StepKind
 
 _SIGNS: dict[object, Sign] = {GT: ">", GE: ">=", EQ: "==", NE: "!="}
@@ -27,7 +29,20 @@ def shown_fact(known: Fact) -> Relation:
     return relation.mirrored() if gains.value is not None else relation
 
 
-def step(kind: StepKind, sentence: str, *parts: Poly | Fact | Expr, substeps: tuple[Step, ...] = ()) -> Step:
+def shown_factored(known: Fact, factors: Factors) -> Relation:
+    def side(powers: Iterable[tuple[Poly, Exponent]]) -> list[Expr]:
+        return [shown(factor) if k == 1 else shown(factor) ** number(k) for factor, k in powers if k > 0]
+
+    top = side(factors.powers.items())
+    top = top if top and factors.coefficient == 1 else [shown(constant(factors.coefficient)), *top]
+    bottom = side((factor, -k) for factor, k in factors.powers.items())
+    whole = reduce(mul, top) / reduce(mul, bottom) if bottom else reduce(mul, top)
+    return Relation(whole, _SIGNS[known.signs], nodes.ZERO)
+
+
+def step(
+    kind: StepKind, sentence: str, *parts: Poly | Fact | Relation, substeps: tuple[Step, ...] = ()
+) -> Step:
     formulas = (
         shown(p) if isinstance(p, Poly) else shown_fact(p) if isinstance(p, Fact) else p for p in parts
     )

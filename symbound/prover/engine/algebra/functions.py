@@ -5,7 +5,7 @@ The caller has shown that the application is defined throughout the context: see
 
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
-from math import factorial
+from math import comb, factorial
 
 from flint import fmpq
 
@@ -225,6 +225,8 @@ def binomial(context: Context, n: Poly, k: Poly) -> Poly:
     if k.value is not None and k.value.q == 1 and 0 <= k.value <= _MOST_UNROLLED:
         count = int(k.value.p)
         return product(n - i for i in range(count)).scaled(Fraction(1, factorial(count)))
+    if n.value is not None and k.value is not None and 0 <= k.value <= _MOST_EXACT_FACTORIAL and 0 <= n.value < 2**64:
+        return constant(comb(int(n.value.floor()), int(k.value.floor())))
     signs = context.sign(n - k)
     if signs in GE:
         return divided(context, gamma(context, n + 1), gamma(context, k + 1) * gamma(context, n - k + 1))

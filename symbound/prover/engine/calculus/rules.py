@@ -90,7 +90,9 @@ def monotone(axis: Axis, claim: Fact, end: Poly | None, side: int, *, strict_slo
     at_end, slope, apart = _shares(axis, claim, end, strict_slope)
     premises, words, parts = _at_end(axis, at_end, end, side)
     direction = "rises" if side == BELOW else "falls"
-    sentence = f"For {{}}: the difference {direction} with {{}}, so it is least {words}."
+    sentence = (
+        f"For {{}}: the difference {direction} with {{}}, so it is least {words}. Check there, and the slope:"
+    )
     premises = [*apart, *premises, *_rising(axis, slope, end, -side)]
     return Inference(premises, "calculus", sentence, (claim, single(axis.x), *parts))
 
@@ -106,7 +108,7 @@ def valley(axis: Axis, claim: Fact, bottom: Poly, *, strict_slope: bool) -> Infe
     for side in (BELOW, ABOVE):
         if not axis.context.holds(axis.inside(bottom, -side).negated()):
             premises += _rising(axis, slope, bottom, side)
-    sentence = "For {}: as a function of {}, the difference falls up to {} and rises from there."
+    sentence = "For {}: in {}, the difference falls up to {} and then rises. Check there, and the slope:"
     return Inference(premises, "calculus", sentence, (claim, single(axis.x), bottom))
 
 

@@ -6,15 +6,16 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from symbound.prover.engine.algebra.context import Context
-from symbound.prover.engine.algebra.display import either, step
+from symbound.prover.engine.algebra.display import step
 from symbound.prover.engine.algebra.facts import EQ, NE, Clause, Fact, variables_of
 from symbound.prover.engine.algebra.isolating import unfolded
 from symbound.prover.engine.algebra.terms import Monomial, Poly, powers_in
 from symbound.prover.engine.budget import Budget
 from symbound.prover.engine.outcome import Step
 from symbound.prover.engine.polynomial import axioms
+from symbound.prover.engine.polynomial.axioms import Instance
 from symbound.prover.engine.polynomial.encoding import MOST_DEGREE, Encoding
-from symbound.prover.engine.polynomial.refinement import Instance, Model, Refinement
+from symbound.prover.engine.polynomial.refinement import Model, Refinement
 from symbound.prover.engine.polynomial.solver import Answer, Solver
 from symbound.prover.engine.rules import FALSE, Goal
 
@@ -88,18 +89,13 @@ def by_abstraction(
     context, focus = goal.context.given(*unfolded(goal.context, goal.claim.negated())), goal.claim.poly
     if context.empty:
         return Result(step("signs", "{}, because the ranges exclude the opposite.", goal.claim))
-    clauses: list[Clause] = []
-    spare: list[Clause] = []
-    for clause in connected(context.all_clauses(), focus):
-        logarithmic = _in_logarithms(context, clause[0]) if len(clause) == 1 else None
-        if logarithmic and not powers_in([logarithmic.poly]).keys() & _exponential_atoms(clause[0]):
-            clauses.append((logarithmic,))
-            spare.append(clause)
-        else:
-            clauses.append(clause)
-            spare += [(logarithmic,)] if logarithmic else []
+    given, spare = _given(context, focus)
+    clauses = [clause for instance in given for clause in instance.clauses]
     encoding = Encoding(context, clauses)
-    refinement = Refinement(context, encoding, [*lemmas, *spare])
+    named = (
+        axioms.stated(f"By {name}".replace("{", "{{").replace("}", "}}"), c) for c, name in lemmas.items()
+    )
+    refinement = Refinement(context, encoding, [*named, *spare])
     used: list[Instance] = []
     offered: list[Instance] = []
     retries: list[Instance] = []
@@ -108,7 +104,7 @@ def by_abstraction(
         limits = depth.limits if last else depth.first_limits
         answer = _ask(encoding, limits, solver, budget, model=rounds_left > 0)
         if answer.satisfiable is False:
-            return Result(_proof(goal.claim, clauses, [*used, *offered], lemmas))
+            return Result(_proof(goal.claim, [*given, *used, *offered]))
         if answer.model is not None:
             used += offered
             last, retries = (encoding, Model(encoding, answer.model)), []
@@ -120,8 +116,23 @@ def by_abstraction(
         offered = [retries.pop(0)] if retries else refinement.against(*last, depth.stages)
         if not offered:
             break
-        encoding = Encoding(context, [*clauses, *(c for instance in (*used, *offered) for c in instance)])
+        encoding = Encoding(
+            context, [*clauses, *(c for instance in (*used, *offered) for c in instance.clauses)]
+        )
     return Result(None, last[1].variables if last else None)
+
+
+def _given(context: Context, focus: Poly) -> tuple[list[Instance], list[Instance]]:
+    """The facts that bear on a Poly, in logarithms where that removes exponentials; and their other forms."""
+    given, spare = [], []
+    for clause in connected(context.all_clauses(), focus):
+        forms = [axioms.stated("Given", clause)]
+        if len(clause) == 1 and (logarithmic := _in_logarithms(context, clause[0])):
+            simpler = not powers_in([logarithmic.poly]).keys() & _exponential_atoms(clause[0])
+            forms.insert(0 if simpler else 1, axioms.stated("Given, in logarithms", (logarithmic,)))
+        given += forms[:1]
+        spare += forms[1:]
+    return given, spare
 
 
 def _exponential_atoms(known: Fact) -> set[int]:
@@ -140,16 +151,8 @@ def _ask(encoding: Encoding, limits: Sequence[int], solver: Solver, budget: Budg
     return answer
 
 
-def _proof(
-    claim: Fact, clauses: Sequence[Clause], used: Sequence[Instance], names: Mapping[Clause, str]
-) -> Step:
-    substeps = [step("polynomial", f"Given: {either(clause)}.", *clause) for clause in clauses]
-    for clause in (clause for instance in used for clause in instance):
-        source = f"By {names[clause]}".replace("{", "{{").replace("}", "}}") if clause in names else "Always"
-        substeps.append(step("lemma", f"{source}: {either(clause)}.", *clause))
-    reason = "no real numbers satisfy all of these, with each function as an unknown in its range (Z3)."
+def _proof(claim: Fact, facts: Sequence[Instance]) -> Step:
+    substeps = tuple(step("polynomial", sentence, *parts) for _, sentence, parts in facts)
     if claim == FALSE:
-        return step("polynomial", f"There is no such point: {reason}", substeps=tuple(substeps))
-    return step(
-        "polynomial", f"{{}}, or else the opposite is given, and {reason}", claim, substeps=tuple(substeps)
-    )
+        return step("polynomial", "These contradict each other (Z3):", substeps=substeps)
+    return step("polynomial", "{}. If not, these would contradict each other (Z3):", claim, substeps=substeps)

@@ -6,8 +6,10 @@ from typing import NamedTuple, TypeAlias
 
 from symbound.prover.engine.algebra import functions
 from symbound.prover.engine.algebra.context import Context
+from symbound.prover.engine.algebra.display import either
 from symbound.prover.engine.algebra.facts import EQ, GE, GT, NE, Clause, Fact
 from symbound.prover.engine.algebra.functions import HALF
+from symbound.prover.engine.algebra.ranges import Range
 from symbound.prover.engine.algebra.terms import ONE, Atom, Poly, constant, single
 
 
@@ -18,43 +20,60 @@ class Point(NamedTuple):
     log: Poly
 
 
-Schema: TypeAlias = Callable[[Point], list[Clause]]
+class Instance(NamedTuple):
+    """Clauses that hold, and a sentence that says so, with one `{}` for each part."""
+
+    clauses: tuple[Clause, ...]
+    sentence: str
+    parts: tuple[Poly | Fact, ...]
 
 
-def same_sign(a: Poly, b: Poly) -> list[Clause]:
-    return [
+Schema: TypeAlias = Callable[[Point], Instance]
+
+
+def stated(reason: str, *clauses: Clause) -> Instance:
+    sentence = f"{reason}: {'; '.join(map(either, clauses))}."
+    return Instance(clauses, sentence, tuple(known for clause in clauses for known in clause))
+
+
+def _same_sign(reason: str, a: Poly, b: Poly) -> Instance:
+    clauses = (
         (Fact(-a, GE), Fact(b, GT)),
         (Fact(a, GE), Fact(-b, GT)),
         (Fact(-a, GT), Fact(b, GE)),
         (Fact(a, GT), Fact(-b, GE)),
-    ]
+    )
+    return Instance(clauses, f"{reason}: {{}} has the sign of {{}}.", (b, a))
 
 
-def monotone(point: Point) -> list[Clause]:
-    """log u has the sign of u - 1."""
-    return same_sign(point.value - 1, point.log)
+def monotone(point: Point) -> Instance:
+    return _same_sign("As log and exp rise", point.value - 1, point.log)
 
 
-def tangent(point: Point) -> list[Clause]:
-    """log u <= u - 1, with equality only at 1."""
-    gap = point.value - 1 - point.log
-    return [(Fact(gap, GE),), (Fact(gap, GT), Fact(point.value - 1, EQ))]
+def tangent(point: Point) -> Instance:
+    gap, touching = point.value - 1 - point.log, Fact(point.value - 1, EQ)
+    sentence = "As log u <= u - 1: {}, with equality only if {}."
+    return Instance(((Fact(gap, GE),), (Fact(gap, GT), touching)), sentence, (Fact(gap, GE), touching))
 
 
-def trapezoid(point: Point) -> list[Clause]:
-    """log u - 2(u - 1)/(u + 1) has the sign of u - 1."""
+def trapezoid(point: Point) -> Instance:
     u, log = point
-    return same_sign(u - 1, log * (u + 1) - (u - 1).scaled(2))
+    return _same_sign("As (u + 1) log u - 2(u - 1) rises", u - 1, log * (u + 1) - (u - 1).scaled(2))
 
 
-def quadratic(point: Point) -> list[Clause]:
-    """exp(x) - 1 - x - x²/2 has the sign of x."""
+def quadratic(point: Point) -> Instance:
     u, x = point
-    return same_sign(x, u - 1 - x - (x * x).scaled(HALF))
+    return _same_sign("By Taylor's theorem for exp", x, u - 1 - x - (x * x).scaled(HALF))
 
 
-def integer_gap(whole: Poly, below: int) -> Clause:
-    return Fact(constant(below) - whole, GE), Fact(whole - below - 1, GE)
+def integer_gap(whole: Poly, below: int) -> Instance:
+    return stated("For integers", (Fact(constant(below) - whole, GE), Fact(whole - below - 1, GE)))
+
+
+def enclosure(number: Poly, values: Range) -> Instance:
+    """The range is finite, and holds the number."""
+    ends = number - constant(values.low), constant(values.high) - number
+    return stated("By interval arithmetic", *((Fact(gap, GE),) for gap in ends))
 
 
 def logarithm_of(context: Context, known: Fact, left: Poly) -> Fact | None:
@@ -100,18 +119,22 @@ def _stirling(context: Context, x: Poly, log_gamma: Poly) -> Iterator[Clause]:
     yield (Fact(ONE.scaled(Fraction(1, 12)) - x * (log_gamma - main), GT),)
 
 
-def congruent(context: Context, first: Atom, second: Atom) -> list[Clause]:
+def congruent(context: Context, first: Atom, second: Atom) -> Instance:
     """Two atoms of one kind are equal where their arguments are. Floors and branches of W keep order."""
     gap = single(first) - single(second)
     gaps = [a - b for a, b in zip(first.args, second.args, strict=True)]
     if first.kind == "floor":
-        return [(Fact(gaps[0], GT), Fact(-gap, GE)), (Fact(-gaps[0], GT), Fact(gap, GE))]
+        return stated(
+            "As floor keeps order", (Fact(gaps[0], GT), Fact(-gap, GE)), (Fact(-gaps[0], GT), Fact(gap, GE))
+        )
     if first.kind in ("LambertW", "LambertWm1"):
-        return same_sign(gaps[0], gap if first.kind == "LambertW" else -gap)
+        return _same_sign(
+            "As each branch of W is monotone", gaps[0], gap if first.kind == "LambertW" else -gap
+        )
     clauses: list[Clause] = [(*(Fact(each, NE) for each in gaps), Fact(gap, EQ))]
     if first.kind == "Gamma" and context.is_integer(gaps[0]):
         clauses += (*_rising_product(context, first, second), *_rising_product(context, second, first))
-    return clauses
+    return stated(f"Between two values of {first.kind}", *clauses)
 
 
 def _rising_product(context: Context, lower: Atom, upper: Atom) -> Iterator[Clause]:

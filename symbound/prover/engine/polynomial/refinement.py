@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import cached_property
 from itertools import combinations, islice
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from symbound.prover.engine.algebra import functions, ranges
 from symbound.prover.engine.algebra.context import Context
@@ -24,15 +24,13 @@ from symbound.prover.engine.algebra.terms import (
     total,
 )
 from symbound.prover.engine.polynomial import axioms
-from symbound.prover.engine.polynomial.axioms import Point, Schema
+from symbound.prover.engine.polynomial.axioms import Instance, Point, Schema
 from symbound.prover.engine.polynomial.encoding import Encoding, Power, is_irregular, shortened
 
 _TOLERANCE = 1e-11
 _MOST_AT_ONCE = 6
 _MOST_LEMMAS_AT_ONCE = 3
 _MOST_POINTS = 14
-
-Instance: TypeAlias = list[Clause]
 
 
 def approximately(value: object) -> float:
@@ -129,7 +127,7 @@ _BREAKS: Mapping[Schema, Callable[[float, float], bool]] = {
 class Refinement:
     """The facts on offer for a problem, whose encoding is `first`. `extra` are others that hold."""
 
-    def __init__(self, context: Context, first: Encoding, extra: Iterable[Clause]) -> None:
+    def __init__(self, context: Context, first: Encoding, extra: Iterable[Instance]) -> None:
         self._context = context
         self._extra = extra
         self._offered: set[tuple[Clause, ...]] = set()
@@ -145,12 +143,12 @@ class Refinement:
 
     def _is_new(self, instance: Instance) -> bool:
         count = len(self._offered)
-        self._offered.add(tuple(instance))
+        self._offered.add(instance.clauses)
         return len(self._offered) > count
 
     def _stages(self, encoding: Encoding, model: Model) -> Iterator[Iterable[Instance]]:
         def broken(instances: Iterable[Instance]) -> Iterator[Instance]:
-            return (instance for instance in instances if any(map(model.breaks, instance)))
+            return (instance for instance in instances if any(map(model.breaks, instance.clauses)))
 
         def probed(points: Iterable[Point]) -> list[_Probe]:
             values = ((point, model(point.value), model(point.log)) for point in points)
@@ -158,7 +156,9 @@ class Refinement:
 
         base = probed(self._points(encoding))[:_MOST_POINTS]
         ratios = [a.times(b, -1) for a, b in combinations(base, 2)]
-        yield islice(broken([c] for c in self._extra if (c,) not in self._offered), _MOST_LEMMAS_AT_ONCE)
+        yield islice(
+            broken(each for each in self._extra if each.clauses not in self._offered), _MOST_LEMMAS_AT_ONCE
+        )
         yield [*self._of(axioms.monotone, base), *broken(self._of_integers(encoding, model))]
         written = probed(self._written)
         yield self._of(axioms.monotone, [*written, *ratios])
@@ -225,15 +225,15 @@ class Refinement:
         ]
         for poly in (*(a - b for a, b in combinations(wholes, 2)), *wholes):
             if math.isfinite(value := model(poly)):
-                yield [axioms.integer_gap(poly, math.floor(value))]
+                yield axioms.integer_gap(poly, math.floor(value))
 
     def _of_constants(self, encoding: Encoding) -> Iterator[Instance]:
         for atom, power in encoding.symbols:
             if not atom.variables:
                 poly = functions.multiplied(self._context, [(single(atom), power)])
-                low, high, *_ = shortened(ranges.on_box(poly, {}, 200), 100)
-                if ranges.finite(low) and ranges.finite(high):
-                    yield [(Fact(poly - constant(low), GE),), (Fact(constant(high) - poly, GE),)]
+                values = shortened(ranges.on_box(poly, {}, 200), 100)
+                if ranges.finite(values.low) and ranges.finite(values.high):
+                    yield axioms.enclosure(poly, values)
 
 
 def _alike(a: Atom, b: Atom) -> bool:

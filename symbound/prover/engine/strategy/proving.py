@@ -79,7 +79,6 @@ class Strategy:
 
     def begin(self, effort: int) -> None:
         self._effort, self._budget = effort, Budget(_BUDGETS[effort])
-        self._nodes.clear()
 
     def prove(self, goal: Goal, hints: Sequence[Fact | tuple[str, Poly]] = ()) -> Step | None:
         """A hint is a fact to split on, or a name and the value that it is to stand for."""
@@ -101,6 +100,13 @@ class Strategy:
             if found and (proof := self._by_abstraction(goal, _BRIEF_WITH_LEMMAS, found)):
                 return proof
             return self._take_apart(goal)
+        try:
+            return self._deepen(goal)
+        finally:
+            # The nodes refer back to this, and would keep Z3's memory alive until the next collection.
+            self._nodes.clear()
+
+    def _deepen(self, goal: Goal) -> Step | None:
         for detours in range(_MOST_DETOURS):
             self._reserve = self._budget.left / 3 if detours < 2 else 0
             if proof := self._search(goal, detours, 0):
