@@ -8,7 +8,7 @@ from symbound.errors import InputError, did_you_mean
 from symbound.formula.errors import FormulaError
 from symbound.formula.nodes import Expr, Relation, variables
 from symbound.formula.parse import parse_expression, parse_name, parse_relations
-from symbound.solve.bound import Bound, give_values
+from symbound.solve.bound import Bound, give_values, plain_variables
 from symbound.solve.theorems import bound_of_theorem
 
 Values = Mapping[str, object]
@@ -30,7 +30,9 @@ def read_bounds(
         value = read_formula(source, f"The value of {name}")
         if given.setdefault(name, value) != value:
             raise InputError(f"{name} is given two values: {given[name]} and {value}.")
-    assumed = tuple(relation for source in _listed(assume) for relation in parse_relations(source))
+    assumed = tuple(
+        relation.map(plain_variables) for source in _listed(assume) for relation in parse_relations(source)
+    )
     whole = tuple(map(read_name, _listed(integers)))
     return _prepared(tuple(map(_read_bound, sources)), tuple(given.items()), assumed, whole, tuple(also))
 
@@ -62,13 +64,17 @@ def read_name(source: object) -> str:
 
 def read_formula(source: object, role: str) -> Expr:
     try:
-        return _text(source) if isinstance(source, str) else parse_expression(source)
+        return _expression(source)
     except FormulaError as error:
         raise FormulaError(f"{role} cannot be read. {error}") from None
 
 
 _name = lru_cache(maxsize=256)(parse_name)
 _text = lru_cache(maxsize=256)(parse_expression)
+
+
+def _expression(source: object) -> Expr:
+    return _text(source) if isinstance(source, str) else plain_variables(parse_expression(source))
 
 
 def _listed(items: Iterable[object]) -> Iterable[object]:
@@ -80,7 +86,7 @@ def _read_bound(source: object) -> Bound:
         return source
     if (theorem := find_theorem(source)) is not None:
         return bound_of_theorem(theorem)
-    return _of_formula(_text(source) if isinstance(source, str) else parse_expression(source))
+    return _of_formula(_expression(source))
 
 
 @lru_cache(maxsize=64)

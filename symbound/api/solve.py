@@ -14,24 +14,34 @@ from symbound.errors import InputError
 from symbound.solve import evaluation, optimizing, ranges, sizing
 from symbound.solve.bound import SIZE
 from symbound.solve.clock import Clock
-from symbound.solve.evaluation import Evaluation
-from symbound.solve.optimizing import Optimum
+from symbound.solve.evaluation import Evaluation, Term
+from symbound.solve.optimizing import Comparison, Optimum
 from symbound.solve.ranges import ParameterRange
 from symbound.solve.sizing import SampleSize
-from symbound.solve.slack import with_slack
+from symbound.solve.slack import Weakening, with_slack
 
 if TYPE_CHECKING:
     from symbound.solve.sweep import NumpyFunction
 
 __all__ = [
-    *("Comparison", "Evaluation", "Optimum", "ParameterRange", "SampleSize", "Term", "Weakening"),
-    *("evaluate", "numpy_function", "optimize", "sample_size"),
+    "Comparison",
+    "Evaluation",
+    "Optimum",
+    "ParameterRange",
+    "SampleSize",
+    "Term",
+    "Weakening",
+    "evaluate",
+    "numpy_function",
+    "optimize",
+    "sample_size",
 ]
 
 
 def evaluate(bound: object, values: Values | None = None, *, timeout: float = 10.0) -> Evaluation:
     """A rigorous enclosure of the bound, and each term's share of it."""
-    return evaluation.evaluate(*read_bounds([bound], values), Clock(timeout))
+    (ready,) = read_bounds([bound], values)
+    return evaluation.evaluate(ready, Clock(timeout))
 
 
 def optimize(

@@ -10,7 +10,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from symbound.errors import InputError, Undecided, did_you_mean
-from symbound.formula.nodes import Apply, Expr, Relation, substitute, variables, walk
+from symbound.formula.nodes import Apply, Expr, Relation, Variable, substitute, variables, walk
 from symbound.formula.parse import parse_expression
 from symbound.numeric import point
 from symbound.numeric.program import NoValue, Undefined, Unsure
@@ -176,6 +176,11 @@ def give_values(
         bound.with_values({name: value for name, value in values.items() if name in names})
         for bound, names in known.items()
     ]
+
+
+def plain_variables(formula: Expr) -> Expr:
+    """Without the descriptions that a proof attaches to its parameters, which the prover does not take."""
+    return substitute(formula, {name: Variable(name) for name in variables(formula)})
 
 
 def _within_limits(formula: Expr) -> Expr:

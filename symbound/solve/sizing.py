@@ -137,7 +137,9 @@ def _with_numbers(bound: Bound, target: Expr, name: str | None, clock: Clock) ->
         return at_size(bound.with_values(tuned), level, number(size.n))
 
     value = _value_at(bound, size, level, tuned, clock)
-    return SampleSize(bound.name, target, size.n, size.least, value, tuned, _derive=bound.theorem and derive)
+    return SampleSize(
+        bound.name, target, size.n, size.least, value, tuned, _derive=derive if bound.theorem else None
+    )
 
 
 def _value_at(bound: Bound, size: Size, level: Expr, tuned: Mapping[str, Expr], clock: Clock) -> Decimal:
@@ -177,7 +179,7 @@ def _with_formulas(result: SampleSize, bound: Bound, seconds: float) -> SampleSi
 
     lines = [""] * (result.n is not None) + _formula_lines(found, exact, simple)
     if result.n is None:
-        result = replace(result, certified=exact.proved, _derive=bound.theorem and derive)
+        result = replace(result, certified=exact.proved, _derive=derive if bound.theorem else None)
     if exact.proved or result.n is None:
         result = replace(result, closed_form=spelt(exact.size), conditions=conditions(exact))
     if simple is not None:

@@ -1,22 +1,22 @@
 """A theorem's bound, in the solvers' description."""
 
-from functools import lru_cache, partial
+from functools import lru_cache
 
-from symbound.formula.nodes import ONE, ZERO, Apply, Expr, Relation, Variable, substitute, variables, walk
+from symbound.formula.nodes import ONE, ZERO, Apply, Expr, Relation, Variable, variables, walk
 from symbound.kernel.bounds import bound_of, plain_name
 from symbound.kernel.nodes import Node, symbols
 from symbound.kernel.terms import Expectation, Indicator, Value, unfold
 from symbound.kernel.theorem import Theorem
-from symbound.solve.bound import SIZE, Bound
+from symbound.solve.bound import SIZE, Bound, plain_variables
 
 
 @lru_cache(maxsize=64)
 def bound_of_theorem(theorem: Theorem) -> Bound:
     found = bound_of(theorem)
     names = {SIZE, *(parameter.name for parameter in found.parameters)}
-    # The prover takes plain variables only, without the author's descriptions.
-    plain = partial(substitute, values={name: Variable(name) for name in names})
-    ranges = [condition.map(plain) for condition in found.conditions if set(variables(condition)) <= names]
+    ranges = [
+        condition.map(plain_variables) for condition in found.conditions if set(variables(condition)) <= names
+    ]
     meanings = {parameter.name: parameter.meaning for parameter in found.parameters}
     kl_from = None
     if (
@@ -28,7 +28,7 @@ def bound_of_theorem(theorem: Theorem) -> Bound:
         ranges += [Variable(kl_from) >= 0, Variable(kl_from) <= 1]
     return Bound(
         theorem.name or str(found.formula),
-        plain(found.formula),
+        plain_variables(found.formula),
         tuple(ranges),
         integers=frozenset({SIZE, *(parameter.name for parameter in found.parameters if parameter.integer)}),
         tunable=tuple(parameter.name for parameter in found.parameters if parameter.tunable),

@@ -65,7 +65,9 @@ def chart(
     notes: list[str] = []
     marked = [_markers(b, over, target, name, seconds, notes) for b, name in zip(bounds, tuned, strict=True)]
     places = [float(marker.x) for markers in marked for marker in markers]
-    low, high = _given_range(between) if between else _usual_range(bounds[0], over, [m for ms in marked for m in ms])
+    low, high = (
+        _given_range(between) if between else _usual_range(bounds[0], over, [m for ms in marked for m in ms])
+    )
     x = np.geomspace(low, high, _POINTS) if low > 0 else np.linspace(low, high, _POINTS)
     x = np.union1d(x, [place for place in places if low <= place <= high])
     if over == SIZE or any(over in bound.integers for bound in bounds):

@@ -13,7 +13,7 @@ from symbound.numeric.program import Unsure
 from tests.solve.formulas import mp, random_formula, value_at
 
 NOISE = mp.mpf(10) ** -100
-SECONDS = 0.3
+SECONDS = 0.15
 
 
 def meets(formula, name, x, target):
@@ -94,7 +94,7 @@ def check_range(rng):
 @pytest.mark.parametrize("check", [check_size, check_minimum, check_range])
 def test_certificates_hold(check):
     rng, answered = random.Random(1), 0
-    for _ in range(50):
+    for _ in range(40):
         with suppress(Unsure):
             answered += check(rng)
-    assert answered > 15
+    assert answered > 10

@@ -53,7 +53,8 @@ class Solver:
         yield sympy.expand_mul(sympy.numer(sympy.together(expr)))
 
     def _groups(self, expr: Sym) -> dict[Sym, Sym]:
-        x, groups = self._x, {}
+        x = self._x
+        groups: dict[Sym, Sym] = {}
         for term in sympy.Add.make_args(expr):
             coefficient, kernel = term.as_independent(x, as_Add=False)
             kernel = sympy.powsimp(kernel)

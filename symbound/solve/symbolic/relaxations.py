@@ -47,8 +47,8 @@ def _leading_number(product: Expr) -> tuple[Expr, Expr]:
         case Apply("*", (Number() as c, rest)):
             return c, rest
         case Apply("*" | "/" as op, (first, rest)):
-            c, unit = _leading_number(first)
-            return c, Apply(op, (unit, rest))
+            leading, unit = _leading_number(first)
+            return leading, Apply(op, (unit, rest))
     return ONE, product
 
 

@@ -52,7 +52,7 @@ def size_formulas(
         exact = _proved(attempt, plan, plan.root, formula, target, limits)
         if exact.proved:
             break
-    simple = plan.simple and _proved(attempt, plan, plan.simple, formula, target, limits)
+    simple = _proved(attempt, plan, plan.simple, formula, target, limits) if plan.simple else None
     relaxed = None if plan.formula == formula else plan.formula
     return SizeFormulas(exact, simple, tuple(attempt.added), plan.where, relaxed)
 

@@ -1,0 +1,45 @@
+"""The cases with known answers, and every bundled result."""
+
+import json
+from decimal import Decimal
+from pathlib import Path
+
+import pytest
+
+import symbound
+from symbound.api.bounds import read_bounds
+from symbound.api.find import theorem
+from tests.solve.formulas import REFERENCE, mp
+
+CASES = [
+    json.loads(line) for line in (Path(__file__).parents[1] / "data/numbers.jsonl").read_text().splitlines()
+]
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
+def test_case(cli, case):
+    run = cli(*case["args"], "--json", *["--no-closed-form"] * (case["args"][0] == "optimize"))
+    expect = case["expect"]
+    assert run.code == expect.get("exit", 0)
+    if "n" in expect:
+        assert (run.rows[0]["n"], run.rows[0]["certified"]) == (expect["n"], True)
+    if "value" in expect:
+        assert len(Decimal(run.rows[0]["value"]).as_tuple().digits) == 20
+        assert 0 <= mp.mpf(run.rows[0]["value"]) / mp.mpf(expect["value"]) - 1 < 1e-18
+    if "argmin" in expect:
+        assert abs(mp.mpf(run.rows[0]["argmin"]) / mp.mpf(expect["argmin"]) - 1) < 1e-18
+
+
+@pytest.mark.parametrize("name", [listing.name for listing in symbound.results()])
+def test_a_bundled_result_has_a_value_and_a_sample_size(name):
+    parameters = theorem(name).parameters
+    values = {
+        p.name: 3 if p.integer else 2 if p.name == "m" else "1/100" for p in parameters if p.name != "n"
+    }
+    formula = read_bounds([name], values)[0].formula
+    value = symbound.evaluate(name, {**values, "n": 5000}).value
+    assert -1e-100 < mp.mpf(str(value)) / REFERENCE.value(formula, {"n": 5000}) - 1 < 1e-18
+    if any(p.name == "n" for p in parameters):
+        target = value + Decimal("1e-15")
+        found = symbound.sample_size(name, target, values)
+        assert (found.n, found.certified) == (5000, True)
