@@ -23,9 +23,15 @@ def abbreviate(writer: Writer, theorem: Theorem) -> None:
     relations += [r for h in theorem.hypotheses if isinstance(h, Clause) for r in h.relations]
     parts = Counter(node for relation in relations for node in walk(relation))
     steps = steps_to(theorem)
-    taken = {symbol.name for step in steps for symbol in step.symbols} | set(printer.symbols.notation.symbols.values())
+    taken = {symbol.name for step in steps for symbol in step.symbols} | set(
+        printer.symbols.notation.symbols.values()
+    )
     for step in steps:
-        substitution = step.step.details.get("substitution", {}) if step.step and not (step.heading and step is not theorem) else {}
+        substitution = (
+            step.step.details.get("substitution", {})
+            if step.step and not (step.heading and step is not theorem)
+            else {}
+        )
         for old, new in substitution.items():  # type: ignore[attr-defined]
             if isinstance(old, Variable) and isinstance(new, Apply) and parts[new] and _is_long(writer, new):
                 if f"{old.name}_star" not in taken and old not in theorem.symbols and _is_chosen(step, old):
@@ -38,7 +44,9 @@ def abbreviate(writer: Writer, theorem: Theorem) -> None:
 
 
 def _is_chosen(step: Theorem, parameter: Variable) -> bool:
-    return getattr(parameter, "tunable", False) or bool(step.step and step.step.reason and parameter.name in step.step.reason.split())
+    return getattr(parameter, "tunable", False) or bool(
+        step.step and step.step.reason and parameter.name in step.step.reason.split()
+    )
 
 
 def _is_long(writer: Writer, expr: Expr) -> bool:
@@ -62,15 +70,29 @@ def _worst_part(writer: Writer, relations: Sequence[Relation], theorem: Theorem)
     """A long part that keeps coming back; or else the inside of a radical or fraction that is wider than a line."""
     room, latex = writer.markup.width - 70, writer.printer.latex
     sides = _sides(writer, relations)
-    counts = Counter(part for side in sides for part in _visible(writer, side) if symbols(part) <= theorem.symbols)
+    counts = Counter(
+        part for side in sides for part in _visible(writer, side) if symbols(part) <= theorem.symbols
+    )
     widths = {part: width(latex(part)) for part in counts}
-    too_wide = [part for part in counts if widths[part] > room and max(map(width, break_line(latex(part), room))) > room]
-    repeated = [part for part, count in counts.items() if widths[part] * (count - 1) > 4 * _LEAST_WIDTH and widths[part] > _LEAST_WIDTH]
+    too_wide = [
+        part
+        for part in counts
+        if widths[part] > room and max(map(width, break_line(latex(part), room))) > room
+    ]
+    repeated = [
+        part
+        for part, count in counts.items()
+        if widths[part] * (count - 1) > 4 * _LEAST_WIDTH and widths[part] > _LEAST_WIDTH
+    ]
     if repeated:
         return max(repeated, key=lambda part: widths[part] * (counts[part] - 1))
     if too_wide:
         narrowest = min(too_wide, key=widths.__getitem__)
-        return max((p for p in _visible(writer, narrowest) if p is not narrowest), key=lambda p: widths.get(p, 0), default=None)
+        return max(
+            (p for p in _visible(writer, narrowest) if p is not narrowest),
+            key=lambda p: widths.get(p, 0),
+            default=None,
+        )
     return None
 
 

@@ -18,8 +18,8 @@ def dependencies(theorem: Theorem) -> list[Theorem]:
     return [step for step in steps_to(theorem) if step.heading and step is not theorem]
 
 
-def with_dependencies(theorems: Sequence[Theorem]) -> list[Theorem]:
-    """Each result once, after those that it uses."""
+def with_dependencies(theorems: Sequence[Theorem], *, missing_too: bool) -> list[Theorem]:
+    """Each result once, after those that it uses. `missing_too` adds those that were not asked for."""
     ordered: dict[object, Theorem] = {}
 
     def add(theorem: Theorem) -> None:
@@ -30,7 +30,8 @@ def with_dependencies(theorems: Sequence[Theorem]) -> list[Theorem]:
 
     for theorem in theorems:
         add(theorem)
-    return list(ordered.values())
+    asked = set(map(_identity, theorems))
+    return [theorem for key, theorem in ordered.items() if missing_too or key in asked]
 
 
 def _identity(theorem: Theorem) -> object:
@@ -54,12 +55,18 @@ class Document:
             if any(heading.name == name for heading in self._headings.values()):
                 name = f"{name}-{len(self._headings) + 1}"
             title = theorem.heading.title if theorem.heading else ""
-            self._headings[_identity(theorem)] = Heading("corollary" if _is_corollary(theorem) else "theorem", name, title)
+            self._headings[_identity(theorem)] = Heading(
+                "corollary" if _is_corollary(theorem) else "theorem", name, title
+            )
         return self._headings[_identity(theorem)]
 
     def cite(self, theorem: Theorem) -> str | None:
         if theorem.step and theorem.step.rule == "cite":
-            own = next(c for c in theorem.citations if c.name == theorem.step.details["name"] and c.statement == theorem.step.computed)
+            own = next(
+                c
+                for c in theorem.citations
+                if c.name == theorem.step.details["name"] and c.statement == theorem.step.computed
+            )
             if own in self._assumptions and (theorem in self.theorems or not theorem.heading):
                 return self.markup.reference(self._assumptions[own])
         return self.markup.reference(self.heading(theorem)) if theorem.heading else None
@@ -72,7 +79,13 @@ class Document:
             stated.update(new)
             parts = [self._noted(write_assumption(self.markup, self._assumptions[c], c)) for c in new]
             granted = [self.markup.reference(self._assumptions[citation]) for citation in theorem.citations]
-            parts.append(self._noted(write_theorem(self.markup, self.heading(theorem), theorem, self.cite, granted, proof=self.proof)))
+            parts.append(
+                self._noted(
+                    write_theorem(
+                        self.markup, self.heading(theorem), theorem, self.cite, granted, proof=self.proof
+                    )
+                )
+            )
             yield "\n\n".join(parts)
 
     def _noted(self, written: Written) -> str:
@@ -81,7 +94,9 @@ class Document:
 
     def notation(self) -> str:
         """The definitions of what the results, which must have been written already, use."""
-        used = {name for printer in self.printers for name in (*printer.used, *printer.symbols.used_operators)}
+        used = {
+            name for printer in self.printers for name in (*printer.used, *printer.symbols.used_operators)
+        }
         writer = Writer(self.markup, TermPrinter(self.markup.notation, ()))
         self.printers.append(writer.printer)
         return self.markup.paragraph(glossary(writer, used))
@@ -90,20 +105,36 @@ class Document:
         """For pasting into a paper. A comment names the results that it refers to but does not hold."""
         results = list(self.results())
         own = set(map(_identity, self.theorems))
-        missing = [d.name or "" for t in self.theorems if self.proof for d in dependencies(t) if _identity(d) not in own]
-        remark = f"This refers to {listed(dict.fromkeys(missing))}, which the paper must state too." if missing else ""
+        missing = [
+            d.name or ""
+            for t in self.theorems
+            if self.proof
+            for d in dependencies(t)
+            if _identity(d) not in own
+        ]
+        remark = (
+            f"This refers to {listed(dict.fromkeys(missing))}, which the paper must state too."
+            if missing
+            else ""
+        )
         opening = self.markup.paragraph([remark and self.markup.comment(remark), self.notation()])
         return "\n\n".join([opening, *results])
 
     def standalone(self) -> str:
         markup, results = self.markup, list(self.results())
         parts = [markup.section("Notation"), self.notation(), markup.section("Results"), *results]
-        return markup.document("", "\n\n".join([*parts, markup.section("Appendix: what is trusted"), *self._trusted()]))
+        return markup.document(
+            "\n\n".join([*parts, markup.section("Appendix: what is trusted"), *self._trusted()])
+        )
 
     def _trusted(self) -> Iterator[str]:
         markup = self.markup
         axioms = frozenset().union(*(theorem.axioms for theorem in self.theorems))
-        what = "The statements and proofs above are generated from derivations" if self.proof else "The statements above are generated from derivations"
+        what = (
+            "The statements and proofs above are generated from derivations"
+            if self.proof
+            else "The statements above are generated from derivations"
+        )
         yield markup.paragraph([
             f"{what} that symbound {__version__} has checked. Every algebraic step and side condition was proved by its "
             "scalar prover, which relies on Z3 and Arb; none rests on sampling.",
@@ -113,12 +144,18 @@ class Document:
         if axioms:
             yield markup.items(markup.text(sentence) for name, sentence in AXIOMS.items() if name in axioms)
         if self._assumptions:
-            cited = listed(f"{markup.reference(h)} ({markup.text(h.title)})" for h in self._assumptions.values())
+            cited = listed(
+                f"{markup.reference(h)} ({markup.text(h.title)})" for h in self._assumptions.values()
+            )
             verb = "are" if len(self._assumptions) > 1 else "is"
-            yield markup.paragraph([f"{cited} {verb} cited, not checked. The results that say so are conditional."])
+            yield markup.paragraph(
+                [f"{cited} {verb} cited, not checked. The results that say so are conditional."]
+            )
 
 
 def _is_corollary(theorem: Theorem) -> bool:
     """It starts from one published result, and does nothing but put values in and simplify."""
-    own = [step.step.rule for step in steps_to(theorem) if step.step and (step is theorem or not step.heading)]
+    own = [
+        step.step.rule for step in steps_to(theorem) if step.step and (step is theorem or not step.heading)
+    ]
     return len(dependencies(theorem)) == 1 and set(own) <= {"assume", "instantiate", "relax", "derive"}

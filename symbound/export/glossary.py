@@ -34,7 +34,9 @@ def glossary(writer: Writer, used: Collection[str]) -> list[str]:
 
     def define(lead: str, terms: list[Expr], end: str = ".") -> None:
         if terms:
-            formulas = [(printer.latex(t), [Link(":=", printer.spelt_out(t, Style.DISPLAY).text)]) for t in terms]
+            formulas = [
+                (printer.latex(t), [Link(":=", printer.spelt_out(t, Style.DISPLAY).text)]) for t in terms
+            ]
             blocks.extend([lead, *writer.display(formulas, end, side_by_side=True)])
 
     def among(terms: dict[str, Expr]) -> list[Expr]:
@@ -46,7 +48,9 @@ def glossary(writer: Writer, used: Collection[str]) -> list[str]:
     if "other sample" in used:
         blocks.append("A subscript names the sample where it is another one.")
     if used & {"Var", "V_hat"}:
-        define("The variance of its loss and the sample variance are", [variance_of(f), sample_variance_of(f)])
+        define(
+            "The variance of its loss and the sample variance are", [variance_of(f), sample_variance_of(f)]
+        )
     gaps = among({f"{name} of the loss": gap(side=side) for name, side in _SIDES.items()})  # type: ignore[arg-type]
     define(f"Over a class {writer.name(F)}, we write", gaps)
 
@@ -55,13 +59,20 @@ def glossary(writer: Writer, used: Collection[str]) -> list[str]:
         signs = printer.letter("signs", "sigma")
         one = subscripted(signs, printer.letter("index", "i")) + r" \in \{-1, 1\}"
         fair = f"independent uniform signs {math(one)}"
-    own = among({"Rad_S of the loss": empirical_rademacher(), "Rad_S_plain of the loss": empirical_rademacher(absolute=False)})
+    own = among(
+        {
+            "Rad_S of the loss": empirical_rademacher(),
+            "Rad_S_plain of the loss": empirical_rademacher(absolute=False),
+        }
+    )
     kind = "complexities, with and without the absolute value, are" if len(own) > 1 else "complexity is"
     define(f"With {fair}, the empirical Rademacher {kind}", own)
     means = among({"Rad of the loss": rademacher(), "Rad_plain of the loss": rademacher(absolute=False)})
     if means:
         equations = (math(f"{printer.latex(t)} := {printer.spelt_out(t, Style.INLINE).text}") for t in means)
-        blocks.append(f"{'Their expectations are' if len(means) > 1 else 'Its expectation is'} {listed(equations)}.")
+        blocks.append(
+            f"{'Their expectations are' if len(means) > 1 else 'Its expectation is'} {listed(equations)}."
+        )
 
     general = Function("g", ("Member", "Point"))
     sets = {
@@ -99,5 +110,7 @@ def glossary(writer: Writer, used: Collection[str]) -> list[str]:
         blocks.append(f"The real branches of Lambert's function are {listed(branches)}.")
     if "sensitivity" in used:
         delta = math(subscripted(printer.letter("operator", "sensitivity", r"\Delta"), printer.name(S)))
-        blocks.append(f"The most that replacing one point of {writer.name(S)} changes a quantity is written {delta}.")
+        blocks.append(
+            f"The most that replacing one point of {writer.name(S)} changes a quantity is written {delta}."
+        )
     return blocks

@@ -89,7 +89,9 @@ class Setting:
             own = take_range(self.writer, variable, self.pending)
             if own or is_integer:
                 ranges.append((is_integer, "an integer " * is_integer + (own or self.writer.name(variable))))
-        fixed = f"Fix {listed(text for _, text in sorted(ranges, key=lambda pair: pair[0]))}." if ranges else ""
+        fixed = (
+            f"Fix {listed(text for _, text in sorted(ranges, key=lambda pair: pair[0]))}." if ranges else ""
+        )
         return [sentence for sentence in (*sentences, fixed) if sentence]
 
     def _samples(self) -> Iterator[tuple[str, str]]:
@@ -98,14 +100,25 @@ class Setting:
             self.take(whole(sample.size))
             self.take(sample.size >= 1)
             size_text = self.writer.math(sample.size)
-            yield self.writer.name(sample), f"{'an independent' if index else 'an i.i.d.'} sample of size {size_text}"
+            yield (
+                self.writer.name(sample),
+                f"{'an independent' if index else 'an i.i.d.'} sample of size {size_text}",
+            )
 
     def _classes(self) -> Iterator[tuple[str, str]]:
         everything = list(subparts((self.conclusion, tuple(self.hypotheses))))
-        ranged = {part.sort.of for part in everything if isinstance(part, Binder) and isinstance(part.sort, Member)}
+        ranged = {
+            part.sort.of for part in everything if isinstance(part, Binder) and isinstance(part.sort, Member)
+        }
         coordinates = _coordinate_classes(everything)
         for own in sorted(self.of_kind(Class), key=lambda c: c.within is not None):
-            if own not in ranged and own.name != "F" and not own.args and not own.within and self._only_member(own):
+            if (
+                own not in ranged
+                and own.name != "F"
+                and not own.args
+                and not own.within
+                and self._only_member(own)
+            ):
                 continue
             finite = "finite " * self.take(size(own) >= 1)
             what = "set of coordinates" if own in coordinates else "class of hypotheses"
@@ -139,7 +152,10 @@ class Setting:
     def _laws(self) -> Iterator[tuple[str, str]]:
         name = self.writer.name
         for prior in self.of_kind(Prior):
-            yield name(prior), f"a {'fixed ' * (not prior.args)}distribution on {name(prior.of)}{self._source(prior, 'built from')}"
+            yield (
+                name(prior),
+                f"a {'fixed ' * (not prior.args)}distribution on {name(prior.of)}{self._source(prior, 'built from')}",
+            )
         for law in self.of_kind(Posterior):
             source = self._source(law, "built from")
             yield name(law), f"a distribution{source} with a finite divergence from {name(law.prior)}"
@@ -150,7 +166,10 @@ class Setting:
                 noun = "loss" if function.name == "loss" else "function"
                 values = self._values(function)
                 kind = "vector-valued" if is_vector(function) else "bounded"
-                yield self.writer.name(function), f"a {noun} with values in {values}" if values else f"a {kind} {noun}"
+                yield (
+                    self.writer.name(function),
+                    f"a {noun} with values in {values}" if values else f"a {kind} {noun}",
+                )
 
     def _values(self, function: Function) -> str | None:
         """[0, l], if a hypothesis gives the function that range on every class that the statement names."""
@@ -160,19 +179,28 @@ class Setting:
                 case Clause((Relation(low, "<=", Value() as value), Relation(same, "<=", high)), ()):
                     outermost = {c for c in self.of_kind(Class) if not c.within}
                     covers = all(outermost == {v.of} for v in variables if isinstance(v, Member))
-                    is_fixed = all(isinstance(s, Variable) and s not in variables for s in symbols((low, high)))
+                    is_fixed = all(
+                        isinstance(s, Variable) and s not in variables for s in symbols((low, high))
+                    )
                     if value == same == Value(function, variables) and covers and is_fixed:
                         self.pending.remove(hypothesis)
                         return self.writer.markup.math(_interval(self.writer, value >= low, value <= high))
         return None
 
-    def suppositions(self, labels: dict[Statement, str], wanted: Collection[Statement], prefix: str) -> list[str]:
+    def suppositions(
+        self, labels: dict[Statement, str], wanted: Collection[Statement], prefix: str
+    ) -> list[str]:
         """What is left, as blocks. A displayed hypothesis that is `wanted` gets an entry in `labels`."""
         writer = self.writer
         short = [h for h in self.pending if writer.is_short(unfold(h)[1].relations)]
         blocks = []
         if short:
-            scalars = [r for h in short if isinstance(h, Clause) and is_plain(h) and not samples(h) for r in h.relations]
+            scalars = [
+                r
+                for h in short
+                if isinstance(h, Clause) and is_plain(h) and not samples(h)
+                for r in h.relations
+            ]
             parts = [self.inline(h) for h in short if not is_plain(h) or samples(h)]
             parts = [writer.relations(scalars)] * bool(scalars) + parts
             blocks.append(f"Suppose that {listed([parts[0], *(f'that {part}' for part in parts[1:])])}.")
@@ -190,7 +218,9 @@ class Setting:
 
     def inline(self, hypothesis: Statement) -> str:
         scope, clause = self.writer.scope(hypothesis)
-        return " ".join(filter(None, [self.writer.relations(clause.relations), scope, self._everywhere(hypothesis)]))
+        return " ".join(
+            filter(None, [self.writer.relations(clause.relations), scope, self._everywhere(hypothesis)])
+        )
 
     def _everywhere(self, hypothesis: Statement) -> str:
         """A hypothesis about a sample is a promise about all samples, not a condition to look at afterwards."""
@@ -208,7 +238,11 @@ def _let(declarations: Sequence[tuple[str, str]]) -> str:
 def _coordinate_classes(parts: Iterable[object]) -> set[object]:
     found = set()
     for part in parts:
-        if isinstance(part, Binder) and isinstance(part.sort, Member) and not (isinstance(part, Total) and part.body == ONE):
+        if (
+            isinstance(part, Binder)
+            and isinstance(part.sort, Member)
+            and not (isinstance(part, Total) and part.body == ONE)
+        ):
             values = (p for p in subparts(part.body) if isinstance(p, Value) and is_vector(p.function))
             depth_zero = not any(isinstance(p, Binder) for p in subparts(part.body))
             if depth_zero and any(getattr(value.args[-1], "index", None) == 0 for value in values):
@@ -221,7 +255,10 @@ def declarations(writer: Writer, hypotheses: Iterable[Statement]) -> list[str]:
     relations = [r for h in hypotheses if isinstance(h, Clause) and is_plain(h) for r in h.relations]
     integers = [r.left for r in relations if r == whole(r.left) and isinstance(r.left, Variable)]
     facts = [r for r in relations if r != whole(r.left) and r.left != r.right]
-    lines = [f"assume {writer.printer.latex(r.left, Style.INLINE)} {SIGNS[r.sign]} {writer.printer.latex(r.right, Style.INLINE)}" for r in facts]
+    lines = [
+        f"assume {writer.printer.latex(r.left, Style.INLINE)} {SIGNS[r.sign]} {writer.printer.latex(r.right, Style.INLINE)}"
+        for r in facts
+    ]
     short = [line.removeprefix("assume ") for line in lines if len(line) < 30]
     lines = [f"assume {', '.join(short)}"] * bool(short) + [line for line in lines if len(line) >= 30]
     lines += [f"integer {', '.join(map(writer.printer.name, integers))}"] * bool(integers)

@@ -41,13 +41,17 @@ class Layout:
     notes: tuple[tuple[str, str], ...] = ()
 
 
-def lay_out(left: str, links: Sequence[Link], room: float, *, side_reasons: bool = True, flush: bool = False) -> Layout:
+def lay_out(
+    left: str, links: Sequence[Link], room: float, *, side_reasons: bool = True, flush: bool = False
+) -> Layout:
     """The chain within `room` points. Reasons stand beside their lines if they fit there.
 
     With `flush` the alignment point is at the left margin, so that unlike chains can share a display.
     """
     if flush:
-        lines = break_line(" ".join([left, *(f"{link.sign} {link.right}" for link in links)]), room - 2 * _INDENT)
+        lines = break_line(
+            " ".join([left, *(f"{link.sign} {link.right}" for link in links)]), room - 2 * _INDENT
+        )
         return Layout(tuple(Row("", r"\qquad " * bool(i) + line) for i, line in enumerate(lines)))
     reasons = max((_reason_width(link.reason) + _GAP for link in links if link.reason), default=0.0)
     widest = max((width(link.right) + _SIGN for link in links), default=0.0)

@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from symbound.errors import InputError
 from symbound.export.escape import latex_text, markdown_text
 from symbound.export.layout import Row
 from symbound.export.notation import Notation
@@ -73,7 +74,10 @@ class Markup(ABC):
     def proof(self, body: str) -> str: ...
 
     @abstractmethod
-    def document(self, title: str, body: str) -> str: ...
+    def algorithm(self, environment: str) -> str: ...
+
+    @abstractmethod
+    def document(self, body: str) -> str: ...
 
 
 class Latex(Markup):
@@ -126,7 +130,7 @@ class Latex(Markup):
 
     def items(self, items: Iterable[str]) -> str:
         lines = (_wrapped(rf"\item {item}", "  ") for item in items)
-        return "\n".join([r"\begin{itemize}", *lines, r"\end{itemize}"])
+        return "\n".join([r"\begin{itemize}\setlength{\itemsep}{0pt}", *lines, r"\end{itemize}"])
 
     def section(self, title: str) -> str:
         return rf"\section*{{{title}}}"
@@ -138,7 +142,10 @@ class Latex(Markup):
     def proof(self, body: str) -> str:
         return f"\\begin{{proof}}\n{body}\n\\end{{proof}}"
 
-    def document(self, title: str, body: str) -> str:
+    def algorithm(self, environment: str) -> str:
+        return f"{self.comment('Needs the package algpseudocode.')}\n{environment}"
+
+    def document(self, body: str) -> str:
         kinds = [kind for kind in _ENVIRONMENTS if rf"\begin{{{kind}}}" in body]
         lines = [
             r"\documentclass{article}",
@@ -146,7 +153,6 @@ class Latex(Markup):
             *([r"\usepackage{algpseudocode}"] if r"\begin{algorithmic}" in body else []),
             rf"\usepackage[textwidth={self.width:g}pt,vmargin=1.1in]{{geometry}}",
             r"\setlength{\emergencystretch}{3em}",
-            r"\allowdisplaybreaks",
             *(
                 _ENVIRONMENTS[kind]
                 for kind in _ENVIRONMENTS
@@ -154,10 +160,8 @@ class Latex(Markup):
             ),
             # \def, so that an author's macro may take a name that LaTeX already has, such as \P.
             *(rf"\def\{name}{{{{{latex}}}}}" for name, latex in self.notation.macros.items()),
-            *([rf"\title{{{latex_text(title)}}}", r"\author{}", r"\date{}"] if title else []),
             "",
             r"\begin{document}",
-            *([r"\maketitle"] if title else []),
         ]
         return "\n".join([*lines, "", body, "", r"\end{document}"])
 
@@ -179,7 +183,7 @@ def _aligned(row: Row) -> str:
 
 def _wrapped(text: str, indent: str = "") -> str:
     """Lines of source that an editor shows whole. A formula stays on one line."""
-    kept = re.sub(r"(?<!\\)\$.*?(?<!\\)\$", lambda math: math[0].replace(" ", "\0"), text)
+    kept = re.sub(r"\\ |(?<!\\)\$.*?(?<!\\)\$", lambda math: math[0].replace(" ", "\0"), text)
     lines = textwrap.fill(
         kept, _SOURCE_WIDTH, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
     )
@@ -250,5 +254,8 @@ class Markdown(Markup):
     def proof(self, body: str) -> str:
         return f"*Proof.* {body}" + ("\n\n∎" if body.endswith("$$") else " ∎")
 
-    def document(self, title: str, body: str) -> str:
-        return f"# {markdown_text(title)}\n\n{body}" if title else body
+    def algorithm(self, environment: str) -> str:
+        raise InputError("Markdown has no pseudo-code. Use LaTeX, or --python for the routine itself.")
+
+    def document(self, body: str) -> str:
+        return body

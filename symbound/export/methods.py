@@ -44,7 +44,11 @@ def method(writer: Writer, theorem: Theorem) -> str:
     """The phrase for the step that ends in the theorem; nothing for plain algebra."""
     step = theorem.step
     assert step is not None
-    return _authors(writer, step.reason) if step.reason else _NAMES.get(step.rule) or _described(writer, theorem, step)
+    return (
+        _authors(writer, step.reason)
+        if step.reason
+        else _NAMES.get(step.rule) or _described(writer, theorem, step)
+    )
 
 
 def _authors(writer: Writer, reason: str) -> str:
@@ -77,11 +81,15 @@ def _described(writer: Writer, theorem: Theorem, step: Step) -> str:
         case "union_bound":
             return f"a union bound over {subject}" if subject else "a union bound"
         case "ghost_sample":
-            return f"Jensen's inequality, with an independent copy {writer.name(details['ghost'])} of the sample"
+            return (
+                f"Jensen's inequality, with an independent copy {writer.name(details['ghost'])} of the sample"
+            )
         case "swap_signs":
             return "exchanging each point with its copy at random"
         case "duality":
-            return writer.markup.text("Hölder's inequality" if details.get("p") == 1 else "the Cauchy–Schwarz inequality")
+            return writer.markup.text(
+                "Hölder's inequality" if details.get("p") == 1 else "the Cauchy–Schwarz inequality"
+            )
         case "in_range":
             return f"the range {writer.relations(unfold(theorem.statement)[1].relations)}"
         case "upper_bound":
@@ -125,5 +133,9 @@ def _instance(writer: Writer, step: Step) -> str:
         is_equation = isinstance(new, Expr) and old.name not in {symbol.name for symbol in symbols(new)}
         old = old(*arguments) if arguments else old
         if old != new:
-            parts.append(_equation(writer, old, new) if is_equation else f"{writer.name(new)} in place of {writer.name(old)}")
+            parts.append(
+                _equation(writer, old, new)
+                if is_equation
+                else f"{writer.name(new)} in place of {writer.name(old)}"
+            )
     return "taking " + listed(parts) if parts else ""

@@ -66,7 +66,9 @@ class Outline:
         # A stack, since a user's proof may be longer than Python's recursion allows.
         pending = [self._move(theorem)] if self._is_derived(theorem) else []
         while pending:
-            needed = next((p for p in self._order(pending[-1]) if self.is_shown(p) and p not in self._done), None)
+            needed = next(
+                (p for p in self._order(pending[-1]) if self.is_shown(p) and p not in self._done), None
+            )
             if needed is None:
                 self._add(pending.pop())
             else:
@@ -81,9 +83,12 @@ class Outline:
 
     def _through(self, theorem: Theorem) -> Theorem:
         """Putting "for all" before a sure fact, or taking it away again, tells a reader nothing."""
-        while theorem is not self.theorem and self._is_derived(theorem) and (step := theorem.step) is not None:
+        while (
+            theorem is not self.theorem and self._is_derived(theorem) and (step := theorem.step) is not None
+        ):
             is_renaming = step.rule == "specialize" and all(
-                getattr(value, "is_variable", False) for value in step.details.get("values", ())  # type: ignore[attr-defined]
+                getattr(value, "is_variable", False)
+                for value in step.details.get("values", ())  # type: ignore[attr-defined]
             )
             if theorem.failure is not None or step.computed != theorem.statement or len(step.premises) > 1:
                 break
@@ -105,7 +110,12 @@ class Outline:
         move.is_repeat = self._repeats(theorem)
         inner = move.premises[0] if move.premises else None
         while inner and move.step.rule in OPERATIONS and self._is_private(inner) and len(move.folded) < 2:
-            if inner.step is None or inner.step.rule not in OPERATIONS or inner.step.reason or not inner.step.premises:
+            if (
+                inner.step is None
+                or inner.step.rule not in OPERATIONS
+                or inner.step.reason
+                or not inner.step.premises
+            ):
                 break
             move.folded.insert(0, inner)
             move.premises[:1] = self._premises(inner)
@@ -210,7 +220,9 @@ def _could_be_tight(subject: Expr, condition: SideCondition) -> bool:
         facts = [fact for fact in claim.assumptions if name in walk(fact)]
         limits = [fact for fact in facts if not (term == subject and _is_lower_bound(fact, name))]
         rights = [relation.right for relation in (*limits, *claim.relations)]
-        is_the_premise = len(limits) == 1 and limits[0].left == claim.relations[0].left and limits[0].sign == "<="
+        is_the_premise = (
+            len(limits) == 1 and limits[0].left == claim.relations[0].left and limits[0].sign == "<="
+        )
         if is_the_premise and not any(name in walk(right) for right in rights):
             return True
     return False
@@ -218,5 +230,6 @@ def _could_be_tight(subject: Expr, condition: SideCondition) -> bool:
 
 def _is_lower_bound(fact: Relation, name: Variable) -> bool:
     return any(
-        r.left == name and r.sign in (">", ">=") and name not in walk(r.right) for r in (fact, fact.mirrored())
+        r.left == name and r.sign in (">", ">=") and name not in walk(r.right)
+        for r in (fact, fact.mirrored())
     )

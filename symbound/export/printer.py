@@ -88,7 +88,9 @@ class Printer:
     def _sum(self, left: Expr, sign: str, right: Expr, style: Style) -> Piece:
         # A sum of differences keeps its brackets: they show what was added and subtracted.
         grouped = sign == "+" and _is_difference(right)
-        first = self.at_least(Level.SLASH if grouped and _is_difference(left) else Level.SUM, left, style).text
+        first = self.at_least(
+            Level.SLASH if grouped and _is_difference(left) else Level.SUM, left, style
+        ).text
         second = self.at_least(Level.SUM if sign == "+" and not grouped else Level.SLASH, right, style).text
         if second.startswith("-"):
             sign, second = "-", second[1:]

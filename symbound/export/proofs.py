@@ -52,7 +52,9 @@ class Narrator:
         for passage in passages:
             if self._is_plain_union(passage):
                 self.numbers.pop(passage.theorem, None)
-                self.numbers.update(dict.fromkeys(filter(self.outline.is_shown, passage.moves[0].premises), ""))
+                self.numbers.update(
+                    dict.fromkeys(filter(self.outline.is_shown, passage.moves[0].premises), "")
+                )
         numbered = [passage.theorem for passage in passages if passage.theorem in self.numbers]
         self.numbers = {theorem: f"{self.prefix}:{index}" for index, theorem in enumerate(numbered, 1)}
 
@@ -74,7 +76,9 @@ class Narrator:
         is_used_at_once = len(users) == 1 and passages.index(users[0]) == passages.index(passage) + 1
         is_join = move.step.rule == "union_bound" and move.step.details.get("over") is None
         is_as_stated = move.step.computed == move.theorem.statement and len(move.premises) > 1
-        return is_join and is_as_stated and is_used_at_once and all(p.failure is not None for p in move.premises)
+        return (
+            is_join and is_as_stated and is_used_at_once and all(p.failure is not None for p in move.premises)
+        )
 
     def _passage(self, passage: Passage, previous: Theorem | None, *, is_first: bool) -> list[str]:
         first, theorem = passage.moves[0], passage.theorem
@@ -95,7 +99,11 @@ class Narrator:
             return "In the same way,"
         others = [premise for premise in move.premises if premise is not previous]
         rule, how = move.step.rule, self._how(move)
-        if rule in ("instantiate", "specialize") and move.premises[0] is not previous and not move.step.reason:
+        if (
+            rule in ("instantiate", "specialize")
+            and move.premises[0] is not previous
+            and not move.step.reason
+        ):
             source, *facts = self._references(others) or [""]
             applies = f", which applies by {listed(facts)}," if facts else ""
             values = f" with {how.removeprefix('taking ')}" if how else ""
@@ -108,7 +116,11 @@ class Narrator:
         if is_action(how):
             if previous is None and sources and rule not in ("derive", "relax", "termwise", "invert"):
                 how = f"{how} in {sources.pop(0)}"
-            return f"{capitalised(how)} and using {listed(sources)}, we obtain" if sources else f"{capitalised(how)} {next(self._gives)}"
+            return (
+                f"{capitalised(how)} and using {listed(sources)}, we obtain"
+                if sources
+                else f"{capitalised(how)} {next(self._gives)}"
+            )
         if previous is None:
             if how or sources:
                 return f"By {listed(filter(None, [how, *sources]))},"
@@ -157,9 +169,18 @@ class Narrator:
         known = self.theorem.symbols.union(*(premise.symbols for premise in shown))
         granted = {h for own in (self.theorem, *shown) for h in own.hypotheses}
         pending = [hypothesis for hypothesis in theorem.hypotheses if hypothesis not in granted]
-        own = in_order((theorem.statement, theorem.failure, *(move.theorem.statement for move in passage.moves)))
-        new = [s for s in own if s not in known and (isinstance(s, Variable) or (isinstance(s, Member | Point) and s.is_variable))]
-        ranges = {s: text for s in new if isinstance(s, Variable) and (text := take_range(writer, s, pending))}
+        own = in_order(
+            (theorem.statement, theorem.failure, *(move.theorem.statement for move in passage.moves))
+        )
+        new = [
+            s
+            for s in own
+            if s not in known
+            and (isinstance(s, Variable) or (isinstance(s, Member | Point) and s.is_variable))
+        ]
+        ranges = {
+            s: text for s in new if isinstance(s, Variable) and (text := take_range(writer, s, pending))
+        }
         every = "any fixed" if theorem.failure is not None else "any"
         others = [symbol for symbol in new if symbol not in ranges]
         parts = [writer.variables(others, every)] * bool(others) + [f"any {text}" for text in ranges.values()]
@@ -180,7 +201,10 @@ class Narrator:
         if theorem.failure is not None and tail is None:
             qualifiers.append(writer.probability(theorem.failure))
         qualifiers += [scope] * bool(scope)
-        options: dict[str, Any] = {"label": self.numbers.get(theorem, ""), "ends_proof": theorem is self.theorem}
+        options: dict[str, Any] = {
+            "label": self.numbers.get(theorem, ""),
+            "ends_proof": theorem is self.theorem,
+        }
         is_minor = theorem.failure is None and len(passage.moves) == 1 and not any(options.values())
         if is_minor and writer.is_short(relations):
             return [f"{lead or 'We have'} {writer.relations(relations)}{self._after(qualifiers)}."]
@@ -189,15 +213,28 @@ class Narrator:
         elif len(passage.moves) == 1:
             shown = writer.display_relations(relations, ".", **options)
         else:
-            links = [*writer.links(relations), *(link for move in passage.moves[1:] for link in self._links(move))]
+            links = [
+                *writer.links(relations),
+                *(link for move in passage.moves[1:] for link in self._links(move)),
+            ]
             shown = writer.display([(writer.printer.latex(relations[0].left), links)], ".", **options)
         return [_opening(lead, qualifiers), *shown]
 
     def _relations(self, move: Move, clause: Clause | None = None) -> Sequence[Relation]:
         relations = (clause or unfold(move.theorem.statement)[1]).relations
-        if move.step.rule not in _SUBSTITUTING or move.step.computed != move.theorem.statement or move.theorem is self.theorem:
+        if (
+            move.step.rule not in _SUBSTITUTING
+            or move.step.computed != move.theorem.statement
+            or move.theorem is self.theorem
+        ):
             return relations
-        positive = [r.left for h in move.theorem.hypotheses if isinstance(h, Clause) and not h.given for r in h.relations if r in (r.left > 0, r.left >= 1)]
+        positive = [
+            r.left
+            for h in move.theorem.hypotheses
+            if isinstance(h, Clause) and not h.given
+            for r in h.relations
+            if r in (r.left > 0, r.left >= 1)
+        ]
         return [Relation(r.left, r.sign, tidy(r.right, positive=positive)) for r in relations]
 
     def _links(self, move: Move) -> Iterator[Link]:
@@ -210,7 +247,14 @@ class Narrator:
         """A chain that starts from an earlier bound and puts the other premises into it."""
         assert passage.source is not None
         (source, relation), first, writer = passage.source, passage.moves[0], self.writer
-        joined = next((p.moves[0].premises for p in self.outline.passages if p.theorem is source and self._is_plain_union(p)), None)
+        joined = next(
+            (
+                p.moves[0].premises
+                for p in self.outline.passages
+                if p.theorem is source and self._is_plain_union(p)
+            ),
+            None,
+        )
         origin, *others = [*(joined or [source]), *first.premises[1:]]
         reason = self._reference(origin)
         links = [Link(SIGNS[relation.sign], writer.printer.latex(relation.right), reason and f"by {reason}")]
@@ -222,7 +266,10 @@ class Narrator:
         else:
             chance = [] if failure is None else [writer.probability(failure)]
             opening = _opening("Altogether," if previous else "Now,", [*self._qualifiers(passage), *chance])
-        options: dict[str, Any] = {"label": self.numbers.get(passage.theorem, ""), "ends_proof": passage.theorem is self.theorem}
+        options: dict[str, Any] = {
+            "label": self.numbers.get(passage.theorem, ""),
+            "ends_proof": passage.theorem is self.theorem,
+        }
         return [opening, *writer.display([(writer.printer.latex(relation.left), links)], ".", **options)]
 
 

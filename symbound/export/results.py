@@ -33,19 +33,32 @@ class Written:
 def write_assumption(markup: Markup, heading: Heading, citation: Citation) -> Written:
     scope = symbols((citation.statement, citation.failure, citation.hypotheses))
     writer = Writer(markup, TermPrinter(markup.notation, scope))
-    setting = Setting(writer, (citation.statement, citation.failure), [p for h in citation.hypotheses for p in conjuncts(h)])
+    setting = Setting(
+        writer, (citation.statement, citation.failure), [p for h in citation.hypotheses for p in conjuncts(h)]
+    )
     blocks = _statement(setting, {}, (), heading.name, [])
-    return Written(markup.statement(heading, markup.paragraph([*_functions(writer), *blocks])), writer.printer)
+    return Written(
+        markup.statement(heading, markup.paragraph([*_functions(writer), *blocks])), writer.printer
+    )
 
 
-def write_theorem(markup: Markup, heading: Heading, theorem: Theorem, cite: Cite, granted: list[str], *, proof: bool) -> Written:
+def write_theorem(
+    markup: Markup, heading: Heading, theorem: Theorem, cite: Cite, granted: list[str], *, proof: bool
+) -> Written:
     """`granted` are the references to the cited facts that it rests on."""
-    steps = [step for step in steps_to(theorem) if step is theorem or not step.heading] if proof else [theorem]
+    steps = (
+        [step for step in steps_to(theorem) if step is theorem or not step.heading] if proof else [theorem]
+    )
     writer = Writer(markup, TermPrinter(markup.notation, chain.from_iterable(step.symbols for step in steps)))
     setting = Setting(writer, (theorem.statement, theorem.failure), theorem.hypotheses)
     abbreviate(writer, theorem)
     labels: dict[Statement, str] = {}
-    wanted = {part for step in steps if step.step and step.step.rule == "assume" for part in conjuncts(step.statement)}
+    wanted = {
+        part
+        for step in steps
+        if step.step and step.step.rule == "assume"
+        for part in conjuncts(step.statement)
+    }
     blocks = _statement(setting, labels, wanted, heading.name, granted)
     blocks += _families(writer, 0, "Here")
     parts = []
@@ -71,13 +84,21 @@ def _families(writer: Writer, start: int, lead: str) -> Iterator[str]:
     for family, function in list(writer.printer.families.items())[start:]:
         member, inner = family.open()
         point, body = inner.open()
-        equations.append(writer.markup.math(f"{writer.printer.latex(function(member, point))} := {writer.printer.latex(body, Style.INLINE)}"))
+        equations.append(
+            writer.markup.math(
+                f"{writer.printer.latex(function(member, point))} := {writer.printer.latex(body, Style.INLINE)}"
+            )
+        )
     if equations:
         yield f"{lead} {listed(equations)}."
 
 
 def _statement(
-    setting: Setting, labels: dict[Statement, str], wanted: Collection[Statement], name: str, granted: list[str]
+    setting: Setting,
+    labels: dict[Statement, str],
+    wanted: Collection[Statement],
+    name: str,
+    granted: list[str],
 ) -> list[str]:
     writer, (statement, failure) = setting.writer, setting.conclusion
     confidence = _confidence(setting)
@@ -91,7 +112,11 @@ def _statement(
         qualifiers.append("on every sample")
     qualifiers += [scope] * bool(scope)
     opening = ", ".join(["then"] * bool(blocks) + qualifiers) + "," * bool(qualifiers)
-    formulas = [tail] if tail else [(_subject(writer, own[0].left), writer.links(own)) for own in chains(clause.relations)]
+    formulas = (
+        [tail]
+        if tail
+        else [(_subject(writer, own[0].left), writer.links(own)) for own in chains(clause.relations)]
+    )
     return [*blocks, capitalised(opening) or "We have", *writer.display(formulas, ".")]
 
 

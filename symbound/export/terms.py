@@ -82,7 +82,9 @@ class TermPrinter(Printer):
 
     def letter(self, kind: str, name: str, default: str | None = None) -> str:
         """The symbol of something that is not a parameter. Beside a parameter C, the class is class_C."""
-        return self.symbols.symbol(f"{kind}_{name}" if name in self._parameters else name, default or typeset_name(name))
+        return self.symbols.symbol(
+            f"{kind}_{name}" if name in self._parameters else name, default or typeset_name(name)
+        )
 
     def name(self, symbol: Any) -> str:
         if isinstance(symbol, Expr):
@@ -93,7 +95,9 @@ class TermPrinter(Printer):
         if symbol in self._indexed:
             return self._at_point("z", symbol)
         stem = symbol.name.rstrip("'")
-        default = rf"\mathcal{{{stem}}}" if isinstance(symbol, Class) and re.fullmatch("[A-Z]", stem) else None
+        default = (
+            rf"\mathcal{{{stem}}}" if isinstance(symbol, Class) and re.fullmatch("[A-Z]", stem) else None
+        )
         text = self.letter(type(symbol).__name__.lower(), stem, r"\ell" if stem == "loss" else default)
         text = _primed(text, symbol.name[len(stem) :])
         args = getattr(symbol, "args", ())
@@ -144,7 +148,10 @@ class TermPrinter(Printer):
             case Value():
                 return Piece(self._value(expr, style))
             case Indicator(relation):
-                return Piece(r"\mathbf{1}" + self.fenced(r"\{", self.latex(relation, style), r"\}", style), Level.FACTOR)
+                return Piece(
+                    r"\mathbf{1}" + self.fenced(r"\{", self.latex(relation, style), r"\}", style),
+                    Level.FACTOR,
+                )
             case Divergence(posterior):
                 pair = rf"{self.name(posterior)} \,\|\, {self.name(posterior.prior)}"
                 return Piece(f"{self.symbols.operator('KL')}({pair})")
@@ -174,17 +181,26 @@ class TermPrinter(Printer):
         """The symbol of a definition. The author's own symbol for a complexity has its subscript already."""
         usual = "S" if "_S" in name else "n" if name.startswith("Rad") else ""
         if name in self.symbols.notation.symbols or not usual:
-            return subscripted(self.letter("term", name, _DEFINED[name]), "" if subscript == usual else subscript)
-        self.letter("term", name, subscripted(_DEFINED[name], self.symbols.notation.symbols.get(usual, usual)))
+            return subscripted(
+                self.letter("term", name, _DEFINED[name]), "" if subscript == usual else subscript
+            )
+        self.letter(
+            "term", name, subscripted(_DEFINED[name], self.symbols.notation.symbols.get(usual, usual))
+        )
         return subscripted(_DEFINED[name], subscript)
 
     def _defined(self, defined: Defined, style: Style) -> str:
         name, member, sample = defined.name, defined.member, defined.sample
         assert member is not None
-        subscript = "" if sample is None else self.name(sample.size if name in ("Rad", "Rad_plain") else sample)
+        subscript = (
+            "" if sample is None else self.name(sample.size if name in ("Rad", "Rad_plain") else sample)
+        )
         if not name.startswith("Rad") and sample is not None and sample.name == "S":
             subscript = ""
-        elif name in self.symbols.notation.symbols and str(sample.size if "_S" not in name else sample) in ("S", "n"):  # type: ignore[union-attr]
+        elif name in self.symbols.notation.symbols and str(sample.size if "_S" not in name else sample) in (
+            "S",
+            "n",
+        ):  # type: ignore[union-attr]
             subscript = ""
         head = self.head(name, subscript)
         self.used.add(name)
@@ -244,7 +260,10 @@ class TermPrinter(Printer):
         depth = len(self._indexed)
         index = self.letter("index", free[depth] if depth < len(free) else f"i{depth}")
         sample = mean.sample.name
-        with self.indexing(point, f"{sample[1:]} {index}" if sample.rstrip("'") == "S" else f"{self.name(mean.sample)},{index}"):
+        with self.indexing(
+            point,
+            f"{sample[1:]} {index}" if sample.rstrip("'") == "S" else f"{self.name(mean.sample)},{index}",
+        ):
             sign = subscripted(self.name(mean.signs), index) + " " if mean.signs else ""
             upper = script("^", self.name(mean.sample.size))
             return self._operator(r"\sum", f"{index}=1", body, style, upper, sign)
@@ -255,14 +274,18 @@ class TermPrinter(Printer):
         yield
         del self._indexed[point]
 
-    def _operator(self, name: str, below: str, body: Expr, style: Style, above: str = "", factor: str = "") -> Piece:
+    def _operator(
+        self, name: str, below: str, body: Expr, style: Style, above: str = "", factor: str = ""
+    ) -> Piece:
         inside = self.at_least(Level.PRODUCT, body, style).text
         text = f"{name}_{{{below}}}{above} {factor}{inside}"
         return Piece(text, Level.PRODUCT, self.fenced("(", text, ")", style))
 
     def _expectation(self, term: Expectation, style: Style) -> Piece:
         drawn, body = [], term
-        while isinstance(body, Expectation) and (body is term or not (body.law or term.law or recognise(body))):
+        while isinstance(body, Expectation) and (
+            body is term or not (body.law or term.law or recognise(body))
+        ):
             law = body.law
             variable, body = body.open(term, tuple(variable for variable, _ in drawn))
             drawn.append((variable, law))
@@ -270,7 +293,10 @@ class TermPrinter(Printer):
         if isinstance(body, Indicator):
             event = self.fenced("(", self.latex(body.relation, style), ")", style)
             return Piece(self.symbols.operator("P") + below + event)
-        return Piece(self.symbols.operator("E") + below + self.fenced("[", self.latex(body, style), "]", style), Level.FACTOR)
+        return Piece(
+            self.symbols.operator("E") + below + self.fenced("[", self.latex(body, style), "]", style),
+            Level.FACTOR,
+        )
 
     def _drawn(self, variable: Any, law: Any) -> str:
         if law is not None:

@@ -33,7 +33,11 @@ def chains(relations: Sequence[Relation]) -> list[list[Relation]]:
     """0 ≤ a and a ≤ 1 are one chain."""
     found: list[list[Relation]] = []
     for relation in relations:
-        if found and found[-1][-1].right == relation.left and found[-1][-1].sign[0] == relation.sign[0] in "<>":
+        if (
+            found
+            and found[-1][-1].right == relation.left
+            and found[-1][-1].sign[0] == relation.sign[0] in "<>"
+        ):
             found[-1].append(relation)
         else:
             found.append([relation])
@@ -108,19 +112,29 @@ class Writer:
 
     def tail(self, statement: Statement, failure: Expr | None) -> tuple[str, list[Link]] | None:
         """P(X > t) ≤ p, for a bound whose probability of failure is more than a share of δ."""
-        is_tail = failure is not None and any(isinstance(n, Apply) and n.op in ("exp", "**") for n in walk(failure))
+        is_tail = failure is not None and any(
+            isinstance(n, Apply) and n.op in ("exp", "**") for n in walk(failure)
+        )
         if failure is None or not is_tail or not isinstance(statement, Clause) or statement.given:
             return None
         if len(statement.relations) > 1:
             return None
-        event = self.printer.fenced("(", self.printer.latex(statement.relations[0].negated()), ")", Style.DISPLAY)
+        event = self.printer.fenced(
+            "(", self.printer.latex(statement.relations[0].negated()), ")", Style.DISPLAY
+        )
         return self.printer.symbols.operator("P") + event, [Link(r"\le", self.printer.latex(failure))]
 
     def links(self, chain: Sequence[Relation]) -> list[Link]:
         return [Link(SIGNS[relation.sign], self.printer.latex(relation.right)) for relation in chain]
 
     def display(
-        self, formulas: Sequence[tuple[str, Sequence[Link]]], end: str, *, label: str = "", ends_proof: bool = False, side_by_side: bool = False
+        self,
+        formulas: Sequence[tuple[str, Sequence[Link]]],
+        end: str,
+        *,
+        label: str = "",
+        ends_proof: bool = False,
+        side_by_side: bool = False,
     ) -> list[str]:
         """Blocks for one display of chains, then for the reasons that did not fit beside them."""
         room = self.markup.width - (_NUMBER_WIDTH if label or ends_proof else 8.0)
@@ -128,15 +142,26 @@ class Writer:
             line = r", \qquad ".join(f"{left} {link.sign} {link.right}" for left, (link,) in formulas) + end
             if width(line) <= room:
                 return [self.markup.display([Row("", line)])]
-        layouts = [lay_out(left, links, room, side_reasons=self.markup.side_reasons) for left, links in formulas]
+        layouts = [
+            lay_out(left, links, room, side_reasons=self.markup.side_reasons) for left, links in formulas
+        ]
         if len(layouts) > 1 and _aligned_width([row for layout in layouts for row in layout.rows]) > room:
             layouts = [lay_out(left, links, room, side_reasons=False, flush=True) for left, links in formulas]
-        notes = [f"({letter}) follows {_after_follows(reason)}" for layout in layouts for letter, reason in layout.notes]
+        notes = [
+            f"({letter}) follows {_after_follows(reason)}"
+            for layout in layouts
+            for letter, reason in layout.notes
+        ]
         rows: list[Row] = []
         for layout in layouts:
             mark = end if layout is layouts[-1] and not notes else ","
             *others, last = layout.rows
-            rows += [*others, Row(last.left, last.right, last.reason + mark) if last.reason else Row(last.left, last.right + mark)]
+            rows += [
+                *others,
+                Row(last.left, last.right, last.reason + mark)
+                if last.reason
+                else Row(last.left, last.right + mark),
+            ]
         shown = self.markup.display(rows, label=label, ends_proof=ends_proof and not notes)
         return [shown, f"where {listed(notes)}{end}"] if notes else [shown]
 

@@ -17,6 +17,7 @@ from typing import TypeAlias
 
 from symbound.errors import InputError
 from symbound.files import read_text
+from symbound.formula.parse import parse_name
 
 LIBRARIES = ("math", "numpy", "mpmath", "sympy", "scipy.special", "jax.numpy", "torch")
 
@@ -70,6 +71,12 @@ class Function:
                 module = self.meaning(owner, is_global=is_global)
                 return f"{module}.{attribute}" if isinstance(module, str) else None
         return None
+
+
+def plain_name(identifier: str) -> str:
+    """The variable that a Python name stands for: δ is delta, and lambda_ is lambda."""
+    name = identifier.rstrip("_") or identifier
+    return name if name.isascii() else parse_name(name)
 
 
 def function_in_file(path: Path, name: str) -> Function | None:

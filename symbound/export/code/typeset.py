@@ -14,21 +14,14 @@ from latexify import codegen, exceptions, transformers
 
 from symbound.errors import InputError
 from symbound.export.code.arithmetic import arithmetic
-from symbound.export.code.source import Function
+from symbound.export.code.source import Function, plain_name
 from symbound.export.escape import latex_text
 from symbound.export.notation import Symbols
 from symbound.export.pieces import Level, Piece, fence
 from symbound.export.printer import Printer, Style
 from symbound.formula.nodes import Expr, Variable
-from symbound.formula.parse import parse_name
 
 _LARGE_OPERATORS = ("sum", "fsum", "prod")
-
-
-def plain_name(identifier: str) -> str:
-    """The variable that a Python name stands for: δ is delta, and lambda_ is lambda."""
-    name = identifier.rstrip("_") or identifier
-    return name if name.isascii() else parse_name(name)
 
 
 def equations(function: Function, symbols: Symbols) -> list[tuple[str, str]] | None:
@@ -56,18 +49,20 @@ def pseudocode(function: Function, symbols: Symbols) -> str:
     """An `algorithmic` environment, for the algpseudocode package."""
     tree = transformers.AugAssignReplacer().visit(copy.deepcopy(function.tree))
     tree.args.args = [ast.arg(name) for name in function.parameters]
-    tree.body = _without_guards(tree.body) or [ast.Pass()]
+    tree.body = _without_guards(tree.body, keep_assertions=True) or [ast.Pass()]
     try:
         return str(_Algorithm(_Expressions(function, symbols, Style.DISPLAY), function.name).visit(tree))
     except exceptions.LatexifyError as error:
         raise InputError(f"latexify cannot typeset {function.name}: {error}") from error
 
 
-def _without_guards(body: Sequence[ast.stmt]) -> list[ast.stmt]:
+def _without_guards(body: Sequence[ast.stmt], *, keep_assertions: bool = False) -> list[ast.stmt]:
     """The statements that compute: no docstring, import, annotation, or check of the arguments."""
     kept: list[ast.stmt] = []
     for statement in body:
         match statement:
+            case ast.Assert() if keep_assertions:
+                kept.append(statement)
             case (
                 ast.Expr(ast.Constant())
                 | ast.Import()
@@ -174,6 +169,9 @@ class _Algorithm(codegen.AlgorithmicCodegen):  # type: ignore[misc]
         self._expression_codegen = expressions
         self._identifier_converter = self
         self.expressions, self.name = expressions, name
+
+    def visit_Assert(self, node: ast.Assert) -> str:
+        return str(self._add_indent(rf"\State \textbf{{require}} ${self.expressions.visit(node.test)}$"))
 
     def convert(self, name: str) -> tuple[str, bool]:
         if name == self.name:

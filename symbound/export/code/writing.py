@@ -4,10 +4,11 @@ import ast
 import keyword
 import re
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from symbound.errors import InputError
-from symbound.formula.nodes import Apply, Expr, Number, Variable, walk
+from symbound.formula.nodes import Apply, Expr, Number, Relation, Variable, variables
 
 _OPERATORS: Mapping[str, ast.operator] = {
     "+": ast.Add(),
@@ -32,29 +33,40 @@ _KL = '''def kl(q, p):
     return sum(a * math.log(a / b) for a, b in ((q, p), (1 - q, 1 - p)) if a > 0)'''
 
 
-def python_module(
-    name: str, parameters: Sequence[str], result: Expr, doc: str, steps: Mapping[str, Expr] | None = None
-) -> str:
-    """The source of a module with one function, which works out `steps` and returns `result`."""
-    steps = steps or {}
-    names = {plain: python_name(plain) for plain in (*parameters, *steps)}
-    if len(set(names.values())) < len(names):
-        raise InputError(f"Two of the names {', '.join(names)} would be the same in Python.")
-    body = [f"{names[step]} = {_code(value)}" for step, value in steps.items()] + [f"return {_code(result)}"]
-    wrapped = "\n\n".join(
-        textwrap.fill(part, 88) for part in doc.replace("\\", "\\\\").replace('"', "'").split("\n")
-    )
-    signature = f"def {python_name(name)}({', '.join(names[parameter] for parameter in parameters)}):"
-    inside = "\n".join([f'"""{wrapped}\n"""' if "\n" in wrapped else f'"""{wrapped}"""', *body])
-    parts = [f"{signature}\n{textwrap.indent(inside, '    ')}"]
-    used = {node.op for value in (*steps.values(), result) for node in walk(value) if isinstance(node, Apply)}
-    if "kl" in used:
-        parts.insert(0, _KL)
-    code = "\n".join([*body, *parts[:-1]])
-    imports = "\n\n".join(
-        f"import {module}" for module in ("math", "mpmath") if re.search(rf"\b{module}\.", code)
-    )
-    return "\n\n\n".join(filter(None, [imports, *parts])) + "\n"
+@dataclass(frozen=True)
+class Routine:
+    """A function that works out `steps` in order and returns `result`. It stops where a check fails."""
+
+    name: str
+    parameters: Sequence[str]
+    result: Expr
+    doc: Sequence[str]
+    steps: Mapping[str, Expr] = field(default_factory=dict)
+    checks: Sequence[Relation] = ()
+
+    def source(self) -> str:
+        """A module that holds the function."""
+        names = [python_name(name) for name in (*self.parameters, *self.steps)]
+        if len(set(names)) < len(names):
+            raise InputError(f"Two of the names {', '.join(self.parameters)} would be the same in Python.")
+        body = "\n".join(self._statements())
+        lines = [textwrap.fill(line.replace("\\", "\\\\").replace('"', "'"), 88) for line in self.doc]
+        doc = "\n".join([lines[0], "", *lines[1:], ""]) if lines[1:] else lines[0]
+        signature = f"def {python_name(self.name)}({', '.join(names[: len(self.parameters)])}):"
+        inside = textwrap.indent(f'"""{doc}"""\n{body}', "    ")
+        helper = _KL if re.search(r"\bkl\(", body) else ""
+        modules = [name for name in ("math", "mpmath") if re.search(rf"\b{name}\.", body + helper)]
+        imports = "\n\n".join(f"import {name}" for name in modules)
+        return "\n\n\n".join(filter(None, [imports, helper, f"{signature}\n{inside}"])) + "\n"
+
+    def _statements(self) -> Iterator[str]:
+        known, waiting = set(self.parameters), list(self.checks)
+        for name, value in (*self.steps.items(), (None, self.result)):
+            for check in [check for check in waiting if known.issuperset(variables(check))]:
+                waiting.remove(check)
+                yield f"assert {_code(check.left)} {check.sign} {_code(check.right)}"
+            yield f"return {_code(value)}" if name is None else f"{python_name(name)} = {_code(value)}"
+            known.add(name or "")
 
 
 def python_name(name: str) -> str:
