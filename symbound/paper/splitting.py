@@ -1,0 +1,208 @@
+"""Splits a display into chains of relations, and sets aside its side conditions and remarks."""
+
+import re
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from symbound.formula.tex import vocabulary as known
+from symbound.formula.tex.atoms import Atom, Atoms, Gap, Shape, letters_in, spell, split, split_at
+from symbound.formula.tex.brackets import ends_operand
+from symbound.formula.tex.letters import is_prose
+from symbound.formula.tex.statements import without_punctuation
+
+_JOINS = ("+", "-", "\\cdot", "/", "*", "\\pm", "\\wedge", "\\vee")
+_IMPLICATIONS = ("\\implies", "\\iff")
+_LOGIC = re.compile(r"\b(or|otherwise|else|implies|iff|then|s\.t|subject|such)\b")
+
+
+class Role(Enum):
+    CLAIM = auto()
+    CONDITION = auto()
+    REMARK = auto()
+
+
+@dataclass(eq=False)
+class Chain:
+    atoms: list[Atom] = field(default_factory=list)
+    role: Role = Role.CLAIM
+    is_guessed: bool = False
+    """A row without a sign was taken to continue a product."""
+
+    @property
+    def has_relation(self) -> bool:
+        return any(atom.is_among(known.RELATIONS) for atom in self.atoms)
+
+    @property
+    def is_complete(self) -> bool:
+        return self.has_relation and ends_operand(self.atoms[-1])
+
+    def sides_and_signs(self) -> tuple[list[list[Atom]], list[Atom]]:
+        sides, signs = split(self.atoms, lambda atom: atom.is_among(known.RELATIONS))
+        return [without_punctuation(side) for side in sides], signs
+
+
+@dataclass
+class Parts:
+    chains: list[Chain] = field(default_factory=list)
+    conditions: list[list[Atom]] = field(default_factory=list)
+    quantified: frozenset[str] = frozenset()
+    has_logic: bool = False
+    """An implication, an alternative or an "exists": its relations are not asserted."""
+
+
+def split_display(atoms: Atoms) -> Parts:
+    splitter = _Splitter()
+    for row in split_at(atoms, "\\\\"):
+        splitter.add_row(row)
+    parts = splitter.parts
+    for chain in splitter.chains:
+        if chain.role is Role.CLAIM:
+            parts.chains.append(chain)
+        elif chain.role is Role.CONDITION and chain.atoms:
+            parts.conditions.append(without_punctuation(chain.atoms))
+    return parts
+
+
+def _is_remark(atom: Atom) -> bool:
+    if atom.shape is Shape.WORD:
+        return is_prose(atom.text)
+    if not atom.is_bracket("(", "[") or not atom.inside:
+        return False
+    words = [part for part in atom.inside if part.shape is Shape.WORD]
+    return any(is_prose(word.text) for word in words) or (atom.gap is Gap.WIDE and atom.inside[0] in words)
+
+
+def _is_range(chain: Chain) -> bool:
+    """Such as x > 0 or i = 1, ..., n: symbols and numerals, and no arithmetic."""
+    sides, signs = chain.sides_and_signs()
+    return any(sign.is_sign("\\in") for sign in signs) or all(
+        sum(
+            atom.shape not in (Shape.SCRIPT, Shape.DIGIT) and not atom.is_sign("-", ".", "/") for atom in side
+        )
+        <= 1
+        for side in sides
+    )
+
+
+class _Splitter:
+    def __init__(self) -> None:
+        self.parts = Parts()
+        self.chains: list[Chain] = []
+        self.main: Chain | None = None
+        """The chain that a row which starts with a sign continues."""
+        self.was_closed = False
+
+    def start(self, role: Role = Role.CLAIM) -> Chain:
+        self.chains.append(Chain(role=role))
+        return self.chains[-1]
+
+    def continued(self, row: list[Atom]) -> Chain | None:
+        main, visible = self.main, [atom for atom in row if not atom.is_sign("&")]
+        first = visible[0]
+        if main is None or not main.atoms or _is_remark(first):
+            return None
+        if first.is_among(known.RELATIONS) or not (self.was_closed or ends_operand(main.atoms[-1])):
+            return main
+        indented = row[0].is_sign("&") or first.gap is Gap.WIDE
+        has_relation = any(atom.is_among(known.RELATIONS) for atom in visible)
+        if first.is_sign("-") and main.has_relation and has_relation:
+            main.is_guessed |= indented and not self.was_closed
+            return main if indented and not self.was_closed else None
+        if first.is_sign(*_JOINS):
+            return None if self.was_closed and first.is_sign("-") else main
+        if not (self.was_closed or has_relation) and indented and main.has_relation:
+            main.is_guessed = True
+            return main
+        return None
+
+    def add_row(self, row: list[Atom]) -> None:
+        if all(atom.is_sign("&", ",", ".", "\\dots") for atom in row):
+            self.main = None if any(atom.is_sign("\\dots") for atom in row) else self.main
+            return
+        chain = self.continued(row) or self.start()
+        claims, fresh, columns, closed = [chain], True, 0, False
+        for place, atom in enumerate(row):
+            if atom.is_sign("&"):
+                columns += 1
+                continue
+            if _is_remark(atom) or atom.is_sign("\\forall", "\\exists", ":", *_IMPLICATIONS):
+                chain = self.after_connective(chain, atom, row[place + 1 :])
+            elif (atom.is_sign(",", ";") and atom.size != "braced") or self.is_full_stop(row, place):
+                closed = True
+                chain = self.after_comma(chain, atom, row[place + 1 :])
+            else:
+                if not fresh and chain.atoms and self.is_break(chain, atom, columns):
+                    chain = self.start(
+                        Role.CLAIM if chain.role is Role.CLAIM or not chain.is_complete else chain.role
+                    )
+                chain.atoms.append(atom)
+                closed = closed and chain not in claims[:1]
+            if columns and atom.is_among(known.RELATIONS) and chain.role is Role.CLAIM and columns == 1:
+                claims.append(chain)
+            fresh, columns = False, 0
+        self.settle(claims, closed)
+
+    def settle(self, claims: list[Chain], closed: bool) -> None:
+        later = self.chains[
+            next(at for at in range(len(self.chains) - 1, -1, -1) if self.chains[at] is claims[0]) :
+        ]
+        stated = [chain for chain in later if chain.role is Role.CLAIM and chain.atoms]
+        for chain in stated[1:]:
+            aligned = any(chain is claim for claim in claims)
+            if not aligned and _is_range(chain) and stated[0].has_relation and not _is_range(stated[0]):
+                chain.role = Role.CONDITION
+        stated = [chain for chain in stated if chain.role is Role.CLAIM]
+        related = [chain for chain in stated if chain.has_relation]
+        if stated:
+            self.main = (
+                claims[1]
+                if len(claims) > 1
+                else (related or stated)[-1 if not related or len(related) == 1 else 0]
+            )
+            if len(claims) == 1 and len(related) > 1:
+                self.main = None
+        self.was_closed = closed
+
+    @staticmethod
+    def is_full_stop(row: list[Atom], place: int) -> bool:
+        return row[place].is_sign(".") and not (place + 1 < len(row) and row[place + 1].shape is Shape.DIGIT)
+
+    @staticmethod
+    def is_break(chain: Chain, atom: Atom, columns: int) -> bool:
+        if atom.is_among(known.RELATIONS):
+            return columns > 1 and chain.has_relation
+        apart = columns > 0 or atom.gap is Gap.WIDE
+        joins = atom.is_sign(*_JOINS) or atom.shape is Shape.SCRIPT
+        return apart and chain.is_complete and not (joins and columns < 2 - atom.is_sign("-"))
+
+    def after_comma(self, chain: Chain, comma: Atom, rest: list[Atom]) -> Chain:
+        following = next((atom for atom in rest if not atom.is_sign("&")), None)
+        if following is None or (following.is_among(known.RELATIONS) and not rest[0].is_sign("&")):
+            return chain
+        is_list = not chain.has_relation or following.is_sign("\\dots") or chain.atoms[-1].is_sign("\\dots")
+        if chain.atoms and is_list and comma.is_sign(","):
+            chain.atoms.append(comma)
+            return chain
+        stated = any(other.role is Role.CLAIM and other.has_relation for other in self.chains[-4:])
+        return self.start(chain.role if stated and chain.role is Role.CONDITION else Role.CLAIM)
+
+    def after_connective(self, chain: Chain, atom: Atom, rest: list[Atom]) -> Chain:
+        if atom.is_sign("\\forall", "\\exists") or "for all" in atom.text or "for every" in atom.text:
+            names = split(rest, lambda other: other.is_among(known.RELATIONS) or other.is_sign(":", ","))[0][
+                0
+            ]
+            self.parts.quantified |= letters_in(spell([a for a in names[:1] if a.shape is Shape.LETTER]))
+        if atom.shape is Shape.SIGN:
+            self.parts.has_logic |= atom.is_sign("\\exists", *_IMPLICATIONS)
+            return self.start(Role.CONDITION if atom.is_sign("\\forall", "\\exists") else Role.CLAIM)
+        if atom.shape is Shape.BRACKET:
+            runs, words = split(atom.inside, lambda part: part.shape is Shape.WORD)
+            formulas = [*runs, *(formula for word in words for formula in word.parts)]
+            self.parts.conditions += [run for run in formulas if Chain(run).has_relation]
+            return self.start(Role.REMARK)
+        self.parts.conditions += [formula for formula in atom.parts if Chain(formula).has_relation]
+        text = atom.text.lower()
+        self.parts.has_logic |= bool(_LOGIC.search(text))
+        if known.CONDITION_WORDS & {*re.findall(r"[a-z.]+", text)} or text.strip().startswith(("(", "[")):
+            return self.start(Role.CONDITION)
+        return self.start(chain.role if "and" in text and chain.role is Role.CONDITION else Role.CLAIM)
