@@ -15,6 +15,7 @@ from symbound.paper.report import (
     PaperReport,
     coverage,
     excerpt,
+    explanation,
     plural,
     printable,
     unchecked_reasons,
@@ -77,14 +78,10 @@ def _fields(step: PaperStep) -> dict[str, object]:
         ],
         "witness": dict(step.witness) or None,
         "category": step.category,
-        "reason": _reason(step) or None,
+        "reason": explanation(step) or None,
         "mends": list(step.mends),
         "comment": step.comment or None,
     }
-
-
-def _reason(step: PaperStep) -> str:
-    return ": ".join(filter(None, (step.category, step.reason)))
 
 
 def _headline(position: Position, label: str, message: str) -> str:
@@ -99,13 +96,11 @@ def _source(report: PaperReport, position: Position) -> list[str]:
 
 def _print_step(report: PaperReport, step: PaperStep) -> None:
     details = _source(report, step.position) if step.status in FLAGGED else []
-    if step.witness:
-        details.append("at: " + ", ".join(f"{name} = {value}" for name, value in step.witness.items()))
     details += [f"given: {premise}" for premise in step.premises]
     details += [f"mend: {mend}" for mend in step.mends]
     if step.comment:
         details += ["if these ranges are meant, paste above the display:", f"  {step.comment}"]
-    typer.echo(_message(_headline(step.position, step.status, _reason(step)), details))
+    typer.echo(_message(_headline(step.position, step.status, explanation(step)), details))
 
 
 def _print_problem(report: PaperReport, problem: Problem) -> None:

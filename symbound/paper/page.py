@@ -14,6 +14,7 @@ from symbound.paper.report import (
     PaperReport,
     coverage,
     excerpt,
+    explanation,
     printable,
     unchecked_reasons,
 )
@@ -119,12 +120,8 @@ def _step(report: PaperReport, step: PaperStep, anchor: str, *, continued: bool)
         f'<div class="formula"><span class="left">{mathml(step.left)}</span><wbr>'
         f'<span class="relation">{mathml(step.relation)}</span>{mathml(step.right)}</div>'
     ]
-    if step.category or step.reason:
-        category = f"<b>{step.category.capitalize()}.</b> " if step.category else ""
-        body.append(_note(category + _sentence(step.reason)))
-    if step.witness:
-        values = (f"{_latex(name)} = {_text(value)}" for name, value in step.witness.items())
-        body.append(_note(f"<b>At</b> {', '.join(values)}"))
+    if reason := explanation(step):
+        body.append(_note(_sentence(reason)))
     body += map(_premise, step.premises)
     body += (_note(f"<b>Mend</b> {_sentence(mend)}") for mend in step.mends)
     if step.comment:

@@ -71,6 +71,13 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub(" ", text)
 
 
+def explanation(step: PaperStep) -> str:
+    """The step's reason, led by its category unless it names that already."""
+    if step.category is None or step.category in step.reason:
+        return step.reason
+    return f"{step.category.capitalize()}. {step.reason}".strip()
+
+
 def unchecked_reasons(steps: Iterable[PaperStep]) -> str:
     reasons = Counter(step.category for step in steps if step.status is Status.UNCHECKED)
     return ", ".join(f"{category}: {count}" for category, count in reasons.most_common())

@@ -34,10 +34,11 @@ def test_text_report(cli, paper):
     run = cli("check", paper(PAPER))
     assert run.code == 1
     assert "my paper.tex:3:6: proved\n" in run.out
-    assert "\n    Voilà: \\[ 3x \\le 2x \\]\n                 ^\n    at: x = " in run.out
+    assert "\n    Voilà: \\[ 3x \\le 2x \\]\n                 ^\n" in run.out
+    assert ":4:15: refuted: It fails at $x$ = " in run.out
     assert "(inline maths, my paper.tex:5:5)" in run.out
     assert "      % symbound: assume y" in run.out
-    assert run.out.index(":7:6: unchecked: skipped") < run.out.index(":4:15: refuted")
+    assert run.out.index(":7:6: unchecked: The author skipped") < run.out.index(":4:15: refuted")
     assert run.out.endswith("1 of 4 steps (25%) went unchecked, and may be right or wrong.\n")
 
 
