@@ -22,6 +22,7 @@ Form: TypeAlias = dict[Monomial, Fraction]
 _UNIT: Monomial = frozenset()
 _MOST_PRODUCTS = 4000
 _LARGEST_EXPANDED_POWER = 16
+_MOST_TRIAL_QUOTIENTS = 8
 _ONE = Fraction(1)
 
 
@@ -144,6 +145,13 @@ def _size(x: Constant) -> Form:
 
 
 def _divide(x: Constant, y: Constant) -> Form:
+    if len(y.form) > 1 and len(x.form) <= _MOST_TRIAL_QUOTIENTS:
+        # The quotient of two sums is often a single term.
+        below, divisor = min(y.form.items(), key=lambda term: len(term[0]))
+        for above, weight in x.form.items():
+            guess = _term(weight / divisor, *above, *((atom, -power) for atom, power in below))
+            if _is_zero(_add(_multiply(guess, y.form), _scale(x.form, -1))):
+                return guess
     return _multiply(x.form, _scale(_raise(_size(y), -_ONE), reals.sign_of(y.value)))
 
 

@@ -53,7 +53,7 @@ class CrossCheck:
 
     def __str__(self) -> str:
         if not self.points:
-            return "mpmath had no point that satisfies the assumptions"
+            return "mpmath found no point to test"
         points = f"{self.points} point{'s' * (self.points > 1)}"
         return f"mpmath agrees at {points}, {self.digits} digits, least slack {self.least_slack}"
 

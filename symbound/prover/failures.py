@@ -149,7 +149,7 @@ def _sides(relation: Relation, point: Witness) -> tuple[str, str, str]:
                 which = "left" if gap > 0 else "right"
                 digits, remark = _LEAST_DIGITS, f", the {which} larger by {decimal_text(abs(gap), 3)}"
         texts = [decimal_text(side, digits) for side in (left, right)]
-    return str(exact[0]) if short[0] else texts[0], str(exact[1]) if short[1] else texts[1], remark
+    return texts[0], texts[1], remark
 
 
 def _ball(formula: Expr, point: Witness) -> arb:

@@ -1,12 +1,13 @@
 """mpmath's check of a proved claim, at seeded points and on edges that satisfy the assumptions."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from random import Random
 
 from symbound.errors import InternalError
 from symbound.formula.nodes import Relation
 from symbound.numeric.point import SIGNS
-from symbound.numeric.program import Program, Undefined, Unsure
+from symbound.numeric.program import NoValue, Program, Undefined
 from symbound.numeric.reals import precision
 from symbound.numeric.reference import Float, reference
 from symbound.prover.claim import Claim
@@ -19,11 +20,34 @@ from symbound.prover.refuter.terrain import Probe, Terrain
 
 DIGITS = 60
 _POINTS = 12
-_DRAWS = 240
+_DRAWS = 100
 _BITS = 320
 # With this many digits, rounding cannot undo what Arb settles with a quarter of the precision.
 _SURE_DIGITS = 600
 _SURE_BITS = 4 * _SURE_DIGITS
+
+
+def cross_check(claim: Claim) -> CrossCheck:
+    """Raises InternalError if the claim fails at a point."""
+    opinion = _Opinion(claim, DIGITS)
+    slacks: list[Float] = []
+    unsettled = 0
+    with precision(_BITS):
+        for terrain, probe in _allowed_points(claim):
+            gaps = None
+            with suppress(NoValue):
+                if (gaps := opinion.gaps(probe.placed)) is None:
+                    continue
+            if gaps is None or not all(map(opinion.agrees, claim.relations, gaps)):
+                gaps = _examined(claim, terrain, probe)
+            if gaps is None:
+                unsettled += 1
+            else:
+                slacks.append(min(map(abs, gaps), default=0))
+            if _POINTS in (len(slacks), unsettled):
+                break
+    least = reference(DIGITS).mp.nstr(min(slacks), 3).replace(".0e", "e").removesuffix(".0") if slacks else None
+    return CrossCheck(len(slacks), DIGITS, least)
 
 
 class _Opinion:
@@ -36,10 +60,7 @@ class _Opinion:
 
     def gaps(self, placed: Placed) -> list[Float] | None:
         """Left minus right for each relation; None if mpmath does not take the point as allowed."""
-        point = {
-            name: self._mp.mpf(tuple(map(int, value.mid().man_exp())))
-            for name, value in placed.values.items()
-        }
+        point = {name: self._mp.mpf((*map(int, x.mid().man_exp()),)) for name, x in placed.values.items()}
         try:
             allowed = all(map(self.agrees, self._claim.assumptions, self._assumed(point)))
         except Undefined:
@@ -50,36 +71,14 @@ class _Opinion:
         return int(self._mp.sign(gap)) in SIGNS[relation.sign]
 
 
-def cross_check(claim: Claim, points: int = _POINTS) -> CrossCheck:
-    """Raises InternalError if the claim fails at a point."""
-    opinion = _Opinion(claim, DIGITS)
-    slacks: list[Float] = []
-    with precision(_BITS):
-        for terrain, probe in _allowed_points(claim, points * _DRAWS // _POINTS):
-            try:
-                gaps = opinion.gaps(probe.placed)
-            except Unsure:
-                continue
-            except Undefined:
-                _examine(claim, terrain, probe)
-                continue
-            if gaps is not None and all(map(opinion.agrees, claim.relations, gaps)):
-                slacks.append(min(map(abs, gaps), default=0))
-            elif gaps is not None:
-                _examine(claim, terrain, probe)
-            if len(slacks) == points:
-                break
-    return CrossCheck(len(slacks), DIGITS, reference(DIGITS).mp.nstr(min(slacks), 3) if slacks else None)
-
-
-def _allowed_points(claim: Claim, draws: int) -> Iterator[tuple[Terrain, Probe]]:
+def _allowed_points(claim: Claim) -> Iterator[tuple[Terrain, Probe]]:
     random = Random(0)
     seen: set[tuple[object, ...]] = set()
     for shuffle in (None, random):
         terrain = Terrain(claim, Layout(claim, shuffle), claim.relations)
         terrain.bits = max(terrain.bits, _BITS)
         sampler = Sampler(terrain, random, MODERATE)
-        for _ in range(draws // 2 if terrain.layout.axes else 1):
+        for _ in range(_DRAWS if terrain.layout.axes else 1):
             probe = terrain.probe(sampler.draw())
             key = tuple(sorted((name, float(value)) for name, value in probe.placed.values.items()))
             if probe.placed.allowed and key not in seen:
@@ -87,39 +86,38 @@ def _allowed_points(claim: Claim, draws: int) -> Iterator[tuple[Terrain, Probe]]
                 yield terrain, probe
 
 
-def _examine(claim: Claim, terrain: Terrain, probe: Probe) -> None:
-    """mpmath objects. That stands if exact arithmetic agrees, or if rounding cannot explain it."""
+def _examined(claim: Claim, terrain: Terrain, probe: Probe) -> list[Float] | None:
+    """mpmath objects. That stands if exact arithmetic agrees, or if rounding cannot explain it.
+
+    Returns the gaps if the objection goes away with more digits, and None if nothing is settled.
+    """
     point = terrain.exact(probe.placed)
-    confirmed = point is not None and (
-        false_relation(claim, point) is not None or undefined_part(claim, point) is not None
-    )
-    if confirmed or _persists(claim, terrain, probe):
-        where = ", ".join(
-            f"{name} = {decimal_text(value, 20)}" for name, value in probe.placed.values.items()
-        )
-        raise InternalError(
-            f"The prover proved {_joined(claim.relations)}, given {_joined(claim.assumptions) or 'nothing'}, "
-            f"but mpmath finds that it fails{where and ' at '}{where}. This is a bug in symbound."
-        )
-
-
-def _persists(claim: Claim, terrain: Terrain, probe: Probe) -> bool:
-    approximate = any(axis.approximate for axis in terrain.layout.axes)
-    # A ball that says "false" was for exact arithmetic to confirm, unless the point has no exact form.
-    settled = [slack > 0 or (approximate and slack < 0) for slack in probe.slacks]
-    if terrain.bits > _SURE_BITS // 4:
-        return False
+    if point is not None and (false_relation(claim, point), undefined_part(claim, point)) != (None, None):
+        raise _disagreement(claim, probe)
     with precision(_SURE_BITS):
         placed = terrain.layout.place(probe.choices)
-    if not placed.allowed or any(not v.overlaps(probe.placed.values[k]) for k, v in placed.values.items()):
-        return False
-    opinion = _Opinion(claim, _SURE_DIGITS)
-    try:
-        gaps = opinion.gaps(placed) or []
-    except (Undefined, Unsure):
-        return False
-    objections = zip(claim.relations, gaps, settled, strict=False)
-    return any(sure and gap and not opinion.agrees(relation, gap) for relation, gap, sure in objections)
+    if not placed.allowed or not all(x.overlaps(probe.placed.values[k]) for k, x in placed.values.items()):
+        return None
+    opinion, gaps = _Opinion(claim, _SURE_DIGITS), None
+    with suppress(NoValue):
+        gaps = opinion.gaps(placed)
+    if gaps is None or all(map(opinion.agrees, claim.relations, gaps)):
+        return gaps
+    # A ball that says "false" was for exact arithmetic to confirm, unless the point has no exact form.
+    inexact = any(axis.approximate for axis in terrain.layout.axes)
+    for relation, gap, slack in zip(claim.relations, gaps, probe.slacks, strict=True):
+        settled = probe.bits <= _SURE_BITS // 4 and (slack > 0 or (inexact and slack < 0))
+        if settled and gap and not opinion.agrees(relation, gap):
+            raise _disagreement(claim, probe)
+    return None
+
+
+def _disagreement(claim: Claim, probe: Probe) -> InternalError:
+    where = ", ".join(f"{name} = {decimal_text(value, 20)}" for name, value in probe.placed.values.items())
+    return InternalError(
+        f"The prover proved {_joined(claim.relations)}, given {_joined(claim.assumptions) or 'nothing'}, "
+        f"but mpmath finds that it fails{where and ' at '}{where}. This is a bug in symbound."
+    )
 
 
 def _joined(relations: Sequence[Relation]) -> str:

@@ -97,7 +97,7 @@ def _roots(polynomial: Polynomial) -> list[Expr]:
     if c == ZERO:
         return [ZERO, _minus(b) / a]
     gap = call("sqrt", b**2 - 4 * a * c)
-    return [(gap - b) / (2 * a), (-b - gap) / (2 * a), -b / (2 * a)]
+    return [(gap - b) / (2 * a), (_minus(b) - gap) / (2 * a), _minus(b) / (2 * a)]
 
 
 def _quotient(expr: Expr, name: str) -> tuple[Polynomial, Polynomial]:

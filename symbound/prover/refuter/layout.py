@@ -90,7 +90,8 @@ class Axis:
         """Put the variable's value into `values`. Also says whether its assumptions seem to hold."""
         pieces, allowed = self._fixed or self._pieces(values)
         mark = self._locate(choice, pieces, values)
-        if self.integer and not mark.value.is_integer():
+        too_large_to_tell = mark.offset is None and mark.value.rad() > 1
+        if self.integer and not (mark.value.is_integer() or too_large_to_tell):
             whole = (mark.value.mid() + _HALF).floor().mid()
             allowed &= not self.determined or whole.overlaps(mark.value)
             mark = Mark(whole, ZERO, whole)

@@ -10,7 +10,7 @@ from symbound.prover.refuter import balls
 from symbound.prover.refuter.confirm import Witness
 from symbound.prover.refuter.hunt import Found
 from symbound.prover.refuter.layout import Choice, Mark
-from symbound.prover.refuter.readable import magnitude, readable, rounded, simplest_fraction
+from symbound.prover.refuter.readable import magnitude, readable, recognised, rounded, simplest_fraction
 from symbound.prover.refuter.sampling import PLAIN_NUMBERS
 from symbound.prover.refuter.terrain import shifted
 
@@ -92,6 +92,7 @@ class _Shrinker:
                 yield readable(value.value) if digits < 3 and isinstance(value, Number) else value
             if start != ZERO and distance > 0:
                 yield from (shifted(start, value, side) for value in rounded(distance, digits))
+        yield from recognised(mark.value, 1e-30)
 
     def _move(
         self, choices: Sequence[Choice], pinned: tuple[int, Expr] | None = None, longest: int | None = None

@@ -29,6 +29,7 @@ class Probe(NamedTuple):
     placed: Placed
     slacks: list[Real]
     scales: list[Real]
+    bits: int
 
 
 class Terrain:
@@ -49,7 +50,7 @@ class Terrain:
         ctx.prec = min(self.bits + int(_BITS_PER_REACH * farthest), balls.MOST_BITS)
         placed = self.layout.place(choices)
         results = self._program(placed.values) if placed.allowed else []
-        return Probe(choices, placed, results[: len(self.strict)], results[len(self.strict) :])
+        return Probe(choices, placed, results[: len(self.strict)], results[len(self.strict) :], ctx.prec)
 
     def exact(self, placed: Placed, digits: int = 60) -> Witness | None:
         """The point in exact terms, with each distance from a formula rounded to so many digits."""
