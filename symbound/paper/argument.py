@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import islice, product
+from operator import itemgetter
 from time import monotonic
 
 from symbound.formula.nodes import ONE, ZERO, Apply, Expr, Number, Relation, Sign
@@ -65,19 +66,22 @@ class Arguer:
             self._decided[claim, effort] = decide(claim, timeout=seconds, effort=effort, mend=mend)
         return self._decided[claim, effort]
 
-    def constancy(self, term: Term) -> str | None:
-        if term in self.constants:
-            return ""
-        is_parameter = term in self.ranged and term.is_variable and term.head[0] not in "UVWXYZ"
-        return f"${term}$ is not random" if is_parameter else None
-
     def normaliser(self, goal: Relation, facts: Sequence[Fact], *, liberal: bool) -> Normaliser:
         everything = descend(goal, *(fact.relation for fact in facts))
         bound = frozenset().union(*(node.binds for node in everything if isinstance(node, Term)))
-        positive = frozenset(
-            t for fact in facts if (t := _positive(fact.relation)) and not free_letters(t) & bound
-        )
-        return Normaliser(self.arrays, self.constancy, positive, liberal=liberal)
+        signs = sorted(filter(None, (_lower_bound(fact.relation) for fact in facts)), key=itemgetter(1))
+        nonnegative: dict[Expr, bool] = {
+            term: strict for term, strict in signs if not free_letters(term) & bound
+        }
+        outside = outer_terms(goal)
+
+        def constancy(term: Term) -> str | None:
+            if term in self.constants:
+                return ""
+            is_parameter = term in self.ranged and term in outside and term.is_variable
+            return f"${term}$ is not random" if is_parameter and term.head[0] not in "UVWXYZ" else None
+
+        return Normaliser(self.arrays, constancy, nonnegative, liberal=liberal)
 
     def attempt(
         self,
@@ -114,10 +118,11 @@ class Arguer:
         return decided(*lemmas) if lemmas else found
 
 
-def _positive(relation: Relation) -> Term | None:
+def _lower_bound(relation: Relation) -> tuple[Term, bool] | None:
+    """The symbol that the relation shows not to be negative, and whether it is positive."""
     low, high = (relation.left, relation.right) if "<" in relation.sign else (relation.right, relation.left)
     if relation.sign not in ("==", "!=") and isinstance(low, Number) and isinstance(high, Term):
-        return high if high.is_variable and (low.value > 0 or "=" not in relation.sign) else None
+        return (high, low.value > 0 or "=" not in relation.sign) if high.is_variable else None
     return None
 
 
@@ -194,9 +199,7 @@ class _Inside:
 
         def attempt(extra: list[Relation]) -> Attempt:
             known = [*facts, *(Fact(needed, given) for needed in extra)]
-            return self.arguer.attempt(
-                relation, known, liberal=liberal, effort=Effort.QUICK, depth=self.depth + 1
-            )
+            return self.arguer.attempt(relation, known, liberal=liberal, depth=self.depth + 1)
 
         found, conditions = attempt([]), []
         if found.decision.verdict is Verdict.UNDEFINED and liberal:
@@ -256,7 +259,7 @@ class _Inside:
             others = monomial - {(term, 1)}
             enters = all(self.normaliser.leaves(t, base) for base, _ in others for t in group)
             if first.kind in EXTREMA:
-                enters = enters and all(base in self.normaliser.positive for base, _ in others)
+                enters = enters and all(base in self.normaliser.nonnegative for base, _ in others)
             if term is None or not enters:
                 rest[monomial] = coefficient
             else:

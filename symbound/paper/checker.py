@@ -200,11 +200,12 @@ def _check_proof(proof: list[_Prepared], timeout: float) -> Iterator[tuple[Displ
         arrays = seen[key]
         declared = _applicable(context.declared, arrays, parts.quantified)
         inline = _applicable(context.inline, arrays, parts.quantified)
+        ranged = frozenset(term for term in context.ranged if not free_letters(term) & parts.quantified)
         for link in prepared.links:
             goals = _goals(link)
             finding = link.settled
             if finding is None:
-                arguer = Arguer(arrays, context.constants, context.ranged, monotonic() + timeout)
+                arguer = Arguer(arrays, context.constants, ranged, monotonic() + timeout)
                 picked = [
                     *_applicable(conditions, arrays),
                     *_applicable(earlier[: -_MOST_EARLIER - 1 : -1], arrays, parts.quantified),

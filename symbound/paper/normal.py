@@ -1,6 +1,6 @@
 """A normal form for the insides of opaque terms, so that terms which are plainly equal become one term."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache, reduce
@@ -79,12 +79,15 @@ class Normaliser:
         self,
         arrays: Arrays,
         constancy: Callable[[Term], str | None],
-        positive: frozenset[Expr],
+        nonnegative: Mapping[Expr, bool],
         *,
         liberal: bool,
     ) -> None:
-        """`constancy` is None for what may be random, and otherwise any condition that its being fixed needs."""
-        self.arrays, self.constancy, self.positive, self.liberal = arrays, constancy, positive, liberal
+        """`constancy` gives None for what may be random, and else the condition, if any, for it to be fixed.
+
+        `nonnegative` tells of each such symbol whether it is positive too.
+        """
+        self.arrays, self.constancy, self.nonnegative, self.liberal = arrays, constancy, nonnegative, liberal
         self.conditions: dict[str, None] = {}
         self._terms: dict[Term, Polynomial] = {}
 
@@ -139,7 +142,7 @@ class Normaliser:
             for second, b in right.items():
                 powers = dict(first)
                 for base, power in second:
-                    if powers.get(base, 0) * power < 0 and base not in self.positive:
+                    if powers.get(base, 0) * power < 0 and not self.nonnegative.get(base):
                         if not self.liberal:
                             return atom(as_formula(left) * as_formula(right))
                         self.conditions[DEFINED] = None
@@ -240,7 +243,9 @@ class Normaliser:
         if not body:
             return fixed
         common = frozenset.intersection(*body)
-        common = frozenset(pair for pair in common if pair[0] in self.positive and self.leaves(term, pair[0]))
+        common = frozenset(
+            pair for pair in common if pair[0] in self.nonnegative and self.leaves(term, pair[0])
+        )
         body = {monomial - common: coefficient for monomial, coefficient in body.items()}
         size = abs(_content(body))
         return add(fixed, self.times({common: size}, self._applied(term, scaled(body, 1 / size))))

@@ -75,13 +75,13 @@ def _is_remark(atom: Atom) -> bool:
 def _is_range(chain: Chain) -> bool:
     """Such as x > 0 or i = 1, ..., n: symbols and numerals, and no arithmetic."""
     sides, signs = chain.sides_and_signs()
-    return any(sign.is_sign("\\in") for sign in signs) or all(
-        sum(
-            atom.shape not in (Shape.SCRIPT, Shape.DIGIT) and not atom.is_sign("-", ".", "/") for atom in side
-        )
-        <= 1
-        for side in sides
-    )
+    return any(sign.is_sign("\\in") for sign in signs) or all(map(_is_simple, sides))
+
+
+def _is_simple(side: Atoms) -> bool:
+    items = split_at(side, ",")
+    plain = ("-", ".", "/", "_")
+    return all(sum(a.shape is not Shape.DIGIT and a.text not in plain for a in item) <= 1 for item in items)
 
 
 class _Splitter:

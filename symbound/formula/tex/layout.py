@@ -268,7 +268,7 @@ class _Layout:
         self.index = max(stop, self.index)
         if "intertext" in command:
             return [Atom(Shape.SIGN, "\\\\", start, stop)]
-        if words.strip() == "$":
+        if words.strip() == "$" and formulas:
             return formulas[0]
         if not words.strip():
             return []
