@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property, partial
@@ -174,7 +175,8 @@ def _with_numbers(
     )
     result = replace(result, _derive=_deriver(bound, name, choice))
     if closed_form and name not in bound.integers:
-        result = _beside_numbers(result, bound, found, seconds, lines)
+        with suppress(NoValue):  # The closed form is too large to enclose at these values.
+            result = _beside_numbers(result, bound, found, seconds, lines)
     return replace(result, _lines=tuple(lines))
 
 

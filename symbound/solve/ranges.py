@@ -4,10 +4,9 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import pairwise
 
-from symbound.errors import InputError, Undecided
+from symbound.errors import Undecided
 from symbound.formula.nodes import Expr, Variable
 from symbound.numeric import reals
-from symbound.numeric.program import NoValue
 from symbound.solve import digits
 from symbound.solve.bound import Bound
 from symbound.solve.clock import Clock
@@ -95,13 +94,7 @@ def _holding_end(level: Level, marks: list[Mark]) -> Mark | None:
     """The last mark, if the target is met beside it."""
     inner, edge = marks[-2:]
     if level.region.whole and edge.finite:
-        return (
-            edge
-            if level.met_at(edge)
-            else inner
-            if edge.ball - inner.ball == 1 and level.met_at(inner)
-            else None
-        )
+        return edge if level.met_at(edge) else None
     last = last_before(edge, inner, whole=level.region.whole, bits=_BITS)
     return edge if level.met_at(last) and level.met_between(last, edge) else None
 
@@ -126,10 +119,10 @@ def _written_end(level: Level, frontier: Frontier, last: Mark) -> tuple[Decimal 
     """The end of a walk as a decimal, and whether the next decimal is proved to miss."""
     safe, beyond = frontier
     whole = level.region.whole
-    if beyond is None or (beyond is last and (safe is last or (whole and not _admits(level.region, last)))):
+    if beyond is None or safe is last:
         return None, True
     if not beyond.finite or (beyond.ball == 0 and not whole and safe is not beyond):
-        raise InputError(f"The answer for {level.region.variable} has more than 10**13 digits, the limit.")
+        raise Undecided(f"The end of the range of {level.region.variable} is too large or too small to find.")
     upwards = last.ball > safe.ball
     inner = digits.rounded(safe.ball, "down" if upwards else "up")
     if whole and inner.copy_abs() < 10**digits.DIGITS:
@@ -143,13 +136,6 @@ def _written_end(level: Level, frontier: Frontier, last: Mark) -> tuple[Decimal 
     elif safe.excluded and not level.met_at(Mark.at(digits.as_formula(inner))):
         inner, outer = digits.following(inner, upwards=not upwards), inner
     return inner, level.met_at(Mark.at(digits.as_formula(outer))) is False
-
-
-def _admits(region: Region, mark: Mark) -> bool:
-    try:
-        return region.admits(mark)
-    except NoValue:
-        return True
 
 
 def _solve_tuned(bound: Bound, name: str, target: Expr, tune: str, clock: Clock) -> ParameterRange:
@@ -182,7 +168,7 @@ def _first_choice(bound: Bound, name: str, target: Expr, tune: str, clock: Clock
     """The best choice at the most favourable of a few values of the other parameter."""
     own = own_region(bound, name)
     marks = own.admissible_marks()
-    places = [mark for mark in marks if mark.finite and _admits(own, mark)]
+    places = [mark for mark in marks if own.may_have_value(mark)]
     for low, high in pairwise(marks):
         for edge, inner in ((low, high), (high, low)):
             for depth in range(7):

@@ -102,7 +102,7 @@ class NumpyFunction:
                 result = np.where(_COMPARISONS[sign](left, right), result, np.nan)
             if self._risk is not None:
                 result = _kl_inverse(self._risk(inputs)[0], result)
-        return np.asarray(result, dtype=float)
+        return np.where(np.isfinite(result), result, np.nan)
 
     def _prepared(self, node: Expr) -> Expr:
         """With constants worked out by Arb and logarithms split, so that 2**(10**6) does not overflow."""

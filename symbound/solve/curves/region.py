@@ -1,7 +1,6 @@
 """The values that a variable may take, cut into stretches at the edges of its conditions."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -76,20 +75,24 @@ class Region:
             return True
         return False
 
+    def may_have_value(self, mark: Mark) -> bool:
+        """False only if the point is proved to be inadmissible, or the formula undefined there."""
+        try:
+            return self.admits(mark) and self.curve.accurate(mark) is not None
+        except NoValue as stop:
+            return not isinstance(stop, Undefined)
+
     def admissible_marks(self) -> list[Mark]:
-        """The marks, from the start of the first stretch that is not excluded to the end of the last."""
+        """The marks, without those at either end that only bound what is proved to be excluded."""
         marks = self.marks()
-        kept = [place for place, ends in enumerate(pairwise(marks)) if not self.excludes(*ends)]
-        if not kept:
+        kept = [place for place, mark in enumerate(marks) if self.may_have_value(mark)]
+        for place, (low, high) in enumerate(pairwise(marks)):
+            # Between neighbouring integers there is nothing.
+            if not ((self.whole and high.ball - low.ball == 1) or self.excludes(low, high)):
+                kept += [place, place + 1]
+        if len(set(kept)) < 2:
             raise InputError(f"No stretch of values of {self.variable} meets the conditions.")
-        marks = marks[kept[0] : kept[-1] + 2]
-        for end, beside in ((0, 1), (-1, -2)):
-            # A stretch between neighbouring integers has only its ends.
-            if self.whole and len(marks) > 2 and abs(marks[end].ball - marks[beside].ball) == 1:
-                with suppress(NoValue):
-                    if not self.admits(marks[end]):
-                        del marks[end]
-        return marks
+        return marks[min(kept) : max(kept) + 1]
 
     def marks(self) -> list[Mark]:
         """In order: both infinities, 0, and the edges that algebra finds. Any others cost only time."""
