@@ -16,7 +16,7 @@ from symbound.prover.engine.algebra.isolating import isolated, range_bounds, red
 from symbound.prover.engine.algebra.rewriting import Rewriter, evidently_at, rewritten
 from symbound.prover.engine.algebra.terms import ZERO, Atom, Poly, Stuck, powers_in, single
 from symbound.prover.engine.outcome import Step, StepKind
-from symbound.prover.engine.polynomial.axioms import defining
+from symbound.prover.engine.polynomial.axioms import defining, stirling
 
 FALSE = Fact(ZERO, GT)
 _MOST_UNFACTORED_TERMS = 4
@@ -198,7 +198,8 @@ def named(goal: Goal, atom: Atom) -> Inference:
     whole = {name} if context.is_integer(single(atom)) else set()
     bounds = [(fact(single(name) - value, signs),) for value, signs in range_bounds(context, atom)]
     wider = Context(context.space, context.integers | whole)
-    wider = wider.assume(*bounds, *context.all_clauses(), *defining(context, atom))
+    facts = stirling(context, atom).clauses if atom.kind == "Gamma" else defining(context, atom)
+    wider = wider.assume(*bounds, *context.all_clauses(), *facts)
     premise = restated(Goal(wider, goal.claim), {atom: single(name)})
     return Inference([premise], "substitute", "Write {} for {}.", (single(name), single(atom)))
 

@@ -225,7 +225,12 @@ def binomial(context: Context, n: Poly, k: Poly) -> Poly:
     if k.value is not None and k.value.q == 1 and 0 <= k.value <= _MOST_UNROLLED:
         count = int(k.value.p)
         return product(n - i for i in range(count)).scaled(Fraction(1, factorial(count)))
-    if n.value is not None and k.value is not None and 0 <= k.value <= _MOST_EXACT_FACTORIAL and 0 <= n.value < 2**64:
+    if (
+        n.value is not None
+        and k.value is not None
+        and 0 <= k.value <= _MOST_EXACT_FACTORIAL
+        and 0 <= n.value < 2**64
+    ):
         return constant(comb(int(n.value.floor()), int(k.value.floor())))
     signs = context.sign(n - k)
     if signs in GE:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import partial
 from typing import NamedTuple, TypeAlias
 
 from symbound.prover.engine.algebra import functions
@@ -105,18 +106,17 @@ def defining(context: Context, atom: Atom) -> Iterator[Clause]:
             yield Fact(-base, GE), Fact(this, GT)
             yield Fact(power, NE), Fact(this - 1, EQ)
             yield Fact(base, NE), Fact(power, EQ), Fact(this, EQ)
-    if atom.kind == "Gamma" and args[0].variables:
-        yield from _stirling(context, args[0], functions.log(context, this))
 
 
-def _stirling(context: Context, x: Poly, log_gamma: Poly) -> Iterator[Clause]:
-    """The remainder of Stirling's formula is between 0 and 1/(12x): DLMF 5.6.1."""
+def stirling(context: Context, gamma: Atom) -> Instance:
+    """The remainder of Stirling's formula for log Gamma(x) is between 0 and 1/(12x)."""
+    x, log_gamma = gamma.args[0], functions.log(context, single(gamma))
     if context.sign(x - 1) is GT:
         x, log_gamma = x - 1, log_gamma - functions.log(context, x - 1)
     two_pi = functions.applied(context, "pi").scaled(2)
     main = (x - constant(HALF)) * functions.log(context, x) - x + functions.log(context, two_pi).scaled(HALF)
-    yield (Fact(log_gamma - main, GT),)
-    yield (Fact(ONE.scaled(Fraction(1, 12)) - x * (log_gamma - main), GT),)
+    gaps = log_gamma - main, ONE.scaled(Fraction(1, 12)) - x * (log_gamma - main)
+    return stated("By Stirling's formula", *((Fact(gap, GT),) for gap in gaps))
 
 
 def congruent(context: Context, first: Atom, second: Atom) -> Instance:
@@ -144,3 +144,20 @@ def _rising_product(context: Context, lower: Atom, upper: Atom) -> Iterator[Clau
     largest = y - 1 if context.sign(y - 1) is GT else y
     yield Fact(x - y, GT), Fact(ratio - (y - x) * functions.log(context, x), GE)
     yield Fact(x - y, GT), Fact((y - x) * functions.log(context, largest) - ratio, GE)
+
+
+def of_binomial(context: Context, top: Atom, first: Atom, second: Atom) -> Iterator[Instance]:
+    """About C = n!/(k!(n - k)!), if these three values of Gamma are those factorials."""
+    n, k, rest = (atom.args[0] - 1 for atom in (top, first, second))
+    if n != k + rest or not (context.is_integer(n) and context.is_integer(k)):
+        return
+    log = partial(functions.log, context)
+    log_c = log(single(top)) - log(single(first)) - log(single(second))
+    # C·x^k is one term of (1 + x)^n, which is at most exp(nx). Here x is 1, and then k/n.
+    at_least_one = (Fact(single(top) - single(first) * single(second), GE),)
+    yield stated("As a binomial coefficient is at least 1", at_least_one, (Fact(log_c, GE),))
+    yield stated("By the binomial theorem", (Fact(n * log(constant(2)) - log_c, GE),))
+    if context.sign(k) is GT:
+        ratio = log(n) - log(k)
+        yield stated("By the binomial theorem", (Fact(k + k * ratio - log_c, GE),))
+        yield stated("As each factor (n - i)/(k - i) is at least n/k", (Fact(log_c - k * ratio, GE),))

@@ -7,7 +7,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import cached_property
-from itertools import combinations, islice
+from itertools import chain, combinations, islice, permutations
 from typing import NamedTuple
 
 from symbound.prover.engine.algebra import functions, ranges
@@ -156,15 +156,18 @@ class Refinement:
 
         base = probed(self._points(encoding))[:_MOST_POINTS]
         ratios = [a.times(b, -1) for a, b in combinations(base, 2)]
-        yield islice(
-            broken(each for each in self._extra if each.clauses not in self._offered), _MOST_LEMMAS_AT_ONCE
-        )
+        gammas = [atom for atom in encoding.powers if atom.kind == "Gamma" and atom.variables]
+        triples = permutations(gammas, 3)
+        binomials = (each for triple in triples for each in axioms.of_binomial(self._context, *triple))
+        unused = (each for each in chain(self._extra, binomials) if each.clauses not in self._offered)
+        yield islice(broken(unused), _MOST_LEMMAS_AT_ONCE)
         yield [*self._of(axioms.monotone, base), *broken(self._of_integers(encoding, model))]
         written = probed(self._written)
         yield self._of(axioms.monotone, [*written, *ratios])
         yield broken(
             axioms.congruent(self._context, a, b) for a, b in combinations(encoding.powers, 2) if _alike(a, b)
         )
+        yield broken(axioms.stirling(self._context, atom) for atom in gammas)
         simple = [*base, *written]
         yield self._of(axioms.tangent, [*simple, *(probe.inverse() for probe in simple)])
         products = [a.times(b, 1) for a, b in combinations(base, 2)]

@@ -28,11 +28,11 @@ if TYPE_CHECKING:
     from symbound.prover.engine.strategy.samples import Samples
 
 _BUDGETS = (200_000, 600_000, 2_600_000)
-_GLANCE = Depth(rounds=3, stages=5, first_limits=(10_000,), limits=(10_000,))
-_BRIEF = Depth(rounds=4, stages=6, first_limits=(40_000, 40_000), limits=(30_000,))
+_GLANCE = Depth(rounds=3, stages=6, first_limits=(10_000,), limits=(10_000,))
+_BRIEF = Depth(rounds=4, stages=7, first_limits=(40_000, 40_000), limits=(30_000,))
 _BRIEF_WITH_LEMMAS = Depth(rounds=5, stages=3, first_limits=(40_000,), limits=(100_000, 100_000))
-_THOROUGH = Depth(rounds=12, stages=11, first_limits=(60_000, 100_000, 100_000), limits=(60_000, 60_000))
-_STUBBORN = Depth(rounds=30, stages=11, first_limits=(600_000, 600_000, 600_000), limits=(100_000, 100_000))
+_THOROUGH = Depth(rounds=12, stages=12, first_limits=(60_000, 100_000, 100_000), limits=(60_000, 60_000))
+_STUBBORN = Depth(rounds=30, stages=12, first_limits=(600_000, 600_000, 600_000), limits=(100_000, 100_000))
 _MOST_DEPTH = 9
 _MOST_DETOURS = 6
 _MOST_BOXES = 300
