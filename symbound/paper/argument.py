@@ -7,7 +7,7 @@ from itertools import islice, product
 from operator import itemgetter
 from time import monotonic
 
-from symbound.formula.nodes import ONE, ZERO, Apply, Expr, Number, Relation, Sign
+from symbound.formula.nodes import ONE, ZERO, Expr, Number, Relation, Sign
 from symbound.formula.tex.arrays import Arrays
 from symbound.formula.tex.naming import Names
 from symbound.formula.tex.terms import (
@@ -25,12 +25,13 @@ from symbound.paper.normal import (
     DEFINED,
     EXTREMA,
     FINITE,
-    LINEAR,
     Normaliser,
     Polynomial,
     as_formula,
     index_letter,
+    is_finite,
 )
+from symbound.paper.standard import is_monotone, signs, standard_facts
 from symbound.paper.step import Origin, Premise
 from symbound.prover.decide import Claim, Decision, Effort, Verdict, decide
 
@@ -69,9 +70,9 @@ class Arguer:
     def normaliser(self, goal: Relation, facts: Sequence[Fact], *, liberal: bool) -> Normaliser:
         everything = descend(goal, *(fact.relation for fact in facts))
         bound = frozenset().union(*(node.binds for node in everything if isinstance(node, Term)))
-        signs = sorted(filter(None, (_lower_bound(fact.relation) for fact in facts)), key=itemgetter(1))
+        bounds = sorted(filter(None, (_lower_bound(fact.relation) for fact in facts)), key=itemgetter(1))
         nonnegative: dict[Expr, bool] = {
-            term: strict for term, strict in signs if not free_letters(term) & bound
+            term: strict for term, strict in bounds if not free_letters(term) & bound
         }
         outside = outer_terms(goal)
 
@@ -101,7 +102,7 @@ class Arguer:
         assumptions = [
             relation for _, relation in stated if relation.left != relation.right or relation.sign != "=="
         ]
-        assumptions += [sign for term in outer_terms(goal, *assumptions) for sign in _signs(term)]
+        assumptions += [sign for term in outer_terms(goal, *assumptions) for sign in signs(term)]
 
         def decided(*lemmas: Relation) -> Attempt:
             terms = outer_terms(goal, *assumptions, *lemmas)
@@ -114,7 +115,7 @@ class Arguer:
         found = decided()
         if found.decision.proved or found.decision.verdict is Verdict.VACUOUS or depth == _MOST_DEPTH:
             return found
-        lemmas = list(_Inside(self, normaliser, facts, depth).lemmas(goal))
+        lemmas = [*standard_facts(goal, normaliser), *_Inside(self, normaliser, facts, depth).lemmas(goal)]
         return decided(*lemmas) if lemmas else found
 
 
@@ -126,33 +127,14 @@ def _lower_bound(relation: Relation) -> tuple[Term, bool] | None:
     return None
 
 
-def _is_monotone(term: Term) -> bool:
-    """An integral whose limits may be in either order is not."""
-    if term.kind is Kind.INTEGRAL:
-        return "^" not in term.head or "\\infty" in term.head or {"0", "1"} <= {*term.head[2:8]}
-    return term.kind in LINEAR + EXTREMA
-
-
-def _is_nonnegative(expr: Expr) -> bool:
-    if isinstance(expr, Term):
-        if expr.kind in (Kind.NORM, Kind.PROBABILITY, Kind.INDICATOR, Kind.CARDINALITY):
-            return True
-        return (_is_monotone(expr) or expr.kind is Kind.PRODUCT) and _is_nonnegative(expr.args[0])
-    if not isinstance(expr, Apply):
-        return True
-    if expr.op == "**":
-        is_even = isinstance(power := expr.args[1], Number) and power.value % 2 == 0
-        return is_even or _is_nonnegative(expr.args[0])
-    if expr.op in ("+", "*", "/", "min", "max"):
-        return (any if expr.op == "max" else all)(map(_is_nonnegative, expr.args))
-    return expr.op in ("abs", "exp", "sqrt", "cosh", "e", "pi")
-
-
-def _signs(term: Term) -> Iterator[Relation]:
-    if _is_nonnegative(term):
-        yield term >= ZERO
-    if term.kind in (Kind.PROBABILITY, Kind.INDICATOR):
-        yield term <= ONE
+def _event(term: Term) -> Relation | None:
+    """The one inequality that a probability or an indicator is of."""
+    if term.kind not in (Kind.PROBABILITY, Kind.INDICATOR) or len(term.args) != 1:
+        return None
+    event = term.args[0]
+    if not (isinstance(event, Term) and event.kind is Kind.EVENT and event.head in (("<",), ("\\le",))):
+        return None
+    return Relation(event.args[0], "<" if event.head == ("<",) else "<=", event.args[1])
 
 
 @dataclass
@@ -175,7 +157,7 @@ class _Inside:
         term = self.opened(term)
         return term.kind, term.head, term.index, term.args[1:] if term.binds else len(term.args)
 
-    def holds(self, relation: Relation, terms: Sequence[Term]) -> bool:
+    def holds(self, relation: Relation, terms: Sequence[Term], *events: Relation) -> bool:
         """Whether it holds at every value of the letters that the terms bind."""
         first = self.opened(terms[0])
         bound = frozenset().union(*(self.opened(term).binds for term in terms))
@@ -193,8 +175,9 @@ class _Inside:
                     *(Fact(r, given) for r in limits),
                     membership(index, given.origin, None, whole=True),
                 ]
-        mentioned = {node for node in descend(relation) if isinstance(node, Term)}
+        mentioned = {node for node in descend(relation, *events) if isinstance(node, Term)}
         facts = [fact for fact in facts if mentioned.intersection(outer_terms(fact.relation))]
+        facts += [Fact(event, given) for event in events]
         liberal = self.normaliser.liberal
 
         def attempt(extra: list[Relation]) -> Attempt:
@@ -220,7 +203,7 @@ class _Inside:
         for term in dict.fromkeys((*left, *right)):
             groups.setdefault(self.operator(term), []).append(term)
         for group in groups.values():
-            if _is_monotone(group[0]) and (
+            if is_monotone(group[0]) and (
                 merged := self.merged(gap, group, "==" if goal.sign == "==" else ">=")
             ):
                 yield merged[0]
@@ -231,7 +214,7 @@ class _Inside:
 
     def compared(self, first: Term, second: Term, *, is_equation: bool) -> Iterator[Relation]:
         insides = list(zip(self.opened(first).args, self.opened(second).args, strict=True))
-        if _is_monotone(first) and not is_equation:
+        if is_monotone(first) and not is_equation:
             for relation, inside in (
                 (first <= second, insides[0][0] <= insides[0][1]),
                 (first >= second, insides[0][0] >= insides[0][1]),
@@ -240,6 +223,11 @@ class _Inside:
                     yield relation
                     return
             return
+        events = [_event(term) for term in (first, second)]
+        if events[0] is not None and events[1] is not None:
+            yield from self.implied(first, second, events[0], events[1])
+            yield from self.implied(second, first, events[1], events[0])
+            return
         has_equations = any(
             f.relation.sign == "==" and f.relation.left != f.relation.right for f in self.facts
         )
@@ -247,6 +235,10 @@ class _Inside:
         plausible = has_equations or all(free_letters(r.left) == free_letters(r.right) for r in different)
         if plausible and all(self.holds(relation, (first, second)) for relation in different):
             yield Relation(first, "==", second)
+
+    def implied(self, first: Term, second: Term, event: Relation, wider: Relation) -> Iterator[Relation]:
+        if self.holds(wider, (first, second), event):
+            yield first <= second
 
     def merged(self, gap: Polynomial, group: list[Term], sign: Sign) -> list[Relation]:
         """The sign of a combination of like operators, from the sign of that combination of their bodies."""
@@ -293,10 +285,7 @@ class _Inside:
             if sign == "==":
                 return negative <= 1 and positive <= 1
             return (negative if operator.kind is Kind.SUPREMUM else positive) <= 1
-        is_finite = len(operator.args) == 3 and not any(
-            t.kind is Kind.INFINITY for t in outer_terms(*operator.args[1:])
-        )
-        if not is_finite and max(negative, positive) > 1:
+        if not is_finite(operator) and max(negative, positive) > 1:
             if not self.normaliser.liberal:
                 return False
             self.normaliser.conditions[FINITE] = None

@@ -71,7 +71,7 @@ def check_steps(
         except TexError as error:
             problems.append(Problem(display.position, f"This display was not read. {error.reason}"))
         else:
-            proofs.setdefault(display.proof or display, []).append(prepared)
+            proofs.setdefault(_argument_of(display), []).append(prepared)
     total = sum(len(prepared.links) for proof in proofs.values() for prepared in proof)
     steps: dict[Display, list[PaperStep]] = {display: [] for display in document.displays}
     done, lock, stop = 0, Lock(), Event()
@@ -94,6 +94,12 @@ def check_steps(
             stop.set()
     found = tuple(step for display in document.displays for step in steps[display])
     return CheckedSteps(found, (*contexts.problems.values(), *problems))
+
+
+def _argument_of(display: Display) -> object:
+    """Notes often argue in running text, and then the section stands for the proof."""
+    is_running_text = display.theorem is None and not display.declarations
+    return display.proof or (display.section if is_running_text else display)
 
 
 def _prepare(display: Display, context: Context) -> _Prepared:

@@ -57,6 +57,12 @@ def as_tex(formula: Expr | Relation) -> str:
     return pattern.format(*texts, *tight) if pattern else f"\\{formula.op}({', '.join(texts)})"
 
 
+def as_range(fact: Fact) -> str:
+    """With the symbol first, since "0 < a, b < 1" would be ambiguous."""
+    is_reversed = isinstance(fact.relation.left, Number)
+    return as_tex(fact.relation.mirrored()) if is_reversed else fact.premise.text
+
+
 def stated_facts(
     atoms: Atoms, functions: frozenset[Spelling], origin: Origin, position: Position
 ) -> list[Fact]:
@@ -122,7 +128,7 @@ def guesses(goal: Relation, declared: frozenset[Term], is_scalar: Iterable[Term]
     relations: list[Relation] = []
     whole: list[Fact] = []
     for term in is_scalar:
-        if term in declared or (term in unsigned and term.head[0] not in _COUNTS):
+        if term in declared or (term in unsigned and not _COUNTS.intersection(term.head[:1])):
             continue
         letter = bare_letter(term.head[0]) if term.head else None
         if term.kind is Kind.CARDINALITY or (term.kind is Kind.SYMBOL and letter in _COUNTS):

@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import lru_cache, reduce
 
 from symbound.formula.nodes import ONE, ZERO, Apply, Expr, Number, number
-from symbound.formula.tex.arrays import Arrays
+from symbound.formula.tex.arrays import Arrays, is_vector
 from symbound.formula.tex.terms import Kind, Term, can_rename, descend, free_letters, map_terms, renamed
 
 Monomial = frozenset[tuple[Expr, int]]
@@ -16,9 +16,11 @@ FINITE = "the expectations, integrals and infinite sums are finite"
 DEFINED = "every term under the operators is defined"
 EXTREMA = (Kind.SUPREMUM, Kind.INFIMUM)
 LINEAR = (Kind.SUM, Kind.EXPECTATION, Kind.INTEGRAL)
+INNER = ("\\langle",)
 _UNIT: Monomial = frozenset()
 _MOST_MONOMIALS = 200
 _MOST_POWER = 6
+_SPARE_INDEX = 100
 _FIRST_INDEX = 0x4E00  # A block of letters that no author uses as an index.
 
 
@@ -203,11 +205,10 @@ class Normaliser:
         for monomial, coefficient in body.items():
             inside = frozenset(pair for pair in monomial if not self.leaves(term, pair[0]))
             varying[inside] = add(varying.get(inside, {}), {monomial - inside: coefficient})
-        has_limits = len(term.args) == 3
-        is_finite = has_limits and not any(
-            isinstance(n, Term) and n.kind is Kind.INFINITY for n in descend(*term.args[1:])
-        )
-        if not is_finite and len(varying.keys() - ({_UNIT} if term.kind is Kind.EXPECTATION else set())) > 1:
+        if (
+            not is_finite(term)
+            and len(varying.keys() - ({_UNIT} if term.kind is Kind.EXPECTATION else set())) > 1
+        ):
             if not self.liberal:
                 content = _content(body)
                 return scaled(self._applied(term, scaled(body, 1 / content)), content)
@@ -216,7 +217,7 @@ class Normaliser:
         for inside, outside in varying.items():
             if not inside and term.kind is Kind.EXPECTATION:
                 pieces.append(outside)
-            elif not inside and is_finite and term.args[1] in (ZERO, ONE):
+            elif not inside and is_finite(term) and term.args[1] in (ZERO, ONE):
                 pieces.append(self.times(outside, self.expand(term.args[2] - term.args[1] + 1)))
             else:
                 pieces.append(self.times(outside, self._applied(term, {inside: Fraction(1)})))
@@ -224,12 +225,22 @@ class Normaliser:
 
     def _applied(self, term: Term, body: Polynomial) -> Polynomial:
         inner = as_formula(body)
+        if isinstance(inner, Term):
+            is_plain_event = inner.kind is Kind.INDICATOR and inner.head[1] == "(" and "|" not in inner.head
+            if term.kind is Kind.EXPECTATION and is_plain_event and "|" not in term.head:
+                head = ("\\Pr", *term.head[1:], *inner.head[1:])
+                return atom(Term(Kind.PROBABILITY, head, inner.args, term.binds))
+            if _exchange_is_due(term, inner):
+                outside = renamed(inner, inner.index, index_letter(_SPARE_INDEX + _height(inner)))
+                assert isinstance(outside, Term)
+                moved = term.with_args(outside.args[0], *term.args[1:])
+                return self.expand(outside.with_args(moved, *outside.args[1:]))
         exchanges = isinstance(inner, Term) and inner.kind is Kind.SUM and term.kind is Kind.EXPECTATION
         if exchanges and self.liberal and isinstance(inner, Term) and len(inner.args) == 3:
             limits = inner.args[1:]
-            is_finite = all(not isinstance(n, Term) or n.kind is Kind.SYMBOL for n in descend(*limits))
+            are_symbols = all(not isinstance(n, Term) or n.kind is Kind.SYMBOL for n in descend(*limits))
             if (
-                is_finite
+                are_symbols
                 and not free_letters(limits[0] + limits[1]) & term.binds
                 and inner.index not in term.head
             ):
@@ -249,6 +260,22 @@ class Normaliser:
         body = {monomial - common: coefficient for monomial, coefficient in body.items()}
         size = abs(_content(body))
         return add(fixed, self.times({common: size}, self._applied(term, scaled(body, 1 / size))))
+
+
+def _exchange_is_due(outer: Term, inner: Term) -> bool:
+    """Finite sums with independent limits nest in the order of those limits."""
+    if not (outer.kind is inner.kind is Kind.SUM and is_finite(outer) and is_finite(inner)):
+        return False
+    limits, outer_limits = inner.args[1] + inner.args[2], outer.args[1] + outer.args[2]
+    independent = not (free_letters(limits) & outer.binds or free_letters(outer_limits) & inner.binds)
+    spare = index_letter(_SPARE_INDEX + _height(inner))
+    is_free = spare != outer.index and can_rename(inner, spare)
+    return independent and is_free and _order(limits) < _order(outer_limits)
+
+
+def is_finite(term: Term) -> bool:
+    limits = descend(*term.args[1:])
+    return len(term.args) == 3 and not any(isinstance(n, Term) and n.kind is Kind.INFINITY for n in limits)
 
 
 def _is_small(polynomial: Polynomial) -> bool:
@@ -279,6 +306,10 @@ def _regrouped(term: Term, elements: tuple[Expr, ...]) -> Expr:
     for element in elements:
         is_word = isinstance(element, Term) and element.kind is Kind.ORDERED_PRODUCT and not element.head
         flat += element.args if is_word and isinstance(element, Term) else [element]
+    if len(flat) == 2 and isinstance(row := flat[0], Term) and row.kind is Kind.TRANSPOSE:
+        vectors = (row.args[0], flat[1])
+        if all(map(is_vector, vectors)):
+            return Term(Kind.INNER_PRODUCT, INNER, tuple(sorted(vectors, key=_order)))
     return term.with_args(*flat)
 
 

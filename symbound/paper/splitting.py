@@ -147,7 +147,7 @@ class _Splitter:
             next(at for at in range(len(self.chains) - 1, -1, -1) if self.chains[at] is claims[0]) :
         ]
         stated = [chain for chain in later if chain.role is Role.CLAIM and chain.atoms]
-        for chain in stated[1:]:
+        for chain in [] if self.parts.has_logic else stated[1:]:
             aligned = any(chain is claim for claim in claims)
             if not aligned and _is_range(chain) and stated[0].has_relation and not _is_range(stated[0]):
                 chain.role = Role.CONDITION

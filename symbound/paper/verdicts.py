@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from symbound.formula.nodes import ONE, ZERO, Relation
 from symbound.formula.tex.terms import Kind, Term, descend, free_letters, outer_terms
 from symbound.paper.argument import Arguer, Attempt
-from symbound.paper.facts import Fact, guesses
+from symbound.paper.facts import Fact, as_range, guesses
 from symbound.paper.normal import as_formula
 from symbound.paper.step import Category, Origin, Premise, Status
 from symbound.prover.decide import Effort, Verdict
@@ -46,7 +46,7 @@ def _connected(goal: Relation, facts: Sequence[Fact], rounds: int) -> list[Fact]
 
 
 def _comment(facts: Sequence[Fact]) -> str:
-    ranges = [f.premise.text for f in facts if f.premise.origin is not Origin.DISPLAY]
+    ranges = [as_range(f) for f in facts if f.premise.origin is not Origin.DISPLAY]
     return f"% symbound: assume {', '.join(dict.fromkeys(ranges))}" if ranges else ""
 
 

@@ -162,5 +162,12 @@ def _is_quadratic_form(factors: tuple[Expr, ...]) -> bool:
     first, last = factors[0], factors[-1]
     if len(factors) < 2 or not (isinstance(first, Term) and first.kind is Kind.TRANSPOSE):
         return False
-    ends = outer_terms(first.args[0], last)
-    return all(_is_named(term) and not _is_capital(term) for term in ends)
+    return is_vector(first.args[0]) and is_vector(last)
+
+
+def is_vector(expr: Expr) -> bool:
+    """Whether an array is built from small letters alone, which is how vectors are told from matrices."""
+    return all(
+        is_vector(term.args[0]) if term.kind in _PASSES_ON else _is_named(term) and not _is_capital(term)
+        for term in outer_terms(expr)
+    )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 from symbound.formula.nodes import ZERO, Expr, call
 from symbound.formula.tex import letters, opaque, parser
@@ -72,7 +73,7 @@ def _differentiated(cursor: Cursor, start: int, *, single: bool) -> Term:
         return _differentiated(cursor, start, single=False)
     if operand.shape is not Shape.BRACKET:
         head += spell([operand, *cursor.scripts()])
-        if cursor.bracket("(") and not cursor.since(start)[1].text == "_":
+        if cursor.bracket("("):
             return opaque.as_written(
                 opaque.applied_to(cursor, Kind.CALL, head, cursor.take()), cursor.since(start)
             )
@@ -211,12 +212,13 @@ def probabilistic(cursor: Cursor, letter: Atom) -> Expr | None:
 
 
 def _probability(cursor: Cursor, start: int) -> Term:
-    head = ("\\Pr", *spell(cursor.scripts()))
+    scripts = cursor.scripts()
+    head = ("\\Pr", *spell(scripts))
     if not cursor.bracket(*_ANY_BRACKET):
         raise TexError("The event of a probability needs brackets.", cursor.atoms[start])
-    return opaque.as_written(
-        opaque.applied_to(cursor, Kind.PROBABILITY, head, cursor.take()), cursor.since(start)
-    )
+    term = opaque.applied_to(cursor, Kind.PROBABILITY, head, cursor.take())
+    binds = binder_of(cursor, scripts, Kind.PROBABILITY).binds
+    return opaque.as_written(replace(term, binds=binds), cursor.since(start))
 
 
 @contextmanager

@@ -54,7 +54,7 @@ def is_comma(atom: Atom) -> bool:
 def statement(atoms: Atoms) -> Statement:
     found = Statement()
     waiting: list[Atoms] = []
-    last: tuple[Atoms, Atom] | None = None
+    last: tuple[Atoms, Atoms] | None = None
     for clause in filter(None, split(without_breaks(without_punctuation(atoms)), is_comma)[0]):
         sides, signs = split(clause, lambda atom: atom.is_among(known.RELATIONS))
         if not signs:
@@ -64,7 +64,7 @@ def statement(atoms: Atoms) -> Statement:
             last
             and len(last[0])
             and all(atom.shape is Shape.DIGIT for atom in last[0])
-            and _is_range_end(sides)
+            and _is_range_end(sides, signs, last[1])
         ):
             # 0 < a, b < 1 bounds both letters on both sides, and 0 < a, 1 < b does not.
             raise TexError(
@@ -75,7 +75,7 @@ def statement(atoms: Atoms) -> Statement:
         for (left, right), sign in zip(pairwise(sides), signs, strict=True):
             _relate(found, left, sign, right)
         waiting = []
-        last = (sides[0], signs[0]) if len(signs) == 1 and signs[0].is_sign("<", "\\le") else None
+        last = (sides[0], sides[1]) if len(signs) == 1 and signs[0].is_sign("<", "\\le") else None
     if waiting:
         raise TexError("Expected a relation such as a \\le b.", waiting[0][0])
     if not found.formulas:
@@ -83,8 +83,9 @@ def statement(atoms: Atoms) -> Statement:
     return found
 
 
-def _is_range_end(sides: list[list[Atom]]) -> bool:
-    return len(sides) == 2 and bool(sides[0]) and sides[0][0].shape is Shape.LETTER
+def _is_range_end(sides: list[list[Atom]], signs: list[Atom], before: Atoms) -> bool:
+    is_upper_bound = len(signs) == 1 and signs[0].is_sign("<", "\\le") and bool(sides[0])
+    return is_upper_bound and sides[0][0].shape is Shape.LETTER and spell(sides[0]) != spell(before)
 
 
 def _relate(found: Statement, left: Atoms, sign: Atom, right: Atoms) -> None:

@@ -113,6 +113,7 @@ BOLD_FONTS = commands("mathbf boldsymbol")
 FONTS = BOLD_FONTS | commands("mathcal mathscr mathfrak mathbb mathrm mathsf mathtt mathit")
 FONT_SWITCHES = {"\\bf": "\\mathbf", "\\rm": "\\mathrm", "\\cal": "\\mathcal", "\\sf": "\\mathsf"} | {
     "\\it": "\\mathit",
+    "\\sc": "\\mathrm",
     "\\tt": "\\mathtt",
 }
 TEXT = commands(

@@ -1,0 +1,108 @@
+"""Standard facts about the opaque terms of a step: signs, Jensen's inequality and the geometry of norms."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+from symbound.formula.nodes import ONE, ZERO, Apply, Expr, Number, Relation, call, number
+from symbound.formula.tex.arrays import is_vector
+from symbound.formula.tex.terms import Kind, Term, outer_terms
+from symbound.paper.normal import EXTREMA, INNER, LINEAR, Normaliser, add, scaled
+
+EUCLIDEAN = "the norm is the Euclidean one"
+_MOST_NORMS = 6
+_CONVEX, _CONCAVE = ("abs", "exp"), ("log", "sqrt")
+
+
+def is_monotone(term: Term) -> bool:
+    """An integral whose limits may be in either order is not."""
+    if term.kind is Kind.INTEGRAL:
+        from_zero_to_one = term.head[1:9] == ("_", "{", "0", "}", "^", "{", "1", "}")
+        to_infinity = any(term.head[at : at + 3] == ("^", "{", "\\infty") for at in range(len(term.head)))
+        return "^" not in term.head or from_zero_to_one or to_infinity
+    return term.kind in LINEAR + EXTREMA
+
+
+def _is_nonnegative(expr: Expr) -> bool:
+    if isinstance(expr, Term):
+        if expr.kind in (Kind.NORM, Kind.PROBABILITY, Kind.INDICATOR, Kind.CARDINALITY):
+            return True
+        if expr.kind is Kind.INNER_PRODUCT:
+            return expr.head == INNER and expr.args[0] == expr.args[1]
+        return (is_monotone(expr) or expr.kind is Kind.PRODUCT) and _is_nonnegative(expr.args[0])
+    if not isinstance(expr, Apply):
+        return True
+    if expr.op == "**":
+        is_even = isinstance(power := expr.args[1], Number) and power.value % 2 == 0
+        return is_even or _is_nonnegative(expr.args[0])
+    if expr.op in ("+", "*", "/", "min", "max"):
+        return (any if expr.op == "max" else all)(map(_is_nonnegative, expr.args))
+    return expr.op in ("abs", "exp", "sqrt", "cosh", "e", "pi")
+
+
+def signs(term: Term) -> Iterator[Relation]:
+    if _is_nonnegative(term):
+        yield term >= ZERO
+    if term.kind in (Kind.PROBABILITY, Kind.INDICATOR):
+        yield term <= ONE
+
+
+def standard_facts(goal: Relation, normaliser: Normaliser) -> Iterator[Relation]:
+    terms = outer_terms(goal)
+    for term in terms:
+        for fact in _jensen(term):
+            normal = fact.map(normaliser.outer)
+            if all(other in terms for other in outer_terms(normal) if other.args):
+                yield normal
+    norms = [term for term in terms if term.kind is Kind.NORM and _is_a_true_norm(term)][:_MOST_NORMS]
+    triangles = list(_triangles(norms, normaliser))
+    yield from triangles
+    products = [term for term in terms if term.kind is Kind.INNER_PRODUCT and term.head == INNER]
+    if products or (len(norms) > 1 and not triangles):
+        yield from _euclidean(norms, products, normaliser)
+
+
+def _jensen(term: Term) -> Iterator[Relation]:
+    if term.kind not in (Kind.EXPECTATION, Kind.SUM):
+        return
+    body, *limits = term.args
+    is_mean = term.kind is Kind.EXPECTATION
+    if isinstance(body, Apply) and body.args:
+        inside = term.with_args(body.args[0], *limits)
+        if body.op == "abs" or (is_mean and body.op in _CONVEX):
+            yield call(body.op, inside) <= term
+        elif is_mean and body.op in _CONCAVE:
+            yield call(body.op, inside) >= term
+        elif is_mean and body.op == "**" and body.args[1] == number(2):
+            yield inside**2 <= term
+    elif isinstance(body, Term) and body.kind is Kind.NORM and _is_a_true_norm(body):
+        if not term.binds & {*body.head}:
+            yield body.with_args(term.with_args(body.args[0], *limits)) <= term
+
+
+def _is_a_true_norm(term: Term) -> bool:
+    """Below p = 1 there is no triangle inequality."""
+    return term.head[3:-1] in ((), ("1",), ("2",), ("\\infty",), ("F",), ("\\mathrm{op}",), ("\\mathcal{H}",))
+
+
+def _triangles(norms: Sequence[Term], normaliser: Normaliser) -> Iterator[Relation]:
+    for a, b, c in combinations(norms, 3):
+        x, y, z = (normaliser.expand(norm.args[0]) for norm in (a, b, c))
+        closes = any(not add(x, scaled(y, s), scaled(z, t)) for s in (1, -1) for t in (1, -1))
+        if closes and a.head == b.head == c.head:
+            yield from (a <= b + c, b <= a + c, c <= a + b)
+
+
+def _euclidean(norms: Sequence[Term], products: Sequence[Term], normaliser: Normaliser) -> Iterator[Relation]:
+    def inner(first: Expr, second: Expr) -> Expr:
+        return normaliser.outer(Term(Kind.INNER_PRODUCT, INNER, (first, second)))
+
+    for norm in norms:
+        is_plain = len(norm.head) == 1
+        if is_vector(norm.args[0]) and (norm.head[3:-1] == ("2",) or (is_plain and normaliser.liberal)):
+            if is_plain:
+                normaliser.conditions[EUCLIDEAN] = None
+            yield Relation(norm**2, "==", inner(norm.args[0], norm.args[0]))
+    for product in products:
+        first, second = product.args
+        if first != second:
+            yield product**2 <= inner(first, first) * inner(second, second)
