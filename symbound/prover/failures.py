@@ -36,6 +36,11 @@ class Failures:
         return self._false.points
 
     @property
+    def operations(self) -> int:
+        """A measure of the work spent on looking for a false point."""
+        return self._false.operations
+
+    @property
     def met_undefined(self) -> bool:
         return self._false.met_undefined
 

@@ -36,10 +36,10 @@ def judge(request: Request, report: Report = lambda so_far: None) -> Decision:
     if request.mend and decision.witness is not None:
 
         def proves(claim: Claim, effort: Effort) -> bool:
-            return _Trial(replace(request, claim=claim, effort=min(effort, request.effort))).is_proved()
+            return _Trial(replace(request, claim=claim, effort=effort)).is_proved()
 
         report(decision)
-        for mend in mends(decision, proves):
+        for mend in mends(decision, proves, request.effort):
             decision = replace(decision, mends=(*decision.mends, mend))
             report(decision)
     return decision

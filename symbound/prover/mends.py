@@ -5,15 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from functools import partial
 from itertools import permutations
 
 from symbound.formula.nodes import (
     ONE,
-    Apply,
     E,
     Expr,
-    Number,
     Relation,
     Sign,
     Variable,
@@ -26,6 +23,7 @@ from symbound.numeric import point as certified
 from symbound.numeric.program import NoValue
 from symbound.prover.claim import Claim
 from symbound.prover.decision import Decision, Mend, Verdict
+from symbound.prover.edits import literals, nearby, scaled
 from symbound.prover.failures import Failures, clearer
 from symbound.prover.refuter.confirm import Witness, false_relation, undefined_part
 from symbound.prover.refuter.hunt import BUDGETS, GLANCE, Budget
@@ -35,10 +33,10 @@ from symbound.prover.request import Effort
 
 Prover = Callable[[Claim, Effort], bool]
 
-# Budgets for all the mends of one claim.
-_HUNTS = 90
-_LONG_PROOFS = 2
-_PROOFS = 14
+# For all the mends of one claim, by effort: operations spent on hunts, and the proofs that may fail.
+_OPERATIONS = (30_000, 150_000, 900_000)
+_ATTEMPTS = ((Effort.QUICK,) * 2, (Effort.ROUTINE,) * 2, (Effort.FULL, Effort.ROUTINE, Effort.ROUTINE))
+_PER_CHECK = 200
 _MOST_RANGES = 2
 _THOROUGH = Budget(samples=120, descent=250, doubts=8, reach=150, layouts=1)
 
@@ -63,9 +61,9 @@ _THRESHOLDS = _ladder(
 _WHOLE_THRESHOLDS = [*map(number, range(-10, 100)), *_THRESHOLDS[_THRESHOLDS.index(number(100)) :]]
 
 
-def mends(decision: Decision, proves: Prover) -> Iterator[Mend]:
+def mends(decision: Decision, proves: Prover, effort: Effort) -> Iterator[Mend]:
     assert decision.claim and decision.failed is not None and decision.witness is not None
-    mender = _Mender(replace(decision.claim, relations=(decision.failed,)), decision.witness, proves)
+    mender = _Mender(replace(decision.claim, relations=(decision.failed,)), decision.witness, proves, effort)
     if decision.verdict is Verdict.UNDEFINED:
         yield from mender.domain() or mender.ranges()
         return
@@ -78,11 +76,11 @@ def mends(decision: Decision, proves: Prover) -> Iterator[Mend]:
 
 
 class _Mender:
-    def __init__(self, claim: Claim, witness: Witness, proves: Prover) -> None:
+    def __init__(self, claim: Claim, witness: Witness, proves: Prover, effort: Effort) -> None:
         self._claim, self._relation, self._proves = claim, claim.relations[0], proves
         self._witness = witness
         self._known = [witness]
-        self._hunts, self._proofs, self._long_proofs = _HUNTS, _PROOFS, _LONG_PROOFS
+        self._operations, self._attempts = _OPERATIONS[effort], list(_ATTEMPTS[effort])
         self._survivors: set[Claim] = set()
 
     def signs(self) -> Iterator[Mend]:
@@ -101,8 +99,8 @@ class _Mender:
     def constant(self) -> list[Mend]:
         """The least change to one number in the relation."""
         options = []
-        for site, (old, rebuild) in enumerate(_literals(self._relation)):
-            options += [(size, site, old, new, rebuild) for size, new in _replacements(old)]
+        for site, (old, rebuild) in enumerate(literals(self._relation)):
+            options += [(size, site, old, new, rebuild) for size, new in nearby(old)]
         failed_sites: set[int] = set()
         for _, site, old, new, rebuild in sorted(options, key=lambda option: option[:2]):
             changed = rebuild(new)
@@ -121,12 +119,12 @@ class _Mender:
         if relation.sign == "==":
             factors = [*_FACTORS, *(ONE / factor for factor in _FACTORS), -ONE]
             options = [
-                (factor, replace(relation, right=_times(factor, relation.right))) for factor in factors
+                (factor, replace(relation, right=scaled(factor, relation.right))) for factor in factors
             ]
             options = [option for option in options if self._survives(option[1])]
         else:
             flipped = upright(relation)
-            options = [(factor, replace(flipped, right=_times(factor, flipped.right))) for factor in _FACTORS]
+            options = [(factor, replace(flipped, right=scaled(factor, flipped.right))) for factor in _FACTORS]
             if flipped is not relation:
                 options = [(factor, changed.mirrored()) for factor, changed in options]
             options = options[bisect_left(options, True, key=lambda option: self._survives(option[1])) :]
@@ -214,36 +212,38 @@ class _Mender:
     def _survives(self, relation: Relation, extra: tuple[Relation, ...] = ()) -> bool:
         """Whether no failure is known or found. Failures are kept, as they often rule out the next change."""
         claim = self._changed(relation, extra)
-        if claim not in self._survivors:
-            for known in reversed(self._known):
-                if false_relation(claim, known) is not None or undefined_part(claim, known) is not None:
-                    return False
-            self._hunts -= 1
-            if self._hunts < 0:
+        if claim in self._survivors:
+            return True
+        if self._operations < 0 or not self._attempts:
+            return False
+        for known in reversed(self._known):
+            self._operations -= _PER_CHECK
+            if (false_relation(claim, known), undefined_part(claim, known)) != (None, None):
                 return False
-            failures = Failures(claim)
-            for budget in (GLANCE, BUDGETS[0], _THOROUGH):
-                point = failures.false_point(budget)
-                if point is None and (failures.met_undefined or budget is BUDGETS[0]):
-                    point = failures.undefined_point(budget)
-                if point is not None:
-                    self._known.append({**self._witness, **point})
-                    return False
-                if budget is BUDGETS[0] and not failures.points_tried:
-                    break
+        failures = Failures(claim)
+        point = _some_failure(failures)
+        self._operations -= failures.operations
+        if point is None:
             self._survivors.add(claim)
-        return True
+        else:
+            self._known.append({**self._witness, **point})
+        return point is None
 
     def _proved(self, relation: Relation, extra: tuple[Relation, ...] = ()) -> bool:
-        self._proofs -= 1
-        if self._proofs < 0:
-            return False
-        proved = self._proves(
-            self._changed(relation, extra), Effort.FULL if self._long_proofs else Effort.ROUTINE
-        )
-        if not proved and self._long_proofs:
-            self._long_proofs -= 1
-        return proved
+        if self._attempts and self._proves(self._changed(relation, extra), self._attempts[0]):
+            return True
+        del self._attempts[:1]
+        return False
+
+
+def _some_failure(failures: Failures) -> Witness | None:
+    for budget in (GLANCE, BUDGETS[0], _THOROUGH):
+        point = failures.false_point(budget)
+        if point is None and (failures.met_undefined or budget is BUDGETS[0]):
+            point = failures.undefined_point(budget)
+        if point is not None or (budget is BUDGETS[0] and not failures.points_tried):
+            break
+    return point
 
 
 _OTHER_SIGNS: dict[Sign, tuple[Sign, ...]] = {
@@ -253,46 +253,3 @@ _OTHER_SIGNS: dict[Sign, tuple[Sign, ...]] = {
     ">=": ("<=",),
     "==": ("<=", ">="),
 }
-
-
-def _times(factor: Expr, expr: Expr) -> Expr:
-    """The product, without brackets around a product."""
-    if isinstance(expr, Apply) and expr.op in ("*", "/"):
-        return Apply(expr.op, (_times(factor, expr.args[0]), expr.args[1]))
-    return factor if expr == ONE else factor * expr
-
-
-def _literals(relation: Relation) -> Iterator[tuple[Number, Callable[[Expr], Relation]]]:
-    """Each number outside an exponent, and how to put another in its place."""
-
-    def inside(
-        expr: Expr, rebuild: Callable[[Expr], Relation]
-    ) -> Iterator[tuple[Number, Callable[[Expr], Relation]]]:
-        if isinstance(expr, Number) and expr.value:
-            yield expr, rebuild
-        elif isinstance(expr, Apply):
-            for index, arg in enumerate(expr.args):
-                if not (expr.op == "**" and index and isinstance(arg, Number)):
-                    yield from inside(arg, partial(_with_argument, rebuild, expr, index))
-
-    yield from inside(relation.right, lambda new: replace(relation, right=new))
-    yield from inside(relation.left, lambda new: replace(relation, left=new))
-
-
-def _with_argument(rebuild: Callable[[Expr], Relation], expr: Apply, index: int, new: Expr) -> Relation:
-    return rebuild(Apply(expr.op, (*expr.args[:index], new, *expr.args[index + 1 :])))
-
-
-def _replacements(old: Number) -> Iterator[tuple[Fraction, Expr]]:
-    """Nearby numbers, each with a measure of the change."""
-    value = old.value
-    near = {value * factor for factor in (2, 4)} | {value + step for step in (-2, -1, 1, 2, 3)}
-    if value.denominator == 1:
-        near |= {value / factor for factor in (2, 4) if value % factor == 0}
-    else:
-        places = len(str(old).partition(".")[2])
-        for unit in {Fraction(1, 10**count) for count in (0, 1, 2, min(places, 3))} | {Fraction(1, 3)}:
-            near |= {(value // unit) * unit, (value // unit + 1) * unit}
-    for new in near:
-        if new > 0 and new != value:
-            yield max(new / value, value / new), readable(new)

@@ -46,7 +46,9 @@ def cross_check(claim: Claim) -> CrossCheck:
                 slacks.append(min(map(abs, gaps), default=0))
             if _POINTS in (len(slacks), unsettled):
                 break
-    least = reference(DIGITS).mp.nstr(min(slacks), 3).replace(".0e", "e").removesuffix(".0") if slacks else None
+    least = (
+        reference(DIGITS).mp.nstr(min(slacks), 3).replace(".0e", "e").removesuffix(".0") if slacks else None
+    )
     return CrossCheck(len(slacks), DIGITS, least)
 
 

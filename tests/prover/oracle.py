@@ -12,6 +12,8 @@ _TOKEN = re.compile(r"(\d+\.?\d*(?:e[-+]?\d+)?)|([A-Za-z]\w*)(\()?")
 _SIGN = re.compile(r"(<=|>=|==|!=|<|>)")
 _ACCEPTS = {"<": {-1}, "<=": {-1, 0}, "==": {0}, "!=": {-1, 1}, ">=": {0, 1}, ">": {1}}
 _DIGITS = (50, 400, 3000)
+# Set when rounding loses a whole term, as in 1 + exp(-1e7): such a point is no evidence against a proof.
+_swallowed = []
 
 
 class Case(NamedTuple):
@@ -32,14 +34,26 @@ def _need(condition, value=lambda: None):
 
 
 def _tame(x):
-    if abs(x) > 1e40:
+    if abs(x) > 1e200:
         raise OverflowError
     return x
 
 
 def _sum(x, y):
     total = x + y
-    return mp.zero if total and mp.mag(total) < mp.mag(x) - 0.85 * mp.prec else total
+    return mp.zero if total and mp.mag(x) - mp.mag(total) > 0.85 * mp.prec else total
+
+
+def _add(x, y):
+    if x and y and abs(mp.mag(x) - mp.mag(y)) > 0.8 * mp.prec:
+        _swallowed.append(True)
+    return _sum(x, y)
+
+
+def _tanh(x):
+    if abs(x) > mp.prec / 4:
+        _swallowed.append(True)
+    return mp.tanh(_tame(x))
 
 
 def _snap(x):
@@ -75,7 +89,8 @@ _FUNCTIONS = {
     "sqrt": lambda x: _need(x >= 0, lambda: mp.sqrt(x)),
     "log": _log,
     "log2": lambda x: _log(x) / mp.ln2,
-    **{name: lambda x, f=getattr(mp, name): f(_tame(x)) for name in ("exp", "cosh", "sinh", "tanh")},
+    **{name: lambda x, f=getattr(mp, name): f(_tame(x)) for name in ("exp", "cosh", "sinh")},
+    "tanh": _tanh,
     "abs": abs,
     "min": min,
     "max": max,
@@ -89,8 +104,8 @@ _FUNCTIONS = {
     "lambertw": _lambert,
 }
 _OPERATORS = {
-    ast.Add: _sum,
-    ast.Sub: lambda x, y: _sum(x, -y),
+    ast.Add: _add,
+    ast.Sub: lambda x, y: _add(x, -y),
     ast.Mult: lambda x, y: x * y,
     ast.Div: lambda x, y: _need(y, lambda: x / y),
     ast.Pow: _power,
@@ -145,6 +160,7 @@ def outcome(case, point, digits):
     """What happens at a point given as text: excluded, undefined, false, tie (if strict), true or huge."""
     mp.dps = digits
     values = {}
+    _swallowed.clear()
     try:
         try:
             for name, text in point.items():
@@ -204,6 +220,6 @@ def objection(case, verdict, witness, random, points=16):
         bad = ("false", "tie", "undefined") + (("true",) if verdict == "vacuous" else ())
         for _ in range(points):
             point = sample(case, random)
-            if all(outcome(case, point, digits) in bad for digits in _DIGITS):
+            if all(outcome(case, point, digits) in bad for digits in _DIGITS) and not _swallowed:
                 return f"it is {outcome(case, point, _DIGITS[-1])} at {point}"
     return None

@@ -37,6 +37,7 @@ GLANCE = Budget(samples=6, descent=0, doubts=2, reach=0, layouts=1)
 BUDGETS = (Budget(40, 0, 6, 0, 1), Budget(240, 600, 20, 150, 2), Budget(1500, 6000, 80, 100_000, 5))
 
 _TYPICAL_SIZE = 100
+_OVERHEAD = 20
 _OFF_LIMITS = arb.pos_inf()
 _SWEEPS = 6
 _STEPS, _FINE_STEPS = 9, 45
@@ -62,7 +63,7 @@ class Hunt:
         self._evaluations = self._doubts = 0
         self._rechecks = 0
         self.found: Found | None = None
-        self.points = 0
+        self.points = self.operations = 0
         self.met_undefined = False
         self._example: tuple[Terrain, Probe] | None = None
 
@@ -123,6 +124,7 @@ class Hunt:
         if self._evaluations <= 0:
             raise _Stop
         self._evaluations -= 1
+        self.operations += self._terrain.size + _OVERHEAD
         probe = self._terrain.probe(choices)
         if probe.placed.allowed:
             self.points += 1
