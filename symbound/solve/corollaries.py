@@ -25,7 +25,7 @@ def at_number(bound: Bound, name: str, choice: Expr) -> Theorem:
     chosen = bound.with_values({name: choice})
     value = digits.as_formula(digits.value_of(chosen.formula, "up"))
     theorem = relax(_with_values(chosen, ()), value, reason="rounding up")
-    return _published(theorem, bound, f"best-{name}", f"at the best {name}")
+    return _published(theorem, bound, f"best-{name}", "optimised")
 
 
 def at_minimiser(bound: Bound, name: str, best: Minimiser) -> Theorem:
@@ -48,7 +48,7 @@ def at_minimiser(bound: Bound, name: str, best: Minimiser) -> Theorem:
         theorem = instantiate(theorem, {symbol: _in_terms(value, theorem)}, *facts, reason=reason)
     if not best.where and best.value != substitute(best.formula, {name: best.place}):
         theorem = relax(theorem, _in_terms(best.value, theorem), reason="collecting terms")
-    return _published(theorem, bound, f"best-{name}", f"at the best {name}")
+    return _published(theorem, bound, f"best-{name}", "optimised")
 
 
 def at_size(

@@ -84,7 +84,7 @@ def test_a_wrong_proposal_is_never_certified(monkeypatch, formula, place):
     assert not optimize(formula, "x").certified
 
 
-def test_the_upper_branch_of_w_is_not_certified_as_a_sample_size(monkeypatch):
+def test_the_upper_branch_of_w_is_not_given_as_a_sample_size(monkeypatch):
     plan = Plan(
         parse_expression("log(n)/n"),
         (),
@@ -92,7 +92,8 @@ def test_the_upper_branch_of_w_is_not_certified_as_a_sample_size(monkeypatch):
         (),
     )
     monkeypatch.setattr(sufficient, "search", lambda *_: Found(plan))
-    assert not sample_size("log(n)/n", "t", symbolic=True).certified
+    with pytest.raises(Undecided, match="No formula was found"):
+        sample_size("log(n)/n", "t", symbolic=True)
 
 
 def test_no_closed_form():

@@ -145,6 +145,20 @@ def test_the_corollary_is_a_theorem():
     assert sample_size("1/n", 0.1).theorem is None
 
 
+def test_the_corollary_in_latex(cli):
+    run = cli(
+        "sample-size",
+        "finite-class",
+        "--target",
+        "0.05",
+        *(f"--set={k}={v}" for k, v in FINITE.items()),
+        "--latex",
+    )
+    assert run.code == 0
+    assert r"\begin{corollary}" in run.out
+    assert "4029" in run.out.replace("{,}", "").replace(r"\,", "")
+
+
 def test_a_table_keeps_going_past_a_refusal(cli):
     arguments = ["sample-size", "1/sqrt(n)", "c + 1/n", "--target", "5%", "--set", "c=0.1"]
     run = cli(*arguments)

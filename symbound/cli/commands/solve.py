@@ -28,6 +28,11 @@ Tune = Annotated[
 ]
 
 
+Latex = Annotated[
+    bool, typer.Option("--latex", help="Print the result in LaTeX; for a theorem, as a corollary.")
+]
+
+
 def register(app: typer.Typer) -> None:
     app.command("eval", context_settings=FORMULA_ARGUMENT)(evaluate)
     app.command("optimize", context_settings=FORMULA_ARGUMENT)(optimize)
@@ -56,6 +61,7 @@ def optimize(
     closed_form: Annotated[
         bool, typer.Option("--closed-form/--no-closed-form", help="With numbers, look for a formula too.")
     ] = True,
+    latex: Latex = False,
     timeout: Timeout = 10.0,
     as_json: Json = False,
 ) -> None:
@@ -73,7 +79,7 @@ def optimize(
         closed_form=closed_form,
         timeout=timeout,
     )
-    _show(result, as_json)
+    _show(_in_latex(result, as_json, timeout) if latex else result, as_json)
     finish([0 if result.certified else 3])
 
 
@@ -89,6 +95,7 @@ def sample_size(
     integer: Integers = None,
     symbolic: Annotated[bool, typer.Option("--symbolic", help="Give a formula for n.")] = False,
     slack: Annotated[bool, typer.Option("--slack", help="Show what each weakening step costs.")] = False,
+    latex: Latex = False,
     timeout: Timeout = 10.0,
     as_json: Json = False,
 ) -> None:
@@ -97,6 +104,8 @@ def sample_size(
     from symbound.api.bounds import read_bounds, read_formula
 
     refuse_options(bounds)
+    if latex and (len(bounds) > 1 or slack or solve_for not in (None, "n")):
+        raise InputError("--latex prints the sample size of one bound, without --slack or --for.")
     goal = read_formula(target, "The target")
     ready = read_bounds(bounds, pairs(settings), assume or (), integer or (), [goal])
     outcomes: list[tuple[str, SampleSize | ParameterRange | SymboundError]] = []
@@ -105,6 +114,9 @@ def sample_size(
             found = solve.sample_size(
                 bound, goal, solve_for=solve_for, tune=tune, symbolic=symbolic, slack=slack, timeout=timeout
             )
+            if latex:
+                print(_in_latex(found, as_json, timeout))
+                finish([0 if found.certified else 3])
             outcomes.append((bound.name, found))
         except SymboundError as error:
             if len(ready) == 1:
@@ -122,6 +134,14 @@ def sample_size(
     else:
         _print_table(outcomes)
     finish(o.exit_code if isinstance(o, SymboundError) else 0 if o.certified else 3 for _, o in outcomes)
+
+
+def _in_latex(result: object, as_json: bool, timeout: float) -> str:
+    from symbound.api.latex import latex
+
+    if as_json:
+        raise InputError("Choose one of --latex and --json.")
+    return latex(result, timeout=timeout).rstrip()
 
 
 def refuse_options(bounds: list[str]) -> None:

@@ -28,6 +28,7 @@ class Argument:
         self.known = [c for c in stated if variable not in variables(c)]
         self.added: list[Relation] = []
         self.unproved: Relation | None = None
+        self.disproved = False  # Whether `unproved` is false.
         names = [name for name in variables(*formulas, *stated) if name != variable]
         wanted = [*(Variable(name) > 0 for name in names), *dict.fromkeys(usual_signs(formulas, variable))]
         self.samples: tuple[Sample, ...] = (tuple(numbers.items()),) if numbers else ()
@@ -54,18 +55,17 @@ class Argument:
         other.known += other.added
         return other if idle else None
 
-    def implies(
-        self, *relations: Relation, given: Iterable[Relation] = (), effort: int = Effort.ROUTINE
-    ) -> bool:
+    def implies(self, *relations: Relation, given: Iterable[Relation] = ()) -> bool:
         """Whether the relations are proved to be defined and to hold. Failure here is no fault."""
-        given = tuple(given)
+        return self._verdict(relations, tuple(given), Effort.ROUTINE) is Verdict.PROVED
+
+    def _verdict(self, relations: Sequence[Relation], given: Sequence[Relation], effort: int) -> Verdict:
         wanted = tuple(r for r in relations if r not in (*self.known, *given))
         if not wanted:
-            return True
-        claim = Claim(wanted, (*self.known, *given))
-        verdict = decide(claim, timeout=self.seconds, effort=effort).verdict
+            return Verdict.PROVED
+        verdict = decide(Claim(wanted, (*self.known, *given)), timeout=self.seconds, effort=effort).verdict
         # The samples show that `known` can hold, so a contradiction only empties the case at hand.
-        return verdict is Verdict.PROVED or (verdict is Verdict.VACUOUS and bool(given))
+        return Verdict.PROVED if verdict is Verdict.VACUOUS and given else verdict
 
     def step_on(self, stone: Stone, given: Sequence[Relation]) -> Relation:
         """Prove the stone, as `needs` does, and return what it says."""
@@ -81,6 +81,9 @@ class Argument:
         """As `implies`, with every effort, for claims without which the closed form is not certified."""
         given = tuple(given)
         for relation in relations:
-            if self.unproved is None and not self.implies(relation, given=given, effort=Effort.FULL):
-                self.unproved = relation
+            verdict = (
+                self._verdict([relation], given, Effort.FULL) if self.unproved is None else Verdict.PROVED
+            )
+            if verdict is not Verdict.PROVED:
+                self.unproved, self.disproved = relation, verdict in (Verdict.REFUTED, Verdict.UNDEFINED)
         return self.unproved is None

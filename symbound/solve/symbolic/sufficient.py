@@ -52,6 +52,8 @@ def size_formulas(
         exact = _proved(attempt, plan, plan.root, formula, target, limits)
         if exact.proved:
             break
+    if attempt.disproved:
+        return SizeFormulas()
     simple = _proved(attempt, plan, plan.simple, formula, target, limits) if plan.simple else None
     relaxed = None if plan.formula == formula else plan.formula
     return SizeFormulas(exact, simple, tuple(attempt.added), plan.where, relaxed)
@@ -60,7 +62,7 @@ def size_formulas(
 def _proved(
     argument: Argument, plan: Plan, root: Root, formula: Expr, target: Expr, limits: Sequence[Relation]
 ) -> Sufficient:
-    argument.unproved = None
+    argument.unproved, argument.disproved = None, False
     conditions = [c for c in root.conditions if not argument.implies(c.map(plan.expanded))]
     given = [c.map(plan.expanded) for c in conditions]
     size = plan.expanded(root.formula)
