@@ -33,8 +33,8 @@ class Worker:
     def __init__(self) -> None:
         home = str(Path(__file__).parents[2])
         path = [str(entry) for entry in sys.path if entry]
-        # Ctrl-C is for the parent, which then ends its workers.
-        detached: dict[str, Any] = {"start_new_session": True}
+        # Ctrl-C is for the parent, which then ends its workers. A new session would also escape `nice`.
+        detached: dict[str, Any] = {"process_group": 0}
         if sys.platform == "win32":
             detached = {"creationflags": subprocess.CREATE_NO_WINDOW}
         try:
