@@ -26,7 +26,7 @@ from symbound.prover.engine.budget import Budget
 from symbound.prover.engine.calculus import rules as calculus
 from symbound.prover.engine.calculus.axis import ABOVE, BELOW, Axis
 from symbound.prover.engine.calculus.derivative import derivative
-from symbound.prover.engine.polynomial.abstraction import sides
+from symbound.prover.engine.polynomial.abstraction import is_exponential, sides
 from symbound.prover.engine.rules import Goal, Inference
 from symbound.prover.engine.strategy.changes import (
     COST_PER_TERM,
@@ -72,6 +72,9 @@ def _rewritings(goal: Goal) -> Iterator[Move]:
     context, poly = goal.context, goal.claim.poly
     yield partial(rules.without_signed_factors, goal)
     lefts = [total(s for s in poly.summands() if context.sign(s) not in LE), *sides(poly)]
+    # A lone exponential is a side, even among terms of unknown sign.
+    lone = [s for s in poly.summands() if context.sign(s) is GT and any(map(is_exponential, s.terms))]
+    lefts += lone if len(lone) == 1 else []
     if any(atom.kind == "exp" and atom.variables for atom, _ in poly.powers()):
         yield from (partial(rules.logarithms, goal, left) for left in dict.fromkeys(lefts) if left)
     for atom in dict.fromkeys(
