@@ -54,7 +54,7 @@ def _as_latex(decision: Decision) -> str:
         paragraphs.append(text)
     for mend in decision.mends:
         given = " and ".join(map(_maths, mend.assumptions))
-        paragraphs.append(f"It holds for {given}." if given else f"What holds is {_maths(mend.relation)}.")
+        paragraphs.append(f"{_maths(mend.relation)} holds{' for ' * bool(given)}{given}.")
     return "\n\n".join(paragraphs)
 
 

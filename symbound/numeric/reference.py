@@ -34,7 +34,7 @@ class Reference:
     def __init__(self, digits: int) -> None:
         self.mp = mp = mpmath.MPContext()
         mp.dps = digits
-        self._noise = mp.mpf(10) ** (-digits * 4 // 5)
+        self._trusted_bits = mp.prec * 4 // 5
         self.operations: Mapping[str, Callable[..., Float]] = {
             "number": self.number,
             "e": lambda: +mp.e,
@@ -78,7 +78,7 @@ class Reference:
     def _add(self, x: Float, y: Float) -> Float:
         # What is left when all but the last digits cancel is rounding error.
         total = x + y
-        return self.mp.zero if (x < 0) != (y < 0) and abs(total) < self._noise * abs(x) else total
+        return self.mp.zero if total and self.mp.mag(x) - self.mp.mag(total) > self._trusted_bits else total
 
     def _snap(self, x: Float) -> Float:
         whole = self.mp.nint(x)

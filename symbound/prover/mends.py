@@ -78,7 +78,7 @@ def mends(decision: Decision, proves: Prover, effort: Effort) -> Iterator[Mend]:
 class _Mender:
     def __init__(self, claim: Claim, witness: Witness, proves: Prover, effort: Effort) -> None:
         self._claim, self._relation, self._proves = claim, claim.relations[0], proves
-        self._witness = witness
+        self._witness, self._effort = witness, effort
         self._known = [witness]
         self._operations, self._attempts = _OPERATIONS[effort], list(_ATTEMPTS[effort])
         self._survivors: set[Claim] = set()
@@ -155,6 +155,9 @@ class _Mender:
 
     def ranges(self) -> Iterator[Mend]:
         """The widest ranges of single variables, then an order between two."""
+        # A range is the likeliest mend, so other kinds must not have used up its budget.
+        self._operations = max(self._operations, _OPERATIONS[self._effort] // 3)
+        self._attempts = self._attempts or [_ATTEMPTS[self._effort][-1]]
         found = 0
         for options in self._narrowings():
             start = bisect_left(options, True, key=lambda extra: self._survives(self._relation, (extra,)))

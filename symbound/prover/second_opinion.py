@@ -1,19 +1,18 @@
 """mpmath's check of a proved claim, at seeded points and on edges that satisfy the assumptions."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from random import Random
 
 from symbound.errors import InternalError
 from symbound.formula.nodes import Relation
 from symbound.numeric.point import SIGNS
-from symbound.numeric.program import NoValue, Program, Undefined
+from symbound.numeric.program import NoValue, Program
 from symbound.numeric.reals import precision
 from symbound.numeric.reference import Float, reference
 from symbound.prover.claim import Claim
 from symbound.prover.decision import CrossCheck
 from symbound.prover.refuter.confirm import false_relation, undefined_part
-from symbound.prover.refuter.layout import Layout, Placed
+from symbound.prover.refuter.layout import Layout, Placed, first_layout
 from symbound.prover.refuter.readable import decimal_text
 from symbound.prover.refuter.sampling import MODERATE, Sampler
 from symbound.prover.refuter.terrain import Probe, Terrain
@@ -34,11 +33,10 @@ def cross_check(claim: Claim) -> CrossCheck:
     unsettled = 0
     with precision(_BITS):
         for terrain, probe in _allowed_points(claim):
-            gaps = None
-            with suppress(NoValue):
-                if (gaps := opinion.gaps(probe.placed)) is None:
-                    continue
+            gaps = opinion.gaps(probe.placed)
             if gaps is None or not all(map(opinion.agrees, claim.relations, gaps)):
+                if not opinion.allows(probe.placed):
+                    continue
                 gaps = _examined(claim, terrain, probe)
             if gaps is None:
                 unsettled += 1
@@ -54,30 +52,36 @@ def cross_check(claim: Claim) -> CrossCheck:
 
 class _Opinion:
     def __init__(self, claim: Claim, digits: int) -> None:
-        self._claim, self._mp = claim, reference(digits).mp
-        self._assumed, self._claimed = (
-            Program([relation.left - relation.right for relation in group], reference(digits).operations)
-            for group in (claim.assumptions, claim.relations)
-        )
+        self._assumptions, self._reference = claim.assumptions, reference(digits)
+        self._claimed = self._program(claim.relations)
 
     def gaps(self, placed: Placed) -> list[Float] | None:
-        """Left minus right for each relation; None if mpmath does not take the point as allowed."""
-        point = {name: self._mp.mpf((*map(int, x.mid().man_exp()),)) for name, x in placed.values.items()}
-        try:
-            allowed = all(map(self.agrees, self._claim.assumptions, self._assumed(point)))
-        except Undefined:
-            return None
-        return self._claimed(point) if allowed else None
+        """Left minus right for each relation, if mpmath has values for them."""
+        return self._values(self._claimed, placed)
+
+    def allows(self, placed: Placed) -> bool:
+        gaps = self._values(self._program(self._assumptions), placed)
+        return gaps is not None and all(map(self.agrees, self._assumptions, gaps))
 
     def agrees(self, relation: Relation, gap: Float) -> bool:
-        return int(self._mp.sign(gap)) in SIGNS[relation.sign]
+        return int(self._reference.mp.sign(gap)) in SIGNS[relation.sign]
+
+    def _program(self, relations: Sequence[Relation]) -> Program[Float]:
+        return Program([relation.left - relation.right for relation in relations], self._reference.operations)
+
+    def _values(self, program: Program[Float], placed: Placed) -> list[Float] | None:
+        mpf = self._reference.mp.mpf
+        try:
+            return program({name: mpf((*map(int, x.mid().man_exp()),)) for name, x in placed.values.items()})
+        except NoValue:
+            return None
 
 
 def _allowed_points(claim: Claim) -> Iterator[tuple[Terrain, Probe]]:
     random = Random(0)
     seen: set[tuple[object, ...]] = set()
-    for shuffle in (None, random):
-        terrain = Terrain(claim, Layout(claim, shuffle), claim.relations)
+    for shuffled in (False, True):
+        terrain = Terrain(claim, Layout(claim, random) if shuffled else first_layout(claim), claim.relations)
         terrain.bits = max(terrain.bits, _BITS)
         sampler = Sampler(terrain, random, MODERATE)
         for _ in range(_DRAWS if terrain.layout.axes else 1):
@@ -100,9 +104,8 @@ def _examined(claim: Claim, terrain: Terrain, probe: Probe) -> list[Float] | Non
         placed = terrain.layout.place(probe.choices)
     if not placed.allowed or not all(x.overlaps(probe.placed.values[k]) for k, x in placed.values.items()):
         return None
-    opinion, gaps = _Opinion(claim, _SURE_DIGITS), None
-    with suppress(NoValue):
-        gaps = opinion.gaps(placed)
+    opinion = _Opinion(claim, _SURE_DIGITS)
+    gaps = opinion.gaps(placed) if opinion.allows(placed) else None
     if gaps is None or all(map(opinion.agrees, claim.relations, gaps)):
         return gaps
     # A ball that says "false" was for exact arithmetic to confirm, unless the point has no exact form.

@@ -82,8 +82,17 @@ def is_strict(relation: Relation) -> bool:
     return relation.sign in ("<", ">", "!=")
 
 
+@lru_cache(maxsize=512)
+def _slack_program(relation: Relation) -> Program[Real]:
+    return program([slack(relation)])
+
+
+def room_in(relation: Relation, values: Mapping[str, Real]) -> Real:
+    return _slack_program(relation)(values)[0]
+
+
 def surely_holds(relation: Relation, values: Mapping[str, Real]) -> bool:
-    room = evaluate(slack(relation), values)
+    room = room_in(relation, values)
     return bool(room > 0 or (room == 0 and not is_strict(relation)))
 
 

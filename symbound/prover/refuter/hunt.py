@@ -17,7 +17,7 @@ from symbound.prover.claim import Claim
 from symbound.prover.refuter import balls
 from symbound.prover.refuter.confirm import Witness, is_allowed
 from symbound.prover.refuter.descent import line_minimum
-from symbound.prover.refuter.layout import Choice, Layout
+from symbound.prover.refuter.layout import Choice, Layout, first_layout
 from symbound.prover.refuter.readable import recognised
 from symbound.prover.refuter.sampling import PLAIN, VARIED, Sampler
 from symbound.prover.refuter.terrain import Probe, Terrain
@@ -59,7 +59,7 @@ class Hunt:
     def __init__(self, claim: Claim, targets: Sequence[Relation], confirm: Callable[[Witness], bool]) -> None:
         self._claim, self._targets, self._confirm = claim, targets, confirm
         self._random = Random(0)
-        self._terrain = self._first_terrain = Terrain(claim, Layout(claim), targets)
+        self._terrain = self._first_terrain = Terrain(claim, first_layout(claim), targets)
         self._evaluations = self._doubts = 0
         self._rechecks = 0
         self.found: Found | None = None
@@ -175,7 +175,7 @@ class Hunt:
     def _violation(self, probe: Probe) -> Real:
         total = arb(0)
         for assumption in self._claim.assumptions if not probe.placed.allowed else ():
-            room = balls.evaluate(balls.slack(assumption), probe.placed.values)
+            room = balls.room_in(assumption, probe.placed.values)
             if not room.is_finite():
                 total += 1000
             elif not balls.may_hold(room, balls.is_strict(assumption)):

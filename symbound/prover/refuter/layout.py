@@ -5,7 +5,7 @@ so a point can move far out, or along an edge or an equation, and stay allowed.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from random import Random
 from typing import NamedTuple, TypeAlias
@@ -100,10 +100,7 @@ class Axis:
             root = root_near(lambda x: balls.evaluate(gap, {**values, self.name: x}), mark.value)
             if root is not None:
                 mark = Mark(root, ZERO, root)
-            rooms = (
-                balls.evaluate(balls.slack(bound), {**values, self.name: mark.value})
-                for bound in self._bounds
-            )
+            rooms = (balls.room_in(bound, {**values, self.name: mark.value}) for bound in self._bounds)
             allowed &= all(room > 0 for room in rooms) and not self.integer
         values[self.name] = mark.value
         return mark, allowed and mark.value.is_finite() and (not self._tests or self._passes(values))
@@ -228,21 +225,24 @@ class Layout:
     def __init__(self, claim: Claim, shuffle: Random | None = None) -> None:
         self._claim = claim
         names, assumptions = canonical_order(claim.relations, claim.assumptions)
+        # "f == f" only says that f is defined. As an equation, it would be solved for a variable.
+        assumptions = [a.left <= a.left if a.sign == "==" and a.left == a.right else a for a in assumptions]
         self._constant = [assumption for assumption in assumptions if not names_in(assumption)]
         self.axes: list[Axis] = []
+        mentions = [(assumption, names_in(assumption)) for assumption in assumptions]
         while names:
-            ties = [assumption for assumption in assumptions if len(names_in(assumption)) > 1]
+            ties = [(assumption, present) for assumption, present in mentions if len(present) > 1]
             if shuffle:
                 shuffle.shuffle(names)
-            last = min(names, key=lambda name: self._awkwardness(name, ties, bool(shuffle)))
+            own_ties = {name: [tie for tie, present in ties if name in present] for name in names}
+            last = min(names, key=lambda name: self._awkwardness(name, own_ties[name], bool(shuffle)))
             names.remove(last)
-            own = [assumption for assumption in assumptions if last in names_in(assumption)]
-            assumptions = [assumption for assumption in assumptions if last not in names_in(assumption)]
+            own = [assumption for assumption, present in mentions if last in present]
+            mentions = [mention for mention in mentions if last not in mention[1]]
             self.axes.insert(0, Axis(last, last in claim.integers, own))
 
-    def _awkwardness(self, name: str, ties: Sequence[Relation], lenient: bool) -> tuple[int, ...]:
-        """How badly the variable is suited to be placed last."""
-        own = [tie for tie in ties if name in names_in(tie)]
+    def _awkwardness(self, name: str, own: Sequence[Relation], lenient: bool) -> tuple[int, ...]:
+        """How badly the variable is suited to be placed last, given the assumptions that tie it to others."""
         indirect = [tie for tie in own if _as_bound(tie, name) is None]
         unsolved = sum(solutions(tie.left, tie.right, name) is None for tie in indirect)
         equations = sum(tie.sign == "==" for tie in own)
@@ -254,8 +254,7 @@ class Layout:
         values: Values = {}
         marks = []
         allowed = all(
-            balls.may_hold(balls.evaluate(balls.slack(test), {}), balls.is_strict(test))
-            for test in self._constant
+            balls.may_hold(balls.room_in(test, {}), balls.is_strict(test)) for test in self._constant
         )
         for axis, choice in zip(self.axes, choices, strict=True):
             mark, passes = axis.place(choice, values)
@@ -279,3 +278,9 @@ class Layout:
     def _turning_points(self) -> Iterator[tuple[Expr, Expr]]:
         for relation in self._claim.relations:
             yield from turning_points(relation)
+
+
+@lru_cache(maxsize=8)
+def first_layout(claim: Claim) -> Layout:
+    """Shared by the hunts for one claim, and by its cross-check."""
+    return Layout(claim)

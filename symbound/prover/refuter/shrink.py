@@ -68,14 +68,19 @@ class _Shrinker:
     def _simplify(self, index: int, name: str, first_pass: bool) -> None:
         """In the first pass, later variables keep their coordinates and may get longer."""
         choices, present = self._probe.choices, _cost(self._point[name])
-        for value in self._simpler(self._probe.placed.marks[index]):
-            if _cost(value) < present:
+        tried = set()
+        for value in self._simpler(self._probe.placed.marks[index], present):
+            if value not in tried and _cost(value) < present:
+                tried.add(value)
                 changed = [*choices[:index], Choice(value), *choices[index + 1 :]]
                 if self._move(changed, (index, value), None if first_pass else _length(self._point)):
                     return
 
-    def _simpler(self, mark: Mark) -> Iterator[Expr]:
+    def _simpler(self, mark: Mark, length: int) -> Iterator[Expr]:
+        """Values near the mark, or plainer ones, that may be written in less than this length."""
         yield from PLAIN_NUMBERS
+        if length <= 1:
+            return
         offset = arb(0) if mark.offset is None else mark.offset
         side = -1 if offset < 0 else 1
         start = mark.formula if abs(offset) < abs(mark.value) / 100 else ZERO
@@ -86,6 +91,8 @@ class _Shrinker:
             if power < abs(size):
                 yield shifted(start, rounded(arb(10) ** (power if size > 0 else -power), 1)[0], side)
         for digits in _DIGITS:
+            if digits > max(length, 3):
+                break
             if digits == 3 and (near := simplest_fraction(mark.value, 0.01, 12)):
                 yield number(near)
             for value in rounded(mark.value, digits):
