@@ -7,7 +7,8 @@ from typing import Literal
 from symbound.errors import Undecided
 from symbound.kernel.axioms import AXIOMS
 from symbound.kernel.bounds import Parameter, bound_of
-from symbound.kernel.display import describe_hypotheses, describe_judgement
+from symbound.kernel.display import describe_citation, describe_hypotheses
+from symbound.kernel.setting import describe_setting, require_clear_names
 from symbound.kernel.theorem import Theorem
 from symbound.prover.decision import CrossCheck, Decision
 from symbound.rules.history import conditions_of, inferences, steps_before, steps_to
@@ -57,6 +58,7 @@ class Derivation:
     title: str = ""
     statement: str | None = None
     bound: str | None = None
+    setting: tuple[str, ...] = ()
     hypotheses: tuple[str, ...] = ()
     parameters: tuple[Parameter, ...] = ()
     axioms: tuple[str, ...] = ()
@@ -70,6 +72,7 @@ class Derivation:
 
 
 def derivation_of(theorem: Theorem, name: str) -> Derivation:
+    require_clear_names(theorem, name)
     bound = bound_of(theorem)
     return Derivation(
         name,
@@ -78,10 +81,11 @@ def derivation_of(theorem: Theorem, name: str) -> Derivation:
         title=theorem.heading.title if theorem.heading else name,
         statement=str(theorem),
         bound=str(bound.formula),
+        setting=describe_setting(theorem),
         hypotheses=describe_hypotheses(theorem.hypotheses),
         parameters=bound.parameters,
         axioms=tuple(axiom for axiom in AXIOMS if axiom in theorem.axioms),
-        cited=tuple(f"{c.name}: {describe_judgement(c.statement, c.failure)}" for c in theorem.citations),
+        cited=tuple(map(describe_citation, theorem.citations)),
         theorem=theorem,
     )
 

@@ -20,6 +20,7 @@ def derivation_fields(derivation: Derivation) -> dict[str, object]:
         "status": derivation.status,
         "statement": derivation.statement,
         "bound": derivation.bound,
+        "setting": derivation.setting,
         "hypotheses": derivation.hypotheses,
         "parameters": list(map(_parameter_fields, derivation.parameters)),
         "axioms": derivation.axioms,
@@ -72,6 +73,8 @@ def check_lines(derivation: Derivation, *, explain: bool = False) -> Iterator[st
     for number, step in enumerate(derivation.steps, 1):
         yield from _step_lines(number, step)
         yield from (f"      {line}" for line in _evidence(step, explain))
+    for lead, lines in (("where", derivation.setting), ("if", derivation.hypotheses)):
+        yield from (f"{lead * (not index):>5} {line}" for index, line in enumerate(lines))
     yield from verdict_lines(derivation)
 
 
@@ -86,6 +89,7 @@ def show_lines(derivation: Derivation) -> Iterator[str]:
     if heading and heading.note:
         yield heading.note
     yield from _section("Statement", [str(derivation.statement)])
+    yield from _section("Where", list(derivation.setting))
     yield from _section("Hypotheses", list(derivation.hypotheses))
     width = max((len(parameter.name) for parameter in derivation.parameters), default=0)
     yield from _section(

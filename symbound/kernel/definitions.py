@@ -22,7 +22,7 @@ from symbound.kernel.terms import (
 LOSS = Function("loss", ("Member", "Point"))
 
 Side = Literal["both", "above", "below"]
-_GAP_NAMES: dict[Side, str] = {"both": "Phi", "above": "Phi_plus", "below": "Phi_minus"}
+GAP_NAMES: dict[Side, str] = {"both": "Phi", "above": "Phi_plus", "below": "Phi_minus"}
 
 
 def gap(member: Member, point: Point, summand: Expr, sample: Sample, side: Side) -> Expr:
@@ -107,7 +107,7 @@ def _gap(term: Supremum) -> Defined | None:
     member, body = term.open()
     if seen := _first_mean(body):
         point, summand = seen.open()
-        for side, name in _GAP_NAMES.items():
+        for side, name in GAP_NAMES.items():
             if term == gap(member, point, summand, seen.sample, side):
                 return Defined(name, member, point, summand, seen.sample)
     return None

@@ -25,10 +25,12 @@ from symbound.kernel.terms import (
     Supremum,
     Total,
     Value,
+    conjuncts,
     samples,
     size,
     unfold,
 )
+from symbound.kernel.theorem import Citation
 
 
 def describe(node: Node) -> str:
@@ -81,6 +83,13 @@ def describe_hypotheses(hypotheses: Iterable[Statement]) -> tuple[str, ...]:
     return (*(_relations(tuple(own)) for own in ranges.values()), *others)
 
 
+def describe_citation(citation: Citation) -> str:
+    every = ", ".join(sorted(map(_ranging, citation.every)))
+    given = "; ".join(describe_hypotheses(part for own in citation.hypotheses for part in conjuncts(own)))
+    claim = describe_judgement(citation.statement, citation.failure)
+    return f"{citation.name}: {f'for each {every}: ' * bool(every)}{claim}{f' [given {given}]' * bool(given)}"
+
+
 def _applied(name: str, *args: object) -> str:
     return f"{name}({', '.join(map(str, args))})" if args else name
 
@@ -93,7 +102,9 @@ def _family(family: Definition) -> str:
 def _ranging(variable: object) -> str:
     if isinstance(variable, Member):
         return f"{variable} in {variable.of}"
-    return f"{variable} with prior {variable.prior}" if isinstance(variable, Posterior) else str(variable)
+    return (
+        f"{variable} with {Divergence(variable)} finite" if isinstance(variable, Posterior) else str(variable)
+    )
 
 
 def _statement(statement: Statement) -> str:

@@ -41,6 +41,8 @@ def conditions(part: object, is_known: Callable[[Expr], bool]) -> list[Relation]
     """
     if isinstance(part, Draws):
         return [part.size >= ONE, whole(part.size)]
+    if isinstance(part, Divergence) and reach(part):
+        return None  # Each posterior has a finite divergence, but those of many need not be bounded.
     if not isinstance(part, Expr):
         return _of_all(children(part), is_known)
     risky = isinstance(part, Binder | Dimension) or (isinstance(part, Apply) and part.op not in _TAME)

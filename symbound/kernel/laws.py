@@ -22,16 +22,10 @@ from symbound.kernel.terms import (
     Total,
     expectation,
     over_class,
-    plain,
 )
-from symbound.kernel.theorem import Theorem, _make, require_sure
+from symbound.kernel.theorem import Theorem, _axiom
 
 Linear = Mean | Expectation | Total
-
-
-def axiom(name: str, relation: Relation, *premises: Theorem, **options: Any) -> Theorem:
-    require_sure(*premises)
-    return _make(name, plain(relation), premises, axiom=True, **{"finite": relation, **options})
 
 
 def rebinder(term: Linear, variable: Any) -> Callable[[Expr], Expr]:
@@ -50,14 +44,14 @@ def monotone(premise: Theorem, variable: Any, like: Linear) -> Theorem:
     result = relation.map(rebinder(like, variable))
     # Between 0 and something with a finite integral, the left side has one too.
     is_dominated = relation.sign == "==" or is_nonnegative(relation.left)
-    return axiom("monotonicity", result, premise, finite=result.right if is_dominated else result)
+    return _axiom("monotonicity", result, premise, finite=result.right if is_dominated else result)
 
 
 def linear(term: Expr) -> Theorem:
     """The term equals what is left when sums and constant factors leave each linear operator."""
     expanded = _expanded(term)
     draws = tuple(part for part in subparts(term) if isinstance(part, Draws))
-    return axiom("linearity", Relation(term, "==", expanded), finite=(expanded, draws))
+    return _axiom("linearity", Relation(term, "==", expanded), finite=(expanded, draws))
 
 
 def _expanded(term: Expr) -> Expr:
@@ -107,15 +101,15 @@ def exchange(term: Expr) -> Theorem:
     result = Relation(term, "==", rebinder(inner_term, inner)(rebinder(term, outer)(body)))
     # Tonelli fails for a sum over an uncountable class, and with signs two finite iterated integrals may differ.
     if is_nonnegative(term) and not isinstance(term, Total) and not isinstance(inner_term, Total):
-        return axiom("exchange", result, finite=term)
-    return axiom("exchange", result, finite=None, bounded=[term, result.right])
+        return _axiom("exchange", result, finite=term)
+    return _axiom("exchange", result, finite=None, bounded=[term, result.right])
 
 
 def upper_bound(term: Expr, member: Member) -> Theorem:
     """One value is at most the supremum, and at most the sum if no value is negative."""
     if not (isinstance(term, Supremum) or (isinstance(term, Total) and is_nonnegative(term))):
         raise InputError(f"{term} is neither a supremum nor a sum of terms that are plainly not negative.")
-    return axiom("upper-bound", term.at(member) <= term, finite=(term, member))
+    return _axiom("upper-bound", term.at(member) <= term, finite=(term, member))
 
 
 def least_upper_bound(premise: Theorem, member: Member) -> Theorem:
@@ -125,7 +119,7 @@ def least_upper_bound(premise: Theorem, member: Member) -> Theorem:
         raise Refused(f"The bound {relation.right} depends on {member}, so it does not bound the supremum.")
     require_arbitrary([member], premise.hypotheses)
     result = over_class(Supremum, member, relation.left) <= relation.right
-    return axiom("least-upper-bound", result, premise, finite=None)
+    return _axiom("least-upper-bound", result, premise, finite=None)
 
 
 def as_mean(term: Expr) -> Mean:
@@ -157,7 +151,7 @@ def unbiased(term: Mean) -> Theorem:
     """E_S mean g = E_z g."""
     point, summand = open_mean(term, signed=False)
     result = Relation(expectation(term.sample, term), "==", expectation(point, summand))
-    return axiom("unbiased-mean", result, finite=(result.right, term.sample))
+    return _axiom("unbiased-mean", result, finite=(result.right, term.sample))
 
 
 def swap_signs(term: Expr) -> Theorem:
@@ -188,7 +182,7 @@ def swap_signs(term: Expr) -> Theorem:
         raise Refused(f"In {body} the two samples must occur only as the difference of one mean over each.")
     swapped = rewrite(body, differences(lambda a, b: signed(a) - signed(b)))
     result = Relation(term, "==", expectation(sample, expectation(ghost, expectation(signs, swapped))))
-    return axiom("sign-swap", result, finite=None, bounded=[term])
+    return _axiom("sign-swap", result, finite=None, bounded=[term])
 
 
 def flip_signs(term: Expectation) -> Theorem:
@@ -210,4 +204,4 @@ def flip_signs(term: Expectation) -> Theorem:
     def flipped_inside(part: Mean) -> Mean:
         return Mean(part.sort, rewrite(part.body, flip), part.sample, part.signs, note=part.note)
 
-    return axiom("sign-symmetry", Relation(term, "==", expectation(signs, rewrite(body, flip))), finite=term)
+    return _axiom("sign-symmetry", Relation(term, "==", expectation(signs, rewrite(body, flip))), finite=term)

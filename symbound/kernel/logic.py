@@ -11,6 +11,9 @@ from symbound.kernel.substitution import Values, check_sorts, substituted
 from symbound.kernel.terms import (
     Clause,
     ForAll,
+    Member,
+    Point,
+    Posterior,
     Sample,
     Statement,
     conjuncts,
@@ -31,14 +34,19 @@ def assume(statement: Statement) -> Theorem:
 
 def cite(name: str, statement: Statement, failure: Expr | None, hypotheses: Sequence[Statement]) -> Theorem:
     """φ, on the author's word. Everything derived from it carries the citation."""
+    hypotheses = tuple(hypotheses)
     _require_statements(statement, *hypotheses)
-    citation = Citation(name, statement, failure, tuple(hypotheses))
+    # Any rule may bind these, so the fact is taken for all of them from the start.
+    free = symbols((statement, failure, hypotheses))
+    every = frozenset(s for s in free if isinstance(s, Member | Point | Posterior) and s.is_variable)
+    citation = Citation(name, statement, failure, hypotheses, every)
     return _make("cite", statement, failure=failure, hypotheses=hypotheses, citation=citation)
 
 
 def algebra(goals: Sequence[Relation], *premises: Theorem) -> Theorem:
     """What the prover derives from plain premises and their plain hypotheses."""
     require_sure(*premises)
+    goals = tuple(goals)
     known = plain_relations(fact for premise in premises for fact in (premise.statement, *premise.hypotheses))
     statement, checked = plain(*goals), establish(goals, known)
     return _make("algebra", statement, premises, finite=opaque_terms(goals), side_condition=checked)
@@ -63,7 +71,7 @@ def undischarged(theorem: Theorem, lemmas: Sequence[Theorem]) -> list[Statement]
 def generalize(theorem: Theorem, variables: Sequence[Any], given: Sequence[Relation] = ()) -> Theorem:
     """For all the variables, where `given` holds. No other hypothesis may mention them."""
     require_sure(theorem)
-    statement = theorem.statement
+    statement, variables, given = theorem.statement, tuple(variables), tuple(given)
     if given:
         if not isinstance(statement, Clause):
             raise InputError("Conditions go inside every 'for all': specialize the statement first.")
@@ -71,13 +79,15 @@ def generalize(theorem: Theorem, variables: Sequence[Any], given: Sequence[Relat
     moved = set(map(plain, given))
     hypotheses = [hypothesis for hypothesis in theorem.hypotheses if hypothesis not in moved]
     require_arbitrary(variables, hypotheses)
-    return _make("generalize", fold(tuple(variables), statement), (theorem,), hypotheses=hypotheses)
+    return _make(
+        "generalize", fold(variables, statement), (theorem,), hypotheses=hypotheses, varied=variables
+    )
 
 
 def specialize(theorem: Theorem, values: Sequence[object]) -> Theorem:
     """One case of a 'for all'. Once no variable is left, what was given becomes a hypothesis."""
     require_sure(theorem)
-    statement = theorem.statement
+    statement, values = theorem.statement, tuple(values)
     for value in values:
         if not isinstance(statement, ForAll):
             raise InputError(f"No variable is left for {value} in: {statement}.")
@@ -85,7 +95,7 @@ def specialize(theorem: Theorem, values: Sequence[object]) -> Theorem:
     given: tuple[Relation, ...] = ()
     if isinstance(statement, Clause):
         statement, given = plain(*statement.relations), statement.given
-    return _make("specialize", statement, (theorem,), needs=given, finite=tuple(values))
+    return _make("specialize", statement, (theorem,), needs=given, finite=values)
 
 
 def instantiate(theorem: Theorem, values: Values) -> Theorem:
@@ -115,6 +125,7 @@ def instantiate(theorem: Theorem, values: Values) -> Theorem:
         failure=failure,
         hypotheses=hypotheses,
         finite=tuple(values.values()),
+        varied=tuple(symbol for symbol, value in values.items() if symbol != value),
     )
 
 

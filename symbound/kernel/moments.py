@@ -7,7 +7,7 @@ from operator import add
 from symbound.errors import InputError, Refused
 from symbound.formula.nodes import ONE, ZERO, Apply, E, Expr, Relation, call
 from symbound.kernel.finiteness import is_nonnegative
-from symbound.kernel.laws import axiom, dependent_summand, open_mean
+from symbound.kernel.laws import dependent_summand, open_mean
 from symbound.kernel.logic import relation_of, require_arbitrary
 from symbound.kernel.nodes import Binder, opened, symbols
 from symbound.kernel.terms import (
@@ -30,7 +30,7 @@ from symbound.kernel.terms import (
     mean,
     size,
 )
-from symbound.kernel.theorem import Theorem, require_sure
+from symbound.kernel.theorem import Theorem, _axiom, require_sure
 
 # Asked for a summand, it gives a theorem "low ≤ summand, summand ≤ high". The kernel checks the answer.
 RangeFinder = Callable[[Expr], Theorem]
@@ -92,7 +92,7 @@ def bounded_differences(term: Expr, sample: Sample, find_range: RangeFinder) -> 
         )
 
     moved, sensitivity = moves(term, (sample,)), Sensitivity.over(sample, term)
-    return axiom("bounded-differences", sensitivity <= moved, *ranges, bounded=[sensitivity])
+    return _axiom("bounded-differences", sensitivity <= moved, *ranges, bounded=[sensitivity])
 
 
 def _is_plain_complexity(signs: object, body: Expr, sample: Sample) -> bool:
@@ -109,7 +109,7 @@ def differences_mgf(premise: Theorem, tilt: Expr) -> Theorem:
         raise InputError(f"Expected a bound on what one point can move, but found: {premise}.")
     sample, term = relation.left.open(tilt)
     moment = expectation(sample, call("exp", tilt * (term - expectation(sample, term))))
-    return axiom("mgf-bound", moment <= call("exp", tilt**2 * sample.size * relation.right**2 / 8), premise)
+    return _axiom("mgf-bound", moment <= call("exp", tilt**2 * sample.size * relation.right**2 / 8), premise)
 
 
 def signs_mgf(term: Mean, tilt: Expr) -> Theorem:
@@ -119,7 +119,7 @@ def signs_mgf(term: Mean, tilt: Expr) -> Theorem:
     if term.signs in symbols(tilt):
         raise Refused(f"The tilt {tilt} may not depend on the signs.")
     exponent = tilt**2 * mean(point, summand**2, term.sample) / (2 * term.sample.size)
-    return axiom("mgf-bound", expectation(term.signs, call("exp", tilt * term)) <= call("exp", exponent))
+    return _axiom("mgf-bound", expectation(term.signs, call("exp", tilt * term)) <= call("exp", exponent))
 
 
 def signs_second_moment(term: Mean) -> Theorem:
@@ -127,7 +127,7 @@ def signs_second_moment(term: Mean) -> Theorem:
     point, summand = open_mean(term, signed=True)
     assert term.signs is not None
     value = mean(point, summand**2, term.sample) / term.sample.size
-    return axiom("independence", Relation(expectation(term.signs, term**2), "==", value))
+    return _axiom("independence", Relation(expectation(term.signs, term**2), "==", value))
 
 
 def product_of_exponentials(term: Mean, tilt: Expr) -> Theorem:
@@ -137,7 +137,7 @@ def product_of_exponentials(term: Mean, tilt: Expr) -> Theorem:
         raise Refused(f"The tilt {tilt} must be fixed before {term.sample} is drawn.")
     n = term.sample.size
     whole_sample = expectation(term.sample, call("exp", tilt * n * term))
-    return axiom(
+    return _axiom(
         "independence", Relation(whole_sample, "==", expectation(point, call("exp", tilt * summand)) ** n)
     )
 
@@ -149,7 +149,7 @@ def product_of_indicators(term: Mean, find_range: RangeFinder) -> Theorem:
     low, _ = range_in(premise, summand, point)
     everywhere = expectation(term.sample, Indicator(term <= 0))
     result = Relation(everywhere, "==", expectation(point, Indicator(summand <= 0)) ** term.sample.size)
-    return axiom("independence", result, premise, needs=[low >= 0])
+    return _axiom("independence", result, premise, needs=[low >= 0])
 
 
 def kl_moment(term: Mean, find_range: RangeFinder) -> Theorem:
@@ -160,7 +160,7 @@ def kl_moment(term: Mean, find_range: RangeFinder) -> Theorem:
     n, truth = term.sample.size, expectation(point, summand)
     moment = expectation(term.sample, call("exp", n * call("kl", term, truth)))
     result = moment <= 2 * call("sqrt", n)
-    return axiom("kl-moment", result, premise, needs=[low >= 0, high <= 1], finite=(truth, term.sample))
+    return _axiom("kl-moment", result, premise, needs=[low >= 0, high <= 1], finite=(truth, term.sample))
 
 
 def change_of_measure(premise: Theorem, posterior: Posterior) -> Theorem:
@@ -182,8 +182,8 @@ def change_of_measure(premise: Theorem, posterior: Posterior) -> Theorem:
     exponent = body.args[0]
     scale, rest = exponent.args if isinstance(exponent, Apply) and exponent.op == "*" else (ONE, exponent)
     if is_nonnegative(rest) and member not in symbols(scale):
-        return axiom("change-of-measure", result, premise, needs=[scale >= 0], finite=posterior)
-    return axiom("change-of-measure", result, premise, finite=average)
+        return _axiom("change-of-measure", result, premise, needs=[scale >= 0], finite=posterior)
+    return _axiom("change-of-measure", result, premise, finite=average)
 
 
 def kl_convexity(premise: Theorem) -> Theorem:
@@ -196,7 +196,7 @@ def kl_convexity(premise: Theorem) -> Theorem:
             assert isinstance(term, Expectation)
             averages = [expectation(variable, arg, term.law) for arg in args]
             result = scale * call("kl", *averages) <= relation.right
-            return axiom("kl-convexity", result, premise, needs=[scale > 0], finite=None)
+            return _axiom("kl-convexity", result, premise, needs=[scale > 0], finite=None)
     raise InputError(f"Expected a bound on the expectation of c*kl(a, b), but found: {premise}.")
 
 
@@ -227,7 +227,8 @@ def contraction(
         return summand
 
     wanted = [abs(value(outer, f) - value(outer, g)) <= factor * abs(value(inner, f) - value(inner, g))]
-    wanted += [abs(value(outer, f)) <= factor * abs(value(inner, f))] * with_zero
+    if with_zero:
+        wanted.append(abs(value(outer, f)) <= factor * abs(value(inner, f)))
     premises = [prove(relation) for relation in wanted]
     for relation, premise in zip(wanted, premises, strict=True):
         if relation_of(premise, "<=") != relation:
@@ -237,7 +238,9 @@ def contraction(
     left, right = (
         expectation(a.signs, call("max", term, 0) if with_zero else term) for term in (outer, inner)
     )
-    return axiom("contraction", left <= factor * right, *premises, needs=[factor >= 0], bounded=(left, right))
+    return _axiom(
+        "contraction", left <= factor * right, *premises, needs=[factor >= 0], bounded=(left, right)
+    )
 
 
 def patterns_of(term: Supremum) -> Patterns:
@@ -248,7 +251,7 @@ def patterns_of(term: Supremum) -> Patterns:
 def restrict_to_patterns(term: Supremum) -> Theorem:
     """The supremum of a signed mean sees only one member for each pattern of values on the sample."""
     restricted = Supremum(Member("", patterns_of(term)), term.body, note=term.note)
-    return axiom("patterns", Relation(term, "==", restricted), bounded=[term])
+    return _axiom("patterns", Relation(term, "==", restricted), bounded=[term])
 
 
 def sauer(term: Supremum, dimension: Expr, prove: Callable[[Relation], Theorem]) -> Theorem:
@@ -262,4 +265,4 @@ def sauer(term: Supremum, dimension: Expr, prove: Callable[[Relation], Theorem])
     patterns, n = patterns_of(term), inner.sample.size
     needs = [Dimension(patterns.family) <= dimension, dimension >= 1, dimension <= n]
     result = size(patterns) <= (E * n / dimension) ** dimension
-    return axiom("sauer", result, premise, needs=needs, finite=inner.sample)
+    return _axiom("sauer", result, premise, needs=needs, finite=inner.sample)

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Self, TypeVar, cast
+from typing import Any, ClassVar, Self, TypeVar, cast
 
 from symbound.errors import InputError, Refused
 from symbound.formula.nodes import Apply, Expr, Number, Relation, Variable
@@ -86,11 +86,21 @@ class Binder(Node):
 
     sort: Any
     body: Any
+    ranges_over: ClassVar[tuple[type, ...]] = ()
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.sort, self.ranges_over):
+            kinds = " or ".join(kind.__name__.lower() for kind in self.ranges_over)
+            raise InputError(
+                f"{type(self).__name__} ranges over a {kinds}, not a {type(self.sort).__name__.lower()}."
+            )
 
     @classmethod
     def over(cls, variable: Symbol | Variable, body: object, *others: object) -> Self:
         if not (isinstance(variable, Variable) or (isinstance(variable, Symbol) and variable.is_variable)):
             raise InputError(f"{variable} is not a variable, so nothing can range over it.")
+        if issubclass(cls, Expr) and not isinstance(body, Expr):
+            raise InputError(f"{body} is not a number, so it has no {cls.__name__.lower()}.")
         require_closed(variable, body, others)
 
         def bind(part: object, depth: int) -> object:

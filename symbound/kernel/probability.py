@@ -135,5 +135,6 @@ def tune_freely(event: Theorem, parameter: Variable) -> Theorem:
         failure=failure,
         hypotheses=others,
         needs=[failure >= 0],
+        varied=(parameter,),
         axiom=True,
     )

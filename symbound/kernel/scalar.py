@@ -22,9 +22,9 @@ from symbound.formula.nodes import (
 from symbound.kernel.finiteness import is_nonnegative, whole
 from symbound.kernel.nodes import Node, children
 from symbound.kernel.terms import Indicator, Total
-from symbound.prover.decide import Claim, Decision, Verdict, decide
+from symbound.prover.decide import Claim, Decision, Effort, Verdict, decide
 
-timeout: ContextVar[float] = ContextVar("timeout", default=10.0)
+limits: ContextVar[tuple[float, Effort]] = ContextVar("limits", default=(10.0, Effort.FULL))
 
 
 @dataclass(frozen=True)
@@ -53,12 +53,13 @@ class NotDecided(NotProved, Undecided):
 
 
 @contextmanager
-def time_limit(seconds: float) -> Iterator[None]:
-    token = timeout.set(seconds)
+def time_limit(seconds: float | None = None, effort: Effort = Effort.FULL) -> Iterator[None]:
+    """How long, and how hard, the prover works on each claim meanwhile."""
+    token = limits.set((limits.get()[0] if seconds is None else seconds, effort))
     try:
         yield
     finally:
-        timeout.reset(token)
+        limits.reset(token)
 
 
 def unknowns(formulas: Iterable[Expr | Relation]) -> dict[Expr, None]:
@@ -96,7 +97,7 @@ def establish(goals: Sequence[Relation], known: Sequence[Relation]) -> SideCondi
     integers = {fact.left for fact in facts if isinstance(fact.left, Variable) and fact == whole(fact.left)}
     assumptions = scalar(fact for fact in facts if not (fact.left in integers and fact == whole(fact.left)))
     claim = Claim(scalar(wanted), assumptions, frozenset(variable.name for variable in integers))
-    condition = SideCondition(wanted, _decided(claim, timeout.get()), {v.name: t for t, v in names.items()})
+    condition = SideCondition(wanted, _decided(claim, *limits.get()), {v.name: t for t, v in names.items()})
     verdict = condition.decision.verdict
     if verdict is Verdict.ERROR:
         raise InputError(condition.decision.message)
@@ -106,8 +107,8 @@ def establish(goals: Sequence[Relation], known: Sequence[Relation]) -> SideCondi
 
 
 @lru_cache(maxsize=4096)
-def _decided(claim: Claim, seconds: float) -> Decision:
-    return decide(claim, timeout=seconds, cross_check=True)
+def _decided(claim: Claim, seconds: float, effort: Effort) -> Decision:
+    return decide(claim, timeout=seconds, effort=effort, cross_check=True)
 
 
 def _is_immediate(goal: Relation, known: Sequence[Relation]) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 from symbound.errors import InputError, Refused
 from symbound.formula.nodes import Variable
 from symbound.kernel.nodes import Bound, Node, Part, Symbol, admits, require_closed, rewrite
-from symbound.kernel.terms import Definition, Value
+from symbound.kernel.terms import Definition, Draws, Value
 
 Values = Mapping[Any, Any]
 
@@ -34,7 +34,12 @@ def check_sorts(values: Values) -> None:
         parts: tuple[Any, ...] = (symbol.name,) if isinstance(symbol, Variable) else symbol.parts
         sort = type(symbol)(*substituted(parts, values))
         if not admits(sort, value):
-            raise Refused(f"{value} cannot stand for {symbol}: its sort, size or class is different.")
+            hint = (
+                f" Give {sort.size} the value {value.size} too."
+                if isinstance(sort, Draws) and type(value) is type(sort)
+                else ""
+            )
+            raise Refused(f"{value} cannot stand for {symbol}: its sort, size or class is different.{hint}")
         if isinstance(value, Definition) and "Sample" in value.sorts:
             raise InputError(f"{symbol} takes a sample, so only another named function can stand for it.")
 

@@ -14,7 +14,7 @@ from typing import Any
 
 from symbound.errors import InputError, Refused
 from symbound.formula.nodes import Expr, Relation, Variable, as_expr, walk
-from symbound.kernel.nodes import Binder, Node, Symbol, reach, subparts, symbols
+from symbound.kernel.nodes import Binder, Bound, Node, Symbol, reach, subparts, symbols
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -120,6 +120,8 @@ class Function(Symbol):
 class Definition(Binder):
     """A function of its variable, given by a formula. Several variables nest."""
 
+    ranges_over = (Member, Point, Variable)
+
     @property
     def sorts(self) -> tuple[str, ...]:
         own = "Expr" if isinstance(self.sort, Variable) else type(self.sort).__name__
@@ -174,6 +176,17 @@ class Mean(Binder, Expr):
     sample: Sample
     signs: Signs | None = None
 
+    def __post_init__(self) -> None:
+        sample, signs = self.sample, self.signs
+        if not (
+            isinstance(self.sort, Point)
+            and isinstance(sample, Sample | Bound)
+            and isinstance(signs, Signs | Bound | None)
+        ):
+            raise InputError("A mean takes a point, a sample and, if it is signed, signs.")
+        if isinstance(sample, Sample) and isinstance(signs, Signs) and signs.size != sample.size:
+            raise InputError(f"{sample} has {sample.size} points, but {signs} has {signs.size} signs.")
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Expectation(Binder, Expr):
@@ -181,20 +194,37 @@ class Expectation(Binder, Expr):
 
     law: Prior | Posterior | None = None
 
+    def __post_init__(self) -> None:
+        law = self.law
+        if isinstance(self.sort, Member):
+            fits = isinstance(law, Bound) or (isinstance(law, Prior | Posterior) and law.of == self.sort.of)
+        else:
+            fits = law is None and isinstance(self.sort, Point | Draws)
+        if not fits:
+            raise InputError(
+                "An expectation is over a point, a sample, signs, or a member with a law on its class."
+            )
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Supremum(Binder, Expr):
     """Over the members of a class."""
+
+    ranges_over = (Member,)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Total(Binder, Expr):
     """The sum over the members of a class. It is defined if it converges absolutely."""
 
+    ranges_over = (Member,)
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Sensitivity(Binder, Expr):
     """The most that the body moves when one point of its sample is replaced."""
+
+    ranges_over = (Sample,)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -215,6 +245,8 @@ class Clause(Node):
 @dataclass(frozen=True, eq=False, repr=False)
 class ForAll(Binder):
     """Over the members of a class, the points, the posteriors or the reals."""
+
+    ranges_over = (Member, Point, Posterior, Variable)
 
 
 Statement = Clause | ForAll
@@ -242,24 +274,14 @@ def size(members: Class | Patterns) -> Total:
 
 
 def mean(point: Point, body: Expr, sample: Sample, signs: Signs | None = None) -> Mean:
-    if not (isinstance(point, Point) and isinstance(sample, Sample) and isinstance(signs, Signs | None)):
-        raise InputError("A mean takes a point, a sample and, if it is signed, signs.")
-    if signs is not None and signs.size != sample.size:
-        raise InputError(f"{sample} has {sample.size} points, but {signs} has {signs.size} signs.")
     return Mean.over(point, body, sample, signs)
 
 
 def expectation(variable: Symbol, body: Expr, law: Prior | Posterior | None = None) -> Expectation:
-    if law is None and isinstance(variable, Point | Draws):
-        return Expectation.over(variable, body, None)
-    if isinstance(variable, Member) and isinstance(law, Prior | Posterior) and law.of == variable.of:
-        return Expectation.over(variable, body, law)
-    raise InputError("An expectation is over a point, a sample, signs, or a member with a law on its class.")
+    return Expectation.over(variable, body, law)
 
 
 def over_class(kind: type[Supremum | Total], member: Member, body: Expr) -> Supremum | Total:
-    if not isinstance(member, Member):
-        raise InputError(f"A {kind.__name__.lower()} is over a member of a class, not over {member}.")
     return kind.over(member, body)
 
 
@@ -294,9 +316,5 @@ def unfold(statement: Statement, *avoid: object) -> tuple[tuple[Any, ...], Claus
 
 def fold(variables: tuple[Any, ...], statement: Statement) -> Statement:
     for variable in reversed(variables):
-        if not isinstance(variable, Member | Point | Posterior | Variable):
-            raise InputError(
-                f"'For all' takes a member, a point, a posterior or a parameter, not {variable}."
-            )
         statement = ForAll.over(variable, statement)
     return statement

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import TYPE_CHECKING, Any, NoReturn
 
@@ -22,12 +22,16 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Citation:
-    """A fact that the author takes from elsewhere, as it was stated."""
+    """A fact that the author takes from elsewhere, as it was stated.
+
+    The theorem that cites it may need it for all values of the symbols in `every`, within its hypotheses.
+    """
 
     name: str
     statement: Statement
     failure: Expr | None
     hypotheses: tuple[Statement, ...]
+    every: frozenset[Symbol | Variable] = frozenset()
 
 
 class Theorem:
@@ -124,6 +128,7 @@ def _make(
     bounded: Iterable[Binder] = (),
     axiom: bool = False,
     citation: Citation | None = None,
+    varied: tuple[Symbol | Variable, ...] = (),
     side_condition: SideCondition | None = None,
     step: Step | None = None,
     heading: Heading | None = None,
@@ -132,6 +137,7 @@ def _make(
 
     Side conditions become hypotheses too, which later rules must discharge: the relations in
     `needs`, and whatever makes the terms in `finite` real numbers and the bodies in `bounded` bounded.
+    `varied` are the symbols that the rule gives other values, which cited facts must then allow.
     """
     require_theorems(*premises)
     if hypotheses is None:
@@ -146,16 +152,14 @@ def _make(
 
     wanted = _finiteness(finite, bounded, premises, kept)
     extra = [need if isinstance(need, Statement) else plain(need) for need in (*wanted, *needs)]
-    cited = [cited for premise in premises for cited in premise.citations] + [citation] * (
-        citation is not None
-    )
+    cited = [own for premise in premises for own in premise.citations] + ([citation] if citation else [])
     theorem = object.__new__(Theorem)
     for name, value in {
         "statement": statement,
         "failure": failure,
         "hypotheses": tuple(dict.fromkeys(kept + extra)),
         "axioms": frozenset([rule] * axiom).union(*(premise.axioms for premise in premises)),
-        "citations": tuple(dict.fromkeys(cited)),
+        "citations": _merged(cited, varied),
         "rule": rule,
         "premises": premises,
         "side_condition": side_condition,
@@ -164,6 +168,20 @@ def _make(
     }.items():
         object.__setattr__(theorem, name, value)
     return theorem
+
+
+def _axiom(name: str, relation: Relation, *premises: Theorem, **options: Any) -> Theorem:
+    """An axiom that holds on every sample. Unless the caller says otherwise, all its terms must be finite."""
+    require_sure(*premises)
+    return _make(name, plain(relation), premises, axiom=True, **{"finite": relation, **options})
+
+
+def _merged(citations: Iterable[Citation], varied: Iterable[Symbol | Variable]) -> tuple[Citation, ...]:
+    every: dict[Citation, set[Symbol | Variable]] = {}
+    for citation in citations:
+        own = symbols((citation.statement, citation.failure, citation.hypotheses)).intersection(varied)
+        every.setdefault(replace(citation, every=frozenset()), set()).update(citation.every, own)
+    return tuple(replace(citation, every=frozenset(own)) for citation, own in every.items())
 
 
 def _finiteness(

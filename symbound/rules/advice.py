@@ -7,7 +7,7 @@ from symbound.errors import Undecided
 from symbound.formula.nodes import Apply, Expr, Relation, walk
 from symbound.kernel.definitions import recognise
 from symbound.kernel.nodes import subparts
-from symbound.kernel.scalar import NotProved, opaque_terms, timeout
+from symbound.kernel.scalar import NotProved, limits, opaque_terms
 from symbound.kernel.terms import Expectation, Member, Supremum, samples, unfold
 from symbound.kernel.theorem import Theorem
 from symbound.prover.decide import Effort, decide
@@ -35,7 +35,7 @@ def with_mends(error: NotProved) -> NotProved:
     """Mends take a search, so they are asked for only once a refusal is going to be reported."""
     decision = error.condition.decision
     if decision.witness is not None and decision.claim is not None:
-        again = decide(decision.claim, timeout=timeout.get(), effort=Effort.ROUTINE, mend=True)
+        again = decide(decision.claim, timeout=limits.get()[0], effort=Effort.ROUTINE, mend=True)
         error.condition = replace(error.condition, decision=again if again.mends else decision)
     return error
 

@@ -3,7 +3,7 @@
 from symbound.errors import InputError
 from symbound.formula.nodes import Expr, Relation, Variable, call, replace, variables, walk
 from symbound.kernel import logic
-from symbound.kernel.terms import Clause, Statement, conjuncts, fold, is_plain, plain, unfold
+from symbound.kernel.terms import Clause, Statement, conjuncts, fold, is_plain, plain, samples, unfold
 from symbound.kernel.theorem import Theorem
 from symbound.rules.stating import read_claim, restated
 from symbound.rules.step import rule
@@ -22,6 +22,12 @@ def cite(name: str, claim: Statement, *hypotheses: Theorem, failure: Expr | None
     """Use a fact from elsewhere without proof. Every result that uses it is marked conditional."""
     if not (isinstance(name, str) and name.strip()):
         raise InputError("Give the name of the cited fact first, such as 'Bousquet 2002, Theorem 2.3'.")
+    for premise in hypotheses:
+        if samples(premise.statement):
+            raise InputError(
+                f"The condition {premise.statement} depends on the data, so it belongs inside the cited claim. "
+                "Write for_all([], claim, given=condition)."
+            )
     ranges = [
         fact for fact in current.get().allowed if fact not in {h for p in hypotheses for h in p.hypotheses}
     ]

@@ -5,6 +5,7 @@ from symbound.formula.nodes import Apply, Expr, Variable, call
 from symbound.kernel import laws, logic, moments, probability
 from symbound.kernel.definitions import Side
 from symbound.kernel.finiteness import is_nonnegative
+from symbound.kernel.nodes import renamed
 from symbound.kernel.terms import Expectation, Indicator, Mean, Sample, Sensitivity, expectation, samples
 from symbound.kernel.theorem import Theorem, require_sure
 from symbound.rules.operators import at_most
@@ -63,6 +64,8 @@ def mcdiarmid(differences: Theorem, t: Expr, *facts: Theorem, side: Side = "abov
     if not isinstance(sensitivity, Sensitivity):
         raise InputError(f"Expected the result of bounded_differences, but found: {differences}.")
     sample, term = sensitivity.open()
+    if sample not in samples(term):
+        raise InputError(f"{term} does not depend on {sample}, so it equals its expectation. Use linearity.")
     centre = expectation(sample, term)
     deviation = {"above": term - centre, "below": centre - term, "both": abs(term - centre)}[side]
     return _tail(deviation, differences, t, side)
@@ -88,7 +91,9 @@ def hoeffding(deviation: Expr, t: Expr, *facts: Theorem) -> Theorem:
 def _tail(deviation: Expr, differences: Theorem, t: Expr, side: Side, *equations: Theorem) -> Theorem:
     relation = logic.relation_of(differences, "<=")
     assert isinstance(relation.left, Sensitivity)
-    sample = next((s for s in samples(deviation) if s.name == relation.left.note), relation.left.open()[0])
+    sample = renamed(relation.left.sort, relation.left.note)
+    if sample not in samples(deviation) or sample in relation.left.symbols:
+        sample = relation.left.open()[0]
     if samples(t):
         raise Refused(
             f"The deviation {t} depends on the data, and a tail bound holds only for a t that is fixed before "

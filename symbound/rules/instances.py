@@ -65,12 +65,20 @@ def specialize(premise: Theorem, *values: object) -> Theorem:
 @rule
 def generalize(premise: Theorem, *variables: Any) -> Theorem:
     """Put 'for all' in front. Inside a probability, only for a parameter of a bound that is free of the data."""
+    variables = tuple(_named(v, premise) if isinstance(v, str) else v for v in variables)
     if premise.failure is None:
         return generalized(premise, variables)
     result = premise
     for variable in reversed(variables):
         result = settle(probability.tune_freely(result, variable))
     return result
+
+
+def _named(name: str, premise: Theorem) -> Symbol | Variable:
+    matches = [symbol for symbol in premise.symbols if symbol.name == name]
+    if len(matches) != 1:
+        raise InputError(f"The premise has {len(matches)} symbols named {name}. Give the symbol itself.")
+    return matches[0]
 
 
 def generalized(premise: Theorem, variables: tuple[Any, ...]) -> Theorem:

@@ -1,7 +1,6 @@
 """Giving a theorem a name."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -10,6 +9,7 @@ from symbound.errors import InputError, Refused
 from symbound.formula.nodes import ONE, ZERO, Variable, substitute, variables
 from symbound.kernel.bounds import bound_of
 from symbound.kernel.labels import Heading, label
+from symbound.kernel.setting import require_clear_names
 from symbound.kernel.theorem import Theorem, require_theorems
 from symbound.prover.decide import Claim, Effort, Verdict, decide
 
@@ -25,9 +25,7 @@ def publish(
     for own in (name, *aliases):
         if not (isinstance(own, str) and re.fullmatch(r"[^\s:]+", own)):
             raise InputError(f"{own!r} cannot name a result. Use no spaces or colons, as in 'my-bound'.")
-    spellings = Counter(str(symbol) for symbol in theorem.symbols)
-    for spelling in sorted(spelling for spelling, count in spellings.items() if count > 1):
-        raise InputError(f"In {name}, two different symbols are both named {spelling}. Rename one.")
+    require_clear_names(theorem, name)
     conditions = bound_of(theorem).conditions
     names = {name: Variable(name) for name in variables(*conditions)}
     plain = tuple(condition.map(lambda side: substitute(side, names)) for condition in conditions)

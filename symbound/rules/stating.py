@@ -7,11 +7,22 @@ from symbound.errors import InputError
 from symbound.formula.nodes import Apply, Expr, Relation, Sign, Variable, substitute
 from symbound.formula.parse import FormulaError, parse_expression
 from symbound.kernel.bounds import named_terms
+from symbound.kernel.definitions import GAP_NAMES
 from symbound.kernel.labels import Declared
 from symbound.kernel.nodes import subparts
 from symbound.kernel.terms import Clause, Statement, fold, plain, unfold
 from symbound.kernel.theorem import Theorem
 from symbound.terms.operations import relations
+from symbound.terms.standard import card, empirical_rademacher, gap, rademacher
+
+_USUAL_TERMS = {
+    "card": card,
+    **{name: gap(side=side) for side, name in GAP_NAMES.items()},
+    "Rad": rademacher(),
+    "Rad_S": empirical_rademacher(),
+    "Rad_plain": rademacher(absolute=False),
+    "Rad_S_plain": empirical_rademacher(absolute=False),
+}
 
 
 def names_in(theorems: Sequence[Theorem]) -> Mapping[str, Expr]:
@@ -23,7 +34,7 @@ def names_in(theorems: Sequence[Theorem]) -> Mapping[str, Expr]:
     parameters = {s.name: s for theorem in theorems for s in theorem.symbols if isinstance(s, Variable)}
     everything = subparts(tuple(theorem.statement for theorem in theorems))
     declared = {part.name: part for part in everything if isinstance(part, Declared)}
-    return {**named_terms(sides, parameters), **parameters, **declared}
+    return {**_USUAL_TERMS, **named_terms(sides, parameters), **parameters, **declared}
 
 
 def read_term(source: object, theorems: Sequence[Theorem]) -> Expr:

@@ -11,7 +11,7 @@ from symbound.formula.nodes import ZERO, Expr, Number, Relation, Variable
 from symbound.formula.tidy import tidy
 from symbound.kernel import laws, logic, probability
 from symbound.kernel.nodes import Node, admits, reach, subparts
-from symbound.kernel.scalar import NotProved, opaque_terms, unknowns
+from symbound.kernel.scalar import NotProved, opaque_terms, time_limit, unknowns
 from symbound.kernel.terms import (
     Clause,
     Member,
@@ -26,6 +26,7 @@ from symbound.kernel.terms import (
     unfold,
 )
 from symbound.kernel.theorem import Theorem
+from symbound.prover.decide import Effort
 from symbound.rules.matching import by_shape, by_sort, is_scalar_lemma, objects_in
 
 
@@ -89,8 +90,10 @@ def deduce(goal: Statement | Relation, *premises: Theorem) -> Theorem:
 
 
 def attempt(goal: Statement | Relation, *premises: Theorem) -> Theorem | None:
+    """For a goal that the step can do without, and that is therefore not worth a long search."""
     try:
-        return settle(deduce(goal, *premises))
+        with time_limit(effort=Effort.ROUTINE):
+            return settle(deduce(goal, *premises))
     except (NotProved, Unmet):
         return None
 

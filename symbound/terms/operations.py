@@ -1,5 +1,6 @@
 """Building terms and statements from declared symbols."""
 
+import inspect
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -133,7 +134,13 @@ def relations(source: object, known: Iterable[str] = ()) -> tuple[Relation, ...]
 
 def at_new(likes: tuple[Any, ...], build: Callable[..., object]) -> tuple[Any, ...]:
     """Variables like these, then the term that `build` makes of them. Binding them captures nothing else."""
-    others = parse_expression(build(*(renamed(like, "#") for like in likes)))
+    placeholders = [renamed(like, "#") for like in likes]
+    try:
+        inspect.signature(build).bind(*placeholders)
+    except TypeError:
+        sorts = ", ".join(type(like).__name__.lower() for like in likes)
+        raise InputError(f"Expected a function of ({sorts}), but found {build!r}.") from None
+    others = parse_expression(build(*placeholders))
     new: tuple[Any, ...] = ()
     for like in likes:
         new += (fresh(like, others, new),)

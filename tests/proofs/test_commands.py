@@ -91,7 +91,8 @@ def test_a_step_that_runs_out_of_time_is_unknown(cli, folder):
 def test_a_cited_fact_is_conditional_and_fails_only_strict(cli, folder):
     (folder / "mine.py").write_text(PROOF + "publish(derive(Phi <= 2, cite('A book', Phi <= 1)), 'two')")
     run = cli("check", "mine.py", "-q")
-    assert (run.code, run.out) == (0, "two: conditional on\n  A book: Phi <= 1\n")
+    assert run.code == 0
+    assert run.out.startswith("two: conditional on\n  A book: Phi <= 1 [given n >= 1")
     assert cli("check", "mine.py", "--strict").code == 3
 
 

@@ -10,6 +10,7 @@ from symbound.rules import (
     combine,
     derive,
     duality,
+    generalize,
     hoeffding,
     in_range,
     instantiate,
@@ -44,6 +45,7 @@ from symbound.terms import (
     finite,
     for_all,
     function,
+    gap,
     indicator,
     l,
     log,
@@ -55,6 +57,7 @@ from symbound.terms import (
     n,
     parameter,
     prediction,
+    sample,
     sensitivity,
     sqrt,
     t,
@@ -219,3 +222,13 @@ def test_a_refusal_gives_the_counterexample_and_the_constant_that_works():
 def test_a_malformed_step_names_the_cause(call, message):
     with pytest.raises(InputError, match=message):
         call()
+
+
+def test_mistakes_in_arguments_are_named():
+    with pytest.raises(InputError, match=r"function of \(member, point\)"):
+        gap(loss=lambda hypothesis: 1)
+    with pytest.raises(InputError, match="does not depend on S"):
+        mcdiarmid(bounded_differences(R(f), over=S), t)
+    with pytest.raises(Refused, match="Give n the value 2\\*n too"):
+        instantiate(theorem("finite-class"), {"S": sample("U", 2 * n)})
+    assert str(generalize(derive(R(f) <= R(f) + 1), "f")).startswith("for all f in F")

@@ -9,8 +9,8 @@ import pytest
 
 import symbound
 from symbound import InputError, Refused, theorem
-from symbound.kernel import laws, logic
-from symbound.kernel.terms import plain
+from symbound.kernel import laws, logic, moments, probability
+from symbound.kernel.terms import Expectation, Supremum, plain
 from symbound.kernel.theorem import Theorem
 from symbound.rules import (
     assume,
@@ -36,8 +36,11 @@ from symbound.terms import (
     R_hat,
     Rad,
     S,
+    algorithm,
     delta,
+    divergence,
     equal,
+    exp,
     expectation,
     f,
     f_hat,
@@ -51,7 +54,10 @@ from symbound.terms import (
     member,
     n,
     parameter,
+    posterior,
+    prior,
     sample,
+    signs,
     size,
     sqrt,
     supremum,
@@ -102,7 +108,8 @@ def test_a_cited_fact_marks_all_that_follows_from_it():
     used = relax(theorem("rademacher"), 2 / sqrt(n) + l * sqrt(log(1 / delta) / (2 * n)), small)
     later = publish(instantiate(union_bound(used, theorem("rademacher")), {"delta": delta / 2}), "later")
     report = symbound.show(later)
-    assert (report.status, report.cited) == ("conditional", ("Folklore: Rad <= 1/sqrt(n)",))
+    assert report.status == "conditional"
+    assert [fact.split(" [given")[0] for fact in report.cited] == ["Folklore: Rad <= 1/sqrt(n)"]
     assert not theorem("rademacher").citations
 
 
@@ -184,3 +191,83 @@ def test_two_symbols_with_one_name_are_not_published():
     other = member("f", hypothesis_class("H"))
     with pytest.raises(InputError, match="both named f"):
         publish(assume(R(f) <= R(other)), "confusing")
+
+
+def test_no_public_function_of_the_kernel_states_a_relation_of_the_callers_choice():
+    for module in (laws, logic, moments, probability):
+        assert not [name for name in ("axiom", "make") if hasattr(module, name)]
+
+
+def test_a_one_shot_iterator_is_read_once():
+    with pytest.raises(Refused):
+        logic.algebra(iter([parameter("x") <= 0]))
+    with pytest.raises(Refused, match="known only where"):
+        logic.generalize(assume(R(f) <= 0), iter([f]))
+    infinite = supremum(f, 1 / R(f))
+    general = generalize(derive(t < t + 1), t)
+    assert plain(equal(infinite, infinite)) in logic.specialize(general, iter([infinite])).hypotheses
+
+
+def test_a_binder_is_well_formed_however_it_is_built():
+    elsewhere = prior("P", hypothesis_class("H"))
+    for build in (
+        lambda: Expectation.over(f, R(f), elsewhere),
+        lambda: Expectation.over(f, R(f), None),
+        lambda: Supremum.over(t, t),
+        lambda: Supremum.over(f, f),
+        lambda: dataclasses.replace(R_hat(f), signs=signs("sigma", 2 * n)),
+    ):
+        with pytest.raises(InputError):
+            build()
+
+
+def test_the_divergence_of_a_learnt_posterior_need_not_have_a_mean():
+    average = expectation(S, divergence(posterior("Q", prior("P", F), built_from=S)))
+    with pytest.raises(Refused, match="needs"):
+        derive(average < average + 1)
+
+
+def test_a_cited_fact_names_what_it_was_varied_over():
+    beta = parameter("beta", "beta > 0")
+    tail = cite("Source", R(f) - R_hat(f) <= t, failure=exp(-beta * t))
+    (cited,) = symbound.show(invert(tail, delta)).cited
+    assert cited.startswith("Source: for each f in F, t: R(f) - R_hat(f) <= t, except with")
+    assert "t >= 0" in cited and "beta > 0" in cited
+    moved = instantiate(cite("Source", Rad <= 1), {"F": hypothesis_class("H")})
+    assert symbound.show(moved).cited[0].startswith("Source: for each F: Rad <= 1")
+
+
+def test_a_condition_on_the_data_goes_inside_a_cited_claim():
+    with pytest.raises(InputError, match="inside the cited claim"):
+        cite("Source", R(f) <= 1 / n, assume(R_hat(f) <= 0), failure=delta)
+    inside = cite("Source", for_all([], R(f) <= 1 / n, given=R_hat(f) <= 0), failure=delta)
+    assert str(inside).startswith("if R_hat(f) <= 0 then R(f) <= 1/n")
+
+
+def test_the_setting_says_what_the_statement_does_not():
+    assert {
+        "S is a sample of size n",
+        "Cover is a subset of F, fixed in advance",
+        "centre(.) is a member of Cover",
+    } <= set(symbound.show("covering").setting)
+    assert "P is a distribution on F, fixed in advance" in symbound.show("mcallester").setting
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        parameter("Phi") <= 0,
+        function("sqrt", "real")(4) <= 0,
+        function("R", "member")(f) <= 0,
+        R(algorithm("Var", F)(S)) <= 0,
+        R_hat(f, sample("S", 2 * n)) <= R_hat(f),
+    ],
+    ids=str,
+)
+def test_a_misleading_name_is_not_reported(claim):
+    with pytest.raises(InputError, match="Rename"):
+        symbound.show(assume(claim))
+
+
+def test_text_names_the_usual_terms():
+    assert assume("Rad <= 0.01").statement == plain(Rad <= 0.01)

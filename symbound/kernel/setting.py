@@ -1,0 +1,70 @@
+"""What a theorem's symbols are. A statement is true only as read with this, so no name may mislead."""
+
+from symbound.errors import InputError
+from symbound.formula.nodes import Variable
+from symbound.formula.plain import FUNCTION_SPELLINGS
+from symbound.kernel.nodes import Symbol, reach, subparts
+from symbound.kernel.terms import Class, Function, Member, Point, Posterior, Prior, Sample, Signs
+from symbound.kernel.theorem import Theorem
+
+# Terms print under these names: the first with no brackets, the second with them.
+BARE_TERMS = ("Phi", "Phi_plus", "Phi_minus", "Rad", "Rad_S", "Rad_plain", "Rad_S_plain")
+_APPLIED_TERMS = ("R", "R_hat", "Var", "V_hat", "KL", "VC", "patterns")
+
+_ORDER = (Sample, Signs, Class, Prior, Posterior, Member, Point, Function)
+_SORTS = {"Member": "a hypothesis", "Point": "a point", "Sample": "a sample", "Expr": "a real"}
+
+
+def describe_setting(theorem: Theorem) -> tuple[str, ...]:
+    """One line for each sample, class, member, distribution and function."""
+    named = [symbol for symbol in _in_order(theorem) if isinstance(symbol, Symbol)]
+    named.sort(key=lambda symbol: (_ORDER.index(type(symbol)), bool(getattr(symbol, "within", None))))
+    return tuple(dict.fromkeys(f"{_spelling(symbol)} is {_kind(symbol)}" for symbol in named))
+
+
+def require_clear_names(theorem: Theorem, name: str) -> None:
+    kinds: dict[str, str] = {}
+    for symbol in _in_order(theorem):
+        spelling, kind = _spelling(symbol), _kind(symbol)
+        if kinds.setdefault(spelling, kind) != kind:
+            raise InputError(f"In {name}, two different symbols are both named {spelling}. Rename one.")
+        is_applied = isinstance(symbol, Function) or spelling != symbol.name
+        if symbol.name in BARE_TERMS or (
+            is_applied and symbol.name in (*_APPLIED_TERMS, *FUNCTION_SPELLINGS)
+        ):
+            raise InputError(
+                f"In {name}, {spelling} is {kind}, but it would be read as the built-in {symbol.name}. Rename it."
+            )
+
+
+def _in_order(theorem: Theorem) -> list[Symbol | Variable]:
+    free, everything = theorem.symbols, subparts((theorem.statement, theorem.failure, theorem.hypotheses))
+    return list(dict.fromkeys(p for p in everything if isinstance(p, Symbol | Variable) and p in free))
+
+
+def _spelling(part: object) -> str:
+    """As it prints, with a dot for each variable that is bound further out."""
+    if not reach(part):
+        return str(part)
+    args = ", ".join(map(_spelling, getattr(part, "args", ())))
+    return (f"{part.name}({args})" if args else part.name) if isinstance(part, Symbol) else "."
+
+
+def _kind(symbol: Symbol | Variable) -> str:
+    fixed = "" if getattr(symbol, "args", ()) else ", fixed in advance"
+    match symbol:
+        case Sample(size=size):
+            return f"a sample of size {size}"
+        case Signs(size=size):
+            return f"a vector of {size} fair signs"
+        case Class(within=within):
+            return ("a class" if within is None else f"a subset of {_spelling(within)}") + fixed
+        case Member(of=of):
+            return f"{'any' if fixed else 'a'} member of {_spelling(of)}{fixed}"
+        case Prior(of=of):
+            return f"a distribution on {_spelling(of)}{fixed}"
+        case Posterior(prior=prior):
+            return f"a distribution with a finite divergence from {_spelling(prior)}{fixed}"
+        case Function(sorts=sorts):
+            return f"a bounded function of {' and '.join(_SORTS[sort] for sort in sorts)}"
+    return f"any point{fixed}" if isinstance(symbol, Point) else "a parameter"
