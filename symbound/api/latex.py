@@ -194,14 +194,15 @@ def _instance(theorem: Theorem, values: Values | None, assume: Iterable[object])
 def _other(
     markup: Markup, subject: object, values: Values | None, *, standalone: bool, algorithm: bool
 ) -> tuple[str, TermPrinter]:
+    from symbound.api.solve import Optimum, SampleSize
     from symbound.export import formulas
 
     writer = Writer(markup, TermPrinter(markup.notation, ()))
     if isinstance(subject, Function):
         blocks = formulas.function(writer, subject, algorithm=algorithm)
-    elif isinstance(subject, formulas.Optimum):
+    elif isinstance(subject, Optimum):
         blocks = formulas.optimum(writer, subject)
-    elif isinstance(subject, formulas.SampleSize):
+    elif isinstance(subject, SampleSize):
         blocks = formulas.sample_size(writer, subject)
     else:
         found = _formula(subject, values)
@@ -254,9 +255,10 @@ def _function(subject: object) -> Function | None:
 
 def _routine(subject: object, values: Values | None) -> Routine:
     from symbound.api.bounds import read_bounds
+    from symbound.api.solve import SampleSize
     from symbound.export.code import routines
 
-    if isinstance(subject, routines.SampleSize):
+    if isinstance(subject, SampleSize):
         return routines.size_routine(subject)
     if _function(subject) is not None:
         raise InputError("That is a Python function already. Give a theorem or a formula.")

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from symbound.export.layout import Link, break_line
 from symbound.export.measure import width
+from symbound.export.methods import is_chosen
+from symbound.export.outline import substitution_of
 from symbound.export.writer import Writer
 from symbound.formula.nodes import Apply, Expr, Relation, Variable, walk
 from symbound.kernel.nodes import symbols
@@ -12,7 +14,7 @@ from symbound.kernel.terms import Clause, unfold
 from symbound.kernel.theorem import Theorem
 from symbound.rules.history import steps_to
 
-_LETTERS = "AKUVWYZ"
+_LETTERS = "AKUYZ"
 _LEAST_WIDTH = 45.0  # In points. Anything narrower is as easy to read as a letter and its definition.
 
 
@@ -22,31 +24,26 @@ def abbreviate(writer: Writer, theorem: Theorem) -> None:
     relations = [*unfold(theorem.statement)[1].relations]
     relations += [r for h in theorem.hypotheses if isinstance(h, Clause) for r in h.relations]
     parts = Counter(node for relation in relations for node in walk(relation))
-    steps = steps_to(theorem)
-    taken = {symbol.name for step in steps for symbol in step.symbols} | set(
-        printer.symbols.notation.symbols.values()
-    )
-    for step in steps:
-        substitution = (
-            step.step.details.get("substitution", {})
-            if step.step and not (step.heading and step is not theorem)
-            else {}
-        )
-        for old, new in substitution.items():  # type: ignore[attr-defined]
-            if isinstance(old, Variable) and isinstance(new, Apply) and parts[new] and _is_long(writer, new):
-                if f"{old.name}_star" not in taken and old not in theorem.symbols and _is_chosen(step, old):
-                    printer.abbreviations[new] = Variable(f"{old.name}_star")
+    steps = [step for step in steps_to(theorem) if step is theorem or not step.heading]
+    taken = {symbol.name for symbol in theorem.symbols} | set(printer.symbols.notation.symbols.values())
+    borrowed = {symbol.name for step in steps_to(theorem) if step not in steps for symbol in step.symbols}
+    substituting = [step for step in steps if step.step and step.step.rule == "instantiate"]
+    for index, step in enumerate(substituting):
+        final = substitution_of(*substituting[index:])
+        for old in (old for old in substitution_of(step) if isinstance(old, Variable)):
+            # A letter that only the steps in between brought in keeps its name.
+            starred = getattr(old, "tunable", False) or (step.step and is_chosen(step.step, old))
+            name = f"{old.name}_star" if starred else old.name
+            is_worth_it = _is_long(writer, final[old]) if starred else isinstance(final[old], Apply)
+            if is_worth_it and name not in taken | borrowed and parts[final[old]]:
+                printer.abbreviations[final[old]] = Variable(name)
+                taken.add(name)
+    taken |= {symbol.name for step in steps_to(theorem) for symbol in step.symbols}
     for letter in (letter for letter in _LETTERS if letter not in taken):
         part = _worst_part(writer, relations, theorem)
         if part is None:
             break
         printer.abbreviations[part] = Variable(letter)
-
-
-def _is_chosen(step: Theorem, parameter: Variable) -> bool:
-    return getattr(parameter, "tunable", False) or bool(
-        step.step and step.step.reason and parameter.name in step.step.reason.split()
-    )
 
 
 def _is_long(writer: Writer, expr: Expr) -> bool:

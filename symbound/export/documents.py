@@ -7,6 +7,7 @@ from symbound.export.glossary import glossary
 from symbound.export.markup import Heading, Markup
 from symbound.export.results import Written, write_assumption, write_theorem
 from symbound.export.terms import TermPrinter
+from symbound.export.trusted import axiom_sentence
 from symbound.export.writer import Writer, listed
 from symbound.kernel.axioms import AXIOMS, STANDING_ASSUMPTION
 from symbound.kernel.theorem import Citation, Theorem
@@ -46,7 +47,8 @@ class Document:
         self._headings: dict[object, Heading] = {}
         self._assumptions: dict[Citation, Heading] = {}
         for citation in (citation for theorem in theorems for citation in theorem.citations):
-            name = f"{self.heading(next(t for t in theorems if citation in t.citations)).name}:{len(self._assumptions) + 1}"
+            first_user = next(theorem for theorem in theorems if citation in theorem.citations)
+            name = f"{self.heading(first_user).name}:{len(self._assumptions) + 1}"
             self._assumptions.setdefault(citation, Heading("assumption", name, citation.name))
 
     def heading(self, theorem: Theorem) -> Heading:
@@ -54,7 +56,7 @@ class Document:
             name = theorem.name or "result"
             if any(heading.name == name for heading in self._headings.values()):
                 name = f"{name}-{len(self._headings) + 1}"
-            title = theorem.heading.title if theorem.heading else ""
+            title = theorem.heading.title if theorem.heading and theorem.heading.title != theorem.name else ""
             self._headings[_identity(theorem)] = Heading(
                 "corollary" if _is_corollary(theorem) else "theorem", name, title
             )
@@ -130,19 +132,15 @@ class Document:
     def _trusted(self) -> Iterator[str]:
         markup = self.markup
         axioms = frozenset().union(*(theorem.axioms for theorem in self.theorems))
-        what = (
-            "The statements and proofs above are generated from derivations"
-            if self.proof
-            else "The statements above are generated from derivations"
-        )
+        what = f"The statements {'and proofs ' * self.proof}above are generated from derivations"
         yield markup.paragraph([
-            f"{what} that symbound {__version__} has checked. Every algebraic step and side condition was proved by its "
-            "scalar prover, which relies on Z3 and Arb; none rests on sampling.",
+            f"{what} that symbound {__version__} has checked. Every algebraic step and side condition was "
+            "proved by its scalar prover, which relies on Z3 and Arb; none rests on sampling.",
             markup.text(STANDING_ASSUMPTION),
             "The following facts are taken without proof." if axioms else "No further facts are taken without proof.",
         ])  # fmt: skip
         if axioms:
-            yield markup.items(markup.text(sentence) for name, sentence in AXIOMS.items() if name in axioms)
+            yield markup.items(axiom_sentence(markup, name) for name in AXIOMS if name in axioms)
         if self._assumptions:
             cited = listed(
                 f"{markup.reference(h)} ({markup.text(h.title)})" for h in self._assumptions.values()

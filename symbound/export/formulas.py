@@ -17,15 +17,12 @@ from symbound.solve.sizing import SampleSize
 def optimum(writer: Writer, found: Optimum) -> list[str]:
     variable = Variable(found.variable)
     argmin, value = parse_expression(found.argmin), parse_expression(found.value)
+    blocks = []
     if found.method == "branch and bound":
-        blocks = [
-            f"The least value of the bound is at most {writer.math(value)}, at {writer.math(Relation(variable, '==', argmin))}."
-        ]
-        if found.closed_form is None:
-            return blocks
-    else:
-        blocks = []
-    assert found.closed_form is not None
+        place = writer.math(Relation(variable, "==", argmin))
+        blocks.append(f"The least value of the bound is at most {writer.math(value)}, at {place}.")
+    if found.closed_form is None:
+        return blocks
     subject = "the bound"
     if found.relaxed_bound is not None:
         blocks += [
@@ -56,9 +53,8 @@ def sample_size(writer: Writer, found: SampleSize) -> list[str]:
             if found.certified
             else "This threshold is not proved to be the least."
         )
-        blocks.append(
-            f"{f'With {tuned}, the' if tuned else 'The'} bound is at most {target} for every {writer.math(n >= found.n)}. {least}"
-        )
+        lead = f"With {tuned}, the" if tuned else "The"
+        blocks.append(f"{lead} bound is at most {target} for every {writer.math(n >= found.n)}. {least}")
     is_proved = found.certified or found.n is not None
     forms = [
         (found.closed_form, found.conditions, is_proved),

@@ -1,116 +1,170 @@
 """The paragraph that defines the notation which a document uses, and no more."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass
 
 from symbound.export.layout import Link
 from symbound.export.printer import Style
-from symbound.export.terms import subscripted
+from symbound.export.terms import COMPOSITION, subscripted
 from symbound.export.writer import Writer, listed
 from symbound.formula.nodes import Expr
-from symbound.kernel.terms import Class, Function, Member, Patterns
-from symbound.terms import F, R, R_hat, S, empirical_rademacher, f, gap, loss, n, rademacher, vc_dimension, z
-from symbound.terms import sample_variance as sample_variance_of
-from symbound.terms import variance as variance_of
+from symbound.kernel.definitions import Side
+from symbound.kernel.terms import Function, Patterns
+from symbound.terms import (
+    F,
+    R,
+    R_hat,
+    S,
+    empirical_rademacher,
+    f,
+    gap,
+    loss,
+    mean,
+    n,
+    prediction,
+    rademacher,
+    sample_variance,
+    variance,
+    vc_dimension,
+    z,
+)
 
-_SIDES = {"Phi": "both", "Phi_plus": "above", "Phi_minus": "below"}
-_NEEDS = {"Rad": ["Rad_S"], "Rad_plain": ["Rad_S_plain"], "Var": ["R"], "V_hat": ["R_hat"]}
-_NEEDS |= {f"{name} of the loss": ["R", "R_hat"] for name in _SIDES}
-_NEEDS |= {"Rad of the loss": ["Rad_S of the loss"], "Rad_plain of the loss": ["Rad_S_plain of the loss"]}
+_SIDES: dict[str, Side] = {"Phi": "both", "Phi_plus": "above", "Phi_minus": "below"}
+_NEEDS = {
+    **{"Var": ["R"], "V_hat": ["R_hat"], "Rad": ["Rad_S"], "Rad_plain": ["Rad_S_plain"]},
+    **{f"{name} of the loss": ["R", "R_hat"] for name in _SIDES},
+    **{"Rad of the loss": ["Rad_S of the loss"], "Rad_plain of the loss": ["Rad_S_plain of the loss"]},
+}
+_ANY_FUNCTION = Function("g", ("Member", "Point"))
 
 
 def glossary(writer: Writer, used: Collection[str]) -> list[str]:
     """Blocks of one paragraph. `used` is what the printers of the results noted."""
-    used = {*used, *(need for name in used for need in _NEEDS.get(name, ()))}
-    used |= {need for name in used for need in _NEEDS.get(name, ())}
-    printer, math = writer.printer, writer.markup.math
-    point = printer.name(z)
-    ends = (subscripted(point, "1"), subscripted(point, printer.name(n)))
-    pair = f" = ({printer.letter('point', 'x')}, {printer.letter('point', 'y')})" if "pairs" in used else ""
-    sample = rf"{printer.name(S)} = ({ends[0]}, \dots, {ends[1]})"
-    blocks = [
-        f"A sample {math(sample)} consists of independent copies of a random point {math(point + pair)}. "
-        "Classes, functions and parameters are fixed before it is drawn, unless stated otherwise."
-    ]
-
-    def define(lead: str, terms: list[Expr], end: str = ".") -> None:
-        if terms:
-            formulas = [
-                (printer.latex(t), [Link(":=", printer.spelt_out(t, Style.DISPLAY).text)]) for t in terms
-            ]
-            blocks.extend([lead, *writer.display(formulas, end, side_by_side=True)])
-
-    def among(terms: dict[str, Expr]) -> list[Expr]:
-        return [term for name, term in terms.items() if name in used]
-
-    if used & {"R", "R_hat"}:
-        lead = f"The risk and the empirical risk of a hypothesis {writer.name(f)} under the loss {writer.name(loss)} are"
-        define(lead, [R(f), R_hat(f)])
-    if "other sample" in used:
-        blocks.append("A subscript names the sample where it is another one.")
-    if used & {"Var", "V_hat"}:
-        define(
-            "The variance of its loss and the sample variance are", [variance_of(f), sample_variance_of(f)]
-        )
-    gaps = among({f"{name} of the loss": gap(side=side) for name, side in _SIDES.items()})  # type: ignore[arg-type]
-    define(f"Over a class {writer.name(F)}, we write", gaps)
-
-    signs = fair = ""
-    if any(name.startswith(("Rad", "Signs")) for name in used):
-        signs = printer.letter("signs", "sigma")
-        one = subscripted(signs, printer.letter("index", "i")) + r" \in \{-1, 1\}"
-        fair = f"independent uniform signs {math(one)}"
-    own = among(
-        {
-            "Rad_S of the loss": empirical_rademacher(),
-            "Rad_S_plain of the loss": empirical_rademacher(absolute=False),
-        }
+    return list(
+        _Glossary(writer, {*used, *(need for name in used for need in _NEEDS.get(name, ()))}).blocks()
     )
-    kind = "complexities, with and without the absolute value, are" if len(own) > 1 else "complexity is"
-    define(f"With {fair}, the empirical Rademacher {kind}", own)
-    means = among({"Rad of the loss": rademacher(), "Rad_plain of the loss": rademacher(absolute=False)})
-    if means:
-        equations = (math(f"{printer.latex(t)} := {printer.spelt_out(t, Style.INLINE).text}") for t in means)
-        blocks.append(
-            f"{'Their expectations are' if len(means) > 1 else 'Its expectation is'} {listed(equations)}."
+
+
+@dataclass
+class _Glossary:
+    writer: Writer
+    used: set[str]
+
+    def blocks(self) -> Iterator[str]:
+        for part in (self._setting, self._risks, self._complexities, self._sets, self._others):
+            yield from part()
+
+    def _math(self, latex: str) -> str:
+        return self.writer.markup.math(latex)
+
+    def _define(self, lead: str, terms: Sequence[Expr]) -> list[str]:
+        printer = self.writer.printer
+        formulas = [(printer.latex(t), [Link(":=", printer.spelt_out(t, Style.DISPLAY).text)]) for t in terms]
+        return [lead, *self.writer.display(formulas, ".", side_by_side=True)] if terms else []
+
+    def _setting(self) -> Iterator[str]:
+        printer = self.writer.printer
+        point = printer.name(z)
+        sample = (
+            rf"{printer.name(S)} = ({subscripted(point, '1')}, \dots, {subscripted(point, printer.name(n))})"
+        )
+        if "pairs" in self.used:
+            point += f" = ({printer.letter('point', 'x')}, {printer.letter('point', 'y')})"
+        yield (
+            f"A sample {self._math(sample)} consists of independent copies of a random example {self._math(point)}. "
+            "In a statement about a probability, all else is fixed before the sample is drawn, unless it is said "
+            "to depend on it. Classes are not empty, a bounded function is bounded over all its arguments, and "
+            "everything is measurable."
         )
 
-    general = Function("g", ("Member", "Point"))
-    sets = {
-        **{name: gap(loss=general, side=side) for name, side in _SIDES.items()},  # type: ignore[arg-type]
-        "Rad_S": empirical_rademacher(loss=general),
-        "Rad_S_plain": empirical_rademacher(loss=general, absolute=False),
-        "Rad": rademacher(loss=general),
-        "Rad_plain": rademacher(loss=general, absolute=False),
-    }
-    wanted = {name for name in sets if f"{name} of a set" in used}
-    wanted |= {need for name in wanted for need in _NEEDS.get(name, ())}
-    if wanted or "composition" in used:
-        members = rf"\{{{point} \mapsto {printer.latex(general(f, z))} : {printer.ranging(f)}\}}"
-        composition = rf"{printer.name(general)} \circ {printer.name(F)}"
-        lead = f"We write {math(composition)} for the set of functions {math(members)}"
-        rest = [sets[name] for name in sets if name in wanted and f"{name} of the loss" not in used]
-        if same := [writer.math(sets[name]) for name in sets if name in wanted and sets[name] not in rest]:
-            lead += f", and {listed(same)} for the same {'quantities' if len(same) > 1 else 'quantity'} with {writer.name(general)} in place of the loss"
-        blocks.append(f"{lead}.")
-        needs_signs = not own and any(name.startswith("Rad") for name in wanted)
-        define(f"For such a set, and {fair}, let" if needs_signs else "For such a set, let", rest)
-    elif fair and not own:
-        blocks.append(f"The sequence {math(signs)} consists of {fair}.")
-    if "patterns" in used:
-        subclass = writer.name(Patterns(vc_dimension().family, S))
-        blocks.append(f"The subclass {subclass} has one member for each vector of values on the sample.")
-    if "vectors" in used:
-        entry = printer.name(Member("j", Class("J")))
-        blocks.append(f"Norms and inner products are taken over the coordinates {math(entry)}.")
-    if "kl" in used:
-        coins = math(rf"{printer.symbols.operator('kl')}(q \,\|\, p)")
-        blocks.append(f"The relative entropy between two Bernoulli laws is {coins}.")
-    if used & {"LambertW", "LambertWm1"}:
-        branches = [math(printer.symbols.operator(name)) for name in ("LambertW", "LambertWm1")]
-        blocks.append(f"The real branches of Lambert's function are {listed(branches)}.")
-    if "sensitivity" in used:
-        delta = math(subscripted(printer.letter("operator", "sensitivity", r"\Delta"), printer.name(S)))
-        blocks.append(
-            f"The most that replacing one point of {writer.name(S)} changes a quantity is written {delta}."
-        )
-    return blocks
+    def _risks(self) -> Iterator[str]:
+        writer, used = self.writer, self.used
+        if used & {"R", "R_hat"}:
+            subject = f"a hypothesis {writer.name(f)} under the loss {writer.name(loss)}"
+            yield from self._define(f"The risk and the empirical risk of {subject} are", [R(f), R_hat(f)])
+        if "Var" in used:
+            yield f"The variance of the loss is {self._inline_definition(variance(f))}."
+        if "V_hat" in used:
+            unbiased = n / (n - 1) * mean(z, (loss(f, z) - R_hat(f)) ** 2, S)
+            formula = (writer.printer.latex(sample_variance(f)), [Link(":=", writer.printer.latex(unbiased))])
+            yield from ("The sample variance of the loss is", *writer.display([formula], "."))
+        gaps = [gap(side=side) for name, side in _SIDES.items() if f"{name} of the loss" in used]
+        yield from self._define(f"Over a class {writer.name(F)}, we write", gaps)
+        if "other sample" in used:
+            yield f"Where a sample other than {writer.name(S)} is meant, a subscript names it."
+
+    def _inline_definition(self, term: Expr) -> str:
+        printer = self.writer.printer
+        return self._math(f"{printer.latex(term)} := {printer.spelt_out(term, Style.INLINE).text}")
+
+    def _fair_signs(self) -> str:
+        letter = self.writer.printer.letter
+        one = subscripted(letter("signs", "sigma"), letter("index", "i"))
+        return "independent uniform signs " + self._math(one + r" \in \{-1, 1\}")
+
+    def _of_the_loss(self, name: str, term: Callable[..., Expr]) -> list[Expr]:
+        kinds = {name: True, f"{name}_plain": False}
+        return [term(absolute=kinds[own]) for own in kinds if f"{own} of the loss" in self.used]
+
+    def _complexities(self) -> Iterator[str]:
+        if own := self._of_the_loss("Rad_S", empirical_rademacher):
+            kind = "complexities, with and without the absolute value, are" if own[1:] else "complexity is"
+            yield from self._define(f"With {self._fair_signs()}, the empirical Rademacher {kind}", own)
+        elif any(name.startswith(("Rad", "Signs")) for name in self.used):
+            signs = self._math(self.writer.printer.letter("signs", "sigma"))
+            yield f"The sequence {signs} consists of {self._fair_signs()}."
+        if means := self._of_the_loss("Rad", rademacher):
+            equations = listed(map(self._inline_definition, means))
+            yield f"{'Their expectations are' if means[1:] else 'On average,'} {equations}."
+
+    def _sets(self) -> Iterator[str]:
+        """The same quantities for other sets of functions than the losses."""
+        writer, printer, used, g = self.writer, self.writer.printer, self.used, _ANY_FUNCTION
+        sets = {
+            **{name: gap(loss=g, side=side) for name, side in _SIDES.items()},
+            "Rad_S": empirical_rademacher(loss=g),
+            "Rad_S_plain": empirical_rademacher(loss=g, absolute=False),
+            "Rad": rademacher(loss=g),
+            "Rad_plain": rademacher(loss=g, absolute=False),
+        }
+        wanted = {name for name in sets if f"{name} of a set" in used}
+        wanted |= {need for name in wanted for need in _NEEDS.get(name, ())}
+        if not (wanted or "composition" in used):
+            return
+        point, family = printer.name(z), rf"{printer.name(g)} \circ {printer.name(F)}"
+        members = rf"\{{{point} \mapsto {printer.latex(g(f, z))} : {printer.ranging(f)}\}}"
+        yield f"We write {self._math(family)} for the set of functions {self._math(members)}."
+        known = [name for name in sets if name in wanted and f"{name} of the loss" in used]
+        if known:
+            example = writer.math(sets[known[0]])
+            yield f"A set of functions as an argument, as in {example}, takes the place of the losses."
+        rest = [sets[name] for name in sets if name in wanted and name not in known]
+        yield from self._define("For such a set, let", rest)
+        if "maps" in used:
+            yield f"A further {self._math(COMPOSITION)} applies a map to each value."
+        if "predictions" in used:
+            scores = self._math(rf"{point} \mapsto {printer.latex(prediction(f, z))}")
+            yield f"The class {writer.name(F)} alone stands for the set of its predictions {scores}."
+
+    def _others(self) -> Iterator[str]:
+        writer, printer, used = self.writer, self.writer.printer, self.used
+        if "patterns" in used:
+            subclass = writer.name(Patterns(vc_dimension().family, S))
+            yield f"The subclass {subclass} has one member for each vector of values on the sample."
+        if "VC" in used:
+            yield f"The VC dimension of a set of functions is {writer.math(vc_dimension(loss=_ANY_FUNCTION))}."
+        if "kl" in used:
+            coins = self._math(rf"{printer.symbols.operator('kl')}(q \,\|\, p)")
+            means = f"{self._math('q')} and {self._math('p')}"
+            yield f"The relative entropy between the Bernoulli laws with means {means} is {coins}."
+        if "KL" in used:
+            divergence = writer.markup.text("the Kullback–Leibler divergence")
+            yield f"We write {self._math(printer.symbols.operator('KL'))} for {divergence}."
+        if used & {"LambertW", "LambertWm1"}:
+            branches = (self._math(printer.symbols.operator(name)) for name in ("LambertW", "LambertWm1"))
+            yield f"The real branches of Lambert's function are {listed(branches)}."
+        if "sensitivity" in used:
+            moved = self._math(
+                subscripted(printer.letter("operator", "sensitivity", r"\Delta"), printer.name(S))
+            )
+            yield f"The most that replacing one point of {writer.name(S)} changes a quantity is written {moved}."

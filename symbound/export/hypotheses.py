@@ -1,7 +1,7 @@
 """Turns a theorem's symbols and hypotheses into "Let ... Suppose that ..."."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Any
 
 from symbound.export.printer import SIGNS, Style
@@ -9,7 +9,7 @@ from symbound.export.terms import is_vector
 from symbound.export.writer import Writer, capitalised, listed
 from symbound.formula.nodes import ONE, Expr, Relation, Variable
 from symbound.kernel.finiteness import whole
-from symbound.kernel.nodes import Binder, Symbol, subparts, symbols
+from symbound.kernel.nodes import Binder, Symbol, fresh, subparts, symbols
 from symbound.kernel.terms import (
     Class,
     Clause,
@@ -19,17 +19,24 @@ from symbound.kernel.terms import (
     Posterior,
     Prior,
     Sample,
+    Signs,
     Statement,
     Total,
     Value,
     is_plain,
     plain,
+    plain_relations,
     samples,
     size,
     unfold,
 )
+from symbound.terms import F, S, equal, f, for_all, label, loss, minimizes_empirical_risk, prediction, z
 
-_PARTS_OF_A_POINT = ("prediction", "label")
+_DECLARATIONS_IN_A_SENTENCE = 3
+_ARGUMENTS = {"Member": f, "Point": z, "Sample": S, "Expr": Variable("u")}
+
+# A symbol, and what it is.
+Declaration = tuple[str, str]
 
 
 def in_order(part: object) -> list[Any]:
@@ -44,9 +51,11 @@ def take_range(writer: Writer, variable: Variable, pending: list[Statement]) -> 
     for hypothesis in list(pending):
         if isinstance(hypothesis, Clause) and is_plain(hypothesis):
             for relation in (hypothesis.relations[0], hypothesis.relations[0].mirrored()):
-                if relation.left == variable and not symbols(relation.right) and relation.sign[0] in "<>":
-                    if ends.setdefault(relation.sign[0], relation) == relation:
-                        pending.remove(hypothesis)
+                is_end = (
+                    relation.left == variable and not symbols(relation.right) and relation.sign[0] in "<>"
+                )
+                if is_end and ends.setdefault(relation.sign[0], relation) == relation:
+                    pending.remove(hypothesis)
     if len(ends) < 2:
         return next((writer.math(relation) for relation in ends.values()), None)
     low, high = ends[">"], ends["<"]
@@ -58,133 +67,162 @@ def _interval(writer: Writer, low: Relation, high: Relation) -> str:
     return f"{'(' if low.sign == '>' else '['}{ends}{')' if high.sign == '<' else ']'}"
 
 
-@dataclass
 class Setting:
     """The opening of a statement. Each hypothesis is said exactly once: it leaves `pending` when it is."""
 
-    writer: Writer
-    conclusion: tuple[Statement, Expr | None]
-    hypotheses: Sequence[Statement]
-    pending: list[Statement] = field(init=False)
+    def __init__(
+        self, writer: Writer, statement: Statement, failure: Expr | None, hypotheses: Sequence[Statement]
+    ) -> None:
+        self.writer, self.statement, self.failure = writer, statement, failure
+        self.pending = list(hypotheses)
+        whole_claim = (statement, failure, tuple(hypotheses))
+        self._symbols, self._parts = in_order(whole_claim), list(subparts(whole_claim))
+        self._coordinates = _coordinate_classes(self._parts)
+        # What a sure statement speaks of may be anything. Inside a probability it is fixed in advance.
+        self._fixed = "" if failure is None else "fixed "
+        # Hypotheses about a sample that a probability takes as conditions, once `suppositions` has run.
+        self.conditions: list[Statement] = []
 
-    def __post_init__(self) -> None:
-        self.pending = list(self.hypotheses)
-        self.everything = in_order((self.conclusion, tuple(self.hypotheses)))
-
-    def take(self, relation: Relation) -> bool:
-        found = plain(relation) in self.pending
-        self.pending[:] = [hypothesis for hypothesis in self.pending if hypothesis != plain(relation)]
+    def _take(self, hypothesis: Statement | Relation) -> bool:
+        wanted = plain(hypothesis) if isinstance(hypothesis, Relation) else hypothesis
+        found = wanted in self.pending
+        self.pending[:] = [own for own in self.pending if own != wanted]
         return found
 
-    def of_kind(self, kind: Any) -> list[Any]:
-        return [symbol for symbol in self.everything if isinstance(symbol, kind)]
+    def _of_kind(self, kind: Any) -> list[Any]:
+        return [symbol for symbol in self._symbols if isinstance(symbol, kind)]
 
     def sentences(self) -> list[str]:
         """The declarations, then the ranges of the parameters."""
         data = [*self._samples(), *self._classes(), *self._members(), *self._laws(), *self._functions()]
-        sentences = [_let(data[i : i + 3]) for i in range(0, len(data), 3)] if len(data) > 4 else [_let(data)]
+        count = len(data) if len(data) <= _DECLARATIONS_IN_A_SENTENCE + 1 else _DECLARATIONS_IN_A_SENTENCE
+        sentences = [_let(data[i : i + count]) for i in range(0, len(data), count or 1)]
         ranges = []
-        for variable in self.of_kind(Variable):
-            is_integer = self.take(whole(variable))
+        for variable in self._of_kind(Variable):
+            is_integer = self._take(whole(variable))
             own = take_range(self.writer, variable, self.pending)
             if own or is_integer:
                 ranges.append((is_integer, "an integer " * is_integer + (own or self.writer.name(variable))))
-        fixed = (
-            f"Fix {listed(text for _, text in sorted(ranges, key=lambda pair: pair[0]))}." if ranges else ""
-        )
-        return [sentence for sentence in (*sentences, fixed) if sentence]
+        ranges.sort(key=lambda pair: pair[0])
+        return sentences + [f"Fix {listed(text for _, text in ranges)}."] * bool(ranges)
 
-    def _samples(self) -> Iterator[tuple[str, str]]:
-        for index, sample in enumerate(sorted(self.of_kind(Sample), key=lambda s: s.name != "S")):
-            # To be the size of a sample is to be a positive integer.
-            self.take(whole(sample.size))
-            self.take(sample.size >= 1)
-            size_text = self.writer.math(sample.size)
-            yield (
-                self.writer.name(sample),
-                f"{'an independent' if index else 'an i.i.d.'} sample of size {size_text}",
-            )
+    def _samples(self) -> Iterator[Declaration]:
+        name = self.writer.name
+        for index, sample in enumerate(sorted(self._of_kind(Sample), key=lambda s: s.name != "S")):
+            kind = "any" if self.failure is None else "an independent" if index else "an i.i.d."
+            yield name(sample), f"{kind} sample of size {self._size(sample.size)}"
+        for signs in self._of_kind(Signs):
+            yield name(signs), f"any {self._fixed}sequence of {self._size(signs.size)} signs"
 
-    def _classes(self) -> Iterator[tuple[str, str]]:
-        everything = list(subparts((self.conclusion, tuple(self.hypotheses))))
-        ranged = {
-            part.sort.of for part in everything if isinstance(part, Binder) and isinstance(part.sort, Member)
-        }
-        coordinates = _coordinate_classes(everything)
-        for own in sorted(self.of_kind(Class), key=lambda c: c.within is not None):
-            if (
-                own not in ranged
-                and own.name != "F"
-                and not own.args
-                and not own.within
-                and self._only_member(own)
-            ):
-                continue
-            finite = "finite " * self.take(size(own) >= 1)
-            what = "set of coordinates" if own in coordinates else "class of hypotheses"
-            what = f"subset of {self.writer.name(own.within)}" if own.within else what
+    def _size(self, count: Expr) -> str:
+        # To be the size of a sample is to be a positive integer.
+        self._take(whole(count))
+        self._take(count >= 1)
+        own = take_range(self.writer, count, self.pending) if isinstance(count, Variable) else None
+        return own or self.writer.math(count)
+
+    def _classes(self) -> Iterator[Declaration]:
+        for own in sorted(filter(self._matters, self._of_kind(Class)), key=lambda c: c.within is not None):
+            finite = "finite " * self._take(size(own) >= 1)
+            what = "set of coordinates" if own in self._coordinates else "class of hypotheses"
+            if own.within:
+                finite, what = (
+                    self._fixed * (not own.args) + finite,
+                    f"subset of {self.writer.name(own.within)}",
+                )
             yield self.writer.name(own), f"a {finite}{what}{self._source(own, 'built from')}"
-            self.named_classes.add(own)
 
-    named_classes: set[Class] = field(default_factory=set)
-
-    def _only_member(self, own: Class) -> bool:
-        return [symbol.of for symbol in self.of_kind(Member | Prior)].count(own) == 1
+    def _matters(self, own: Any) -> bool:
+        """Whether the class is more than the home of one hypothesis, of which nothing is said."""
+        if not isinstance(own, Class) or own.name == F.name or own.args or own.within:
+            return True
+        sorts = (part.sort for part in self._parts if isinstance(part, Binder))
+        users = [s for s in (*self._symbols, *sorts) if own in (getattr(s, "of", 0), getattr(s, "within", 0))]
+        return len(users) != 1 or not isinstance(users[0], Member) or users[0] not in self._symbols
 
     def _source(self, symbol: Any, verb: str) -> str:
         return f" {verb} {listed(map(self.writer.name, symbol.args))}" if symbol.args else ""
 
-    def _members(self) -> Iterator[tuple[str, str]]:
-        writer, maps = self.writer, set()
-        for member in self.of_kind(Member):
-            home = f" in {writer.name(member.of)}" if member.of in self.named_classes else ""
-            if not all(isinstance(arg, Sample) for arg in member.args):
-                if member.name not in maps:
-                    maps.add(member.name)
-                    yield writer.name(Member(member.name, member.of)), f"a map with values{home}"
-            elif member.args:
-                yield writer.name(member), f"a hypothesis{home}{self._source(member, 'learnt from')}"
-            else:
-                yield writer.name(member), f"{'a' if home else 'any'} fixed hypothesis{home}"
-        for point in self.of_kind(Point):
-            yield writer.name(point), "a fixed point"
-
-    def _laws(self) -> Iterator[tuple[str, str]]:
+    def _members(self) -> Iterator[Declaration]:
         name = self.writer.name
-        for prior in self.of_kind(Prior):
-            yield (
-                name(prior),
-                f"a {'fixed ' * (not prior.args)}distribution on {name(prior.of)}{self._source(prior, 'built from')}",
-            )
-        for law in self.of_kind(Posterior):
-            source = self._source(law, "built from")
-            yield name(law), f"a distribution{source} with a finite divergence from {name(law.prior)}"
+        maps = {}
+        for member in self._of_kind(Member):
+            home = f" in {name(member.of)}" if self._matters(member.of) else ""
+            if not all(isinstance(arg, Sample) for arg in member.args):
+                maps[name(Member(member.name, member.of))] = f"a {self._fixed}map into {name(member.of)}"
+            elif member.args == (S,) and self._take(minimizes_empirical_risk(member)):
+                risk = self.writer.markup.math(self.writer.printer.head("R_hat"))
+                self.writer.printer.used.add("R_hat")
+                yield name(member), f"a minimiser of {risk} over {name(member.of)}"
+            elif member.args:
+                yield name(member), f"a hypothesis{home}{self._source(member, 'learnt from')}"
+            else:
+                yield name(member), f"any {self._fixed}hypothesis{home}"
+        yield from maps.items()
+        for point in self._of_kind(Point):
+            yield name(point), f"any {self._fixed}example"
 
-    def _functions(self) -> Iterator[tuple[str, str]]:
-        for function in self.of_kind(Function):
-            if function.name not in _PARTS_OF_A_POINT:
-                noun = "loss" if function.name == "loss" else "function"
-                values = self._values(function)
-                kind = "vector-valued" if is_vector(function) else "bounded"
-                yield (
-                    self.writer.name(function),
-                    f"a {noun} with values in {values}" if values else f"a {kind} {noun}",
-                )
+    def _laws(self) -> Iterator[Declaration]:
+        for law in (*self._of_kind(Prior), *self._of_kind(Posterior)):
+            what = f"a {self._fixed * (not law.args)}distribution on {self.writer.name(law.of)}"
+            finite = f" with {self.writer.finite_divergence(law)}" if isinstance(law, Posterior) else ""
+            yield self.writer.name(law), what + self._source(law, "built from") + finite
+
+    def _functions(self) -> Iterator[Declaration]:
+        """The kernel takes every named function to be bounded, so the statement must say so."""
+        own = (function for function in self._of_kind(Function) if function not in (prediction, label))
+        for (one, many), group in groupby(own, self._kind):
+            names = [self._signature(function) for function in group]
+            yield listed(names), many if names[1:] else f"a {one}"
+
+    def _kind(self, function: Function) -> tuple[str, str]:
+        """What the function is, in the singular and the plural."""
+        noun = "loss" if function == loss else "function"
+        if values := self._values(function):
+            before, after = "", f" with values in {values}"
+        elif self._is_vector(function):
+            before, noun, after = "", "vector", " with bounded coordinates"
+        elif "Expr" in function.sorts:
+            before, after = "", " bounded on bounded sets"
+        else:
+            before, after = "bounded ", ""
+        return f"{before}{noun}{after}", f"{before}{noun}s{after}"
+
+    def _is_vector(self, function: Function) -> bool:
+        return is_vector(function) and bool(self._coordinates)
+
+    def _signature(self, function: Function) -> str:
+        """a(f, z), which shows what the function takes."""
+        printer = self.writer.printer
+        if function == loss:
+            return self.writer.name(function)
+        args: list[Any] = []
+        for sort in function.sorts:
+            taken = [symbol for symbol in self._symbols if isinstance(symbol, Function | Variable)]
+            args.append(fresh(_ARGUMENTS[sort], *args, *taken))
+        if self._is_vector(function):
+            inside = map(printer.name, args[:-1])
+            return self.writer.markup.math(printer.applied(printer.name(function), inside, Style.INLINE))
+        return self.writer.math(function(*args))
 
     def _values(self, function: Function) -> str | None:
         """[0, l], if a hypothesis gives the function that range on every class that the statement names."""
+        outermost = {own for own in self._of_kind(Class) if not own.within}
         for hypothesis in self.pending:
             variables, clause = unfold(hypothesis)
             match clause:
                 case Clause((Relation(low, "<=", Value() as value), Relation(same, "<=", high)), ()):
-                    outermost = {c for c in self.of_kind(Class) if not c.within}
                     covers = all(outermost == {v.of} for v in variables if isinstance(v, Member))
-                    is_fixed = all(
-                        isinstance(s, Variable) and s not in variables for s in symbols((low, high))
-                    )
+                    ends = symbols((low, high))
+                    is_fixed = all(isinstance(end, Variable) and end not in variables for end in ends)
                     if value == same == Value(function, variables) and covers and is_fixed:
                         self.pending.remove(hypothesis)
-                        return self.writer.markup.math(_interval(self.writer, value >= low, value <= high))
+                        interval = self.writer.markup.math(
+                            _interval(self.writer, value >= low, value <= high)
+                        )
+                        limits = (take_range(self.writer, end, self.pending) for end in in_order((low, high)))
+                        where = listed(filter(None, limits))
+                        return f"{interval}, where {where}" if where else interval
         return None
 
     def suppositions(
@@ -192,23 +230,20 @@ class Setting:
     ) -> list[str]:
         """What is left, as blocks. A displayed hypothesis that is `wanted` gets an entry in `labels`."""
         writer = self.writer
-        short = [h for h in self.pending if writer.is_short(unfold(h)[1].relations)]
-        blocks = []
-        if short:
-            scalars = [
-                r
-                for h in short
-                if isinstance(h, Clause) and is_plain(h) and not samples(h)
-                for r in h.relations
-            ]
-            parts = [self.inline(h) for h in short if not is_plain(h) or samples(h)]
-            parts = [writer.relations(scalars)] * bool(scalars) + parts
-            blocks.append(f"Suppose that {listed([parts[0], *(f'that {part}' for part in parts[1:])])}.")
-        long = [hypothesis for hypothesis in self.pending if hypothesis not in short]
+        self.conditions = [h for h in self.pending if self.failure is not None and samples(h)]
+        supposed = [hypothesis for hypothesis in self.pending if hypothesis not in self.conditions]
+        short = [h for h in supposed if writer.is_short(unfold(h)[1].relations)]
+        scalars = plain_relations(short)
+        parts = [
+            *self._bounded_parts_of_a_point(),
+            *[writer.relations(scalars)] * bool(scalars),
+            *(writer.inline(hypothesis) for hypothesis in short if not is_plain(hypothesis)),
+        ]
+        blocks = [f"Suppose {listed(f'that {part}' for part in parts)}."] if parts else []
+        long = [hypothesis for hypothesis in supposed if hypothesis not in short]
         for hypothesis in long:
             scope, clause = writer.scope(hypothesis)
-            scope = ", ".join(filter(None, [self._everywhere(hypothesis), scope]))
-            lead = "and" if hypothesis is not long[0] else "Suppose also that" if short else "Suppose that"
+            lead = "and" if hypothesis is not long[0] else "Suppose also that" if parts else "Suppose that"
             if hypothesis in wanted:
                 labels[hypothesis] = f"{prefix}:h{len(labels) + 1}"
             end = "." if hypothesis is long[-1] else ","
@@ -216,48 +251,41 @@ class Setting:
             blocks += writer.display_relations(clause.relations, end, label=labels.get(hypothesis, ""))
         return blocks
 
-    def inline(self, hypothesis: Statement) -> str:
-        scope, clause = self.writer.scope(hypothesis)
-        return " ".join(
-            filter(None, [self.writer.relations(clause.relations), scope, self._everywhere(hypothesis)])
-        )
-
-    def _everywhere(self, hypothesis: Statement) -> str:
-        """A hypothesis about a sample is a promise about all samples, not a condition to look at afterwards."""
-        names = sorted(map(self.writer.name, samples(hypothesis)))
-        return f"on every sample {listed(names)}" if names else ""
+    def _bounded_parts_of_a_point(self) -> list[str]:
+        parts = [
+            f"{noun} {self.writer.math(value)}"
+            for noun, value in (("predictions", prediction(f, z)), ("labels", label(z)))
+            if value.function in self._symbols and for_all(z, equal(abs(value), 1)) not in self.pending
+        ]
+        return [f"the {listed(parts)} are bounded"] if parts else []
 
 
-def _let(declarations: Sequence[tuple[str, str]]) -> str:
-    if not declarations:
-        return ""
+def _let(declarations: Sequence[Declaration]) -> str:
     (name, what), *others = declarations
     return capitalised(listed([f"let {name} be {what}", *(f"{name} {what}" for name, what in others)])) + "."
 
 
 def _coordinate_classes(parts: Iterable[object]) -> set[object]:
-    found = set()
+    found: set[object] = set()
     for part in parts:
-        if (
-            isinstance(part, Binder)
-            and isinstance(part.sort, Member)
-            and not (isinstance(part, Total) and part.body == ONE)
-        ):
+        is_size = isinstance(part, Total) and part.body == ONE
+        if isinstance(part, Binder) and isinstance(part.sort, Member) and not is_size:
             values = (p for p in subparts(part.body) if isinstance(p, Value) and is_vector(p.function))
-            depth_zero = not any(isinstance(p, Binder) for p in subparts(part.body))
-            if depth_zero and any(getattr(value.args[-1], "index", None) == 0 for value in values):
+            is_innermost = not any(isinstance(p, Binder) for p in subparts(part.body))
+            if is_innermost and any(getattr(value.args[-1], "index", None) == 0 for value in values):
                 found.add(part.sort.of)
     return found
 
 
 def declarations(writer: Writer, hypotheses: Iterable[Statement]) -> list[str]:
     """Comments that tell `symbound check` the scalar hypotheses, so that the paper can be read back."""
-    relations = [r for h in hypotheses if isinstance(h, Clause) and is_plain(h) for r in h.relations]
+    relations = plain_relations(hypotheses)
     integers = [r.left for r in relations if r == whole(r.left) and isinstance(r.left, Variable)]
-    facts = [r for r in relations if r != whole(r.left) and r.left != r.right]
+    latex = writer.printer.latex
     lines = [
-        f"assume {writer.printer.latex(r.left, Style.INLINE)} {SIGNS[r.sign]} {writer.printer.latex(r.right, Style.INLINE)}"
-        for r in facts
+        f"assume {latex(r.left, Style.INLINE)} {SIGNS[r.sign]} {latex(r.right, Style.INLINE)}"
+        for r in relations
+        if r != whole(r.left) and r.left != r.right
     ]
     short = [line.removeprefix("assume ") for line in lines if len(line) < 30]
     lines = [f"assume {', '.join(short)}"] * bool(short) + [line for line in lines if len(line) >= 30]

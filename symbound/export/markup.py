@@ -183,6 +183,7 @@ def _aligned(row: Row) -> str:
 
 def _wrapped(text: str, indent: str = "") -> str:
     """Lines of source that an editor shows whole. A formula stays on one line."""
+    text = text.replace("i.i.d. ", "i.i.d.\\ ")  # No sentence ends there.
     kept = re.sub(r"\\ |(?<!\\)\$.*?(?<!\\)\$", lambda math: math[0].replace(" ", "\0"), text)
     lines = textwrap.fill(
         kept, _SOURCE_WIDTH, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False

@@ -1,16 +1,18 @@
 """What a paper calls each rule. A phrase is a noun ("Jensen's inequality") or an action ("taking logarithms")."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from symbound.errors import InputError
+from symbound.export.outline import substitution_of
+from symbound.export.terms import as_coordinate
 from symbound.export.writer import Writer, listed
 from symbound.formula.nodes import Expr, Variable, variables
-from symbound.formula.parse import parse_expression, parse_relations
+from symbound.formula.parse import parse_relations
 from symbound.kernel.labels import Step
-from symbound.kernel.nodes import Symbol, symbols
-from symbound.kernel.terms import Definition, unfold
+from symbound.kernel.nodes import subparts, symbols
+from symbound.kernel.terms import Definition, Expectation, Total, unfold
 from symbound.kernel.theorem import Theorem
 
 _NAMES = {
@@ -31,8 +33,8 @@ _NAMES = {
     "sqrt_subadditive": "subadditivity of the square root",
     "termwise": "comparing the two sides pointwise",
     "variance_tail": "the concentration of the sample variance",
-    "exchange": "exchanging the order of averaging",
 }
+THIS_TAIL = "the right side"
 
 
 def is_action(phrase: str) -> bool:
@@ -44,11 +46,11 @@ def method(writer: Writer, theorem: Theorem) -> str:
     """The phrase for the step that ends in the theorem; nothing for plain algebra."""
     step = theorem.step
     assert step is not None
-    return (
-        _authors(writer, step.reason)
-        if step.reason
-        else _NAMES.get(step.rule) or _described(writer, theorem, step)
-    )
+    if step.rule == "instantiate":
+        return instance(writer, [theorem])
+    if step.reason:
+        return _authors(writer, step.reason)
+    return _NAMES.get(step.rule) or _described(writer, theorem, step)
 
 
 def _authors(writer: Writer, reason: str) -> str:
@@ -92,50 +94,76 @@ def _described(writer: Writer, theorem: Theorem, step: Step) -> str:
             )
         case "in_range":
             return f"the range {writer.relations(unfold(theorem.statement)[1].relations)}"
+        case "upper_bound" if isinstance(details["term"], Total):
+            return "the fact that no term exceeds the sum"
         case "upper_bound":
-            return "bounding one value by the whole"
+            return "the definition of the supremum"
         case "minimize":
-            return f"minimising the bound over {subject}"
+            return f"taking the infimum of the right side over {subject}"
         case "invert" if details.get("at") is None:
-            return f"setting this probability to {writer.math(details['delta'])} and solving for {writer.name(details['unknown'])}"
+            level, unknown = writer.math(details["delta"]), writer.name(details["unknown"])
+            return f"setting {THIS_TAIL} to {level} and solving for {unknown}"
         case "invert":
             return f"taking {_equation(writer, details['unknown'], details['root'])}"
-        case "instantiate":
-            return _instance(writer, step)
+        case "exchange":
+            kinds = {type(part) for part in subparts(theorem.statement)}
+            if Expectation not in kinds:
+                return "exchanging the order of summation"
+            return f"exchanging the {'sum with the expectation' if Total in kinds else 'order of averaging'}"
         case "specialize":
             bound = unfold(step.premises[0].statement)[0]
-            pairs = zip(bound, _values(step), strict=False)
-            return "taking " + listed(_equation(writer, old, new) for old, new in pairs)
+            pairs = zip(bound, details["terms"], strict=False)
+            equations = [_equation(writer, old, new) for old, new in pairs if old != new]
+            return f"taking {listed(equations)}" if equations else ""
     return ""
-
-
-def _values(step: Step) -> list[object]:
-    values: Any = step.details.get("values", ())
-    return [value if isinstance(value, Symbol) else parse_expression(value) for value in values]
 
 
 def _equation(writer: Writer, old: object, new: object) -> str:
     return writer.markup.math(f"{writer.printer.name(old)} = {writer.printer.name(new)}")
 
 
-def _instance(writer: Writer, step: Step) -> str:
-    """ "taking n = 100", or "taking δ/2 in place of δ" where an equation would be false."""
-    substitution: Any = step.details.get("substitution", {})
-    parts = []
-    for old, new in substitution.items():
-        if isinstance(old, Expr) and not isinstance(old, Variable):
-            parts.append(f"{writer.math(new)} as a bound on {writer.math(old)}")
-            continue
-        arguments: tuple[object, ...] = ()
-        while isinstance(new, Definition):
-            argument, new = new.open(arguments)
-            arguments += (argument,)
-        is_equation = isinstance(new, Expr) and old.name not in {symbol.name for symbol in symbols(new)}
-        old = old(*arguments) if arguments else old
-        if old != new:
-            parts.append(
-                _equation(writer, old, new)
-                if is_equation
-                else f"{writer.name(new)} in place of {writer.name(old)}"
-            )
-    return "taking " + listed(parts) if parts else ""
+def instance(writer: Writer, theorems: Sequence[Theorem]) -> str:
+    """What steps of `instantiate` put into the first one's premise: "taking n = 100", or nothing."""
+    steps = [theorem.step for theorem in theorems if theorem.step]
+    known = steps[0].premises[0].symbols
+    parts = [
+        _replacement(writer, old, new)
+        for old, new in substitution_of(*theorems).items()
+        if symbols(old) <= known
+    ]
+    # The star on a chosen value says what the reason would.
+    reasons = [
+        _authors(writer, step.reason)
+        for theorem, step in zip(theorems, steps, strict=True)
+        if step.reason and not any(is_chosen(step, old) for old in substitution_of(theorem))
+    ]
+    values = listed(filter(None, parts))
+    if values and reasons:
+        return f"taking {values} ({listed(reasons)})"
+    return f"taking {values}" if values else listed(reasons)
+
+
+def is_chosen(step: Step, parameter: object) -> bool:
+    """Whether the step picks a value that is the author's to choose."""
+    return isinstance(parameter, Variable) and step.reason == f"the best choice of {parameter.name}"
+
+
+def _replacement(writer: Writer, old: Any, new: Any) -> str:
+    """An equation, or "δ/2 in place of δ" where an equation would be false."""
+    if isinstance(old, Expr) and not isinstance(old, Variable):
+        return f"{writer.math(new)} as a bound on {writer.math(old)}"
+    arguments: list[object] = []
+    while isinstance(new, Definition):
+        argument, new = new.open(*arguments)
+        arguments.append(argument)
+    if arguments:
+        arguments[0], new = as_coordinate(arguments[0], new)
+    is_equation = isinstance(new, Expr) and old.name not in {symbol.name for symbol in symbols(new)}
+    before, after = writer.name(old(*arguments) if arguments else old), writer.name(new)
+    if before == after:
+        return ""
+    return (
+        _equation(writer, old(*arguments) if arguments else old, new)
+        if is_equation
+        else f"{after} in place of {before}"
+    )

@@ -19,10 +19,12 @@ OPERATORS = {
     "pi": r"\pi",
 }
 
-# The parameters of bounds, as the field writes them.
+# The symbols of bounds, as the field writes them.
 CONVENTIONAL = {
     "l": r"\ell_\infty",
     "card": r"|\mathcal{F}|",
+    "Cover": r"\mathcal{C}",
+    "centre": r"\mathsf{c}",
     "Rad": r"\mathfrak{R}_n",
     "Rad_S": r"\widehat{\mathfrak{R}}_S",
     "Rad_plain": r"\mathfrak{R}^\circ_n",

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
 
 from symbound.formula.nodes import Apply, Expr, Relation, Sign, Variable, walk
 from symbound.kernel.labels import Step
 from symbound.kernel.nodes import Node
 from symbound.kernel.scalar import SideCondition
-from symbound.kernel.terms import Clause, is_plain
+from symbound.kernel.substitution import substituted
+from symbound.kernel.terms import Clause, is_plain, plain_relations
 from symbound.kernel.theorem import Theorem
 from symbound.rules.history import conditions_of, steps_to
 from symbound.rules.stating import summands
@@ -52,13 +55,15 @@ class Passage:
 
 
 class Outline:
-    def __init__(self, theorem: Theorem) -> None:
+    def __init__(self, theorem: Theorem, is_vacuous: Callable[[Theorem], bool]) -> None:
+        """A premise is vacuous if it would print as X = X."""
         self.theorem = theorem
+        self._is_vacuous = cache(is_vacuous)
         self._uses = Counter(
             self._through(premise)
             for step in steps_to(theorem)
-            if self._is_derived(step) and self._through(step) is step
-            for premise in step.step.premises  # type: ignore[union-attr]
+            if step.step and self._is_derived(step) and self._through(step) is step
+            for premise in step.step.premises
         )
         self.passages: list[Passage] = []
         self._places: dict[tuple[str, int, str], Theorem] = {}
@@ -86,10 +91,8 @@ class Outline:
         while (
             theorem is not self.theorem and self._is_derived(theorem) and (step := theorem.step) is not None
         ):
-            is_renaming = step.rule == "specialize" and all(
-                getattr(value, "is_variable", False)
-                for value in step.details.get("values", ())  # type: ignore[attr-defined]
-            )
+            values: Any = step.details.get("terms", ())
+            is_renaming = step.rule == "specialize" and all(getattr(v, "is_variable", False) for v in values)
             if theorem.failure is not None or step.computed != theorem.statement or len(step.premises) > 1:
                 break
             if not (step.rule == "generalize" or is_renaming):
@@ -100,6 +103,8 @@ class Outline:
     def _premises(self, theorem: Theorem) -> list[Theorem]:
         found: list[Theorem] = []
         for premise in map(self._through, theorem.step.premises if theorem.step else ()):
+            if self._is_derived(premise) and self._is_vacuous(premise):
+                continue
             found.append(premise)
             if self._is_derived(premise) and _is_named_only(premise):
                 found += self._premises(premise)
@@ -120,9 +125,26 @@ class Outline:
             move.folded.insert(0, inner)
             move.premises[:1] = self._premises(inner)
             inner = move.premises[0]
+        if move.step.rule == "instantiate":
+            self._fold_substitutions(move)
         if move.is_repeat:
             move.premises = list(self._beyond_repeats(theorem))
         return move
+
+    def _fold_substitutions(self, move: Move) -> None:
+        """Formulas that go in one after another are one substitution."""
+        outer = move.theorem
+        while all(isinstance(old, Variable) for old in substitution_of(outer)):
+            inner, *facts = move.premises
+            if not (self._is_private(inner) and inner.step and inner.step.rule == "instantiate"):
+                break
+            source, *earlier = self._premises(inner)
+            if inner.step.computed != inner.statement or any(map(self._is_derived, earlier)):
+                break
+            move.folded.insert(0, inner)
+            # What was assumed of the letters in between has been restated by the later facts.
+            kept = [fact for fact in earlier if set(fact.hypotheses) <= set(move.theorem.hypotheses)]
+            move.premises, outer = list(dict.fromkeys([source, *kept, *facts])), inner
 
     def _is_private(self, theorem: Theorem) -> bool:
         return self.is_shown(theorem) and self._uses[theorem] == 1
@@ -150,13 +172,13 @@ class Outline:
         for own in (*move.folded, theorem):
             self._places.setdefault(_place(own), own)
         last = self.passages[-1] if self.passages else None
-        if last and last.theorem in move.premises and self._is_private(last.theorem):
-            if (sign := self._continues(move, last.theorem)) is not None:
-                move.sign = sign
-                move.premises.remove(last.theorem)
-                last.moves.append(move)
-                return
-        self.passages.append(Passage([move], self._source(move)))
+        follows = last and last.theorem in move.premises and self._is_private(last.theorem)
+        if last and follows and (sign := self._continues(move, last.theorem)) is not None:
+            move.sign = sign
+            move.premises.remove(last.theorem)
+            last.moves.append(move)
+        else:
+            self.passages.append(Passage([move], self._source(move)))
 
     def _continues(self, move: Move, premise: Theorem) -> Sign | None:
         before = _only_relation(premise)
@@ -173,6 +195,15 @@ class Outline:
         return (premise, first) if move.sign and first is not None else None
 
 
+def substitution_of(*theorems: Theorem) -> dict[Any, Any]:
+    """What steps that follow each other put in, each value in its final form."""
+    found: dict[Any, Any] = {}
+    for theorem in theorems:
+        own: Any = theorem.step.details.get("substitution", {}) if theorem.step else {}
+        found = {**own, **{old: substituted(new, own) for old, new in found.items()}}
+    return found
+
+
 def _is_named_only(theorem: Theorem) -> bool:
     step = theorem.step
     return step is not None and step.rule in NAMED_ONLY and step.computed == theorem.statement
@@ -184,9 +215,8 @@ def _place(theorem: Theorem) -> tuple[str, int, str]:
 
 
 def _only_relation(theorem: Theorem) -> Relation | None:
-    statement = theorem.statement
-    is_one = isinstance(statement, Clause) and not statement.given and len(statement.relations) == 1
-    return statement.relations[0] if is_one else None  # type: ignore[union-attr]
+    relations = plain_relations([theorem.statement])
+    return relations[0] if len(relations) == 1 else None
 
 
 def _link(before: Relation, theorem: Theorem) -> Sign | None:

@@ -100,7 +100,7 @@ class Printer:
         return Piece("-" + self.at_least(Level.SLASH, inner, style).text, Level.SIGNED)
 
     def _product(self, expr: Expr, style: Style) -> Piece:
-        factors = list(factors_of(expr))
+        factors = list(self.factors(expr))
         pieces = [self.at_least(Level.PRODUCT, factor, style) for factor in factors]
         text = closed = pieces[0].shut().text
         for before, factor, piece in zip(factors, factors[1:], pieces[1:], strict=False):
@@ -111,6 +111,9 @@ class Printer:
             text = beside(closed, piece.text, may_be_call=may_be_call)
             closed = beside(closed, piece.shut().text, may_be_call=may_be_call)
         return Piece(text, Level.PRODUCT, None if closed == text else closed)
+
+    def factors(self, expr: Expr) -> Iterator[Expr]:
+        return factors_of(expr)
 
     def _quotient(self, top: Expr, bottom: Expr, style: Style) -> Piece:
         if style is Style.DISPLAY:
@@ -148,7 +151,7 @@ class Printer:
             return Piece(name + self.latex(argument, Style.DISPLAY), Level.FACTOR, closed)
         inside = self.piece(argument, style)
         closed = name + self.fenced("(", inside.text, ")", style)
-        if isinstance(argument, Number | Variable) and inside.level is Level.ATOM:
+        if not isinstance(argument, Apply) and inside.level is Level.ATOM and "(" not in inside.text:
             bare = f"{name} {inside.text}" if name[-1].isdigit() else glue(name, inside.text)
             return Piece(bare, Level.FACTOR, closed)
         return Piece(closed, Level.FACTOR)

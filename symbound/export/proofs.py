@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from itertools import cycle
 from typing import Any
 
-from symbound.export.hypotheses import Setting, in_order, take_range
+from symbound.export.hypotheses import in_order, take_range
 from symbound.export.layout import Link
-from symbound.export.methods import is_action, method
-from symbound.export.outline import Move, Outline, Passage
+from symbound.export.measure import width
+from symbound.export.methods import THIS_TAIL, instance, is_action, method
+from symbound.export.outline import NAMED_ONLY, Move, Outline, Passage
 from symbound.export.printer import SIGNS
 from symbound.export.writer import Writer, capitalised, listed
 from symbound.formula.nodes import Expr, Relation, Variable
@@ -19,14 +20,17 @@ from symbound.kernel.theorem import Theorem
 
 # These rules put values into a formula, and leave it as that makes it.
 _SUBSTITUTING = ("instantiate", "specialize", "moment_bound", "take_sum")
+# The conclusion of these holds wherever their premises do.
+_POINTWISE = ("derive", "relax", "combine", "take_supremum", "specialize", "change_of_measure", "kl_jensen")
 _PASSAGES_IN_A_PARAGRAPH = 3
+_ASSUMPTION = "the assumption"
 
 
 @dataclass
 class Narrator:
     """`cite` gives the reference to a published result or a cited fact, and `labels` those of hypotheses."""
 
-    setting: Setting
+    writer: Writer
     outline: Outline
     prefix: str
     cite: Callable[[Theorem], str | None]
@@ -34,7 +38,6 @@ class Narrator:
     numbers: dict[Theorem, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        self.writer: Writer = self.setting.writer
         self.theorem = self.outline.theorem
         self._hence = cycle(["Hence", "It follows that", "Therefore"])
         self._gives = cycle(["gives", "yields"])
@@ -88,10 +91,27 @@ class Narrator:
             return [f"By a union bound, {events} hold together {self.writer.probability(theorem.failure)}."]
         if passage.source:
             return self._from_source(passage, previous)
+        if theorem is self.theorem and len(passage.moves) == 1 and (ending := self._ending(first, previous)):
+            return [ending]
         lead = self._lead(first, previous, is_first=is_first)
         if len(passage.moves) == 1 and theorem not in self.numbers and (words := self._in_words(theorem)):
             return [f"{lead or 'Note that'} {words}{self._after(self._qualifiers(passage))}."]
-        return self._claim(lead, passage)
+        return self._claim(lead, passage, previous)
+
+    def _ending(self, move: Move, previous: Theorem | None) -> str | None:
+        """The last sentence, if its formula would show the reader nothing new."""
+        how = self._how(move)
+        if move.step.rule == "instantiate" and len(self.outline.passages) == 1:
+            values = f" with {how.removeprefix('taking ')}" if how else ""
+            return f"Apply {self._reference(move.premises[0])}{values}."
+        shown = {
+            r for p in move.premises if self.outline.is_shown(p) for r in unfold(p.statement)[1].relations
+        }
+        if previous is None or not shown.issuperset(unfold(move.theorem.statement)[1].relations):
+            return None
+        sources = self._references([premise for premise in move.premises if premise is not previous])
+        subject = capitalised(how) or "This"
+        return f"{subject}{f', together with {listed(sources)},' if sources else ''} completes the proof."
 
     def _lead(self, move: Move, previous: Theorem | None, *, is_first: bool) -> str:
         """The start of a sentence. It ends in a comma, or in a word that a formula can follow."""
@@ -99,44 +119,54 @@ class Narrator:
             return "In the same way,"
         others = [premise for premise in move.premises if premise is not previous]
         rule, how = move.step.rule, self._how(move)
-        if (
-            rule in ("instantiate", "specialize")
-            and move.premises[0] is not previous
-            and not move.step.reason
-        ):
-            source, *facts = self._references(others) or [""]
-            applies = f", which applies by {listed(facts)}," if facts else ""
-            values = f" with {how.removeprefix('taking ')}" if how else ""
-            return f"Applying {source}{values}{applies} {next(self._gives)}"
-        sources = self._references(others)
+        is_application = rule == "instantiate" or (rule == "specialize" and not move.step.reason)
+        if is_application and move.premises[0] is not previous:
+            source, facts = self._reference(others[0]), self._references(others[1:])
+            applied = f"{source} with {how.removeprefix('taking ')}" if how else source
+            if facts:
+                return f"By {listed(facts)}, we may apply {applied}. This {next(self._gives)}"
+            return f"Applying {applied} {next(self._gives)}"
         if rule == "swap_signs" and previous and not move.step.reason:
             return "Exchanging each point with its copy at random keeps their joint law, so"
-        if rule == "invert" and previous is None and sources:
-            how = how.replace("this probability", f"the probability in {sources.pop(0)}")
+        if rule == "invert" and move.premises[0] is not previous:
+            how = how.replace(THIS_TAIL, f"{THIS_TAIL} of {self._reference(others.pop(0))}")
+        elif is_action(how) and previous is None and others and rule not in ("derive", "relax", "termwise"):
+            how = " in ".join(filter(None, [how, self._reference(others.pop(0))]))
+        sources = self._references(others)
         if is_action(how):
-            if previous is None and sources and rule not in ("derive", "relax", "termwise", "invert"):
-                how = f"{how} in {sources.pop(0)}"
-            return (
-                f"{capitalised(how)} and using {listed(sources)}, we obtain"
-                if sources
-                else f"{capitalised(how)} {next(self._gives)}"
-            )
+            if sources:
+                return f"{capitalised(how)} and using {listed(sources)}, we obtain"
+            return f"{capitalised(how)} {next(self._gives)}"
         if previous is None:
             if how or sources:
                 return f"By {listed(filter(None, [how, *sources]))},"
             return "" if is_first else "Also,"
         if how:
             return f"{capitalised(listed([how, *sources]))} then {'give' if sources else 'gives'}"
+        if sources and all(premise.step and premise.step.rule in NAMED_ONLY for premise in others):
+            return f"Hence, by {listed(sources)},"
         return f"Together with {listed(sources)}, this {next(self._gives)}" if sources else next(self._hence)
 
     def _how(self, move: Move) -> str:
+        if move.step.rule == "instantiate":
+            return instance(self.writer, [*move.folded, move.theorem])
         *before, last = (method(self.writer, theorem) for theorem in (*move.folded, move.theorem))
         if before and before[-1].startswith("taking ") and last.startswith("taking "):
             last = last.removeprefix("taking ")
         return f"{', '.join(before)} and then {last}" if before else last
 
     def _references(self, premises: Sequence[Theorem]) -> list[str]:
-        return list(dict.fromkeys(filter(None, map(self._reference, premises))))
+        """Named facts, then equations in the order of their numbers, then assumptions."""
+        numbered = [*self.labels, *self.numbers]
+
+        def place(premise: Theorem) -> int:
+            own = (numbered.index(key) for key in (premise, *conjuncts(premise.statement)) if key in numbered)
+            return next(own, -1)
+
+        found = list(dict.fromkeys(filter(None, map(self._reference, sorted(premises, key=place)))))
+        assumed = [text.removeprefix(f"{_ASSUMPTION} ") for text in found if text.startswith(_ASSUMPTION)]
+        found = [text for text in found if not text.startswith(_ASSUMPTION)]
+        return found + [f"{_ASSUMPTION}{'s' * bool(assumed[1:])} {listed(assumed)}"] * bool(assumed)
 
     def _reference(self, premise: Theorem) -> str:
         markup, step = self.writer.markup, premise.step
@@ -152,14 +182,15 @@ class Narrator:
         relations = unfold(premise.statement)[1].relations
         if all(self.writer.in_words(relation) or _is_range(relation) for relation in relations):
             return ""
-        return f"the assumption {self.writer.relations(relations)}"
+        return f"{_ASSUMPTION} {self.writer.relations(relations)}"
 
     def _in_words(self, theorem: Theorem) -> str | None:
         writer = self.writer
         match theorem.statement:
             case Clause((Relation(Sensitivity() as moved, "<=", most),), ()) if theorem.failure is None:
                 sample, term = moved.open()
-                return f"replacing one point of {writer.name(sample)} changes {writer.math(term)} by at most {writer.math(most)}"
+                change = f"changes {writer.math(term)} by at most {writer.math(most)}"
+                return f"replacing one point of {writer.name(sample)} {change}"
         return None
 
     def _qualifiers(self, passage: Passage) -> list[str]:
@@ -186,20 +217,21 @@ class Narrator:
         parts = [writer.variables(others, every)] * bool(others) + [f"any {text}" for text in ranges.values()]
         found = [f"for {listed(parts)}"] * bool(parts)
         if pending and not passage.moves[0].is_repeat:
-            found.append(f"provided that {listed(map(self.setting.inline, pending))}")
+            found.append(f"provided that {listed(map(writer.inline, pending))}")
         return found
 
     def _after(self, qualifiers: Sequence[str]) -> str:
         return "".join(f"{', ' if i else ' '}{qualifier}" for i, qualifier in enumerate(qualifiers))
 
-    def _claim(self, lead: str, passage: Passage) -> list[str]:
+    def _claim(self, lead: str, passage: Passage, previous: Theorem | None) -> list[str]:
         writer, theorem = self.writer, passage.theorem
         scope, clause = writer.scope(theorem.statement)
         relations = self._relations(passage.moves[0], clause if len(passage.moves) == 1 else None)
         qualifiers = self._qualifiers(passage)
         tail = writer.tail(theorem.statement, theorem.failure) if len(passage.moves) == 1 else None
         if theorem.failure is not None and tail is None:
-            qualifiers.append(writer.probability(theorem.failure))
+            is_same = previous and self._is_on_event_of(previous, passage)
+            qualifiers.append("on the same event" if is_same else writer.probability(theorem.failure))
         qualifiers += [scope] * bool(scope)
         options: dict[str, Any] = {
             "label": self.numbers.get(theorem, ""),
@@ -207,6 +239,8 @@ class Narrator:
         }
         is_minor = theorem.failure is None and len(passage.moves) == 1 and not any(options.values())
         if is_minor and writer.is_short(relations):
+            # Two formulas side by side would read as one.
+            lead += " we have" * lead.endswith(("$,", "},", "),"))
             return [f"{lead or 'We have'} {writer.relations(relations)}{self._after(qualifiers)}."]
         if tail:
             shown = writer.display([tail], ".", **options)
@@ -219,6 +253,19 @@ class Narrator:
             ]
             shown = writer.display([(writer.printer.latex(relations[0].left), links)], ".", **options)
         return [_opening(lead, qualifiers), *shown]
+
+    def _is_on_event_of(self, previous: Theorem, passage: Passage) -> bool:
+        chancy = {
+            premise for move in passage.moves for premise in move.premises if premise.failure is not None
+        }
+        is_pointwise = all(move.step.rule in _POINTWISE for move in passage.moves)
+        is_an_event = self.writer.tail(previous.statement, previous.failure) is None
+        return (
+            is_pointwise
+            and is_an_event
+            and chancy == {previous}
+            and previous.failure == passage.theorem.failure
+        )
 
     def _relations(self, move: Move, clause: Clause | None = None) -> Sequence[Relation]:
         relations = (clause or unfold(move.theorem.statement)[1]).relations
@@ -235,7 +282,11 @@ class Narrator:
             for r in h.relations
             if r in (r.left > 0, r.left >= 1)
         ]
-        return [Relation(r.left, r.sign, tidy(r.right, positive=positive)) for r in relations]
+
+        def shorter(side: Expr) -> Expr:
+            return min(tidy(side, positive=positive), side, key=lambda e: width(self.writer.printer.latex(e)))
+
+        return [Relation(r.left, r.sign, shorter(r.right)) for r in relations]
 
     def _links(self, move: Move) -> Iterator[Link]:
         assert move.sign is not None

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain
 
 from symbound.export.abbreviations import abbreviate, definitions
@@ -12,10 +13,10 @@ from symbound.export.printer import Style
 from symbound.export.proofs import Narrator
 from symbound.export.terms import TermPrinter
 from symbound.export.writer import Writer, capitalised, chains, listed
-from symbound.formula.nodes import Expr, Variable
+from symbound.formula.nodes import Expr, Relation, Variable
 from symbound.kernel.definitions import recognise
 from symbound.kernel.nodes import symbols
-from symbound.kernel.terms import Clause, Statement, Supremum, conjuncts, is_plain, samples
+from symbound.kernel.terms import Clause, Statement, Supremum, conjuncts, is_plain
 from symbound.kernel.theorem import Citation, Theorem
 from symbound.rules.history import steps_to
 
@@ -33,10 +34,9 @@ class Written:
 def write_assumption(markup: Markup, heading: Heading, citation: Citation) -> Written:
     scope = symbols((citation.statement, citation.failure, citation.hypotheses))
     writer = Writer(markup, TermPrinter(markup.notation, scope))
-    setting = Setting(
-        writer, (citation.statement, citation.failure), [p for h in citation.hypotheses for p in conjuncts(h)]
-    )
-    blocks = _statement(setting, {}, (), heading.name, [])
+    hypotheses = dict.fromkeys(part for hypothesis in citation.hypotheses for part in conjuncts(hypothesis))
+    setting = Setting(writer, citation.statement, citation.failure, list(hypotheses))
+    blocks = [*_statement(setting, {}, (), heading.name, []), *_families(writer, 0, "Here")]
     return Written(
         markup.statement(heading, markup.paragraph([*_functions(writer), *blocks])), writer.printer
     )
@@ -50,7 +50,7 @@ def write_theorem(
         [step for step in steps_to(theorem) if step is theorem or not step.heading] if proof else [theorem]
     )
     writer = Writer(markup, TermPrinter(markup.notation, chain.from_iterable(step.symbols for step in steps)))
-    setting = Setting(writer, (theorem.statement, theorem.failure), theorem.hypotheses)
+    setting = Setting(writer, theorem.statement, theorem.failure, theorem.hypotheses)
     abbreviate(writer, theorem)
     labels: dict[Statement, str] = {}
     wanted = {
@@ -63,14 +63,26 @@ def write_theorem(
     blocks += _families(writer, 0, "Here")
     parts = []
     if proof:
-        known = len(writer.printer.families)
-        paragraphs = Narrator(setting, Outline(theorem), heading.name, cite, labels).paragraphs()
-        local = [h for step in steps for h in step.hypotheses if h not in theorem.hypotheses]
-        paragraphs[0][:0] = [*declarations(writer, dict.fromkeys(local)), *_families(writer, known, "Write")]
+        known, outline = len(writer.printer.families), Outline(theorem, partial(_is_vacuous, writer))
+        paragraphs = Narrator(writer, outline, heading.name, cite, labels).paragraphs()
+        shown = [move.theorem for passage in outline.passages for move in passage.moves]
+        local = dict.fromkeys(h for step in shown for h in step.hypotheses if h not in theorem.hypotheses)
+        paragraphs[0][:0] = [
+            *declarations(writer, local),
+            *["Each claim below is about the samples that meet the condition."] * bool(setting.conditions),
+            *_families(writer, known, "Write"),
+        ]
         parts.append(markup.proof("\n\n".join(map(markup.paragraph, paragraphs))))
     comments = [*declarations(writer, theorem.hypotheses), *_functions(writer)]
     statement = markup.statement(heading, markup.paragraph([*comments, *blocks]))
     return Written("\n\n".join([statement, *parts]), writer.printer)
+
+
+def _is_vacuous(writer: Writer, theorem: Theorem) -> bool:
+    match theorem.statement:
+        case Clause((Relation(left, "==", right),), ()) if theorem.step and theorem.step.rule == "termwise":
+            return writer.printer.latex(left) == writer.printer.latex(right)
+    return False
 
 
 def _functions(writer: Writer) -> list[str]:
@@ -100,16 +112,16 @@ def _statement(
     name: str,
     granted: list[str],
 ) -> list[str]:
-    writer, (statement, failure) = setting.writer, setting.conclusion
+    writer, statement, failure = setting.writer, setting.statement, setting.failure
     confidence = _confidence(setting)
     blocks = [*setting.sentences(), *definitions(writer), *setting.suppositions(labels, wanted, name)]
     scope, clause = writer.scope(statement)
-    tail = writer.tail(statement, failure)
+    tail = None if setting.conditions else writer.tail(statement, failure)
     qualifiers = [f"under {listed(granted)}"] * bool(granted) + [f"for any {confidence}"] * bool(confidence)
     if failure is not None and tail is None:
         qualifiers.append(writer.probability(failure))
-    elif failure is None and samples(statement):
-        qualifiers.append("on every sample")
+    if setting.conditions:
+        qualifiers.append(f"if {listed(map(writer.inline, setting.conditions))}")
     qualifiers += [scope] * bool(scope)
     opening = ", ".join(["then"] * bool(blocks) + qualifiers) + "," * bool(qualifiers)
     formulas = (
@@ -122,7 +134,7 @@ def _statement(
 
 def _confidence(setting: Setting) -> str | None:
     """δ ∈ (0, 1), if δ can wait to be introduced beside the probability."""
-    failure = setting.conclusion[1]
+    failure = setting.failure
     if not isinstance(failure, Variable):
         return None
     about = [h for h in setting.pending if failure in h.symbols]

@@ -12,10 +12,10 @@ from symbound.export.names import CONVENTIONAL, script, typeset_name
 from symbound.export.notation import Notation, Symbols
 from symbound.export.pieces import Level, Piece, glue
 from symbound.export.printer import Printer, Style, factors_of
-from symbound.formula.nodes import ONE, Apply, Expr, Number, Variable, replace, walk
+from symbound.formula.nodes import ONE, Apply, Expr, Variable, number, replace, walk
 from symbound.formula.tidy import tidy
 from symbound.kernel.definitions import Defined, recognise
-from symbound.kernel.nodes import Binder, Symbol, symbols
+from symbound.kernel.nodes import Binder, Symbol, fresh, reach, symbols
 from symbound.kernel.terms import (
     Class,
     Definition,
@@ -34,6 +34,7 @@ from symbound.kernel.terms import (
     Total,
     Value,
 )
+from symbound.terms import S, n
 
 # The letter of each definition. The sample or its size is added to it as a subscript.
 _DEFINED = {
@@ -51,6 +52,7 @@ _DEFINED = {
 }
 _WIDEST_SUMMAND = 85.0  # In points. A wider one gets a name before it goes into a complexity.
 _INDICES = "ikpq"
+COMPOSITION = r"\circ"
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,9 +72,10 @@ class TermPrinter(Printer):
         super().__init__(Symbols(notation, CONVENTIONAL))
         scope = set(scope)
         self._parameters = {symbol.name for symbol in scope if isinstance(symbol, Variable)}
-        self._namesakes = Counter(s.name for s in scope if getattr(s, "args", ()) and not s.reach)  # type: ignore[union-attr]
+        self._namesakes = Counter(s.name for s in scope if getattr(s, "args", ()) and not reach(s))
         self._indexed: dict[Point, str] = {}
         self._coordinates: set[Member] = set()
+        self._dimensions: Class | Patterns | None = None
         self._seen: dict[tuple[Expr, Style], Piece] = {}
         self.used: set[str] = set()
         self.functions: dict[str, None] = {}
@@ -95,14 +98,15 @@ class TermPrinter(Printer):
         if symbol in self._indexed:
             return self._at_point("z", symbol)
         stem = symbol.name.rstrip("'")
+        is_script = isinstance(symbol, Class) and re.fullmatch("[A-Z]", stem)
         default = (
-            rf"\mathcal{{{stem}}}" if isinstance(symbol, Class) and re.fullmatch("[A-Z]", stem) else None
+            rf"\mathcal{{{stem}}}" if is_script else r"\ell" if stem == "loss" else CONVENTIONAL.get(stem)
         )
-        text = self.letter(type(symbol).__name__.lower(), stem, r"\ell" if stem == "loss" else default)
+        text = self.letter(type(symbol).__name__.lower(), stem, default)
         text = _primed(text, symbol.name[len(stem) :])
         args = getattr(symbol, "args", ())
         # What an algorithm learns from a sample is said once, in words.
-        if self._namesakes[symbol.name] > 1 and args or not all(isinstance(arg, Sample) for arg in args):
+        if (self._namesakes[symbol.name] > 1 and args) or not all(isinstance(arg, Sample) for arg in args):
             return self.applied(text, map(self.name, args), Style.INLINE)
         return text
 
@@ -124,9 +128,21 @@ class TermPrinter(Printer):
                 return self._operator(self.symbols.operator("inf"), self.ranging(member), body.args[0], style)
             case Apply("sqrt", (Total() as total,)) if vector := self._vector(total, "**", style):
                 return Piece(f"{vector}_2")
+            case Apply("*", (first, rest)) if first == ONE:
+                return self.piece(rest, style)
+            case Apply("*" | "/", (rest, last)) if last == ONE:
+                return self.piece(rest, style)
             case Apply("*" | "/") if (arranged := _sum_last(expr)) is not None:
                 return super().piece(arranged, style)
         return super().piece(expr, style)
+
+    def factors(self, expr: Expr) -> Iterator[Expr]:
+        """A product that has a letter stays whole."""
+        if isinstance(expr, Apply) and expr.op == "*" and expr not in self.abbreviations:
+            for factor in (factor for factor in expr.args if factor != ONE or expr.args == (ONE, ONE)):
+                yield from self.factors(factor)
+        else:
+            yield expr
 
     def term(self, expr: Expr, style: Style) -> Piece:
         if self._indexed or self._coordinates:
@@ -137,9 +153,9 @@ class TermPrinter(Printer):
 
     def _term(self, expr: Expr, style: Style) -> Piece:
         defined = recognise(expr) if isinstance(expr, Binder) else None
-        if defined and (defined.is_of_loss or defined.name.startswith(("Phi", "Rad"))):
-            if not self._coordinates & symbols(expr):
-                return Piece(self._defined(defined, style))
+        has_name = defined and (defined.is_of_loss or defined.name.startswith(("Phi", "Rad")))
+        if defined and has_name and not self._coordinates & symbols(expr):
+            return Piece(self._defined(defined, style))
         return self.spelt_out(expr, style)
 
     def spelt_out(self, expr: Expr, style: Style) -> Piece:
@@ -153,12 +169,15 @@ class TermPrinter(Printer):
                     Level.FACTOR,
                 )
             case Divergence(posterior):
+                self.used.add("KL")
                 pair = rf"{self.name(posterior)} \,\|\, {self.name(posterior.prior)}"
                 return Piece(f"{self.symbols.operator('KL')}({pair})")
             case Dimension(family):
+                self.used.add("VC")
                 member, inner = family.open()
+                point, summand = inner.open()
                 name = self.letter("dimension", "VC", r"\operatorname{VC}")
-                return Piece(self.applied(name, [self._family(member, *inner.open(), style)], style))
+                return Piece(self.applied(name, [self._family(member, point, summand, style)], style))
             case Mean():
                 return super().piece(1 / expr.sample.size * _Sum(expr), style)
             case _Sum(mean):
@@ -192,20 +211,15 @@ class TermPrinter(Printer):
     def _defined(self, defined: Defined, style: Style) -> str:
         name, member, sample = defined.name, defined.member, defined.sample
         assert member is not None
-        subscript = (
-            "" if sample is None else self.name(sample.size if name in ("Rad", "Rad_plain") else sample)
-        )
-        if not name.startswith("Rad") and sample is not None and sample.name == "S":
-            subscript = ""
-        elif name in self.symbols.notation.symbols and str(sample.size if "_S" not in name else sample) in (
-            "S",
-            "n",
-        ):  # type: ignore[union-attr]
+        index = sample.size if sample and name in ("Rad", "Rad_plain") else sample
+        subscript = "" if index is None else self.name(index)
+        if (not name.startswith("Rad") and sample is not None and sample.name == "S") or (
+            name in self.symbols.notation.symbols and index in (S, n)
+        ):
             subscript = ""
         head = self.head(name, subscript)
-        self.used.add(name)
+        self.used.update([name, *["other sample"] * bool(subscript and not name.startswith("Rad"))])
         if not name.startswith(("Phi", "Rad")):
-            self.used.update(["other sample"] * bool(subscript))
             return self.applied(head, [self.name(member)], style)
         if defined.is_of_loss and str(member.of) == "F":
             self.used.add(f"{name} of the loss")
@@ -221,8 +235,10 @@ class TermPrinter(Printer):
             inner = inner.args[0]
         if isinstance(inner, Value) and inner.args == (member, point):
             maps += [self.name(inner.function)] * (inner.function.name != "prediction")
-            self.used.update(["composition"] * bool(maps))
-            return r" \circ ".join([*maps, self.name(member.of)])
+            self.used.update(["composition"] * bool(maps) + ["maps"] * (inner is not summand))
+            self.used.update(["predictions", "pairs"] * (inner.function.name == "prediction"))
+            return f" {COMPOSITION} ".join([*maps, self.name(member.of)])
+        member, summand = as_coordinate(member, summand)
         body = self.latex(summand, Style.INLINE)
         if width(body) <= _WIDEST_SUMMAND or len(self.families) > 8:
             return rf"\{{{self.name(point)} \mapsto {body} : {self.ranging(member)}\}}"
@@ -282,7 +298,8 @@ class TermPrinter(Printer):
         return Piece(text, Level.PRODUCT, self.fenced("(", text, ")", style))
 
     def _expectation(self, term: Expectation, style: Style) -> Piece:
-        drawn, body = [], term
+        drawn: list[tuple[Any, Any]] = []
+        body: Expr = term
         while isinstance(body, Expectation) and (
             body is term or not (body.law or term.law or recognise(body))
         ):
@@ -301,9 +318,9 @@ class TermPrinter(Printer):
     def _drawn(self, variable: Any, law: Any) -> str:
         if law is not None:
             return rf"{self.name(variable)} \sim {self.name(law)}"
+        self.used.add(type(variable).__name__)
         if isinstance(variable, Sample) and str(variable.size) != "n":
             return f"|{self.name(variable)}|={self.name(variable.size)}"
-        self.used.add(type(variable).__name__)
         return self.name(variable)
 
     def _over_class(self, term: Supremum | Total, style: Style) -> Piece:
@@ -321,15 +338,19 @@ class TermPrinter(Printer):
     def _vector(self, term: Supremum | Total, op: str, style: Style) -> str | None:
         """‖v‖, if the term ranges over |vⱼ| or vⱼ²."""
         member, body = term.open()
-        if isinstance(body, Apply) and body.op == op and body.args[1:] in ((), (Number(ONE.value * 2),)):
-            if vector := self._vectors(member, body.args[:1], 1, style):
-                return self.fenced(r"\|", vector, r"\|", style)
-        return None
+        if not (isinstance(body, Apply) and body.op == op and body.args[1:] in ((), (number(2),))):
+            return None
+        vector = self._vectors(member, body.args[:1], 1, style)
+        return vector and self.fenced(r"\|", vector, r"\|", style)
 
     def _vectors(self, coordinate: Member, entries: Iterable[Expr], count: int, style: Style) -> str | None:
         entries = list(entries)
         if len(entries) != count or not all(_is_entry(entry, coordinate) for entry in entries):
             return None
+        # A norm does not show its coordinates, so it is kept for one set of them.
+        if self._dimensions not in (None, coordinate.of):
+            return None
+        self._dimensions = coordinate.of
         self.used.add("vectors")
         self._coordinates.add(coordinate)
         text = ", ".join(self.latex(entry, style) for entry in entries)
@@ -340,6 +361,15 @@ class TermPrinter(Printer):
 def is_vector(function: Function) -> bool:
     """Whether its last argument is a coordinate, as in w(f, j) and x(z, j)."""
     return len(function.sorts) > 1 and function.sorts[-1] == "Member"
+
+
+def as_coordinate(member: Any, body: Expr) -> tuple[Any, Expr]:
+    """A variable that serves as a coordinate is called j, whatever the theorem that bound it called it."""
+    if not (isinstance(member, Member) and _is_entry(body, member)):
+        return member, body
+    binder = Definition.over(member, body)
+    coordinate = fresh(Member("j", member.of), binder)
+    return coordinate, binder.at(coordinate)
 
 
 def _is_entry(expr: Expr, coordinate: Member) -> bool:
@@ -362,9 +392,8 @@ def _sum_last(expr: Expr) -> Expr | None:
     rest = [factor for factor in factors_of(top) if factor is not found]
     if any(found in walk(factor) for factor in rest) or (top is not expr and found in walk(expr.args[1])):  # type: ignore[attr-defined]
         return None
-    is_mean = isinstance(found, Mean)
     coefficient = tidy(replace(expr, {found: 1 / found.sample.size if isinstance(found, Mean) else ONE}))
-    operator = _Sum(found) if is_mean else found  # type: ignore[arg-type]
+    operator = _Sum(found) if isinstance(found, Mean) else found
     return operator if coefficient == ONE else coefficient * operator
 
 

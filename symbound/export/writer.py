@@ -1,7 +1,9 @@
 """Puts relations and statements into words and displays, for one result."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Any
 
 from symbound.export.layout import Link, Row, lay_out
@@ -9,9 +11,9 @@ from symbound.export.markup import Markup
 from symbound.export.measure import width
 from symbound.export.printer import SIGNS, Style
 from symbound.export.terms import TermPrinter
-from symbound.formula.nodes import ONE, Apply, Expr, Relation, Variable, walk
+from symbound.formula.nodes import ONE, ZERO, Apply, Expr, Number, Relation, Variable, walk
 from symbound.kernel.finiteness import whole
-from symbound.kernel.terms import Clause, Member, Posterior, Statement, Total, unfold
+from symbound.kernel.terms import Clause, Divergence, Member, Posterior, Statement, Total, unfold
 
 _NUMBER_WIDTH = 32.0  # Room for an equation's number, in points.
 _WIDEST_INLINE = 135.0
@@ -56,6 +58,11 @@ class Writer:
         return self.markup.math(self.printer.name(symbol))
 
     def chain(self, chain: Sequence[Relation], style: Style) -> str:
+        match chain:
+            case [Relation(Apply("*", (value, other)), "==", zero)] if (other, zero) == (1 - value, ZERO):
+                return rf"{self.printer.latex(value, style)} \in \{{0, 1\}}"
+            case [Relation(Apply("abs", (value,)), "==", one)] if one == ONE:
+                return rf"{self.printer.latex(value, style)} \in \{{-1, 1\}}"
         rest = (f" {SIGNS[r.sign]} {self.printer.latex(r.right, style)}" for r in chain[1:])
         return self.printer.latex(chain[0], style) + "".join(rest)
 
@@ -95,7 +102,7 @@ class Writer:
             names = self.markup.math(", ".join([*map(self.printer.name, others), self.printer.ranging(last)]))
             if isinstance(last, Posterior):
                 noun = "distributions" if every == "all" else "distribution"
-                names = f"{noun} {names} on {self.name(last.of)} with a finite divergence from {self.name(last.prior)}"
+                names = f"{noun} {names} on {self.name(last.of)} with {self.finite_divergence(last)}"
             parts.append(f"{every} {'real ' * isinstance(last, Variable)}{names}")
         return listed(parts)
 
@@ -104,10 +111,20 @@ class Writer:
         variables, clause = unfold(statement, *avoid)
         given = self.relations(clause.given)
         if variables:
-            return f"for {self.variables(variables)}" + (f" with {given}" if given else ""), clause
+            link = "and" if isinstance(variables[-1], Posterior) else "with"
+            return f"for {self.variables(variables)}" + (f" {link} {given}" if given else ""), clause
         return f"if {given}" if given else "", clause
 
+    def inline(self, statement: Statement) -> str:
+        scope, clause = self.scope(statement)
+        return f"{self.relations(clause.relations)} {scope}".strip()
+
+    def finite_divergence(self, law: Posterior) -> str:
+        return self.markup.math(rf"{self.printer.latex(Divergence(law))} < \infty")
+
     def probability(self, failure: Expr) -> str:
+        if isinstance(failure, Number) and re.fullmatch(r"0\.\d{1,6}", str(failure)):
+            return f"with probability at least {self.markup.math(str(1 - Decimal(str(failure))))}"
         return f"with probability at least {self.math(1 - failure)}"
 
     def tail(self, statement: Statement, failure: Expr | None) -> tuple[str, list[Link]] | None:

@@ -193,7 +193,8 @@ def _deliver(text: str, agreement: Agreement | None, output: Path | None, *, as_
     if as_json:
         fields: dict[str, object] = {"text": text}
         if agreement:
-            witness = agreement.witness and {name: str(value) for name, value in agreement.witness.items()}
+            point = agreement.witness
+            witness = None if point is None else {name: str(value) for name, value in point.items()}
             fields |= {"verdict": agreement.verdict, "witness": witness, "message": agreement.message}
         print_json(fields)
     else:

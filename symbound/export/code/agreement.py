@@ -120,6 +120,7 @@ def _difference(function: Function, bound: Bound, decision: Decision, line: int 
         message = f"At {at}, which {bound.name} allows, {function.name} has no real value: it needs {decision.missing}."
     else:
         assert decision.sides is not None
-        message = f"At {at}, {function.name} gives {decision.sides[0]} and the bound of {bound.name} is {decision.sides[1]}."
+        theirs, ours = decision.sides
+        message = f"At {at}, {function.name} gives {theirs} and the bound of {bound.name} is {ours}."
         return Agreement(function.name, bound.name, "refuted", message, witness)
     return Agreement(function.name, bound.name, "undefined", message, witness)
