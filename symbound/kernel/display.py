@@ -1,11 +1,12 @@
 """Terms and statements as plain text."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
-from symbound.formula.nodes import ONE, Apply, Expr, Relation, Variable, replace, walk
+from symbound.formula.nodes import ONE, Apply, Expr, Number, Relation, Variable, replace, walk
 from symbound.kernel.definitions import Defined, recognise
 from symbound.kernel.finiteness import whole
-from symbound.kernel.nodes import Binder, Bound, Node, Symbol
+from symbound.kernel.nodes import Binder, Bound, Node, Symbol, subparts
 from symbound.kernel.terms import (
     Clause,
     Definition,
@@ -52,7 +53,9 @@ def describe(node: Node) -> str:
         case Clause() | ForAll():
             return _statement(node)
     assert isinstance(node, Binder)
-    return _binder(node)
+    parts = list(subparts(node))
+    names = (part.note for part in parts if isinstance(part, Binder))
+    return _binder(node, (*names, *(part.spelling for part in parts if isinstance(part, Number))))
 
 
 def describe_judgement(statement: Statement, failure: Expr | None) -> str:
@@ -150,7 +153,9 @@ def _with_infima(expr: Expr) -> Expr:
     return replace(expr, infima)
 
 
-def _binder(term: Binder) -> str:
+@lru_cache(maxsize=4096)
+def _binder(term: Binder, _spellings: tuple[str, ...]) -> str:
+    """Equal terms may spell their variables and numbers differently, so the cache is keyed by those too."""
     defined = recognise(term) if isinstance(term, Expr) else None
     if defined and (defined.is_of_loss or defined.name not in ("R", "R_hat")):
         return _defined(defined)

@@ -22,7 +22,7 @@ class Declared(Variable):
         return isinstance(other, Variable) and other.name == self.name
 
     def __hash__(self) -> int:
-        return hash(Variable(self.name))
+        return Variable.__hash__(self)
 
     def __repr__(self) -> str:
         return self.name

@@ -26,7 +26,7 @@ class Node:
     @cached_property
     def parts(self) -> tuple[object, ...]:
         names: tuple[str, ...] = self.__match_args__
-        return tuple(getattr(self, name) for name in names)
+        return tuple([getattr(self, name) for name in names])
 
     @cached_property
     def symbols(self) -> frozenset[Symbol | Variable]:
@@ -47,6 +47,10 @@ class Node:
         return self is other or (type(other) is type(self) and self.parts == other.parts)
 
     def __repr__(self) -> str:
+        return self._text
+
+    @cached_property
+    def _text(self) -> str:
         from symbound.kernel.display import describe
 
         return describe(self)
@@ -129,8 +133,15 @@ class Binder(Node):
 
     def open(self, *avoid: object) -> tuple[Any, Any]:
         """A variable whose name is new to this term and to `avoid`, and the body at it."""
-        variable = fresh(renamed(self.sort, self.note), self, *avoid)
-        return variable, self.at(variable)
+        name = _unused(self.note, (self, avoid))
+        if name not in self._opened:
+            variable = renamed(self.sort, name)
+            self._opened[name] = variable, self.at(variable)
+        return self._opened[name]
+
+    @cached_property
+    def _opened(self) -> dict[str, tuple[Any, Any]]:
+        return {}
 
     @cached_property
     def symbols(self) -> frozenset[Symbol | Variable]:
@@ -139,6 +150,9 @@ class Binder(Node):
     @cached_property
     def reach(self) -> int:
         return max(reach(self.body) - 1, reach((self.sort, self.parts[2:])))
+
+
+_LEAVES = (Node, Variable)
 
 
 def opened(term: object, kind: Any, *avoid: object) -> tuple[Any, Any]:
@@ -155,11 +169,14 @@ def renamed(variable: Any, name: str) -> Any:
 
 
 def fresh(variable: Any, *avoid: object) -> Any:
+    return renamed(variable, _unused(variable.name, avoid))
+
+
+def _unused(name: str, avoid: object) -> str:
     taken = {symbol.name for symbol in symbols(avoid)}
-    name = variable.name
     while name in taken:
         name += "'"
-    return renamed(variable, name)
+    return name
 
 
 def children(part: object) -> tuple[object, ...]:
@@ -190,14 +207,28 @@ def symbols(part: object) -> frozenset[Symbol | Variable]:
     """The free parameters and named symbols."""
     if isinstance(part, Node):
         return part.symbols
-    if isinstance(part, Variable):
-        return frozenset((part,))
-    return frozenset().union(*map(symbols, children(part)))
+    found: set[Symbol | Variable] = set()
+    for leaf in _leaves(part):
+        found.update(leaf.symbols if isinstance(leaf, Node) else (leaf,))
+    return frozenset(found)
 
 
 def reach(part: object) -> int:
     """How many enclosing binders the part refers to. It is closed if that is none."""
-    return part.reach if isinstance(part, Node) else max(map(reach, children(part)), default=0)
+    if isinstance(part, Node):
+        return part.reach
+    return max([leaf.reach for leaf in _leaves(part) if isinstance(leaf, Node)], default=0)
+
+
+def _leaves(part: object) -> list[Node | Variable]:
+    """The outermost nodes and the parameters. Nodes remember what is asked of them, so a walk stops there."""
+    found, pending = [], [part]
+    for current in pending:
+        if isinstance(current, _LEAVES):
+            found.append(current)
+        else:
+            pending += children(current)
+    return found
 
 
 def require_closed(*parts: object) -> None:
