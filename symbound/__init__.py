@@ -1,26 +1,109 @@
 """Derive and verify generalization bounds."""
 
 from importlib import import_module
+from typing import TYPE_CHECKING
 
 __version__ = "0.1.0"
 
-# Names load on first use, so that `symbound --help` and the prover's workers start quickly.
-_HOMES = {
-    "symbound.api.catalogue": ("results",),
-    "symbound.api.check": ("check", "show"),
-    "symbound.api.find": ("theorem",),
-    "symbound.api.latex": ("latex", "markdown"),
-    "symbound.api.plot": ("plot",),
-    "symbound.api.prove": ("prove", "prove_batch"),
-    "symbound.api.read": ("read",),
-    "symbound.api.simulate": ("simulate",),
-    "symbound.api.solve": ("evaluate", "numpy_function", "optimize", "sample_size"),
-    "symbound.errors": ("InputError", "Refused", "SymboundError", "Undecided"),
-}
+__all__ = [
+    "Agreement",
+    "BatchResult",
+    "Decision",
+    "Derivation",
+    "Evaluation",
+    "InputError",
+    "InternalError",
+    "Listing",
+    "Optimum",
+    "PaperReport",
+    "PaperStep",
+    "ParameterRange",
+    "Plot",
+    "ReadResult",
+    "Refused",
+    "SampleSize",
+    "SymboundError",
+    "Theorem",
+    "Undecided",
+    "Verdict",
+    "check",
+    "check_function",
+    "evaluate",
+    "explain",
+    "latex",
+    "markdown",
+    "numpy_function",
+    "optimize",
+    "paper_html",
+    "plot",
+    "prove",
+    "prove_batch",
+    "python_source",
+    "read",
+    "results",
+    "sample_size",
+    "show",
+    "theorem",
+]
+
+if TYPE_CHECKING:
+    from symbound.api.catalogue import Listing, results
+    from symbound.api.check import check, show
+    from symbound.api.derivation import Derivation
+    from symbound.api.explain import explain
+    from symbound.api.find import theorem
+    from symbound.api.latex import check_function, latex, markdown, python_source
+    from symbound.api.paper import PaperReport, PaperStep, paper_html
+    from symbound.api.plot import Plot, plot
+    from symbound.api.prove import BatchResult, Decision, Verdict, prove, prove_batch
+    from symbound.api.read import ReadResult, read
+    from symbound.api.solve import (
+        Evaluation,
+        Optimum,
+        ParameterRange,
+        SampleSize,
+        evaluate,
+        numpy_function,
+        optimize,
+        sample_size,
+    )
+    from symbound.errors import InputError, InternalError, Refused, SymboundError, Undecided
+    from symbound.export.code.agreement import Agreement
+    from symbound.kernel.theorem import Theorem
+else:
+    # Names load on first use, so that `symbound --help` and the prover's workers start quickly.
+    _HOMES = {
+        "symbound.api.catalogue": ("Listing", "results"),
+        "symbound.api.check": ("check", "show"),
+        "symbound.api.derivation": ("Derivation",),
+        "symbound.api.explain": ("explain",),
+        "symbound.api.find": ("theorem",),
+        "symbound.api.latex": ("check_function", "latex", "markdown", "python_source"),
+        "symbound.api.paper": ("PaperReport", "PaperStep", "paper_html"),
+        "symbound.api.plot": ("Plot", "plot"),
+        "symbound.api.prove": ("BatchResult", "Decision", "Verdict", "prove", "prove_batch"),
+        "symbound.api.read": ("ReadResult", "read"),
+        "symbound.api.solve": (
+            "Evaluation",
+            "Optimum",
+            "ParameterRange",
+            "SampleSize",
+            "evaluate",
+            "numpy_function",
+            "optimize",
+            "sample_size",
+        ),
+        "symbound.errors": ("InputError", "InternalError", "Refused", "SymboundError", "Undecided"),
+        "symbound.export.code.agreement": ("Agreement",),
+        "symbound.kernel.theorem": ("Theorem",),
+    }
+
+    def __getattr__(name: str) -> object:
+        for module, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(module), name)
+        raise AttributeError(f"module 'symbound' has no attribute {name!r}")
 
 
-def __getattr__(name: str) -> object:
-    for module, names in _HOMES.items():
-        if name in names:
-            return getattr(import_module(module), name)
-    raise AttributeError(f"module 'symbound' has no attribute {name!r}")
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

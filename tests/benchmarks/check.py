@@ -1,10 +1,14 @@
 """Whole-process time and memory of `symbound check`, beside importing SymPy."""
 
+import compileall
 import os
 import statistics
 import subprocess
 import sys
 import time
+from pathlib import Path
+
+import symbound
 
 RUNS = 7
 MAIN_SIX = [
@@ -56,6 +60,8 @@ def megabytes(command):
 
 
 def main():
+    # An installed package has its bytecode, as SymPy does here.
+    compileall.compile_dir(Path(symbound.__file__).parent, quiet=1)
     times = {name: [] for name in CASES}
     for _ in range(RUNS):
         for name, (command, _) in CASES.items():
