@@ -144,6 +144,12 @@ def _compiled(text):
     return build(ast.parse(quoted, mode="eval").body)
 
 
+def value(formula, point, digits):
+    """The value of a formula at a point of fractions. Raises NotReal, or OverflowError if it is huge."""
+    mp.dps = digits
+    return _compiled(formula)({name: mp.mpf(x.numerator) / x.denominator for name, x in point.items()})
+
+
 def names(*texts):
     tokens = (token for text in texts for token in _TOKEN.finditer(text))
     return [*dict.fromkeys(t[2] for t in tokens if t[2] and not t[3] and t[2] not in ("e", "E", "pi"))]

@@ -19,7 +19,7 @@ from symbound.prover.refuter.confirm import Witness, is_allowed
 from symbound.prover.refuter.descent import line_minimum
 from symbound.prover.refuter.layout import Choice, Layout, first_layout
 from symbound.prover.refuter.readable import recognised
-from symbound.prover.refuter.sampling import PLAIN, VARIED, Sampler
+from symbound.prover.refuter.sampling import PLAIN, REMOTE, VARIED, Sampler
 from symbound.prover.refuter.terrain import Probe, Terrain
 
 Height = Callable[[Probe], Real]
@@ -31,10 +31,11 @@ class Budget(NamedTuple):
     doubts: int  # points that no ball settles, passed on to exact arithmetic
     reach: int  # the farthest logarithm of a distance
     layouts: int  # orders of the variables, where assumptions tie them together
+    remote: int = 0  # samples at distances far beyond the others
 
 
 GLANCE = Budget(samples=6, descent=0, doubts=2, reach=0, layouts=1)
-BUDGETS = (Budget(40, 0, 6, 0, 1), Budget(240, 600, 20, 150, 2), Budget(1500, 6000, 80, 100_000, 5))
+BUDGETS = (Budget(40, 0, 6, 0, 1), Budget(240, 600, 20, 150, 2, 16), Budget(1500, 6000, 80, 100_000, 5, 120))
 
 _TYPICAL_SIZE = 100
 _OVERHEAD = 20
@@ -99,10 +100,12 @@ class Hunt:
         axes = self._terrain.layout.axes
         given = [[Choice(number(point.get(axis.name, 1))) for axis in axes] for point in candidates]
         samples = max(GLANCE.samples, int(share * budget.samples)) if axes else 1
-        self._evaluations = len(given) + samples + int(share * budget.descent)
+        remote = int(share * budget.remote) if axes else 0
+        self._evaluations = len(given) + samples + remote + int(share * budget.descent)
         starts = [self._visit(choices) for choices in given]
         sampler = Sampler(self._terrain, self._random, PLAIN if budget is GLANCE else VARIED)
         probes = [self._visit(sampler.draw()) for _ in range(samples)]
+        self._sample_remotely(remote)
         if not (budget.descent and axes):
             return
         allowed = [probe for probe in (*starts, *probes) if probe.placed.allowed]
@@ -119,6 +122,14 @@ class Hunt:
             start = starts.pop() if starts and turn % 2 else min(rivals, key=height)
             if height(start) < _OFF_LIMITS:
                 self._seek_tie(start, self._descend(start, height, limit), height, limit)
+
+    def _sample_remotely(self, count: int) -> None:
+        """So far out, many points are in doubt. They must leave the descent its share of exact checks."""
+        sampler = Sampler(self._terrain, Random(self.points), REMOTE)
+        doubts, rechecks, self._rechecks = self._doubts, self._rechecks, 0
+        for _ in range(count):
+            self._visit(sampler.draw())
+        self._doubts, self._rechecks = doubts, rechecks
 
     def _visit(self, choices: Sequence[Choice]) -> Probe:
         if self._evaluations <= 0:

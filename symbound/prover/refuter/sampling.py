@@ -28,6 +28,8 @@ class Style(NamedTuple):
 PLAIN = Style((1, 1, 1, 0), (2,), landmarks=False)
 MODERATE = Style((1, 0.5, 0), (1.5, 3), landmarks=False)
 VARIED = Style((1, 0.8, 0.5, 0.2, 0), (1.5, 1.5, 3, 3, 8, 25, 80), landmarks=True)
+# A power may overtake a logarithm only at 1e500, behind a hump that no descent crosses.
+REMOTE = Style((0.5, 0), (300, 3000, 30_000), landmarks=False)
 
 
 class Sampler:

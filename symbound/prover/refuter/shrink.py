@@ -1,6 +1,7 @@
 """Moves a witness to small, readable numbers. Each move is confirmed before it is kept."""
 
 from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
 
 from flint import arb
 
@@ -16,6 +17,9 @@ from symbound.prover.refuter.terrain import shifted
 
 _DIGITS = (1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 30, 45)
 _POWERS = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16, 20, 25, 30, 40, 50, 70, 100, 150, 200, 300, 500, 1000)
+_ROUND_NUMBERS = [
+    readable(Fraction(10) ** (side * power)) for power in (1, 2, 3, 4, 6, 9) for side in (1, -1)
+]
 _SHORT_ENOUGH = 3
 _MODEST_REACH = 3
 _PROBES = 3000
@@ -52,7 +56,18 @@ class _Shrinker:
             for index, axis in enumerate(self._terrain.layout.axes):
                 if not _is_plain(self._point):
                     self._simplify(index, axis.name, first_pass)
+        self._round_together()
         return self._point
+
+    def _round_together(self) -> None:
+        """Put one round number for all the long values, which may hold each other in place."""
+        long = [len(str(value).strip("0.")) >= _SHORT_ENOUGH for value in self._point.values()]
+        for value in _ROUND_NUMBERS if sum(long) > 1 else ():
+            pairs = zip(self._probe.choices, long, strict=True)
+            if self._move(
+                [Choice(value) if moves else c for c, moves in pairs], longest=_length(self._point) + 1
+            ):
+                return
 
     def _come_closer(self) -> None:
         """Bring all far-out coordinates in together, since a failure often needs their ratio."""
