@@ -19,7 +19,7 @@ from symbound.api.find import find_theorem, split_reference
 from symbound.errors import InputError, did_you_mean
 from symbound.export.code.source import Function, function_from_object, function_in_file, function_in_module
 from symbound.export.documents import Document, with_dependencies
-from symbound.export.markup import ARTICLE_WIDTH, Latex, Markdown, Markup
+from symbound.export.markup import ARTICLE_WIDTH, PAGE_WIDTH, Latex, Markdown, Markup
 from symbound.export.notation import Notation, read_notation
 from symbound.export.printer import Style
 from symbound.export.terms import TermPrinter
@@ -41,7 +41,6 @@ __all__ = ["check_function", "latex", "markdown", "python_source"]
 
 Values = Mapping[str, object]
 
-_PAGE_WIDTH = 400.0
 _WIDTHS = (200.0, 600.0)
 _TARGET = "tau"
 
@@ -67,7 +66,7 @@ def latex(
     """
     if width is not None and not _WIDTHS[0] <= width <= _WIDTHS[1]:
         raise InputError(f"The width must be from {_WIDTHS[0]:g} to {_WIDTHS[1]:g} points, not {width:g}.")
-    markup = Latex(_notation(notation, symbols), width or (_PAGE_WIDTH if standalone else ARTICLE_WIDTH))
+    markup = Latex(_notation(notation, symbols), width or (PAGE_WIDTH if standalone else ARTICLE_WIDTH))
     if algorithm and _function(subject) is None:
         subject, values, assume = _routine_as_function(subject, values, assume, timeout), None, ()
     return _export(markup, subject, values, assume, timeout, symbols, proof, standalone, algorithm)
@@ -85,7 +84,7 @@ def markdown(
     timeout: float = 10.0,
 ) -> str:
     """The same as `latex`, in Markdown with $ mathematics."""
-    markup = Markdown(_notation(notation, symbols), _PAGE_WIDTH)
+    markup = Markdown(_notation(notation, symbols), PAGE_WIDTH)
     return _export(markup, subject, values, assume, timeout, symbols, proof, standalone, False)
 
 
@@ -131,6 +130,7 @@ def _export(
     standalone: bool,
     algorithm: bool,
 ) -> str:
+    assume = [assume] if isinstance(assume, str) else list(assume)
     several = list(subject) if isinstance(subject, list | tuple) else [subject]
     with time_limit(timeout):
         function = _function(several[0]) if len(several) == 1 else None
@@ -145,6 +145,8 @@ def _export(
         raise InputError("Only theorems can be exported together. Give one formula or function at a time.")
     elif proof:
         raise InputError("Only a theorem has a proof to print. For a scalar claim, use `prove --latex`.")
+    elif assume:
+        raise InputError("Assumptions are for a theorem, or for --over, --target or --against.")
     elif function is not None and values:
         raise InputError("Values are for a theorem or a formula. A function is typeset as it is written.")
     else:

@@ -1,15 +1,20 @@
 """Puts results together: notation, cited facts, theorems in order, and what is trusted."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from symbound import __version__
 from symbound.export.glossary import glossary
 from symbound.export.markup import Heading, Markup
-from symbound.export.results import Written, write_assumption, write_theorem
+from symbound.export.results import write_assumption, write_theorem
 from symbound.export.terms import TermPrinter
 from symbound.export.trusted import axiom_sentence
 from symbound.export.writer import Writer, listed
+from symbound.formula.nodes import Variable
 from symbound.kernel.axioms import AXIOMS, STANDING_ASSUMPTION
+from symbound.kernel.nodes import Symbol
+from symbound.kernel.setting import require_clear_names
 from symbound.kernel.theorem import Citation, Theorem
 from symbound.rules.history import steps_to
 
@@ -40,16 +45,25 @@ def _identity(theorem: Theorem) -> object:
     return theorem.name, theorem.statement, theorem.failure, theorem.hypotheses
 
 
+def _fact(citation: Citation) -> Citation:
+    """A source is stated once, however it is used."""
+    return replace(citation, every=frozenset())
+
+
 class Document:
     def __init__(self, markup: Markup, theorems: Sequence[Theorem], *, proof: bool) -> None:
         self.markup, self.theorems, self.proof = markup, theorems, proof
         self.printers: list[TermPrinter] = []
         self._headings: dict[object, Heading] = {}
         self._assumptions: dict[Citation, Heading] = {}
-        for citation in (citation for theorem in theorems for citation in theorem.citations):
-            first_user = next(theorem for theorem in theorems if citation in theorem.citations)
-            name = f"{self.heading(first_user).name}:{len(self._assumptions) + 1}"
-            self._assumptions.setdefault(citation, Heading("assumption", name, citation.name))
+        # For which symbols each cited fact is needed at every value.
+        self._varying: dict[Citation, frozenset[Symbol | Variable]] = defaultdict(frozenset)
+        for theorem in theorems:
+            require_clear_names(theorem, theorem.name or "this theorem")
+            for citation in theorem.citations:
+                name = f"{self.heading(theorem).name}:{len(self._assumptions) + 1}"
+                self._assumptions.setdefault(_fact(citation), Heading("assumption", name, citation.name))
+                self._varying[_fact(citation)] |= citation.every
 
     def heading(self, theorem: Theorem) -> Heading:
         if _identity(theorem) not in self._headings:
@@ -65,7 +79,7 @@ class Document:
     def cite(self, theorem: Theorem) -> str | None:
         if theorem.step and theorem.step.rule == "cite":
             own = next(
-                c
+                _fact(c)
                 for c in theorem.citations
                 if c.name == theorem.step.details["name"] and c.statement == theorem.step.computed
             )
@@ -77,22 +91,20 @@ class Document:
         """Each theorem, after the cited facts that it is the first to use."""
         stated: set[Citation] = set()
         for theorem in self.theorems:
-            new = [citation for citation in theorem.citations if citation not in stated]
-            stated.update(new)
-            parts = [self._noted(write_assumption(self.markup, self._assumptions[c], c)) for c in new]
-            granted = [self.markup.reference(self._assumptions[citation]) for citation in theorem.citations]
-            parts.append(
-                self._noted(
-                    write_theorem(
-                        self.markup, self.heading(theorem), theorem, self.cite, granted, proof=self.proof
-                    )
+            facts = list(dict.fromkeys(map(_fact, theorem.citations)))
+            parts = [
+                write_assumption(
+                    self.markup, self._assumptions[fact], replace(fact, every=self._varying[fact])
                 )
-            )
-            yield "\n\n".join(parts)
-
-    def _noted(self, written: Written) -> str:
-        self.printers.append(written.printer)
-        return written.text
+                for fact in facts
+                if fact not in stated
+            ]
+            stated.update(facts)
+            granted = [self.markup.reference(self._assumptions[fact]) for fact in facts]
+            heading = self.heading(theorem)
+            parts.append(write_theorem(self.markup, heading, theorem, self.cite, granted, proof=self.proof))
+            self.printers += [part.printer for part in parts]
+            yield "\n\n".join(part.text for part in parts)
 
     def notation(self) -> str:
         """The definitions of what the results, which must have been written already, use."""

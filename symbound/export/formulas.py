@@ -70,7 +70,7 @@ def sample_size(writer: Writer, found: SampleSize) -> list[str]:
 def _conditional(writer: Writer, conditions: Sequence[Relation], claim: str, relation: Relation) -> list[str]:
     short = [condition for condition in conditions if writer.is_short([condition])]
     long = [condition for condition in conditions if condition not in short]
-    lead = f"If {writer.relations(short)}, {claim}" if short else claim[0].upper() + claim[1:]
+    lead = f"Within the assumed ranges, {f'if {writer.relations(short)}, ' * bool(short)}{claim}"
     blocks = [lead, *writer.display_relations([relation], "," if long else ".")]
     return [*blocks, "provided that", *writer.display_relations(long, ".")] if long else blocks
 

@@ -7,7 +7,7 @@ from typing import Any
 from symbound.export.printer import SIGNS, Style
 from symbound.export.terms import is_vector
 from symbound.export.writer import Writer, capitalised, listed
-from symbound.formula.nodes import ONE, Expr, Relation, Variable
+from symbound.formula.nodes import ONE, Expr, Number, Relation, Variable
 from symbound.kernel.finiteness import whole
 from symbound.kernel.nodes import Binder, Symbol, fresh, subparts, symbols
 from symbound.kernel.terms import (
@@ -54,12 +54,23 @@ def take_range(writer: Writer, variable: Variable, pending: list[Statement]) -> 
                 is_end = (
                     relation.left == variable and not symbols(relation.right) and relation.sign[0] in "<>"
                 )
-                if is_end and ends.setdefault(relation.sign[0], relation) == relation:
+                stronger = _stronger(ends.get(relation.sign[0], relation), relation) if is_end else None
+                if stronger is not None:
+                    ends[relation.sign[0]] = stronger
                     pending.remove(hypothesis)
     if len(ends) < 2:
         return next((writer.math(relation) for relation in ends.values()), None)
     low, high = ends[">"], ends["<"]
     return writer.markup.math(rf"{writer.printer.name(variable)} \in {_interval(writer, low, high)}")
+
+
+def _stronger(first: Relation, second: Relation) -> Relation | None:
+    """Of two limits on the same side, the one that implies the other, if their numbers show it."""
+    if not (isinstance(first.right, Number) and isinstance(second.right, Number)):
+        return first if first == second else None
+    if first.right.value == second.right.value:
+        return second if "=" in first.sign else first
+    return first if (first.right.value > second.right.value) == (first.sign[0] == ">") else second
 
 
 def _interval(writer: Writer, low: Relation, high: Relation) -> str:
@@ -92,9 +103,12 @@ class Setting:
     def _of_kind(self, kind: Any) -> list[Any]:
         return [symbol for symbol in self._symbols if isinstance(symbol, kind)]
 
+    def declare(self) -> list[Declaration]:
+        return [*self._samples(), *self._classes(), *self._members(), *self._laws(), *self._functions()]
+
     def sentences(self) -> list[str]:
         """The declarations, then the ranges of the parameters."""
-        data = [*self._samples(), *self._classes(), *self._members(), *self._laws(), *self._functions()]
+        data = self.declare()
         count = len(data) if len(data) <= _DECLARATIONS_IN_A_SENTENCE + 1 else _DECLARATIONS_IN_A_SENTENCE
         sentences = [_let(data[i : i + count]) for i in range(0, len(data), count or 1)]
         ranges = []
@@ -235,7 +249,7 @@ class Setting:
         short = [h for h in supposed if writer.is_short(unfold(h)[1].relations)]
         scalars = plain_relations(short)
         parts = [
-            *self._bounded_parts_of_a_point(),
+            *self.bounded_parts_of_a_point(),
             *[writer.relations(scalars)] * bool(scalars),
             *(writer.inline(hypothesis) for hypothesis in short if not is_plain(hypothesis)),
         ]
@@ -251,7 +265,7 @@ class Setting:
             blocks += writer.display_relations(clause.relations, end, label=labels.get(hypothesis, ""))
         return blocks
 
-    def _bounded_parts_of_a_point(self) -> list[str]:
+    def bounded_parts_of_a_point(self) -> list[str]:
         parts = [
             f"{noun} {self.writer.math(value)}"
             for noun, value in (("predictions", prediction(f, z)), ("labels", label(z)))

@@ -5,6 +5,7 @@ import textwrap
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from symbound.errors import InputError
 from symbound.export.escape import latex_text, markdown_text
@@ -13,6 +14,7 @@ from symbound.export.notation import Notation
 from symbound.export.pieces import glue
 
 ARTICLE_WIDTH = 345.0  # The line of LaTeX's article class, in points.
+PAGE_WIDTH = 400.0  # The line of a whole document, and of Markdown.
 _SOURCE_WIDTH = 100
 
 
@@ -240,7 +242,8 @@ class Markdown(Markup):
         return ""
 
     def paragraph(self, blocks: Iterable[str]) -> str:
-        return "\n\n".join(filter(None, blocks)).replace("~(", " (")
+        runs = groupby(filter(None, blocks), lambda block: block.startswith("$$"))
+        return "\n\n".join(("\n\n" if are_displays else "\n").join(run) for are_displays, run in runs)
 
     def items(self, items: Iterable[str]) -> str:
         return "\n".join(f"- {item}" for item in items)

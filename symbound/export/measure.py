@@ -5,13 +5,14 @@ from collections.abc import Iterator
 
 TOKEN = re.compile(r"\\[A-Za-z]+|\\.|\S")
 
+_CASES = re.compile(r"\\begin\{cases\}(.*)\\end\{cases\}")
 _SCALES = (1.0, 1.0, 0.8, 0.68)  # By style: display, text, script, and a script's script.
 _RELATIONS = {*"<>=", r"\le", r"\ge", r"\ne", r"\in", r"\sim", r"\subseteq", r"\gets", r"\mapsto", r"\to"}
 _BINARY = {*"+-", r"\cdot", r"\times", r"\circ", r"\cup", r"\pm"}
 _WORDS = {"\\" + word for word in ("log", "ln", "exp", "cosh", "sinh", "tanh", "Pr")}
 _WITH_LIMITS = {r"\sup": 15.1, r"\inf": 12.2, r"\max": 18.6, r"\min": 16.7, r"\sum": 14.5, r"\prod": 12.8}
 _DECORATIONS = re.compile(
-    r"\\(?:math[a-z]+|wide[a-z]+|hat|bar|tilde|overline|operatorname|boldsymbol|left|right)"
+    r"\\(?:math[a-z]+|wide[a-z]+|hat|bar|tilde|overline|operatorname|boldsymbol|displaystyle|left|right)"
 )
 _SIZES = {"big": 1.0, "Big": 2.2, "bigg": 3.6, "Bigg": 4.2}
 _WIDTHS = {
@@ -28,6 +29,7 @@ _WIDTHS = {
 
 def width(latex: str) -> float:
     """In points, in display style. It errs on the wide side."""
+    latex = _CASES.sub(lambda cases: r"\{\quad " + max(cases[1].split(r"\\[1ex]"), key=width), latex)
     tokens = TOKEN.findall(re.sub(r"(\\text\{[^{}]*\})", lambda text: text[0].replace(" ", "."), latex))
     return _row(iter([*tokens, "}"]), 0)
 

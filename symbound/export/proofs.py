@@ -12,7 +12,7 @@ from symbound.export.methods import THIS_TAIL, instance, is_action, method
 from symbound.export.outline import NAMED_ONLY, Move, Outline, Passage
 from symbound.export.printer import SIGNS
 from symbound.export.writer import Writer, capitalised, listed
-from symbound.formula.nodes import Expr, Relation, Variable
+from symbound.formula.nodes import Expr, Number, Relation, Variable, walk
 from symbound.formula.tidy import tidy
 from symbound.kernel.nodes import symbols
 from symbound.kernel.terms import Clause, Member, Point, Sensitivity, Statement, conjuncts, unfold
@@ -284,6 +284,9 @@ class Narrator:
         ]
 
         def shorter(side: Expr) -> Expr:
+            # Tidying would turn 0.00278 into 139/50000.
+            if any(isinstance(part, Number) and part.value.denominator > 100 for part in walk(side)):
+                return side
             return min(tidy(side, positive=positive), side, key=lambda e: width(self.writer.printer.latex(e)))
 
         return [Relation(r.left, r.sign, shorter(r.right)) for r in relations]

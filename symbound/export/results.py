@@ -6,7 +6,7 @@ from functools import partial
 from itertools import chain
 
 from symbound.export.abbreviations import abbreviate, definitions
-from symbound.export.hypotheses import Setting, declarations, take_range
+from symbound.export.hypotheses import Setting, declarations, in_order, take_range
 from symbound.export.markup import Heading, Markup
 from symbound.export.outline import Outline
 from symbound.export.printer import Style
@@ -37,6 +37,13 @@ def write_assumption(markup: Markup, heading: Heading, citation: Citation) -> Wr
     hypotheses = dict.fromkeys(part for hypothesis in citation.hypotheses for part in conjuncts(hypothesis))
     setting = Setting(writer, citation.statement, citation.failure, list(hypotheses))
     blocks = [*_statement(setting, {}, (), heading.name, []), *_families(writer, 0, "Here")]
+    varying = [
+        writer.name(s)
+        for s in in_order((citation.statement, citation.failure, citation.hypotheses))
+        if s in citation.every
+    ]
+    extent = f"for every such {listed(varying)}, and otherwise only" if varying else "only"
+    blocks.append(f"This is assumed {extent} in the setting of the results that cite it.")
     return Written(
         markup.statement(heading, markup.paragraph([*_functions(writer), *blocks])), writer.printer
     )

@@ -9,6 +9,7 @@ from symbound.export.code.writing import Routine
 from symbound.export.measure import width
 from symbound.export.printer import to_latex
 from symbound.formula.nodes import ONE, Apply, Expr, Variable, call, replace, variables, walk
+from symbound.kernel.bounds import bound_of
 from symbound.solve.bound import SIZE, Bound
 from symbound.solve.sizing import SampleSize
 
@@ -17,15 +18,18 @@ _NAMES = [letter for letter in ascii_lowercase if letter not in "efijlno"]
 
 
 def bound_routine(bound: Bound) -> Routine:
-    what = f"The bound of {bound.name}." if bound.theorem else "The value of the formula."
-    meanings = [f"{name}: {bound.meanings[name]}." for name in bound.free if bound.meanings.get(name)]
-    doc = [
-        what,
-        *meanings,
-        *([f"It needs {', '.join(map(str, bound.conditions))}."] if bound.conditions else []),
-    ]
-    name = bound.name if bound.theorem and bound.theorem.name else "bound"
-    return Routine(name, _ordered(bound.free), bound.formula, doc)
+    parameters, theorem = _ordered(bound.free), bound.theorem
+    what = (
+        f"The bound of {bound.name} on {bound_of(theorem).subject}."
+        if theorem
+        else "The value of the formula."
+    )
+    meanings = [f"{name}: {bound.meanings[name]}." for name in parameters if bound.meanings.get(name)]
+    needs = [str(condition) for condition in bound.conditions if set(variables(condition)) <= set(parameters)]
+    doc = [what, *meanings, *[f"It needs {', '.join(needs)}."] * bool(needs)]
+    is_long = width(to_latex(bound.formula)) > 2 * _WIDEST_STEP
+    steps, result = _in_steps(bound.formula, set(parameters)) if is_long else ({}, bound.formula)
+    return Routine(bound.name if theorem and theorem.name else "bound", parameters, result, doc, steps)
 
 
 def size_routine(size: SampleSize) -> Routine:

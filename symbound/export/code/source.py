@@ -15,7 +15,7 @@ from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import TypeAlias
 
-from symbound.errors import InputError
+from symbound.errors import InputError, did_you_mean
 from symbound.files import read_text
 from symbound.formula.parse import parse_name
 
@@ -82,9 +82,13 @@ def plain_name(identifier: str) -> str:
 def function_in_file(path: Path, name: str) -> Function | None:
     """The function that the file defines under this name; None if the name is something else."""
     try:
-        module = ast.parse(read_text(path), str(path))
+        module = ast.parse(source := read_text(path), str(path))
     except SyntaxError as error:
         raise InputError(f"{path}:{error.lineno}: {error.msg}.") from error
+    # Such a file holds no theorem either, and a slip in the name is no reason to run it.
+    if name not in _bindings(module) and "symbound" not in source:
+        functions = [node.name for node in module.body if isinstance(node, ast.FunctionDef)]
+        raise InputError(f"{path} defines no function {name}.{did_you_mean(name, functions)}")
     return function_in_module(module, name)
 
 

@@ -6,6 +6,7 @@ latexify lays out statements, cases, sums and matrices. It misprints arithmetic 
 
 import ast
 import copy
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,9 +20,10 @@ from symbound.export.escape import latex_text
 from symbound.export.notation import Symbols
 from symbound.export.pieces import Level, Piece, fence
 from symbound.export.printer import Printer, Style
-from symbound.formula.nodes import Expr, Variable
+from symbound.formula.nodes import ONE, ZERO, Apply, Expr, Variable
 
 _LARGE_OPERATORS = ("sum", "fsum", "prod")
+_REQUIRE = r"\State \textbf{require}"
 
 
 def equations(function: Function, symbols: Symbols) -> list[tuple[str, str]] | None:
@@ -51,9 +53,12 @@ def pseudocode(function: Function, symbols: Symbols) -> str:
     tree.args.args = [ast.arg(name) for name in function.parameters]
     tree.body = _without_guards(tree.body, keep_assertions=True) or [ast.Pass()]
     try:
-        return str(_Algorithm(_Expressions(function, symbols, Style.DISPLAY), function.name).visit(tree))
+        text = str(_Algorithm(_Expressions(function, symbols, Style.DISPLAY), function.name).visit(tree))
     except exceptions.LatexifyError as error:
         raise InputError(f"latexify cannot typeset {function.name}: {error}") from error
+    text = re.sub(rf"({re.escape(_REQUIRE)} [^\n]{{,40}})\n *{re.escape(_REQUIRE)}", r"\1,", text)
+    # The brackets are sized for stacked fractions at full size.
+    return "\n".join(line.replace("$", r"$\displaystyle ", r"\frac" in line) for line in text.splitlines())
 
 
 def _without_guards(body: Sequence[ast.stmt], *, keep_assertions: bool = False) -> list[ast.stmt]:
@@ -87,6 +92,13 @@ def _as_expression(body: Sequence[ast.stmt]) -> ast.expr | None:
             otherwise = _as_expression([*orelse, *rest])
             return otherwise and ast.IfExp(test, value, otherwise)
     return None
+
+
+def _before(stop: Expr) -> Expr:
+    match stop:
+        case Apply("+", (last, step)) if step == ONE:
+            return last
+    return stop - 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,6 +148,10 @@ class _Expressions(codegen.ExpressionCodegen):  # type: ignore[misc]
                 if name in _LARGE_OPERATORS and len(args) == 1 and isinstance(args[0], ast.GeneratorExp):
                     text = self.by_latexify(node)
                     return Piece(text, Level.PRODUCT, fence("(", text, ")"))
+                if name == "range" and len(args) in (1, 2):
+                    start, stop = [ZERO, *map(self.formula, args)][-2:]
+                    ends = (self.printer.latex(end, Style.INLINE) for end in (start, _before(stop)))
+                    return Piece(r"\{{{}, \dots, {}\}}".format(*ends))
                 if name == "array" and len(args) == 1:
                     return Piece(self.by_latexify(node), Level.FACTOR)
                 return Piece(self.applied(name, args), Level.FACTOR)
@@ -159,7 +175,9 @@ class _Expressions(codegen.ExpressionCodegen):  # type: ignore[misc]
             text = str(super().visit(node))
         except exceptions.LatexifyError as error:
             raise InputError(f"latexify cannot typeset `{ast.unparse(node)}`: {error}") from error
-        return text.replace(r"\mathopen{}", "").replace(r"\mathclose{}", "")
+        return (
+            text.replace(r"\mathopen{}", "").replace(r"\mathclose{}", "").replace(r"\mathbin{\%}", r"\bmod")
+        )
 
 
 class _Algorithm(codegen.AlgorithmicCodegen):  # type: ignore[misc]
@@ -171,7 +189,7 @@ class _Algorithm(codegen.AlgorithmicCodegen):  # type: ignore[misc]
         self.expressions, self.name = expressions, name
 
     def visit_Assert(self, node: ast.Assert) -> str:
-        return str(self._add_indent(rf"\State \textbf{{require}} ${self.expressions.visit(node.test)}$"))
+        return str(self._add_indent(f"{_REQUIRE} ${self.expressions.visit(node.test)}$"))
 
     def convert(self, name: str) -> tuple[str, bool]:
         if name == self.name:
