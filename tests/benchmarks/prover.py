@@ -1,4 +1,4 @@
-"""The prover beside Z3, cvc5 and SymPy: python -m tests.benchmarks.prover [FILE] [--limit 5]
+"""The prover beside Z3, cvc5 and SymPy: python -m tests.benchmarks.prover [FILE] [--limit 5] [--every 1]
 
 Each tool answers one claim at a time in a process that is already running. A time runs from the
 claim's text to the answer, parsing included.
@@ -53,8 +53,11 @@ def main():
     parser.add_argument("file", nargs="?", type=Path, default=Path(__file__).parents[1] / "data/claims.jsonl")
     parser.add_argument("--limit", type=float, default=5, help="seconds a claim")
     parser.add_argument("--rivals", nargs="*", choices=RIVALS, default=[*RIVALS])
+    parser.add_argument("--every", type=int, default=1, help="take only one claim in so many")
     options = parser.parse_args()
-    rows = [json.loads(line) for line in options.file.read_text(encoding="utf-8").splitlines()]
+    rows = [json.loads(line) for line in options.file.read_text(encoding="utf-8").splitlines()][
+        :: options.every
+    ]
     print(
         f"| Of {len(rows)} claims | Right | Wrong | Median time when right | Total time |\n|---|---|---|---|---|"
     )

@@ -50,10 +50,17 @@ def _add(x, y):
     return _sum(x, y)
 
 
+def _felt(x):
+    """An argument so small that exp(x) rounds to 1, or sinh(x) to x, is lost too."""
+    if x and mp.mag(x) < -0.2 * mp.prec:
+        _swallowed.append(True)
+    return _tame(x)
+
+
 def _tanh(x):
     if abs(x) > mp.prec / 4:
         _swallowed.append(True)
-    return mp.tanh(_tame(x))
+    return mp.tanh(_felt(x))
 
 
 def _snap(x):
@@ -62,7 +69,7 @@ def _snap(x):
 
 def _power(base, exponent):
     _need(base > 0 or (exponent >= 0 if base == 0 else mp.isint(_snap(exponent))))
-    _tame(exponent * (1 + abs(mp.mag(base or 1))))
+    _felt(exponent * (1 + abs(mp.mag(base or 1))))
     return base ** _snap(exponent)
 
 
@@ -89,9 +96,9 @@ _FUNCTIONS = {
     "sqrt": lambda x: _need(x >= 0, lambda: mp.sqrt(x)),
     "log": _log,
     "log2": lambda x: _log(x) / mp.ln2,
-    "exp": lambda x: mp.exp(_tame(x)),
-    "cosh": lambda x: mp.cosh(_tame(x)),
-    "sinh": lambda x: mp.sinh(_tame(x)),
+    "exp": lambda x: mp.exp(_felt(x)),
+    "cosh": lambda x: mp.cosh(_felt(x)),
+    "sinh": lambda x: mp.sinh(_felt(x)),
     "tanh": _tanh,
     "abs": abs,
     "min": min,

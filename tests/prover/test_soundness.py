@@ -39,6 +39,10 @@ def test_the_oracle_objects_to_a_wrong_verdict(case, verdict, witness):
     assert objection(case, verdict, witness, Random(0)) is not None
 
 
+def test_the_oracle_does_not_take_rounding_for_a_tie():
+    assert objection(Case("exp(exp(-x)) > 1", ("x >= 1e6",)), "proved", {}, Random(0)) is None
+
+
 UNARY = ["sqrt({})", "log({})", "exp({})", "abs({})", "floor({})", "({})**2", "(-{})"]
 BINARY = ["({} + {})", "({} - {})", "({}*{})", "({}/{})", "({}**{})", "max({}, {})"]
 formulas = st.recursive(
