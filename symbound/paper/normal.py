@@ -226,7 +226,7 @@ class Normaliser:
     def _applied(self, term: Term, body: Polynomial) -> Polynomial:
         inner = as_formula(body)
         if isinstance(inner, Term):
-            is_plain_event = inner.kind is Kind.INDICATOR and inner.head[1] == "(" and "|" not in inner.head
+            is_plain_event = inner.kind is Kind.INDICATOR and inner.head[1:2] == ("(",) and "|" not in inner.head
             if term.kind is Kind.EXPECTATION and is_plain_event and "|" not in term.head:
                 head = ("\\Pr", *term.head[1:], *inner.head[1:])
                 return atom(Term(Kind.PROBABILITY, head, inner.args, term.binds))
