@@ -7,7 +7,7 @@ from itertools import islice, product
 from operator import itemgetter
 from time import monotonic
 
-from symbound.formula.nodes import ONE, ZERO, Expr, Number, Relation, Sign
+from symbound.formula.nodes import ZERO, Expr, Number, Relation, Sign
 from symbound.formula.tex.arrays import Arrays
 from symbound.formula.tex.naming import Names
 from symbound.formula.tex.terms import (
@@ -17,10 +17,10 @@ from symbound.formula.tex.terms import (
     descend,
     free_letters,
     outer_terms,
-    renamed,
     symbol,
 )
-from symbound.paper.facts import Fact, domain, membership
+from symbound.paper.events import differing_inequalities, event_facts
+from symbound.paper.facts import Fact, domain, is_parameter, membership
 from symbound.paper.normal import (
     DEFINED,
     EXTREMA,
@@ -30,15 +30,32 @@ from symbound.paper.normal import (
     as_formula,
     index_letter,
     is_finite,
+    with_index,
 )
 from symbound.paper.standard import is_monotone, signs, standard_facts
 from symbound.paper.step import Origin, Premise
+from symbound.paper.sums import shifted_sums
 from symbound.prover.decide import Claim, Decision, Effort, Verdict, decide
 
 _MOST_PAIRS = 4
 _MOST_DEPTH = 4
 _OPENED_INDICES = 200  # Past every standard index.
 _LEAST_SECONDS = 0.05
+_INNER_MEANS = "an expectation inside another over the same variables is not random"
+
+
+@dataclass(frozen=True)
+class Leeway:
+    """Which conditions in words, such as finiteness, an argument may rest on."""
+
+    is_liberal: bool
+    refused: frozenset[str] = frozenset()
+
+    def permits(self, condition: str) -> bool:
+        return self.is_liberal and condition not in self.refused
+
+
+STRICT, LIBERAL = Leeway(is_liberal=False), Leeway(is_liberal=True)
 
 
 @dataclass(frozen=True)
@@ -67,41 +84,45 @@ class Arguer:
             self._decided[claim, effort] = decide(claim, timeout=seconds, effort=effort, mend=mend)
         return self._decided[claim, effort]
 
-    def normaliser(self, goal: Relation, facts: Sequence[Fact], *, liberal: bool) -> Normaliser:
+    def normaliser(self, goal: Relation, facts: Sequence[Fact], leeway: Leeway) -> Normaliser:
         everything = descend(goal, *(fact.relation for fact in facts))
         bound = frozenset().union(*(node.binds for node in everything if isinstance(node, Term)))
         bounds = sorted(filter(None, (_lower_bound(fact.relation) for fact in facts)), key=itemgetter(1))
         nonnegative: dict[Expr, bool] = {
             term: strict for term, strict in bounds if not free_letters(term) & bound
         }
-        outside = outer_terms(goal)
+        outside = {*_outside_means(goal.left - goal.right)}
+        sums = (term for term in descend(goal) if isinstance(term, Term) and term.kind is Kind.SUM)
+        limits = {limit for term in sums for limit in term.args[2:]}
 
-        def constancy(term: Term) -> str | None:
+        def constancy(mean: Term, term: Term) -> str | None:
             if term in self.constants:
                 return ""
-            is_parameter = term in self.ranged and term in outside and term.is_variable
-            return f"${term}$ is not random" if is_parameter and term.head[0] not in "UVWXYZ" else None
+            if term.kind in (Kind.EXPECTATION, Kind.PROBABILITY):
+                return _INNER_MEANS if term.binds == mean.binds and "|" not in term.head else None
+            if not (term.is_variable and term in outside and term.head[0] not in "UVWXYZ"):
+                return None
+            is_fixed = term in self.ranged or term in limits or ("\\sim" in mean.head and is_parameter(term))
+            return f"${term}$ is not random" if is_fixed and max(term.head) < index_letter(0) else None
 
-        return Normaliser(self.arrays, constancy, nonnegative, liberal=liberal)
+        return Normaliser(self.arrays, constancy, nonnegative, leeway.permits)
 
     def attempt(
         self,
         goal: Relation,
         facts: Sequence[Fact],
+        leeway: Leeway,
         *,
-        liberal: bool,
         effort: Effort = Effort.ROUTINE,
         depth: int = 0,
     ) -> Attempt:
-        normaliser = self.normaliser(goal, facts, liberal=liberal)
+        normaliser = self.normaliser(goal, facts, leeway)
         goal = goal.map(normaliser.outer)
         stated = [(fact, fact.relation.map(normaliser.outer)) for fact in facts]
         whole = [
             relation.left for fact, relation in stated if fact.is_whole and isinstance(relation.left, Term)
         ]
-        assumptions = [
-            relation for _, relation in stated if relation.left != relation.right or relation.sign != "=="
-        ]
+        assumptions = [relation for fact, relation in stated if not fact.is_membership]
         assumptions += [sign for term in outer_terms(goal, *assumptions) for sign in signs(term)]
 
         def decided(*lemmas: Relation) -> Attempt:
@@ -115,7 +136,20 @@ class Arguer:
         found = decided()
         if found.decision.proved or found.decision.verdict is Verdict.VACUOUS or depth == _MOST_DEPTH:
             return found
-        lemmas = [*standard_facts(goal, normaliser), *_Inside(self, normaliser, facts, depth).lemmas(goal)]
+        own, terms = outer_terms(goal), outer_terms(goal, *assumptions)
+        if not any(term.args for term in own) or monotonic() > self.deadline:
+            return found
+        inside = _Inside(self, normaliser, leeway, facts, depth)
+        lemmas = [
+            *standard_facts(terms, normaliser),
+            *event_facts(terms, normaliser),
+            *shifted_sums(
+                terms,
+                normaliser,
+                lambda relation: self.attempt(relation, facts, STRICT, depth=_MOST_DEPTH).decision.proved,
+            ),
+            *inside.lemmas(goal, [term for term in terms if term.args and term not in own]),
+        ]
         return decided(*lemmas) if lemmas else found
 
 
@@ -127,14 +161,11 @@ def _lower_bound(relation: Relation) -> tuple[Term, bool] | None:
     return None
 
 
-def _event(term: Term) -> Relation | None:
-    """The one inequality that a probability or an indicator is of."""
-    if term.kind not in (Kind.PROBABILITY, Kind.INDICATOR) or len(term.args) != 1:
-        return None
-    event = term.args[0]
-    if not (isinstance(event, Term) and event.kind is Kind.EVENT and event.head in (("<",), ("\\le",))):
-        return None
-    return Relation(event.args[0], "<" if event.head == ("<",) else "<=", event.args[1])
+def _outside_means(expr: Expr) -> Iterator[Term]:
+    for term in outer_terms(expr):
+        yield term
+        if term.kind not in (Kind.EXPECTATION, Kind.PROBABILITY):
+            yield from (inner for arg in term.args for inner in _outside_means(arg))
 
 
 @dataclass
@@ -143,15 +174,14 @@ class _Inside:
 
     arguer: Arguer
     normaliser: Normaliser
+    leeway: Leeway
     facts: Sequence[Fact]
     depth: int
 
     def opened(self, term: Term) -> Term:
         """With an index that is the same for all operators at this depth, and that no premise mentions."""
         fresh = index_letter(_OPENED_INDICES + self.depth)
-        changed = renamed(term, term.index, fresh) if term.index and can_rename(term, fresh) else term
-        assert isinstance(changed, Term)
-        return changed
+        return with_index(term, fresh) if term.index and can_rename(term, fresh) else term
 
     def operator(self, term: Term) -> tuple[object, ...]:
         term = self.opened(term)
@@ -178,67 +208,68 @@ class _Inside:
         mentioned = {node for node in descend(relation, *events) if isinstance(node, Term)}
         facts = [fact for fact in facts if mentioned.intersection(outer_terms(fact.relation))]
         facts += [Fact(event, given) for event in events]
-        liberal = self.normaliser.liberal
 
         def attempt(extra: list[Relation]) -> Attempt:
             known = [*facts, *(Fact(needed, given) for needed in extra)]
-            return self.arguer.attempt(relation, known, liberal=liberal, depth=self.depth + 1)
+            return self.arguer.attempt(relation, known, self.leeway, depth=self.depth + 1)
 
         found, conditions = attempt([]), []
-        if found.decision.verdict is Verdict.UNDEFINED and liberal:
+        if found.decision.verdict is Verdict.UNDEFINED and self.leeway.permits(DEFINED):
             found, conditions = attempt(list(domain(relation))), [DEFINED]
         if found.decision.proved:
             self.normaliser.conditions.update(dict.fromkeys((*conditions, *found.conditions)))
         return found.decision.proved
 
-    def lemmas(self, goal: Relation) -> Iterator[Relation]:
+    def lemmas(self, goal: Relation, premised: Sequence[Term]) -> Iterator[Relation]:
+        """`premised` are the opaque terms that only the premises hold."""
         if goal.sign == "!=":
             return
         goal = goal.mirrored() if ">" in goal.sign else goal
         left, right = ([t for t in outer_terms(side) if t.args] for side in (goal.left, goal.right))
         if not left and not right:
             return
+        is_equation = goal.sign == "=="
         gap = self.normaliser.expand(goal.right - goal.left)
         groups: dict[tuple[object, ...], list[Term]] = {}
         for term in dict.fromkeys((*left, *right)):
             groups.setdefault(self.operator(term), []).append(term)
-        for group in groups.values():
-            if is_monotone(group[0]) and (
-                merged := self.merged(gap, group, "==" if goal.sign == "==" else ">=")
-            ):
+        for operator, group in groups.items():
+            if is_monotone(group[0]) and (merged := self.merged(gap, group, "==" if is_equation else ">=")):
                 yield merged[0]
                 continue
-            pairs = product((t for t in group if t not in right), (t for t in group if t not in left))
-            for first, second in islice(pairs, _MOST_PAIRS):
-                yield from self.compared(first, second, is_equation=goal.sign == "==")
+            own = [term for term in group if (term in left) != (term in right)]
+            pairs = list(product((t for t in own if t in left), (t for t in own if t in right)))[:_MOST_PAIRS]
+            alike = [term for term in premised if self.operator(term) == operator]
+            pairs += islice(((term, other) for other in alike for term in own), _MOST_PAIRS)
+            for first, second in pairs:
+                yield from self.compared(first, second, is_equation=is_equation)
 
     def compared(self, first: Term, second: Term, *, is_equation: bool) -> Iterator[Relation]:
-        insides = list(zip(self.opened(first).args, self.opened(second).args, strict=True))
-        if is_monotone(first) and not is_equation:
-            for relation, inside in (
-                (first <= second, insides[0][0] <= insides[0][1]),
-                (first >= second, insides[0][0] >= insides[0][1]),
-            ):
-                if self.holds(inside, (first, second)):
-                    yield relation
-                    return
+        terms = (first, second)
+        opened = [self.opened(term) for term in terms]
+        if events := differing_inequalities(*opened):
+            if self.holds(events[1], terms, events[0]):
+                yield first <= second
+            if self.holds(events[0], terms, events[1]):
+                yield second <= first
             return
-        events = [_event(term) for term in (first, second)]
-        if events[0] is not None and events[1] is not None:
-            yield from self.implied(first, second, events[0], events[1])
-            yield from self.implied(second, first, events[1], events[0])
-            return
-        has_equations = any(
-            f.relation.sign == "==" and f.relation.left != f.relation.right for f in self.facts
-        )
+        insides = list(zip(opened[0].args, opened[1].args, strict=True))
         different = [Relation(a, "==", b) for a, b in insides if a != b]
-        plausible = has_equations or all(free_letters(r.left) == free_letters(r.right) for r in different)
-        if plausible and all(self.holds(relation, (first, second)) for relation in different):
+        if all(map(self.may_be_equal, different)) and all(self.holds(equal, terms) for equal in different):
             yield Relation(first, "==", second)
+        elif not is_equation and (is_monotone(first) or first.kind is Kind.PRODUCT):
+            for (low, high), (a, b) in ((terms, insides[0]), (terms[::-1], insides[0][::-1])):
+                if self.holds(a <= b, terms) and (is_monotone(first) or self.holds(a >= ZERO, terms)):
+                    yield low <= high
+                    return
 
-    def implied(self, first: Term, second: Term, event: Relation, wider: Relation) -> Iterator[Relation]:
-        if self.holds(wider, (first, second), event):
-            yield first <= second
+    def may_be_equal(self, equation: Relation) -> bool:
+        """It is not worth trying if a letter stands on one side only, and no equation holds that letter."""
+        lone = free_letters(equation.left) ^ free_letters(equation.right)
+        for fact in self.facts:
+            if fact.relation.sign == "==" and not fact.is_membership:
+                lone -= free_letters(fact.relation.left - fact.relation.right)
+        return not lone
 
     def merged(self, gap: Polynomial, group: list[Term], sign: Sign) -> list[Relation]:
         """The sign of a combination of like operators, from the sign of that combination of their bodies."""
@@ -266,14 +297,9 @@ class _Inside:
         if rest and is_fixed and (first.kind in (*EXTREMA, Kind.EXPECTATION)):
             if self.holds(Relation(body + as_formula(rest), sign, ZERO), group):
                 return [Relation(total + as_formula(rest), sign, ZERO)]
-        elif (
-            rest
-            and is_fixed
-            and len(first.args) == 3
-            and first.args[1] == ONE
-            and isinstance(count := first.args[2], Term)
-        ):
-            if count.is_variable and self.holds(Relation(count * body + as_formula(rest), sign, ZERO), group):
+        elif rest and is_fixed and is_finite(first) and self.normaliser.is_counted(first):
+            count = self.normaliser.normal(first.args[2] - first.args[1] + 1)
+            if self.holds(Relation(count * body + as_formula(rest), sign, ZERO), group):
                 # An empty sum says nothing about the rest.
                 return [Relation(count * (total + as_formula(rest)), sign, ZERO)]
         return [Relation(total, sign, ZERO)] if self.holds(Relation(body, sign, ZERO), group) else []
@@ -285,8 +311,4 @@ class _Inside:
             if sign == "==":
                 return negative <= 1 and positive <= 1
             return (negative if operator.kind is Kind.SUPREMUM else positive) <= 1
-        if not is_finite(operator) and max(negative, positive) > 1:
-            if not self.normaliser.liberal:
-                return False
-            self.normaliser.conditions[FINITE] = None
-        return True
+        return is_finite(operator) or max(negative, positive) <= 1 or self.normaliser.assumes(FINITE)

@@ -2,19 +2,22 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from symbound.formula.nodes import Expr
 from symbound.formula.tex import vocabulary as known
 from symbound.formula.tex.arrays import Family, family
-from symbound.formula.tex.atoms import Atom, Shape, Spelling, TexError, spell, split
+from symbound.formula.tex.atoms import Atom, Atoms, Shape, TexError, letters_in, spell, split
 from symbound.formula.tex.cursor import Notation
 from symbound.formula.tex.layout import lay_out
+from symbound.formula.tex.letters import CONSTANTS
 from symbound.formula.tex.readings import read_together
 from symbound.formula.tex.statements import is_comma, without_punctuation
 from symbound.formula.tex.terms import Term, outer_terms, symbol
+from symbound.formula.tex.tokens import Tokens
+from symbound.paper import hedges
 from symbound.paper.document import Declaration, Display, Inline, Problem
-from symbound.paper.facts import Fact, is_asserted, is_range, membership, stated_facts
+from symbound.paper.facts import Fact, membership, stated_facts
 from symbound.paper.step import Origin
 
 _MOST_INLINES = 60
@@ -22,12 +25,14 @@ _MOST_INLINES = 60
 
 @dataclass
 class Context:
-    functions: frozenset[Spelling] = frozenset()
+    notation: Notation
     constants: frozenset[Term] = frozenset()
     declared: list[Fact] = field(default_factory=list)
     inline: list[Fact] = field(default_factory=list)
     """The most recent first."""
     arrays: frozenset[Family] = frozenset()
+    restricted: frozenset[str] = frozenset()
+    """Letters on which inline maths may put a condition that is not among the facts."""
     is_incomplete: bool = False
     """An assumption in force could not be read, so no counterexample can be trusted."""
 
@@ -37,16 +42,32 @@ class Context:
         return frozenset(outer_terms(*relations))
 
 
+@dataclass(frozen=True)
+class _Said:
+    """What one inline formula says."""
+
+    facts: tuple[Fact, ...] = ()
+    arrays: frozenset[Family] = frozenset()
+    unused: frozenset[str] = frozenset()
+    """The letters of a relation that gave no fact."""
+    lists_values: bool = False
+
+
 class Contexts:
     """Reads each declaration and inline formula once, however many displays it reaches."""
 
     def __init__(self) -> None:
         self.problems: dict[Declaration, Problem] = {}
-        self._declared: dict[tuple[Declaration, frozenset[Spelling]], list[Fact]] = {}
-        self._inline: dict[tuple[Inline, frozenset[Spelling]], tuple[list[Fact], set[Family]]] = {}
+        self._declared: dict[tuple[Declaration, Notation], list[Fact]] = {}
+        self._inline: dict[tuple[Inline, Notation], _Said] = {}
+        self._variables: dict[Inline | Declaration, frozenset[str]] = {}
 
-    def at(self, display: Display) -> Context:
-        context = Context()
+    def at(self, display: Display, notation: Notation) -> Context:
+        nearby = display.nearby[-_MOST_INLINES:]
+        variables = frozenset().union(
+            *map(self._variables_of, display.declarations), *map(self._variables_of, nearby)
+        )
+        context = Context(replace(notation, variables=variables))
         for declaration in sorted(
             display.declarations, key=lambda declaration: declaration.kind != "function"
         ):
@@ -56,32 +77,55 @@ class Contexts:
                 message = f"This declaration was not read. {error.reason}"
                 self.problems[declaration] = Problem(declaration.position, message, error=True)
                 context.is_incomplete = True
-        for inline in reversed(display.nearby[-_MOST_INLINES:]):
-            key = (inline, context.functions)
+        for inline in reversed(nearby):
+            key = (inline, context.notation)
             if key not in self._inline:
                 self._inline[key] = _read_inline(*key)
-            facts, arrays = self._inline[key]
-            context.inline += facts
-            context.arrays |= arrays
+            said = self._inline[key]
+            context.inline += said.facts
+            context.arrays |= said.arrays
+            if said.lists_values or (said.unused and hedges.share_a_sentence(inline, display)):
+                context.restricted |= said.unused
         return context
 
+    def _variables_of(self, source: Inline | Declaration) -> frozenset[str]:
+        if source not in self._variables:
+            self._variables[source] = _given_a_range(source.tokens, isinstance(source, Declaration))
+        return self._variables[source]
+
     def _declare(self, context: Context, declaration: Declaration) -> None:
+        notation = context.notation
         if declaration.kind == "function":
-            context.functions |= {spell(name) for name in _listed(declaration)}
+            functions = notation.functions | {spell(name) for name in _listed(declaration)}
+            context.notation = replace(notation, functions=functions)
         elif declaration.kind == "constant":
-            context.constants |= {*_symbols(declaration)}
+            context.constants |= {*_symbols(declaration, notation)}
         elif declaration.kind != "skip":
-            key, position = (declaration, context.functions), declaration.position
+            key, position = (declaration, notation), declaration.position
             if key not in self._declared and declaration.kind == "integer":
-                names = _symbols(declaration)
+                names = _symbols(declaration, notation)
                 self._declared[key] = [
                     membership(name, Origin.DECLARED, position, whole=True) for name in names
                 ]
             elif key not in self._declared:
-                self._declared[key] = stated_facts(
-                    lay_out(declaration.tokens), key[1], Origin.DECLARED, position
-                )
+                atoms = lay_out(declaration.tokens)
+                self._declared[key] = stated_facts(atoms, notation, Origin.DECLARED, position)
             context.declared += self._declared[key]
+
+
+def _given_a_range(tokens: Tokens, is_declared: bool) -> frozenset[str]:
+    """Those of e and π that a statement treats as variables. In x > e, the e is still the constant."""
+    found = set()
+    if any(token.text in ("e", "\\pi", "π") for token in tokens):
+        with suppress(TexError):
+            for clause in split(without_punctuation(lay_out(tokens)), is_comma)[0]:
+                sides, signs = split(clause, lambda atom: atom.is_among(known.RELATIONS))
+                if signs and signs[0].is_sign("\\in", "\\sim"):
+                    sides = sides[:1]
+                elif not (is_declared and len(letters_in(spell(clause))) == 1):
+                    continue
+                found |= {side[0].text for side in sides if len(side) == 1}
+    return frozenset(found & CONSTANTS.keys())
 
 
 def _listed(declaration: Declaration) -> list[list[Atom]]:
@@ -91,29 +135,34 @@ def _listed(declaration: Declaration) -> list[list[Atom]]:
     return names
 
 
-def _symbols(declaration: Declaration) -> Iterator[Term]:
-    values: tuple[Expr, ...] = read_together(_listed(declaration), Notation()).readings[0]
+def _symbols(declaration: Declaration, notation: Notation) -> Iterator[Term]:
+    values: tuple[Expr, ...] = read_together(_listed(declaration), notation).readings[0]
     for value in values:
         if not isinstance(value, Term):
             raise TexError("Expected symbols with commas between them.")
         yield value
 
 
-def _read_inline(inline: Inline, functions: frozenset[Spelling]) -> tuple[list[Fact], set[Family]]:
-    facts: list[Fact] = []
-    arrays: set[Family] = set()
-    with suppress(TexError):
+def _read_inline(inline: Inline, notation: Notation) -> _Said:
+    try:
         atoms = lay_out(inline.tokens)
         sides, signs = split(atoms, lambda atom: atom.is_among(known.RELATIONS))
+        if not signs:
+            return _Said()
         if len(signs) == 1 and _says_array(signs[0], sides[1]):
             names = [spell(name) for name in split(sides[0], is_comma)[0] if name]
-            arrays = {family(symbol(*name)) for name in names}
-        elif signs and is_asserted(inline):
-            facts = list(filter(is_range, stated_facts(atoms, functions, Origin.INLINE, inline.position)))
-    return facts, arrays
+            return _Said(arrays=frozenset(family(symbol(*name)) for name in names))
+        if hedges.is_asserted(inline):
+            with suppress(TexError):
+                return _Said(tuple(stated_facts(atoms, notation, Origin.INLINE, inline.position)))
+        is_member = signs[0].is_sign("\\in", "\\sim")
+        lists_values = is_member and any(atom.is_bracket("\\{") for atom in sides[1])
+        return _Said(unused=letters_in(spell(sides[0] if is_member else atoms)), lists_values=lists_values)
+    except TexError:
+        return _Said()
 
 
-def _says_array(sign: Atom, right: list[Atom]) -> bool:
+def _says_array(sign: Atom, right: Atoms) -> bool:
     if sign.is_among(known.MATRIX_ORDERS):
         return True
     is_space = len(right) == 2 and right[0].text.startswith("\\mathbb{") and right[1].shape is Shape.SCRIPT

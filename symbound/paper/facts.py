@@ -1,24 +1,21 @@
 """Premises: what the author declared, what is picked up near a display, and what is guessed."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from symbound.formula.nodes import ONE, ZERO, Apply, Expr, Number, Relation, walk
-from symbound.formula.tex.atoms import Atoms, Spelling, TexError, bare_letter
+from symbound.formula.tex import vocabulary as known
+from symbound.formula.tex.atoms import Atoms, TexError, bare_letter
 from symbound.formula.tex.cursor import Notation
 from symbound.formula.tex.readings import observe, read_together
 from symbound.formula.tex.statements import statement
 from symbound.formula.tex.terms import Kind, Term, descend, outer_terms
 from symbound.formula.tex.tokens import Position
-from symbound.paper.document import Inline
 from symbound.paper.step import Origin, Premise
 
 _COUNTS = frozenset("nmdkKNT")
+_PARAMETERS = frozenset("nmNT") | known.commands("lambda eta delta epsilon varepsilon gamma")
 _SIGNS = {"<": "<", "<=": "\\le", "==": "=", "!=": "\\ne", ">=": "\\ge", ">": ">"}
-_NOT_ASSERTED = re.compile(
-    r"\b(not|unless|contradiction|contrary|or|show|prove|claim|whether)\b|n't", re.IGNORECASE
-)
 
 
 @dataclass(frozen=True)
@@ -27,6 +24,10 @@ class Fact:
     premise: Premise
     is_whole: bool = False
     """It says that the left side is an integer. Such a fact, like "x is real", has the relation x = x."""
+
+    @property
+    def is_membership(self) -> bool:
+        return self.relation.sign == "==" and self.relation.left == self.relation.right
 
 
 def as_tex(formula: Expr | Relation) -> str:
@@ -53,6 +54,8 @@ def as_tex(formula: Expr | Relation) -> str:
         **{"floor": "\\lfloor {0}\\rfloor", "ceil": "\\lceil {0}\\rceil", "log2": "\\log_2({0})"},
         **{"factorial": "{1}!", "binomial": "\\binom{{{0}}}{{{1}}}", "kl": "\\mathrm{{kl}}({0}, {1})"},
     }
+    if formula.op == "+" and texts[1].startswith("-"):
+        return f"{texts[0]} - {texts[1][1:]}"
     pattern = patterns.get(formula.op)
     return pattern.format(*texts, *tight) if pattern else f"\\{formula.op}({', '.join(texts)})"
 
@@ -63,12 +66,10 @@ def as_range(fact: Fact) -> str:
     return as_tex(fact.relation.mirrored()) if is_reversed else fact.premise.text
 
 
-def stated_facts(
-    atoms: Atoms, functions: frozenset[Spelling], origin: Origin, position: Position
-) -> list[Fact]:
+def stated_facts(atoms: Atoms, notation: Notation, origin: Origin, position: Position) -> list[Fact]:
     """The facts that a statement gives. One that is ambiguous gives none, and raises."""
     found = statement(atoms)
-    readings = read_together(found.formulas, observe(found.formulas, Notation(functions)))
+    readings = read_together(found.formulas, observe(found.formulas, notation))
     if readings.doubts:
         raise TexError(" ".join(readings.doubts))
     (values,) = readings.readings
@@ -89,13 +90,15 @@ def membership(member: Expr, origin: Origin, position: Position | None, *, whole
     return Fact(Relation(member, "==", member), Premise(text, origin, position), whole)
 
 
-def is_asserted(inline: Inline) -> bool:
-    return not _NOT_ASSERTED.search(inline.before[-60:]) and not inline.after.lstrip(" ,").startswith("or ")
-
-
 def is_range(fact: Fact) -> bool:
-    """Whether it bounds or defines one symbol or term."""
-    return any(isinstance(side, Term) for side in (fact.relation.left, fact.relation.right))
+    """Whether it sets one symbol or term against a number, or says what kind of number it is."""
+    left, right = fact.relation.left, fact.relation.right
+    return len(outer_terms(fact.relation)) == 1 and (isinstance(left, Term) or isinstance(right, Term))
+
+
+def is_parameter(term: Term) -> bool:
+    """Whether convention makes the letter a positive number that is fixed in advance."""
+    return term.kind is Kind.CARDINALITY or (len(term.head) == 1 and term.head[0] in _PARAMETERS)
 
 
 def domain(formula: Expr | Relation) -> Iterator[Relation]:

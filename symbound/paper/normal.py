@@ -4,15 +4,29 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache, reduce
+from itertools import count
 
-from symbound.formula.nodes import ONE, ZERO, Apply, Expr, Number, number
-from symbound.formula.tex.arrays import Arrays, is_vector
-from symbound.formula.tex.terms import Kind, Term, can_rename, descend, free_letters, map_terms, renamed
+from symbound.formula.nodes import ONE, ZERO, Apply, Expr, Number, call, number
+from symbound.formula.tex.arrays import Arrays, is_quadratic_form, is_vector
+from symbound.formula.tex.atoms import Spelling, as_latex, bare_letter, letters_in
+from symbound.formula.tex.terms import (
+    Kind,
+    Term,
+    can_rename,
+    descend,
+    free_letters,
+    hides_letters,
+    map_terms,
+    outer_terms,
+    renamed,
+)
+from symbound.paper.facts import as_tex
 
 Monomial = frozenset[tuple[Expr, int]]
 Polynomial = dict[Monomial, Fraction]
 
 FINITE = "the expectations, integrals and infinite sums are finite"
+ABSOLUTE = "the sums under expectations converge absolutely"
 DEFINED = "every term under the operators is defined"
 EXTREMA = (Kind.SUPREMUM, Kind.INFIMUM)
 LINEAR = (Kind.SUM, Kind.EXPECTATION, Kind.INTEGRAL)
@@ -20,12 +34,23 @@ INNER = ("\\langle",)
 _UNIT: Monomial = frozenset()
 _MOST_MONOMIALS = 200
 _MOST_POWER = 6
-_SPARE_INDEX = 100
+_SPARE_INDEX = 300  # Past every standard index, and those of opened operators.
+_FLIPPED: dict[Spelling, Spelling] = {("\\ge",): ("\\le",), (">",): ("<",)}
+_PRIME = ("^", "{", "'", "}")
+_TRACES = frozenset(f"\\mathrm{{{name}}}" for name in ("tr", "Tr", "trace"))
 _FIRST_INDEX = 0x4E00  # A block of letters that no author uses as an index.
 
 
 def index_letter(count: int) -> str:
     return chr(_FIRST_INDEX + count)
+
+
+def spare_index(*formulas: Expr) -> str:
+    """A letter that is nowhere in the formulas."""
+    used = {
+        piece for node in descend(*formulas) if isinstance(node, Term) for piece in (*node.head, node.index)
+    }
+    return next(letter for letter in map(index_letter, count(_SPARE_INDEX)) if letter not in used)
 
 
 @lru_cache(maxsize=20_000)
@@ -75,23 +100,30 @@ def _content(polynomial: Polynomial) -> Fraction:
 
 
 class Normaliser:
-    """With `liberal`, it also uses rules that need a condition, and records each in `conditions`."""
+    """It uses a rule that needs a condition only if that is `permitted`, and records it in `conditions`."""
 
     def __init__(
         self,
         arrays: Arrays,
-        constancy: Callable[[Term], str | None],
+        constancy: Callable[[Term, Term], str | None],
         nonnegative: Mapping[Expr, bool],
-        *,
-        liberal: bool,
+        permitted: Callable[[str], bool],
     ) -> None:
-        """`constancy` gives None for what may be random, and else the condition, if any, for it to be fixed.
+        """`constancy` gives None for what may vary under an expectation, and else the condition, if any.
 
         `nonnegative` tells of each such symbol whether it is positive too.
         """
-        self.arrays, self.constancy, self.nonnegative, self.liberal = arrays, constancy, nonnegative, liberal
+        self.arrays, self.constancy, self.nonnegative = arrays, constancy, nonnegative
+        self.permitted = permitted
         self.conditions: dict[str, None] = {}
         self._terms: dict[Term, Polynomial] = {}
+
+    def assumes(self, *conditions: str) -> bool:
+        """Records the conditions, if all of them are permitted."""
+        if not all(map(self.permitted, conditions)):
+            return False
+        self.conditions.update(dict.fromkeys(conditions))
+        return True
 
     def outer(self, expr: Expr) -> Expr:
         """Rewrites the opaque terms alone: the prover must see the rest as written, to judge its domain."""
@@ -122,12 +154,18 @@ class Normaliser:
             case "**" if args[0] and args[1].keys() == {_UNIT}:
                 power = args[1][_UNIT]
                 if power.denominator == 1 and abs(power) <= _MOST_POWER and _is_small(args[0]):
-                    base = args[0] if power > 0 else self._reciprocal(args[0])
+                    base = self._unsigned(args[0]) if power % 2 == 0 else args[0]
+                    base = base if power > 0 else self._reciprocal(base)
                     found = reduce(self.times, [base] * abs(power.numerator))
             case "abs" if args[0]:
                 content = _content(args[0])
                 found = scaled(atom(abs(as_formula(scaled(args[0], 1 / content)))), abs(content))
         return atom(Apply(expr.op, tuple(map(as_formula, args)))) if found is None else found
+
+    def _unsigned(self, polynomial: Polynomial) -> Polynomial:
+        """Without the bars of |x|, which an even power does not need."""
+        only = as_formula(polynomial)
+        return self.expand(only.args[0]) if isinstance(only, Apply) and only.op == "abs" else polynomial
 
     @staticmethod
     def _reciprocal(polynomial: Polynomial) -> Polynomial:
@@ -144,10 +182,9 @@ class Normaliser:
             for second, b in right.items():
                 powers = dict(first)
                 for base, power in second:
-                    if powers.get(base, 0) * power < 0 and not self.nonnegative.get(base):
-                        if not self.liberal:
-                            return atom(as_formula(left) * as_formula(right))
-                        self.conditions[DEFINED] = None
+                    cancels = powers.get(base, 0) * power < 0 and not self.nonnegative.get(base)
+                    if cancels and not self.assumes(DEFINED):
+                        return atom(as_formula(left) * as_formula(right))
                     powers[base] = powers.get(base, 0) + power
                 products.append({frozenset(pair for pair in powers.items() if pair[1]): a * b})
         return add(*products)
@@ -155,24 +192,70 @@ class Normaliser:
     def _term(self, term: Term) -> Polynomial:
         if not term.args:
             return atom(term)
+        term = _without_prime(term)
         args = [self.expand(arg) for arg in term.args]
+        if term.kind is Kind.PRODUCT and len(args[0]) == 1 and is_finite(term):
+            return self._product(term.with_args(term.args[0], *map(as_formula, args[1:])), args[0])
         if term.kind in LINEAR:
             return self._linear(term.with_args(term.args[0], *map(as_formula, args[1:])), args[0])
         if term.kind in EXTREMA and not _has_set(term):
             return self._extremum(term, args[0])
         if term.kind is Kind.NORM and args[0] and "0" not in term.head:
-            content = _content(args[0])
-            return scaled(atom(term.with_args(as_formula(scaled(args[0], 1 / content)))), abs(content))
+            return self._norm(term, args[0])
         if term.kind is Kind.EVENT and len(args) == 2 and term.head != ("=",):
-            flipped = {("\\ge",): ("\\le",), (">",): ("<",)}.get(term.head)
+            flipped = _FLIPPED.get(term.head)
             gap = scaled(add(args[1], scaled(args[0], -1)), -1 if flipped else 1)
             gap = scaled(gap, 1 / abs(_content(gap))) if gap else gap
             return atom(Term(Kind.EVENT, flipped or term.head, (ZERO, as_formula(gap))))
-        if term.kind in (Kind.INNER_PRODUCT, Kind.TRANSPOSE) or (
-            term.kind is Kind.ORDERED_PRODUCT and not term.head
-        ):
+        if term.kind in (Kind.INNER_PRODUCT, Kind.TRANSPOSE) or _is_word(term) or _is_trace(term):
             return self._multilinear(term, args)
         return atom(_with_standard_index(term.with_args(*map(as_formula, args)), self))
+
+    def _norm(self, term: Term, body: Polynomial) -> Polynomial:
+        common = frozenset.intersection(*body)
+        scalars = frozenset(
+            pair
+            for pair in common
+            if all(t.is_variable for t in outer_terms(pair[0])) and not self.arrays.holds(pair[0])
+        )
+        arrays = [[base for base, _ in monomial if self.arrays.holds(base)] for monomial in body]
+        if not all(arrays) or any(
+            free_letters(a) & free_letters(s)
+            for row in arrays
+            for a in row
+            for s, _ in scalars
+            if isinstance(a, Term) and a.kind is Kind.CALL
+        ):
+            scalars = _UNIT
+        body = {monomial - scalars: coefficient for monomial, coefficient in body.items()}
+        content = _content(body)
+        sizes = frozenset((base if base in self.nonnegative else abs(base), power) for base, power in scalars)
+        return self.times({sizes: abs(content)}, atom(term.with_args(as_formula(scaled(body, 1 / content)))))
+
+    def _product(self, term: Term, body: Polynomial) -> Polynomial:
+        """A product of exponentials is the exponential of a sum, and one of a constant is a power."""
+        ((monomial, coefficient),) = body.items()
+        exponents = [
+            power * base.args[0] for base, power in monomial if isinstance(base, Apply) and base.op == "exp"
+        ]
+        if coefficient == 1 and exponents and len(exponents) == len(monomial):
+            total = Term(Kind.SUM, ("\\sum",), (sum(exponents, ZERO), *term.args[1:]), term.binds, term.index)
+            return self.expand(call("exp", total))
+        is_constant = all(self.leaves(term, base) and not self.arrays.holds(base) for base, _ in monomial)
+        if is_constant and self.is_counted(term):
+            return self.expand(as_formula(body) ** (term.args[2] - term.args[1] + 1))
+        return atom(_with_standard_index(term.with_args(as_formula(body), *term.args[1:]), self))
+
+    def _around_sums(self, term: Term, elements: tuple[Expr, ...]) -> Polynomial:
+        """A finite sum in one place of a multilinear term goes outside it."""
+        for at, element in enumerate(elements):
+            if isinstance(element, Term) and element.kind is Kind.SUM and is_finite(element):
+                spare = spare_index(term, *elements)
+                if can_rename(element, spare) and not any(map(hides_letters, (term, *elements))):
+                    total = with_index(element, spare)
+                    inside = term.with_args(*elements[:at], total.args[0], *elements[at + 1 :])
+                    return self.expand(total.with_args(inside, *total.args[1:]))
+        return atom(_regrouped(term, elements))
 
     def _multilinear(self, term: Term, args: list[Polynomial]) -> Polynomial:
         expansions: list[tuple[Polynomial, tuple[Expr, ...]]] = [({_UNIT: Fraction(1)}, ())]
@@ -186,67 +269,102 @@ class Normaliser:
             expansions = [
                 (self.times(scale, by), (*so_far, x)) for scale, so_far in expansions for by, x in choices
             ]
-        return add(*(self.times(scale, atom(_regrouped(term, elements))) for scale, elements in expansions))
+        return add(*(self.times(scale, self._around_sums(term, elements)) for scale, elements in expansions))
 
     def leaves(self, term: Term, factor: Expr) -> bool:
         """Whether a factor or summand may be taken out of the operator."""
-        if free_letters(factor) & term.binds:
+        if free_letters(factor) & term.binds or hides_letters(factor):
             return False
         if term.kind is not Kind.EXPECTATION:
             return True
-        needs = [self.constancy(node) for node in descend(factor) if isinstance(node, Term)]
-        if None in needs or (any(needs) and not self.liberal):
-            return False
-        self.conditions.update(dict.fromkeys(filter(None, needs)))
-        return True
+        needs = [self.constancy(term, node) for node in outer_terms(factor)]
+        return None not in needs and self.assumes(*filter(None, needs))
 
     def _linear(self, term: Term, body: Polynomial) -> Polynomial:
         varying: dict[Monomial, Polynomial] = {}
         for monomial, coefficient in body.items():
             inside = frozenset(pair for pair in monomial if not self.leaves(term, pair[0]))
             varying[inside] = add(varying.get(inside, {}), {monomial - inside: coefficient})
-        if (
-            not is_finite(term)
-            and len(varying.keys() - ({_UNIT} if term.kind is Kind.EXPECTATION else set())) > 1
-        ):
-            if not self.liberal:
-                content = _content(body)
-                return scaled(self._applied(term, scaled(body, 1 / content)), content)
-            self.conditions[FINITE] = None
+        parts = varying.keys() - ({_UNIT} if term.kind is Kind.EXPECTATION else set())
+        if len(parts) > 1 and not (is_finite(term) or self.assumes(FINITE)):
+            content = _content(body)
+            return scaled(self._applied(term, scaled(body, 1 / content)), content)
         pieces = []
         for inside, outside in varying.items():
             if not inside and term.kind is Kind.EXPECTATION:
                 pieces.append(outside)
-            elif not inside and is_finite(term) and term.args[1] in (ZERO, ONE):
-                pieces.append(self.times(outside, self.expand(term.args[2] - term.args[1] + 1)))
+            elif not inside and (summands := self._summands(term)) is not None:
+                pieces.append(self.times(outside, summands))
             else:
                 pieces.append(self.times(outside, self._applied(term, {inside: Fraction(1)})))
         return add(*pieces)
 
+    def is_counted(self, term: Term) -> bool:
+        """Whether the limits give a number of terms as they stand. A letter in an upper limit is a count."""
+        low, high = term.args[1:]
+        return isinstance(low, Number) and all(
+            coefficient > 0 and coefficient.denominator == 1 and all(_is_a_count(*pair) for pair in monomial)
+            for monomial, coefficient in self.expand(high - low + 1).items()
+        )
+
+    def _summands(self, term: Term) -> Polynomial | None:
+        if not is_finite(term):
+            return None
+        low, high = term.args[1:]
+        summands = self.expand(high - low + 1)
+        if self.is_counted(term):
+            return summands
+        can_be_said = summands.keys() - {_UNIT} and max(free_letters(low + high), default="") < index_letter(
+            0
+        )
+        condition = f"the limits ${as_tex(low)}$ and ${as_tex(high)}$ are whole numbers, in order"
+        return summands if can_be_said and self.assumes(condition) else None
+
     def _applied(self, term: Term, body: Polynomial) -> Polynomial:
         inner = as_formula(body)
         if isinstance(inner, Term):
-            is_plain_event = inner.kind is Kind.INDICATOR and inner.head[1:2] == ("(",) and "|" not in inner.head
-            if term.kind is Kind.EXPECTATION and is_plain_event and "|" not in term.head:
+            is_plain_event = inner.kind is Kind.INDICATOR and inner.args and inner.head[1] not in ("_", "^")
+            if term.kind is Kind.EXPECTATION and is_plain_event and "|" not in term.head + inner.head:
                 head = ("\\Pr", *term.head[1:], *inner.head[1:])
-                return atom(Term(Kind.PROBABILITY, head, inner.args, term.binds))
-            if _exchange_is_due(term, inner):
-                outside = renamed(inner, inner.index, index_letter(_SPARE_INDEX + _height(inner)))
-                assert isinstance(outside, Term)
+                return atom(Term(Kind.PROBABILITY, head, inner.args, term.binds | inner.binds))
+            if self._goes_outside(inner, term):
+                outside = with_index(inner, spare_index(term, inner)) if inner.index else inner
                 moved = term.with_args(outside.args[0], *term.args[1:])
                 return self.expand(outside.with_args(moved, *outside.args[1:]))
-        exchanges = isinstance(inner, Term) and inner.kind is Kind.SUM and term.kind is Kind.EXPECTATION
-        if exchanges and self.liberal and isinstance(inner, Term) and len(inner.args) == 3:
-            limits = inner.args[1:]
-            are_symbols = all(not isinstance(n, Term) or n.kind is Kind.SYMBOL for n in descend(*limits))
-            if (
-                are_symbols
-                and not free_letters(limits[0] + limits[1]) & term.binds
-                and inner.index not in term.head
-            ):
-                self.conditions[f"{FINITE}, and the limits of the sums are not random"] = None
-                return self.expand(inner.with_args(term.with_args(inner.args[0]), *limits))
         return atom(_with_standard_index(term.with_args(inner, *term.args[1:]), self))
+
+    def _goes_outside(self, inner: Term, outer: Term) -> bool:
+        """Operators whose ranges do not depend on each other nest in one fixed order."""
+        if inner.kind not in LINEAR or (inner.index and not can_rename(inner, spare_index(outer, inner))):
+            return False
+        if range_letters(inner) & outer.binds or (not inner.index and range_letters(outer) & inner.binds):
+            return False
+        if outer.kind is inner.kind is Kind.SUM:
+            limits, outer_limits = (_order(sum(term.args[1:], ZERO)) for term in (inner, outer))
+            return is_finite(outer) and is_finite(inner) and limits < outer_limits
+        if outer.kind is Kind.EXPECTATION and inner.kind is Kind.SUM:
+            limits_are_plain = all(
+                t.kind in (Kind.SYMBOL, Kind.INFINITY) for t in outer_terms(*inner.args[1:])
+            )
+            fixed = [
+                f"${t}$ is not random"
+                for t in outer_terms(*inner.args[1:])
+                if self.constancy(outer, t) != "" and t.is_variable and max(t.head) < index_letter(0)
+            ]
+            if len(inner.args) < 3:
+                fixed = ["the ranges of the sums are not random"]
+            settles = FINITE if is_finite(inner) else ABSOLUTE
+            return limits_are_plain and self.assumes(settles, *fixed)
+        if outer.kind is inner.kind is Kind.EXPECTATION and "\\sim" in inner.head and "\\sim" in outer.head:
+            draws = " and ".join(f"${as_latex(term.head[3:-1])}$" for term in (inner, outer))
+            is_due = (
+                inner.head < outer.head
+                and inner.head[-1] == outer.head[-1] == "}"
+                and "|" not in inner.head + outer.head
+            )
+            is_free = max(inner.head + outer.head) < index_letter(0)
+            return is_due and is_free and self.assumes(FINITE, f"the draws {draws} are independent")
+        return False
 
     def _extremum(self, term: Term, body: Polynomial) -> Polynomial:
         fixed = {m: c for m, c in body.items() if all(self.leaves(term, base) for base, _ in m)}
@@ -262,15 +380,58 @@ class Normaliser:
         return add(fixed, self.times({common: size}, self._applied(term, scaled(body, 1 / size))))
 
 
-def _exchange_is_due(outer: Term, inner: Term) -> bool:
-    """Finite sums with independent limits nest in the order of those limits."""
-    if not (outer.kind is inner.kind is Kind.SUM and is_finite(outer) and is_finite(inner)):
-        return False
-    limits, outer_limits = inner.args[1] + inner.args[2], outer.args[1] + outer.args[2]
-    independent = not (free_letters(limits) & outer.binds or free_letters(outer_limits) & inner.binds)
-    spare = index_letter(_SPARE_INDEX + _height(inner))
-    is_free = spare != outer.index and can_rename(inner, spare)
-    return independent and is_free and _order(limits) < _order(outer_limits)
+def range_letters(term: Term) -> frozenset[str]:
+    return (letters_in(term.head) - {term.index}).union(*map(free_letters, term.args[1:]))
+
+
+def _is_a_count(base: Expr, power: int) -> bool:
+    base = base.args[0] if isinstance(base, Apply) and base.op == "abs" else base
+    return power > 0 and isinstance(base, Term) and (base.is_variable or base.kind is Kind.CALL)
+
+
+def _is_word(expr: Expr) -> bool:
+    """A product of arrays."""
+    return isinstance(expr, Term) and expr.kind is Kind.ORDERED_PRODUCT and not expr.head
+
+
+def _is_trace(term: Term) -> bool:
+    return term.kind is Kind.CALL and term.head[0] in _TRACES and term.head[1:] == ("(", ")")
+
+
+def with_index(term: Term, letter: str) -> Term:
+    changed = renamed(term, term.index, letter)
+    assert isinstance(changed, Term)
+    return changed
+
+
+def _without_prime(term: Term) -> Term:
+    """A bound h' is called h, if nothing else in the term has that letter."""
+    letter = bare_letter("".join(term.head[3:4]))
+    if (
+        not letter
+        or term.binds != {letter}
+        or term.head[4:8] != _PRIME
+        or term.head[8] not in ("\\in", "\\sim", "}")
+    ):
+        return term
+    heads = [node.head for node in descend(term) if isinstance(node, Term)]
+    uses = [(head, at) for head in heads for at, piece in enumerate(head) if bare_letter(piece) == letter]
+    primed = (term.head[3], *_PRIME)
+    are_alike = all(head[at : at + 5] == primed and head[at + 5 : at + 9] != _PRIME for head, at in uses)
+    if hides_letters(term) or len(uses) < 2 or not are_alike:
+        return term
+
+    def plain(inner: Term) -> Term:
+        head = tuple(
+            piece
+            for at, piece in enumerate(inner.head)
+            if term.head[3] not in inner.head[max(at - len(_PRIME), 0) : at]
+        )
+        return replace(inner, head=head, args=tuple(map_terms(arg, plain) for arg in inner.args), written="")
+
+    changed = plain(term)
+    is_index = term.kind is not Kind.EXPECTATION and changed.head.count(letter) == 1
+    return replace(changed, index=letter) if is_index else changed
 
 
 def is_finite(term: Term) -> bool:
@@ -295,17 +456,24 @@ def _has_set(term: Term) -> bool:
 def _regrouped(term: Term, elements: tuple[Expr, ...]) -> Expr:
     if term.kind is Kind.INNER_PRODUCT:
         return term.with_args(*sorted(elements, key=_order))
+    if _is_trace(term):
+        (inner,) = elements
+        word = inner.args if isinstance(inner, Term) and _is_word(inner) else ()
+        turns = [Term(Kind.ORDERED_PRODUCT, (), word[at:] + word[:at]) for at in range(len(word))]
+        if forms := [turn for turn in turns if is_quadratic_form(turn.args)]:
+            form = min(forms, key=_order)
+            return _regrouped(form, form.args)
+        return Term(Kind.CALL, ("\\mathrm{tr}", "(", ")"), (min(turns, key=_order, default=inner),))
     if term.kind is Kind.TRANSPOSE:
         (inner,) = elements
         if isinstance(inner, Term) and inner.kind is Kind.TRANSPOSE:
             return inner.args[0]
-        if isinstance(inner, Term) and inner.kind is Kind.ORDERED_PRODUCT and not inner.head:
+        if isinstance(inner, Term) and _is_word(inner):
             return inner.with_args(*(_regrouped(term, (factor,)) for factor in reversed(inner.args)))
         return term.with_args(inner)
     flat: list[Expr] = []
     for element in elements:
-        is_word = isinstance(element, Term) and element.kind is Kind.ORDERED_PRODUCT and not element.head
-        flat += element.args if is_word and isinstance(element, Term) else [element]
+        flat += element.args if isinstance(element, Term) and _is_word(element) else [element]
     if len(flat) == 2 and isinstance(row := flat[0], Term) and row.kind is Kind.TRANSPOSE:
         vectors = (row.args[0], flat[1])
         if all(map(is_vector, vectors)):
@@ -320,8 +488,7 @@ def _with_standard_index(term: Term, normaliser: Normaliser) -> Term:
     standard = index_letter(_height(term.args[0]))
     if term.index == standard or not can_rename(term, standard):
         return term
-    changed = renamed(term, term.index, standard)
-    assert isinstance(changed, Term)
+    changed = with_index(term, standard)
     return replace(changed, args=(normaliser.normal(changed.args[0]), *changed.args[1:]))
 
 

@@ -222,7 +222,9 @@ class Outline:
         displays = []
         for display, offset, earlier in self._displays:
             after = offset + len(FORMULA)
-            later = range(*(bisect_left(self._offsets, at) for at in (after, self.prose.sentence_end(after))))
+            # Authors leave out the full stop of a display, so a capital letter shows a new sentence too.
+            end = after if self.prose.after(after)[:1].isupper() else self.prose.sentence_end(after)
+            later = range(bisect_left(self._offsets, after), bisect_left(self._offsets, end))
             displays.append(
                 replace(
                     display,

@@ -8,11 +8,13 @@ from symbound.formula.tex import vocabulary as known
 from symbound.formula.tex.atoms import Atom, Atoms, Gap, Shape, letters_in, spell, split, split_at
 from symbound.formula.tex.brackets import ends_operand
 from symbound.formula.tex.letters import is_prose
+from symbound.formula.tex.operators import TAKE_EVENTS
 from symbound.formula.tex.statements import without_punctuation
 
 _JOINS = ("+", "-", "\\cdot", "/", "*", "\\pm", "\\wedge", "\\vee")
 _IMPLICATIONS = ("\\implies", "\\iff")
 _LOGIC = re.compile(r"\b(or|otherwise|else|implies|iff|then|s\.t|subject|such)\b")
+_QUALIFIES = re.compile(r"\b(if|when|whenever|provided|unless|large|small|even|odd|some)\b")
 
 
 class Role(Enum):
@@ -34,7 +36,15 @@ class Chain:
 
     @property
     def is_complete(self) -> bool:
-        return self.has_relation and ends_operand(self.atoms[-1])
+        return self.has_relation and ends_operand(self._last_base)
+
+    @property
+    def awaits_an_event(self) -> bool:
+        return bool(self.atoms) and self._last_base.text in TAKE_EVENTS
+
+    @property
+    def _last_base(self) -> Atom:
+        return next((atom for atom in reversed(self.atoms) if atom.shape is not Shape.SCRIPT), self.atoms[0])
 
     def sides_and_signs(self) -> tuple[list[list[Atom]], list[Atom]]:
         sides, signs = split(self.atoms, lambda atom: atom.is_among(known.RELATIONS))
@@ -48,6 +58,8 @@ class Parts:
     quantified: frozenset[str] = frozenset()
     has_logic: bool = False
     """An implication, an alternative or an "exists": its relations are not asserted."""
+    is_qualified: bool = False
+    """It has a condition in words, such as "for large n"."""
 
 
 def split_display(atoms: Atoms) -> Parts:
@@ -70,6 +82,12 @@ def _is_remark(atom: Atom) -> bool:
         return False
     words = [part for part in atom.inside if part.shape is Shape.WORD]
     return any(is_prose(word.text) for word in words) or (atom.gap is Gap.WIDE and atom.inside[0] in words)
+
+
+def _may_be_a_factor(rest: Atoms) -> bool:
+    """What stands after a wide space and states nothing. A word or a bracket there is a remark."""
+    is_remark = rest[0].shape is Shape.WORD or rest[0].is_bracket("(", "[")
+    return not is_remark and not any(atom.is_among(known.RELATIONS) for atom in rest)
 
 
 def _is_range(chain: Chain) -> bool:
@@ -120,21 +138,27 @@ class _Splitter:
             self.main = None if any(atom.is_sign("\\dots") for atom in row) else self.main
             return
         chain = self.continued(row) or self.start()
+        first = next(atom for atom in row if not atom.is_sign("&"))
+        if chain.atoms and first.is_among(known.RELATIONS) and chain.atoms[-1].is_sign(first.text):
+            # The sign that ends a row may be repeated at the start of the next.
+            chain.atoms.pop()
         claims, fresh, columns, closed = [chain], True, 0, False
         for place, atom in enumerate(row):
             if atom.is_sign("&"):
                 columns += 1
                 continue
-            if _is_remark(atom) or atom.is_sign("\\forall", "\\exists", ":", *_IMPLICATIONS):
+            is_remark = _is_remark(atom) and not (atom.shape is Shape.BRACKET and chain.awaits_an_event)
+            if is_remark or atom.is_sign("\\forall", "\\exists", ":", *_IMPLICATIONS):
                 chain = self.after_connective(chain, atom, row[place + 1 :])
-            elif (atom.is_sign(",", ";") and atom.size != "braced") or self.is_full_stop(row, place):
+            elif self.is_comma(row, place) or self.is_full_stop(row, place):
                 closed = True
                 chain = self.after_comma(chain, atom, row[place + 1 :])
             else:
                 if not fresh and chain.atoms and self.is_break(chain, atom, columns):
-                    chain = self.start(
-                        Role.CLAIM if chain.role is Role.CLAIM or not chain.is_complete else chain.role
-                    )
+                    if not columns and _may_be_a_factor(row[place:]):
+                        chain.is_guessed = True
+                    else:
+                        chain = self.start(chain.role if chain.is_complete else Role.CLAIM)
                 chain.atoms.append(atom)
                 closed = closed and chain not in claims[:1]
             if columns and atom.is_among(known.RELATIONS) and chain.role is Role.CLAIM and columns == 1:
@@ -162,6 +186,17 @@ class _Splitter:
             if len(claims) == 1 and len(related) > 1:
                 self.main = None
         self.was_closed = closed
+
+    @staticmethod
+    def is_comma(row: list[Atom], place: int) -> bool:
+        """Not one between digits, as in 1,000 or 0,5 or i = 1, 2."""
+        if not row[place].is_sign(",", ";") or row[place].size == "braced":
+            return False
+        rest = row[place + 1 :]
+        if not (place and rest and row[place - 1].shape is rest[0].shape is Shape.DIGIT):
+            return True
+        is_spaced = bool(rest[0].gap) or rest[0].start > row[place].stop
+        return is_spaced and any(atom.is_among(known.RELATIONS) for atom in rest)
 
     @staticmethod
     def is_full_stop(row: list[Atom], place: int) -> bool:
@@ -195,6 +230,8 @@ class _Splitter:
         if atom.shape is Shape.SIGN:
             self.parts.has_logic |= atom.is_sign("\\exists", *_IMPLICATIONS)
             return self.start(Role.CONDITION if atom.is_sign("\\forall", "\\exists") else Role.CLAIM)
+        words_alone = " ".join(word.text for word in (atom.inside if atom.shape is Shape.BRACKET else [atom]))
+        self.parts.is_qualified |= bool(_QUALIFIES.search(words_alone.lower()))
         if atom.shape is Shape.BRACKET:
             runs, words = split(atom.inside, lambda part: part.shape is Shape.WORD)
             formulas = [*runs, *(formula for word in words for formula in word.parts)]

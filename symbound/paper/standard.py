@@ -3,19 +3,32 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from symbound.formula.nodes import ONE, ZERO, Apply, Expr, Number, Relation, call, number
+from symbound.formula.nodes import ONE, ZERO, Apply, Expr, Number, Relation, number
 from symbound.formula.tex.arrays import is_vector
-from symbound.formula.tex.terms import Kind, Term, outer_terms
-from symbound.paper.normal import EXTREMA, INNER, LINEAR, Normaliser, add, scaled
+from symbound.formula.tex.atoms import bare_letter, letters_in
+from symbound.formula.tex.terms import Kind, Term, can_rename, outer_terms
+from symbound.paper.normal import (
+    EXTREMA,
+    INNER,
+    LINEAR,
+    Normaliser,
+    add,
+    range_letters,
+    scaled,
+    spare_index,
+    with_index,
+)
 
 EUCLIDEAN = "the norm is the Euclidean one"
 _MOST_NORMS = 6
-_CONVEX, _CONCAVE = ("abs", "exp"), ("log", "sqrt")
+_INTEGRATORS = frozenset("BMNSWXYZfgh")
 
 
 def is_monotone(term: Term) -> bool:
-    """An integral whose limits may be in either order is not."""
+    """An integral is not if its limits may be in either order, or if it is against a process or a function."""
     if term.kind is Kind.INTEGRAL:
+        if bare_letter(term.head[term.head.index("\\,") + 1]) in _INTEGRATORS:
+            return False
         from_zero_to_one = term.head[1:9] == ("_", "{", "0", "}", "^", "{", "1", "}")
         to_infinity = any(term.head[at : at + 3] == ("^", "{", "\\infty") for at in range(len(term.head)))
         return "^" not in term.head or from_zero_to_one or to_infinity
@@ -39,15 +52,21 @@ def _is_nonnegative(expr: Expr) -> bool:
     return expr.op in ("abs", "exp", "sqrt", "cosh", "e", "pi")
 
 
+def _is_positive(expr: Expr) -> bool:
+    if isinstance(expr, Term):
+        return expr.kind is Kind.EXPECTATION and _is_positive(expr.args[0])
+    return isinstance(expr, Apply) and expr.op == "exp"
+
+
 def signs(term: Term) -> Iterator[Relation]:
     if _is_nonnegative(term):
-        yield term >= ZERO
+        yield term > ZERO if _is_positive(term) else term >= ZERO
     if term.kind in (Kind.PROBABILITY, Kind.INDICATOR):
         yield term <= ONE
 
 
-def standard_facts(goal: Relation, normaliser: Normaliser) -> Iterator[Relation]:
-    terms = outer_terms(goal)
+def standard_facts(terms: Sequence[Term], normaliser: Normaliser) -> Iterator[Relation]:
+    """Those that bring in no other opaque term, and the geometry of the norms."""
     for term in terms:
         for fact in _jensen(term):
             normal = fact.map(normaliser.outer)
@@ -58,25 +77,49 @@ def standard_facts(goal: Relation, normaliser: Normaliser) -> Iterator[Relation]
     yield from triangles
     products = [term for term in terms if term.kind is Kind.INNER_PRODUCT and term.head == INNER]
     if products or (len(norms) > 1 and not triangles):
-        yield from _euclidean(norms, products, normaliser)
+        yield from _euclidean(norms, products[:_MOST_NORMS], normaliser)
 
 
 def _jensen(term: Term) -> Iterator[Relation]:
-    if term.kind not in (Kind.EXPECTATION, Kind.SUM):
+    """A convex function, a norm or a supremum of a mean is at most the mean of it."""
+    operators: list[Term] = []
+    body: Expr = term
+    while isinstance(body, Term) and body.kind in LINEAR and is_monotone(body):
+        operators.append(body)
+        body = body.args[0]
+    if not (operators and isinstance(body, Apply | Term) and body.args):
         return
-    body, *limits = term.args
-    is_mean = term.kind is Kind.EXPECTATION
-    if isinstance(body, Apply) and body.args:
-        inside = term.with_args(body.args[0], *limits)
-        if body.op == "abs" or (is_mean and body.op in _CONVEX):
-            yield call(body.op, inside) <= term
-        elif is_mean and body.op in _CONCAVE:
-            yield call(body.op, inside) >= term
-        elif is_mean and body.op == "**" and body.args[1] == number(2):
-            yield inside**2 <= term
-    elif isinstance(body, Term) and body.kind is Kind.NORM and _is_a_true_norm(body):
-        if not term.binds & {*body.head}:
-            yield body.with_args(term.with_args(body.args[0], *limits)) <= term
+    if isinstance(body, Term) and body.index and can_rename(body, spare_index(term)):
+        body = with_index(body, spare_index(term))
+    inside = _under(operators, body.args[0])
+    if isinstance(body, Apply):
+        is_mean = all(operator.kind is Kind.EXPECTATION for operator in operators)
+        outside = Apply(body.op, (inside, *body.args[1:]))
+        if body.op == "abs" or (is_mean and (body.op == "exp" or _is_square(body))):
+            yield outside <= term
+        if is_mean and _is_square(body):
+            yield _under(operators, abs(body.args[0])) ** 2 <= term
+        elif is_mean and body.op in ("log", "sqrt"):
+            yield outside >= term
+        return
+    bound = frozenset().union(*(operator.binds for operator in operators))
+    mentioned = frozenset().union(*map(range_letters, operators))
+    if bound & letters_in(body.head) or body.binds & mentioned:
+        return
+    if body.kind is Kind.SUPREMUM or (body.kind is Kind.NORM and _is_a_true_norm(body)):
+        yield body.with_args(inside) <= term
+    elif body.kind is Kind.INFIMUM:
+        yield body.with_args(inside) >= term
+
+
+def _under(operators: Sequence[Term], body: Expr) -> Expr:
+    for operator in reversed(operators):
+        body = operator.with_args(body, *operator.args[1:])
+    return body
+
+
+def _is_square(expr: Apply) -> bool:
+    return expr.op == "**" and expr.args[1] == number(2)
 
 
 def _is_a_true_norm(term: Term) -> bool:
@@ -98,9 +141,9 @@ def _euclidean(norms: Sequence[Term], products: Sequence[Term], normaliser: Norm
 
     for norm in norms:
         is_plain = len(norm.head) == 1
-        if is_vector(norm.args[0]) and (norm.head[3:-1] == ("2",) or (is_plain and normaliser.liberal)):
-            if is_plain:
-                normaliser.conditions[EUCLIDEAN] = None
+        if is_vector(norm.args[0]) and (
+            norm.head[3:-1] == ("2",) or (is_plain and normaliser.assumes(EUCLIDEAN))
+        ):
             yield Relation(norm**2, "==", inner(norm.args[0], norm.args[0]))
     for product in products:
         first, second = product.args

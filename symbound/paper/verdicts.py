@@ -3,15 +3,16 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from symbound.formula.nodes import ONE, ZERO, Relation
+from symbound.formula.nodes import ONE, ZERO, Apply, Relation
+from symbound.formula.tex.arrays import factors
 from symbound.formula.tex.terms import Kind, Term, descend, free_letters, outer_terms
-from symbound.paper.argument import Arguer, Attempt
-from symbound.paper.facts import Fact, as_range, guesses
+from symbound.paper.argument import LIBERAL, STRICT, Arguer, Attempt, Leeway
+from symbound.paper.facts import Fact, as_range, guesses, is_parameter, is_range
 from symbound.paper.normal import as_formula
 from symbound.paper.step import Category, Origin, Premise, Status
 from symbound.prover.decide import Effort, Verdict
 
-_MOST_PREMISES = 12
+_MOST_PREMISES = 16
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,14 @@ def _comment(facts: Sequence[Fact]) -> str:
     return f"% symbound: assume {', '.join(dict.fromkeys(ranges))}" if ranges else ""
 
 
+def _weight(fact: Fact) -> int:
+    """The heaviest premises are dropped first. A range is light, and the author's own is lighter than a guess."""
+    origin = fact.premise.origin
+    if origin is Origin.DISPLAY or (origin is Origin.INLINE and not is_range(fact)):
+        return 3
+    return (Origin.SIDE_CONDITION, Origin.INLINE, Origin.GUESSED).index(origin)
+
+
 class Judge:
     """`picked` has the most recent fact first. `excuse` is why the step may not be flagged, if it may not."""
 
@@ -68,8 +77,12 @@ class Judge:
             *(outer_terms(f.relation) for f in near if terms.intersection(outer_terms(f.relation)))
         )
         useful = [fact for fact in near if self.may_help(fact, reach, near)]
-        self.picked = useful[:_MOST_PREMISES]
-        self.left_out = useful[_MOST_PREMISES:]
+        own = {*outer_terms(goal)}
+        closest = sorted(
+            useful, key=lambda fact: (not own & {*outer_terms(fact.relation)}, not is_range(fact))
+        )
+        self.picked = [fact for fact in useful if fact in closest[:_MOST_PREMISES]]
+        self.left_out = closest[_MOST_PREMISES:]
         together = _connected(goal, [*declared, *self.picked], len(declared) + 2)
         self.declared = [fact for fact in together if fact.premise.origin is Origin.DECLARED]
         bound = frozenset().union(*(term.binds for term in terms))
@@ -77,8 +90,14 @@ class Judge:
             t for t in descend(goal) if isinstance(t, Term) and t.is_variable and not free_letters(t) & bound
         ]
         scalars = [t for t in dict.fromkeys((*outer_terms(goal), *inner)) if not arguer.arrays.holds(t)]
+        divisors = {
+            factor
+            for node in descend(goal)
+            if isinstance(node, Apply) and node.op in ("/", "sqrt")
+            for factor in factors(node.args[-1])
+        }
         # Inside an opaque term a letter may be random, or not a number at all.
-        scalars = [t for t in scalars if t in outer_terms(goal) or _is_parameter(t)]
+        scalars = [t for t in scalars if t in outer_terms(goal) or is_parameter(t) or t in divisors]
         self.guessed = guesses(goal, arguer.ranged, scalars)
 
     def may_help(self, fact: Fact, reach: set[Term], others: Sequence[Fact]) -> bool:
@@ -90,22 +109,22 @@ class Judge:
 
     def finding(self) -> Finding:
         extra = [*self.picked, *self.guessed]
-        most = self.arguer.attempt(self.goal, [*self.declared, *extra], liberal=True)
+        most = self.arguer.attempt(self.goal, [*self.declared, *extra], LIBERAL)
         if most.decision.verdict is not Verdict.REFUTED:
-            least = self.arguer.attempt(self.goal, self.declared, liberal=False)
+            least = self.arguer.attempt(self.goal, self.declared, STRICT)
             if least.decision.verdict is Verdict.UNKNOWN and self.is_scalar() and not most.decision.proved:
-                least = self.arguer.attempt(self.goal, self.declared, liberal=False, effort=Effort.FULL)
+                least = self.arguer.attempt(self.goal, self.declared, STRICT, effort=Effort.FULL)
             if least.decision.proved:
                 return Finding(Status.PROVED)
             if least.decision.verdict is Verdict.VACUOUS:
                 return unchecked(Category.UNDECIDED, "The declared assumptions contradict each other.")
         if most.decision.verdict is Verdict.VACUOUS:
             extra = self.consistent(extra)
-            most = self.arguer.attempt(self.goal, [*self.declared, *extra], liberal=True)
+            most = self.arguer.attempt(self.goal, [*self.declared, *extra], LIBERAL)
         effort = Effort.ROUTINE
         if most.decision.verdict is Verdict.UNKNOWN and self.is_scalar():
             effort = Effort.FULL
-            most = self.arguer.attempt(self.goal, [*self.declared, *extra], liberal=True, effort=effort)
+            most = self.arguer.attempt(self.goal, [*self.declared, *extra], LIBERAL, effort=effort)
         if most.decision.proved:
             return self.conditional(extra, most, effort)
         return self.failure(most, extra)
@@ -118,7 +137,7 @@ class Judge:
         kept: list[Fact] = []
         for fact in facts:
             test = self.arguer.attempt(
-                ONE <= ZERO, [*self.declared, *kept, fact], liberal=True, effort=Effort.QUICK
+                ONE <= ZERO, [*self.declared, *kept, fact], LIBERAL, effort=Effort.QUICK
             )
             if test.decision.verdict is Verdict.REFUTED:
                 kept.append(fact)
@@ -128,20 +147,22 @@ class Judge:
         def drop(unwanted: Sequence[Fact]) -> bool:
             nonlocal extra, proof
             fewer = [fact for fact in extra if fact not in unwanted]
-            trial = self.arguer.attempt(self.goal, [*self.declared, *fewer], liberal=True, effort=effort)
+            trial = self.arguer.attempt(self.goal, [*self.declared, *fewer], LIBERAL, effort=effort)
             if trial.decision.proved:
                 extra, proof = fewer, trial
             return trial.decision.proved
 
-        # Earlier displays go first, as a range is the lighter premise; then guesses, as the author's word is better.
-        for origin in (Origin.DISPLAY, Origin.GUESSED, Origin.INLINE, Origin.SIDE_CONDITION):
-            group = [fact for fact in extra if fact.premise.origin is origin]
+        for weight in sorted({_weight(fact) for fact in extra}, reverse=True):
+            group = [fact for fact in extra if _weight(fact) == weight]
             if group and not drop(group) and len(group) > 1:
                 for fact in reversed(group):
                     drop([fact])
-        if proof.conditions:
-            strict = self.arguer.attempt(self.goal, [*self.declared, *extra], liberal=False, effort=effort)
-            proof = strict if strict.decision.proved else proof
+        refused: frozenset[str] = frozenset()
+        for condition in proof.conditions:
+            leeway = Leeway(is_liberal=True, refused=refused | {condition})
+            trial = self.arguer.attempt(self.goal, [*self.declared, *extra], leeway, effort=effort)
+            if trial.decision.proved:
+                refused, proof = leeway.refused, trial
         premises = [fact.premise for fact in extra]
         premises += [Premise(condition, Origin.GUESSED, prose=True) for condition in proof.conditions]
         if not premises:
@@ -150,7 +171,7 @@ class Judge:
 
     def failure(self, attempt: Attempt, extra: list[Fact]) -> Finding:
         decision, goal = attempt.decision, self.goal
-        normaliser = self.arguer.normaliser(goal, [], liberal=False)
+        normaliser = self.arguer.normaliser(goal, [], STRICT)
         remaining = outer_terms(as_formula(normaliser.expand(goal.left - goal.right)))
         opaque = [term for term in remaining if not term.is_variable or self.arguer.arrays.holds(term)]
         opaque += [term for term in remaining if self.stands_for_a_term(term)]
@@ -193,6 +214,12 @@ class Judge:
             for fact in (*self.declared, *self.picked)
         )
 
+    def may_hide_a_range(self, fact: Fact) -> bool:
+        """As t >= E[X^2] - E[X]^2 does: the witness gives such terms values that they may be unable to take."""
+        terms = outer_terms(fact.relation)
+        is_free = all(term.is_variable or term.kind in (Kind.CALL, Kind.NORM) for term in terms)
+        return not is_free and any(term.is_variable and term in outer_terms(self.goal) for term in terms)
+
     def flag(self, attempt: Attempt, extra: list[Fact]) -> Finding:
         decision = attempt.decision
         assert decision.witness is not None and decision.claim is not None
@@ -208,12 +235,8 @@ class Judge:
         )
         reason = f"It fails{f' at {point}' if point else ''}{sides if self.is_scalar() else ''}."
         finding = Finding(Status.REFUTED, None, reason, (), witness, mends)
-        if self.arguer.ranged.issuperset(symbols):
+        if self.arguer.ranged.issuperset(symbols) and not any(map(self.may_hide_a_range, self.declared)):
             return finding
         undeclared = [f for f in extra if f.premise.origin is Origin.GUESSED and f.relation.left in symbols]
         reason = f"{reason[:-1]}, unless a condition excludes it."
         return replace(finding, status=Status.SUSPECT, reason=reason, comment=_comment(undeclared))
-
-
-def _is_parameter(term: Term) -> bool:
-    return len(term.head) == 1 and term.head[0] in ("n", "m", "T", "N", "\\lambda", "\\eta", "\\delta")

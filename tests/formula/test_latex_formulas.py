@@ -54,7 +54,7 @@ def test_readings(latex, readings):
     ("latex", "message"),
     [
         (r"\frac{a}", "An argument is missing"),
-        (r"\frac{a}{b", "}|brace"),
+        (r"\frac{a}{b", "never closed"),
         (r"(a + b", r"This \( has no partner"),
         (r"a + \foo", r"The command \\foo has no known meaning"),
         (r"x^2^3", "A double"),

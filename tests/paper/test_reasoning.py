@@ -75,6 +75,44 @@ UNDER_OPERATORS = [
     (r"\sum_{i=1}^n \sum_{j=1}^m a_{ij} = \sum_{i=1}^m \sum_{j=1}^n a_{ij}", "", UNCHECKED),
     (r"f(x + y) = f(x) + f(y)", "", UNCHECKED),
     (r"f(2x) = f(x + x)", "function f", PROVED),
+    (r"\E^2[2X] = 2\E^2[X]", "", UNCHECKED),
+    (r"\E^2[2X] = 4\E^2[X]", "", PROVED),
+    (r"\E^p[4X] = 4\E^p[X]", "", UNCHECKED),
+    (r"\int_0^1 X_t^2\,dW_t \ge 0", "", UNCHECKED),
+    (r"\int f g\,dx = f \int g\,dx", "", UNCHECKED),
+    (r"\sup_{h \in H} |R - \hat R| = |R - \hat R|", "", UNCHECKED),
+    (r"\sum_{\unknown, j} a_{\unknown} b_j = a_{\unknown} \sum_{\unknown, j} b_j", "", UNCHECKED),
+    (r"\sum_{i=1}^n a_{\unknown} = n a_{\unknown}", "", UNCHECKED),
+    (r"\sum_{i<j<k} a_i a_j = a_i \sum_{i<j<k} a_j", "", UNCHECKED),
+    (r"\sum_{i=1}^{n-5} 1 = n - 5", "assume n \\ge 1", CONDITIONAL),
+    (r"\sum_{i=5}^{1} 1 = -3", "", UNCHECKED),
+    (r"\sum_{t=1}^T (a_{t+1} - a_t) = a_{T+1} - a_1", "", PROVED),
+    (r"\sum_{t=1}^T (a_{t+1} - a_t) = a_T - a_1", "", UNCHECKED),
+    (r"\sum_{t=1}^T (a_{2t+1} - a_{2t}) = a_{2T+1} - a_2", "", UNCHECKED),
+    (r"\sum_{t=1}^T a_t = \sum_{t=1}^{T-1} a_t + a_T", "assume T \\ge 1", PROVED),
+    (r"\sum_{t=3}^T a_t = \sum_{t=3}^{T-1} a_t + a_T", "assume T \\ge 1", UNCHECKED),
+    (r"\sum_{t=0}^{T-1} a_{t+1} = \sum_{t=1}^{T} a_t", "", PROVED),
+    (r"\prod_{i=1}^n e^{s x_i} = \exp(s\sum_{i=1}^n x_i)", "", PROVED),
+    (r"\prod_{i=1}^n a_i \le \prod_{i=1}^n (a_i + 1)", "", UNCHECKED),
+    (r"\prod_{i=1}^n a_i^2 \le \prod_{i=1}^n (a_i^2 + 1)", "", PROVED),
+    (r"\E[\frac1n\sum_{i=1}^n X_i] = \frac1n \sum_{i=1}^n \E[X_i]", "", CONDITIONAL),
+    (r"\E[\lambda X] = \lambda\E[X]", "", UNCHECKED),
+    (r"\E_{h \sim Q} f(h) = \E_{h' \sim Q} f(h')", "", PROVED),
+    (r"\E_{h \sim Q} f(h, h) = \E_{h' \sim Q} f(h', h)", "", UNCHECKED),
+    (r"\E_{h \sim Q}\E_{S \sim D} f(h, S) = \E_{S \sim D}\E_{h \sim Q} f(h, S)", "", CONDITIONAL),
+    (r"\E_{h \sim Q_S}\E_{S \sim D} f(h, S) = \E_{S \sim D}\E_{h \sim Q_S} f(h, S)", "", UNCHECKED),
+    (r"\E[(X - \E[X])^2] = \E[X^2] - \E[X]^2", "", CONDITIONAL),
+    (r"\E[|Z|] \le \E[Z^2]^{1/2}", "", PROVED),
+    (r"\sup_f \sum_{i=1}^n f(x_i) \le \sum_{i=1}^n \sup_f f(x_i)", "", PROVED),
+    (r"\E_x \sup_f f(x) \le \sup_f \E_x f(x)", "", UNCHECKED),
+    (r"\Pr[X > t] = 1 - \Pr[X \le t]", "", PROVED),
+    (r"\Pr[X \ge t] = 1 - \Pr[X \le t]", "", UNCHECKED),
+    (r"\Pr[\forall i: X_i > t] = 1 - \Pr[\forall i: X_i \le t]", "", UNCHECKED),
+    (r"\Pr[\forall i: X_i \le t] \le \Pr[\forall i: X_i \le t + 1]", "", PROVED),
+    (r"\Pr[\neg X \le t] \le \Pr[\neg X \le t + 1]", "", UNCHECKED),
+    (r"\Pr[\text{not } X \le t] \le \Pr[\text{not } X \le t + 1]", "", UNCHECKED),
+    (r"\Pr[X > t, Y \in A] \le \Pr[X > t]", "", PROVED),
+    (r"\Pr[X > t \mid Y > 0] \le \Pr[X > t]", "", UNCHECKED),
 ]
 ARRAYS = [
     (r"\|x - z\| \le \|x - y\| + \|y - z\|", "", PROVED),
@@ -91,6 +129,12 @@ ARRAYS = [
     (r"x^\top A^2 x \ge 0", "", UNCHECKED),
     (r"w^\top (x + y) = w^\top x + w^\top y", "", PROVED),
     (r"\langle w, x - y \rangle = \langle w, x \rangle - \langle w, y \rangle", "", PROVED),
+    (r"\sum_{t=1}^T \langle p, \ell_t\rangle = \langle p, \sum_{t=1}^T \ell_t \rangle", "", PROVED),
+    (r"\sum_{t=1}^T \langle p_t, \ell_t\rangle = \langle p_t, \sum_{t=1}^T \ell_t \rangle", "", UNCHECKED),
+    (r"(\mathbf{a}\cdot\mathbf{b})\mathbf{c} = \mathbf{a}(\mathbf{b}\cdot\mathbf{c})", "", UNCHECKED),
+    (r"\|\eta x\|_2 = \eta\|x\|_2", "assume \\eta > 0", PROVED),
+    (r"\|\eta x\|_2 = \eta\|x\|_2", "assume \\eta < 0", UNCHECKED),
+    (r"\operatorname{tr}(ABC) = \operatorname{tr}(CAB)", "", PROVED),
 ]
 FLAGS = [
     (r"2n \le n", "assume n \\ge 1", REFUTED),
@@ -113,6 +157,13 @@ FLAGS = [
     (r"1 + \dots + n \le 1 + n", "assume n \\ge 1", UNCHECKED),
     (r"\frac{x}{x} \le 1", "", CONDITIONAL),
     (r"2n \le n", "assume n \\ge 1, n \\le 0", UNCHECKED),
+    (r"2 \ge 1,000", "", UNCHECKED),
+    (r"1 \le 2 \quad x", "assume x > 0", UNCHECKED),
+    (r"\pi \ge 3", "assume 0 < \\pi < 1", UNCHECKED),
+    (r"\pi^2 \le \pi", "assume 0 < \\pi < 1", PROVED),
+    (r"\log n \ge 1", "assume n \\ge e", PROVED),
+    (r"2t \ge t", "assume t \\ge \\E[X^2] - \\E[X]^2", SUSPECT),
+    (r"4n \le n^2 \text{ for large } n", "assume n \\ge 1", UNCHECKED),
 ]
 
 
@@ -130,11 +181,58 @@ def test_one_step(checked, formula, declare, status):
         (r"x + y \\ &= y + x && \text{(by $a \le b$)} \\ &= x + y. \tag{1}", [PROVED, PROVED]),
         (r"x &\overset{(a)}{\le} x + 1 \\ -y &\le 1 - y", [PROVED, PROVED]),
         (r"x^2 \le x \implies x \le 1", [UNCHECKED, UNCHECKED]),
+        (r"x + y &= \\ &= y + x", [PROVED]),
         (r"\Pr[2n \le n]", []),
     ],
 )
 def test_splitting(checked, formula, statuses):
     assert [step.status for step in checked(display(formula)).steps] == statuses
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "status"),
+    [
+        ("Then", "", REFUTED),
+        ("It fails for small $n$.", "Now let $n \\ge 4$.", REFUTED),
+        ("Suppose that", "", UNCHECKED),
+        ("Choose $n$ so that", "", UNCHECKED),
+        ("For sufficiently large $n$,", "", UNCHECKED),
+        ("Then", "for $n$ large enough.", UNCHECKED),
+        ("The bound", "holds when the sample is big.", UNCHECKED),
+        ("Hence", "which is a contradiction.", UNCHECKED),
+        ("Unless $n < 4$,", "", UNCHECKED),
+        ("Let $n \\in \\{4, 8\\}$. Then", "", UNCHECKED),
+        ("If $2n - 8 \\ge 0$, then", "", CONDITIONAL),
+    ],
+)
+def test_the_words_around_a_display(checked, before, after, status):
+    (step,) = checked(f"% symbound: assume n \\ge 1\n{before} \\[ 4n \\le n^2 \\] {after}").steps
+    assert step.status == status
+
+
+@pytest.mark.parametrize(("words", "status"), [("Suppose that", CONDITIONAL), ("We have", REFUTED)])
+def test_only_the_hypotheses_of_a_theorem_reach_its_proof(tmp_path, words, status):
+    paper = tmp_path / "paper.tex"
+    paper.write_text(
+        "% symbound: assume n \\ge 1\n"
+        f"\\begin{{lemma}}{words} \\[ n \\ge 4 \\]\\end{{lemma}}\\begin{{proof}}\\[ 4n \\le n^2 \\]\\end{{proof}}"
+    )
+    assert check_steps(read_document(paper)).steps[1].status == status
+
+
+def test_a_goal_is_no_premise(checked):
+    steps = checked("We will show that" + display("f(a) \\le b") + "Thus" + display("f(a) \\le b")).steps
+    assert [step.status for step in steps] == [UNCHECKED, UNCHECKED]
+
+
+def test_an_event_is_compared_with_that_of_an_earlier_display(checked):
+    steps = checked(display(r"\Pr[X > t] \le \delta") + display(r"\Pr[X > t + 1] \le \delta")).steps
+    assert [premise.text for premise in steps[1].premises] == [r"\Pr[X>t] \le \delta"]
+
+
+def test_the_superscript_of_an_iterate_is_no_power(checked):
+    steps = checked(display("w^{t+1} = w^t - g") + display(r"w^{t+1} \le w \cdot w^t")).steps
+    assert steps[1].status == UNCHECKED
 
 
 def test_only_needed_premises_are_listed(checked):

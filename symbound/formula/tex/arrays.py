@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from symbound.formula.nodes import ONE, Apply, Expr, Number, number
 from symbound.formula.tex import vocabulary as known
@@ -11,7 +12,7 @@ from symbound.formula.tex.terms import Kind, Term, descend, outer_terms, symbol
 Family = tuple[str, bool]
 """A letter, and whether it has a subscript or an argument: x may be a vector while x_i is a number."""
 
-_USUALLY_SCALAR = frozenset("cknmtNT") | known.commands("eta lambda gamma sigma tau rho kappa")
+_USUALLY_SCALAR = frozenset("cknmtNT") | known.commands("eta lambda gamma sigma tau kappa")
 _OF_A_MATRIX = frozenset(
     {"\\det", *(f"\\mathrm{{{name}}}" for name in ("tr", "Tr", "trace", "rank", "diag"))}
 )
@@ -43,15 +44,15 @@ def _operands(expr: Expr) -> Iterator[Term]:
         yield from _operands(expr.args[0])
 
 
-def _factors(expr: Expr) -> Iterator[Expr]:
+def factors(expr: Expr) -> Iterator[Expr]:
     if isinstance(expr, Apply) and expr.op == "*":
         for arg in expr.args:
-            yield from _factors(arg)
+            yield from factors(arg)
     elif isinstance(expr, Apply) and expr.op == "neg":
         yield number(-1)
-        yield from _factors(expr.args[0])
+        yield from factors(expr.args[0])
     elif isinstance(expr, Apply) and expr.op == "/":
-        yield from _factors(expr.args[0])
+        yield from factors(expr.args[0])
         yield ONE / expr.args[1]
     else:
         yield expr
@@ -84,9 +85,9 @@ class Arrays:
         found = {family(region) for region in regions if isinstance(region, Term) and _is_named(region)}
         for node in nodes:
             if isinstance(node, Apply) and node.op == "*":
-                factors = list(_factors(node))
-                first = next((at for at, factor in enumerate(factors) if self._is_transposed(factor)), None)
-                regions += [] if first is None else factors[first:]
+                word = list(factors(node))
+                first = next((at for at, factor in enumerate(word) if self._is_transposed(factor)), None)
+                regions += [] if first is None else word[first:]
         suspects = [term for region in regions for term in _operands(region)]
         if has_matrices:
             suspects += [t for t in nodes if isinstance(t, Term) and _is_named(t) and _is_capital(t)]
@@ -94,6 +95,8 @@ class Arrays:
         return Arrays(self.families | found, self.scalars, self.wary)
 
     def _is_scalar(self, term: Term) -> bool:
+        if any(isinstance(arg, Term) and arg.head == ("\\cdot",) for arg in term.args):
+            return False
         return term.head[0] in _USUALLY_SCALAR or family(term) in self.scalars
 
     def _is_transposed(self, expr: Expr) -> bool:
@@ -120,11 +123,11 @@ class Arrays:
         if term.kind in _PASSES_ON:
             return self.holds(term.args[0])
         if term.kind is Kind.ORDERED_PRODUCT:
-            return not _is_quadratic_form(term.args)
+            return not is_quadratic_form(term.args)
         if term.kind is Kind.VERBATIM:
             return "\\dots" not in term.head or term.head[0] in ("(", "[")
         if _is_named(term):
-            bold = any(font in term.head[0] for font in known.BOLD_FONTS)
+            bold = any(font in term.head[0] for font in (*known.BOLD_FONTS, "\\vec"))
             return bold or family(term) in self.families or term.head[0] in _GIVES_AN_ARRAY
         return term.kind is Kind.TRANSPOSE
 
@@ -147,20 +150,23 @@ class Arrays:
         return Term(Kind.ORDERED_PRODUCT, (expr.op,), args)
 
     def _product(self, expr: Apply) -> Expr:
-        factors = [self.protect(factor) for factor in _factors(expr)]
-        ordered = [factor for factor in factors if self.holds(factor)]
+        protected = [self.protect(factor) for factor in factors(expr)]
+        ordered = [factor for factor in protected if self.holds(factor)]
         if len(ordered) < 2:
             return Apply("*", tuple(map(self.protect, expr.args)))
+        if len(ordered) > 2 and any(is_vector(a) and is_vector(b) for a, b in pairwise(ordered)):
+            # A dot product is not associative.
+            return Term(Kind.ORDERED_PRODUCT, ("*",), tuple(map(self.protect, expr.args)))
         product: Expr = Term(Kind.ORDERED_PRODUCT, (), tuple(ordered))
-        for factor in factors:
+        for factor in protected:
             product = product if self.holds(factor) else factor * product
         return product
 
 
-def _is_quadratic_form(factors: tuple[Expr, ...]) -> bool:
+def is_quadratic_form(word: tuple[Expr, ...]) -> bool:
     """Whether it starts with a row and ends with a column, and so is a number."""
-    first, last = factors[0], factors[-1]
-    if len(factors) < 2 or not (isinstance(first, Term) and first.kind is Kind.TRANSPOSE):
+    first, last = word[0], word[-1]
+    if len(word) < 2 or not (isinstance(first, Term) and first.kind is Kind.TRANSPOSE):
         return False
     return is_vector(first.args[0]) and is_vector(last)
 

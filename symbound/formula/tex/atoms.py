@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import Enum, IntEnum, auto
 
 from symbound.formula.errors import FormulaError
-from symbound.formula.tex.vocabulary import LETTERS
+from symbound.formula.tex.vocabulary import COMMANDS, LETTERS
 
 
 class Shape(Enum):
@@ -132,6 +132,11 @@ def letters_in(spelling: Iterable[str]) -> frozenset[str]:
         for piece in spelling
         if (letter := bare_letter(piece) or (piece if piece.startswith("\\mathrm{") else None))
     )
+
+
+def has_unknown_command(spelling: Iterable[str]) -> bool:
+    """A macro that was not expanded may stand for any letter."""
+    return any(_CONTROL_WORD.fullmatch(piece) and piece not in COMMANDS for piece in spelling)
 
 
 def as_latex(spelling: Spelling) -> str:

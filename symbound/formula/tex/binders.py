@@ -5,7 +5,17 @@ from dataclasses import dataclass
 from symbound.formula.nodes import ONE, Expr
 from symbound.formula.tex import opaque
 from symbound.formula.tex import vocabulary as known
-from symbound.formula.tex.atoms import Atoms, Shape, Spelling, bare_letter, letters_in, spell, split, split_at
+from symbound.formula.tex.atoms import (
+    Atoms,
+    Shape,
+    Spelling,
+    bare_letter,
+    has_unknown_command,
+    letters_in,
+    spell,
+    split,
+    split_at,
+)
 from symbound.formula.tex.cursor import Cursor
 from symbound.formula.tex.terms import Kind
 
@@ -28,7 +38,7 @@ def binder_of(cursor: Cursor, scripts: Atoms, kind: Kind) -> Binder:
     if kind in (Kind.SUM, Kind.PRODUCT) and (ranged := _whole_range(cursor, below, above)):
         return ranged
     clauses = split_at(below, ",", ";")
-    binds = frozenset().union(*map(_bound_in, clauses))
+    binds = frozenset().union(*(letters_in(spell(_subject(clause))) for clause in clauses))
     first = below[0].text if below and below[0].shape is Shape.LETTER else ""
     introduced = len(below) == 1 or (
         len(below) > 1 and below[1].is_sign(*_INTRODUCES, "<", ">", "\\le", "\\ge")
@@ -38,16 +48,18 @@ def binder_of(cursor: Cursor, scripts: Atoms, kind: Kind) -> Binder:
     names_a_set = not opaque.has_relation(below) and not all(
         letter.lstrip("\\").islower() for letter in binds
     )
-    return Binder(spell(scripts), binds, index, is_vague=not binds or names_a_set)
+    hides_a_letter = any(has_unknown_command(spell(_subject(clause))) for clause in clauses)
+    return Binder(spell(scripts), binds, index, is_vague=not binds or names_a_set or hides_a_letter)
 
 
-def _bound_in(clause: Atoms) -> frozenset[str]:
+def _subject(clause: Atoms) -> Atoms:
+    """The part of a condition that holds the letters which it may bind."""
     sides, signs = split(clause, lambda atom: atom.is_among(known.RELATIONS) or atom.is_sign(":"))
     if signs and signs[0].is_sign(*_INTRODUCES):
-        return letters_in(spell(sides[0]))
-    if len(sides) == 3:
-        return letters_in(spell(sides[1]))
-    return letters_in(spell(clause))
+        return sides[0]
+    if len(sides) == 2 and sides[0] and sides[0][0].is_bracket("\\|") and len(sides[1]) == 1:
+        return sides[0]
+    return sides[1] if len(sides) == 3 and not letters_in(spell(sides[0])) else clause
 
 
 def _whole_range(cursor: Cursor, below: Atoms, above: Atoms) -> Binder | None:

@@ -17,6 +17,10 @@ class Notation:
     """Seen as an operand of arithmetic."""
     called: frozenset[str] = frozenset()
     """Letters seen applied to an argument beyond doubt, as in f(x)."""
+    variables: frozenset[str] = frozenset()
+    """Those of e and π that are not the constants."""
+    iterated: frozenset[str] = frozenset()
+    """Letters whose superscript counts the rounds of an algorithm."""
 
 
 @dataclass

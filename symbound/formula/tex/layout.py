@@ -18,7 +18,7 @@ _INFIX = {"\\over": "\\frac", "\\choose": "\\binom"}
 _ALIGNMENTS = frozenset({"split", "aligned", "gathered", "alignedat", "multlined", "lgathered", "subarray"})
 _WITH_COLUMNS = frozenset({"array", "subarray", "alignedat", "tabular"})
 _DIMENSION = re.compile(r"[-+ ]*[\d.]+ ?(?:pt|em|ex|mm|cm|in|mu)")
-_DEFINING = re.compile(r"def|\\triangle|\\Delta|\\vartriangle")
+_DEFINING = re.compile(r"def|\\triangle|\\Delta|\\vartriangle|^\{?\.\}?$")
 _SIDED_BARS = {"\\lvert": ("|", "left"), "\\rvert": ("|", "right")} | {
     "\\lVert": ("\\|", "left"),
     "\\rVert": ("\\|", "right"),
@@ -228,7 +228,14 @@ class _Layout:
             side = {"l": "left", "r": "right", "m": "middle"}.get(command[-1], size)
             atoms[0].size = atoms[0].size or side
             atoms[0].text = {"<": "\\langle", ">": "\\rangle"}.get(atoms[0].text, atoms[0].text)
+        if size == "left" and len(atoms) == 1 and atoms[0].is_sign("\\{") and self.opens_cases():
+            return []
         return atoms
+
+    def opens_cases(self) -> bool:
+        """Whether an array comes next, and then the invisible partner of a brace."""
+        rest = "".join(self.texts[self.index :]).replace(" ", "")
+        return rest.startswith("\\begin{array}") and "\\end{array}\\right." in rest
 
     def stacked(self, command: str, start: int) -> list[Atom]:
         note_start = self.index

@@ -13,6 +13,7 @@ CONSTANTS = {"e": E, "\\pi": PI}
 _MARKS = ("'", "*", "\\star", "\\dagger", "\\ddagger", "\\circ", "\\perp", "\\sharp", "\\#", "\\bullet")
 _TRANSPOSES = frozenset({"\\top", "\\mathsf{T}", "\\mathrm{T}", "\\mathtt{T}", "\\mathbf{T}"})
 _ITERATE = re.compile(r"\((?:[A-Za-z0-9]|\\[a-z]+)+\)|\((?:[ijklmrst]|\\ell|\\tau)[-+]\d\)")
+_ROUND = re.compile(r"(?:[iknst]|\\tau)(?:[-+]\d)?")
 _ASYMPTOTIC = frozenset({"O", "o", "\\Omega", "\\Theta"})
 _FACTOR_LETTERS = frozenset("abcdijklmnrstxyzBCDKMNT") | known.commands(
     "alpha beta gamma delta epsilon varepsilon eta lambda kappa tau"
@@ -36,8 +37,14 @@ def is_label(script: Atoms) -> bool:
     return script[0].is_sign("\\otimes", "\\setminus", "\\backslash") or spell(script) == ("o", "p", "t")
 
 
+def counts_rounds(script: Atoms) -> bool:
+    return _ROUND.fullmatch("".join(spell(script))) is not None
+
+
 def _names_an_iterate(cursor: Cursor, letter: Atom, script: Atom) -> bool:
     inside = script.inside
+    if letter.text in cursor.reading.notation.iterated and counts_rounds(inside):
+        return True
     if len(inside) != 1:
         return False
     if inside[0].text in ("\\pi", "0") or _ITERATE.fullmatch("".join(spell(inside))):
@@ -55,15 +62,11 @@ def _name_and_powers(cursor: Cursor, letter: Atom) -> tuple[Spelling, list[tuple
         marks = next((place for place, atom in enumerate(inside) if not atom.is_sign(*_MARKS)), len(inside))
         following = cursor.peek()
         if script.text == "_":
-            if (
-                following
-                and following.shape is Shape.DIGIT
-                and following.start == script.stop == script.start + 2
-            ):
-                if inside[0].shape is Shape.DIGIT:
-                    raise TexError("A subscript without braces takes only one digit.", script)
+            is_bare = script.stop == script.start + 2 and inside and inside[0].shape is Shape.DIGIT
+            if is_bare and following and following.shape is Shape.DIGIT and following.start == script.stop:
+                raise TexError("A subscript without braces takes only one digit.", script)
             head += spell([script]) if inside else ()
-        elif marks:
+        elif marks and not any(atom.is_sign(",") for atom in inside):
             for mark in inside[:marks]:
                 head += ["^", "{", mark.text, "}"]
             powers += [(script, inside[marks:])] if inside[marks:] else []
@@ -85,9 +88,8 @@ def named(cursor: Cursor, letter: Atom) -> Expr:
     start = cursor.place - 1
     head, powers = _name_and_powers(cursor, letter)
     bracket = cursor.bracket("(", "[", "\\{")
-    constant = (
-        CONSTANTS.get(letter.text) if len(head) == 1 and head[0] not in cursor.reading.shadowed else None
-    )
+    is_variable = letter.text in cursor.reading.shadowed | cursor.reading.notation.variables
+    constant = CONSTANTS.get(letter.text) if len(head) == 1 and not is_variable else None
     if bracket and not (constant and (powers or not is_lone(bracket.inside))):
         if _is_call(cursor, letter, head, bracket, powered=bool(powers)):
             return _call(cursor, letter, head, powers, start)

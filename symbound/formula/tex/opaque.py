@@ -12,9 +12,11 @@ from symbound.formula.tex.atoms import (
     Spelling,
     TexError,
     as_latex,
+    letters_in,
     spell,
     split,
     split_at,
+    without_breaks,
 )
 from symbound.formula.tex.cursor import Cursor
 from symbound.formula.tex.terms import Kind, Term, verbatim
@@ -22,6 +24,7 @@ from symbound.formula.tex.terms import Kind, Term, verbatim
 GIVEN = ("|", "\\mid")
 _SEPARATORS = (",", ";", "\\|", *GIVEN)
 _QUANTIFIERS = (":", "\\forall", "\\exists")
+_CONNECTIVES = ("\\neg", "\\wedge", "\\vee", "\\cup", "\\cap")
 DIFFERENTIALS = ("d", "\\mathrm{d}")
 
 
@@ -41,6 +44,8 @@ def inner(cursor: Cursor, atoms: Atoms) -> Expr:
     """The inside of an opaque term. What is not arithmetic is kept by its spelling."""
     alone = set(cursor.reading.alone)
     sides, signs = split(atoms, lambda atom: atom.is_sign(*known.COMPARISONS))
+    if signs and any(atom.is_sign(*_CONNECTIVES) for atom in atoms):
+        return verbatim(atoms)
     try:
         values = tuple(parser.expression(cursor, side) for side in sides)
     except TexError:
@@ -53,10 +58,30 @@ def inner(cursor: Cursor, atoms: Atoms) -> Expr:
     return values[0]
 
 
-def applied_to(cursor: Cursor, kind: Kind, head: Spelling, bracket: Atom) -> Term:
+def _quantified(cursor: Cursor, kind: Kind, head: Spelling, atoms: Atoms) -> Term | None:
+    """An event such as "for all h in H, A ≤ B". Its quantifiers join the head."""
+    runs, _ = split(without_breaks(atoms), lambda atom: atom.is_sign(",", ":"))
+    prefix = without_breaks(atoms)[: -len(runs[-1]) - 1]
+    if kind is Kind.CALL or not prefix or not prefix[0].is_sign("\\forall", "\\exists"):
+        return None
     if any(
-        atom.is_sign(*_QUANTIFIERS) or atom.shape is Shape.WORD for atom in bracket.inside
-    ) and has_relation(bracket.inside):
+        atom.shape is Shape.WORD or atom.is_sign("!", "\\not", "\\neg", "\\iff", *GIVEN) for atom in prefix
+    ):
+        return None
+    event = inner(cursor, runs[-1])
+    if not (isinstance(event, Term) and event.kind is Kind.EVENT):
+        return None
+    return Term(kind, (*head, *spell(prefix), "(", ")"), (event,), letters_in(spell(prefix)))
+
+
+def applied_to(cursor: Cursor, kind: Kind, head: Spelling, bracket: Atom) -> Term:
+    if quantified := _quantified(cursor, kind, head, bracket.inside):
+        return quantified
+    is_worded = any(
+        atom.is_sign(*_QUANTIFIERS) or (atom.shape is Shape.WORD and letters.is_prose(atom.text))
+        for atom in bracket.inside
+    )
+    if is_worded and has_relation(bracket.inside):
         return Term(kind, head, (verbatim(bracket.inside),))
     runs, separators = split(bracket.inside, lambda atom: atom.is_sign(*_SEPARATORS))
     marks = tuple("|" if mark.text in GIVEN else mark.text for mark in separators)

@@ -27,6 +27,8 @@ _INDICATORS = (
     "I",
     "\\mathrm{I}",
 )
+TAKE_EVENTS = frozenset({"\\Pr", *_EXPECTATIONS, *_PROBABILITIES, *_INDICATORS})
+_EXPONENTS = frozenset("kmnpqr")
 _ANY_BRACKET = ("(", "[", "\\{")
 
 
@@ -217,7 +219,7 @@ def _probability(cursor: Cursor, start: int) -> Term:
     if not cursor.bracket(*_ANY_BRACKET):
         raise TexError("The event of a probability needs brackets.", cursor.atoms[start])
     term = opaque.applied_to(cursor, Kind.PROBABILITY, head, cursor.take())
-    binds = binder_of(cursor, scripts, Kind.PROBABILITY).binds
+    binds = term.binds | binder_of(cursor, scripts, Kind.PROBABILITY).binds
     return opaque.as_written(replace(term, binds=binds), cursor.since(start))
 
 
@@ -231,8 +233,20 @@ def _binding(cursor: Cursor, binds: frozenset[str]) -> Iterator[None]:
         cursor.reading.shadowed = before
 
 
-def _expectation(cursor: Cursor, start: int) -> Term:
+def _is_power_of_a_mean(cursor: Cursor, script: Atom) -> bool:
+    """A superscript may also name a measure, a policy or a starting point."""
+    if script.text != "^" or not script.inside:
+        return False
+    first = script.inside[0]
+    if first.shape is Shape.DIGIT or first.is_sign("-") or first.text == "\\frac":
+        return True
+    doubt = "The superscript of an expectation may be a label or a power."
+    return first.text in _EXPONENTS and cursor.reading.choose(script, doubt)
+
+
+def _expectation(cursor: Cursor, start: int) -> Expr:
     operator, scripts = cursor.atoms[start], cursor.scripts()
+    power = scripts.pop() if scripts and _is_power_of_a_mean(cursor, scripts[-1]) else None
     binds = binder_of(cursor, scripts, Kind.EXPECTATION).binds
     head = ("\\mathbb{E}", *spell(scripts))
     doubt = "It is not clear how far an expectation reaches."
@@ -253,7 +267,10 @@ def _expectation(cursor: Cursor, start: int) -> Term:
         else:
             value = _until_next_expectation(cursor)
             value = _with_summands(cursor, value, Binder((), binds), operator)
-    return opaque.as_written(Term(Kind.EXPECTATION, head, (value,), binds), cursor.since(start))
+    mean = Term(Kind.EXPECTATION, head, (value,), binds)
+    if power:
+        return mean ** parser.expression(cursor, power.inside, power)
+    return opaque.as_written(mean, cursor.since(start))
 
 
 def _until_next_expectation(cursor: Cursor) -> Expr:
@@ -271,7 +288,9 @@ def _big_operator(cursor: Cursor, kind: Kind, start: int) -> Term:
     binder = binder_of(cursor, cursor.scripts(), kind)
     with _binding(cursor, binder.binds):
         body = _with_summands(cursor, _factors_in_reach(cursor, kind, binder, operator), binder, operator)
-    binds = binder.binds | (free_letters(body) if binder.is_vague else frozenset())
+    # No one takes the supremum of a constant: its letters depend on the index without saying so.
+    is_implicit = kind not in (Kind.SUM, Kind.PRODUCT) and not binder.binds & free_letters(body)
+    binds = binder.binds | (free_letters(body) if binder.is_vague or is_implicit else frozenset())
     term = Term(kind, name + binder.head, (body, *binder.limits), binds, binder.index)
     return opaque.as_written(term, cursor.since(start))
 
@@ -355,8 +374,8 @@ def _integral(cursor: Cursor, start: int) -> Term:
         cursor.take()
     measure = spell(cursor.atoms[last + 1 : cursor.place])
     body = opaque.inner(cursor, cursor.atoms[first:last])
-    names_a_measure = len(measure) == 1 and not (measure[0] in free_letters(body) or measure[0] in "stuxyz")
-    binds = letters_in(measure) | (free_letters(body) if names_a_measure else frozenset())
+    is_implicit = not letters_in(measure) & free_letters(body)
+    binds = letters_in(measure) | (free_letters(body) if is_implicit else frozenset())
     return opaque.as_written(
         Term(Kind.INTEGRAL, (*head, "\\,", *measure), (body,), binds), cursor.since(start)
     )

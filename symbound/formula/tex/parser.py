@@ -211,6 +211,11 @@ def _primary(cursor: Cursor) -> Expr:
             return _command(cursor, atom)
         case Shape.BRACKET if letters.is_applied_bracket(cursor, atom):
             return verbatim([atom, *opaque.take_arguments(cursor)])
+        case Shape.BRACKET if (
+            atom.text in ("[", "\\{") and _is_one_letter(atom.inside) and not _is_cut(cursor)
+        ):
+            # A set, an integer part or a fractional part.
+            return verbatim([atom])
         case Shape.BRACKET:
             return bracketed(cursor, atom)
         case Shape.GROUP:
@@ -228,6 +233,15 @@ def _primary(cursor: Cursor) -> Expr:
     if atom.is_among(_PREFIXES):
         return operators.applied(cursor, atom)
     raise unexpected(atom)
+
+
+def _is_one_letter(atoms: Atoms) -> bool:
+    return len(atoms) == 1 and atoms[0].shape is Shape.LETTER
+
+
+def _is_cut(cursor: Cursor) -> bool:
+    """Whether the + of a positive part comes next."""
+    return (script := cursor.peek()) is not None and spell([script])[1:] == ("{", "+", "}")
 
 
 def _digits(cursor: Cursor) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from symbound.formula.nodes import Expr
 from symbound.formula.tex import parser
@@ -27,11 +27,11 @@ class Readings:
 
 def observe(formulas: Iterable[Atoms], notation: Notation) -> Notation:
     """The notation, with what these formulas show about their letters."""
-    first = Pass(Notation(notation.functions))
+    first = Pass(replace(notation, alone=frozenset(), called=frozenset()))
     for atoms in formulas:
         with suppress(TexError):
             parser.expression(Cursor((), first), atoms)
-    return Notation(notation.functions, notation.alone | first.alone, notation.called | first.called)
+    return replace(notation, alone=notation.alone | first.alone, called=notation.called | first.called)
 
 
 def read_together(formulas: Sequence[Atoms], notation: Notation) -> Readings:

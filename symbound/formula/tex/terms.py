@@ -6,7 +6,15 @@ from enum import Enum, auto
 from functools import lru_cache
 
 from symbound.formula.nodes import Apply, Expr, Relation
-from symbound.formula.tex.atoms import Atoms, Spelling, as_latex, bare_letter, letters_in, spell
+from symbound.formula.tex.atoms import (
+    Atoms,
+    Spelling,
+    as_latex,
+    bare_letter,
+    has_unknown_command,
+    letters_in,
+    spell,
+)
 
 
 class Kind(Enum):
@@ -125,12 +133,39 @@ def free_letters(expr: Expr) -> frozenset[str]:
         if expr.index in own:
             own.remove(expr.index)
         found.append(letters_in(own))
+        return frozenset().union(*found) - _drawn(expr)
     return frozenset().union(*found)
+
+
+def _drawn(term: Term) -> frozenset[str]:
+    """The letters that E_{x ~ D} or Pr_{(x, y) ~ D} integrates out: not if x' or x_i is about too."""
+    if term.kind not in (Kind.EXPECTATION, Kind.PROBABILITY) or term.head.count("\\sim") != 1:
+        return frozenset()
+    at = term.head.index("\\sim")
+    names = {*term.head[3:at]} - {"(", ",", ")"}
+    if not all(map(bare_letter, names)):
+        return frozenset()
+    drawn = letters_in(names) - letters_in(term.head[at:])
+    for node in descend(*term.args):
+        if isinstance(node, Term):
+            for piece, following in zip(node.head, (*node.head[1:], ""), strict=False):
+                if piece not in names or following in ("_", "^"):
+                    drawn -= {bare_letter(piece)}
+    return drawn
+
+
+@lru_cache(maxsize=20_000)
+def hides_letters(expr: Expr) -> bool:
+    """Whether it may depend on more than its free letters."""
+    is_unknown = isinstance(expr, Term) and has_unknown_command(expr.head)
+    return is_unknown or any(map(hides_letters, children(expr)))
 
 
 def can_rename(term: Term, new: str) -> bool:
     """Whether the index is only ever an index: with ``\\hat f`` or ``f_i`` about, f keeps its name."""
     old = term.index
+    if hides_letters(term.args[0]):
+        return False
     for node in descend(term):
         if isinstance(node, Term):
             if new in node.head or new in node.binds or (node is not term and old in node.binds):

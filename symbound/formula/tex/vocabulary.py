@@ -20,7 +20,7 @@ _GREEK_CHARACTERS = dict(
 )
 LETTERS = commands(" ".join(_GREEK_CHARACTERS.values())) | commands(
     "varsigma varpi varkappa varGamma varDelta varTheta varLambda varPi varSigma varPhi varPsi varOmega "
-    "imath jmath hbar aleph wp Re Im emptyset"
+    "hbar aleph wp Re Im emptyset heartsuit diamondsuit clubsuit spadesuit"
 )
 
 SYNONYMS = {character: f"\\{name}" for character, name in _GREEK_CHARACTERS.items()} | _spellings(
@@ -79,6 +79,9 @@ SYNONYMS = {character: f"\\{name}" for character, name in _GREEK_CHARACTERS.item
         "\\langle": "⟨",
         "\\rangle": "⟩",
         "\\surd": "√",
+        "i": r"\imath",
+        "j": r"\jmath",
+        "\\vec": r"\Vec",
     }
 )
 
@@ -94,7 +97,7 @@ INVISIBLE = frozenset({" ", "\\!", "\\/", "\\-", "\u200b", "\ufeff"}) | commands
 # Commands that leave no mathematics behind, with how many arguments each takes away.
 DROPPED = {
     **dict.fromkeys(commands("label tag color phantom hphantom vphantom vspace footnote index noalign"), 1),
-    **dict.fromkeys(commands("textcolor mathcolor colorbox raisebox scalebox href marginpar"), 1),
+    **dict.fromkeys(commands("textcolor mathcolor colorbox raisebox scalebox href marginpar cancelto"), 1),
     **dict.fromkeys(commands("setlength addtocounter setcounter resizebox rule"), 2),
     **dict.fromkeys(commands("stepcounter refstepcounter"), 1),
 }
@@ -139,6 +142,9 @@ SCALAR_FUNCTIONS = commands("log lg exp cosh sinh tanh")
 OPAQUE_FUNCTIONS = commands("sin cos tan cot sec csc arcsin arccos arctan coth det dim ker deg gcd")
 BIG_OPERATORS = commands("sum prod int iint oint sup inf max min lim limsup liminf arg")
 NAMED_OPERATORS = SCALAR_FUNCTIONS | OPAQUE_FUNCTIONS | BIG_OPERATORS | {"\\Pr"}
+COMMANDS = frozenset(
+    {*SYNONYMS.values(), *LETTERS, *ACCENTS, *RELATIONS, *OPAQUE_OPERATORS, *NAMED_OPERATORS}
+) | (commands("sqrt nabla partial mid forall exists dagger ddagger perp sharp mp llbracket rrbracket"))
 # Names that apply to what follows even without brackets, and that authors type without a backslash.
 OPERATOR_WORDS = frozenset({"tr", "Tr", "trace", "Var", "var", "Cov", "diag", "sign", "sgn", "rank", "KL"})
 
@@ -147,6 +153,7 @@ _CONDITIONS = (
 )
 CONDITION_WORDS = frozenset(_CONDITIONS.split())
 _OTHER_WORDS = (
-    "and or so thus hence then therefore otherwise else almost a.s. is are implies that we whereas while"
+    "and or so thus hence then therefore otherwise else almost a.s. is are implies that we whereas while "
+    "not never no there exists fails"
 )
 CONNECTIVES = CONDITION_WORDS | frozenset(_OTHER_WORDS.split())

@@ -85,6 +85,7 @@ PACKAGES = {
     "physics": r"""
         \DeclarePairedDelimiter\abs\lvert\rvert \DeclarePairedDelimiter\norm\lVert\rVert
         \DeclarePairedDelimiter\pqty() \DeclarePairedDelimiter\bqty[] \DeclarePairedDelimiter\Bqty\{\}
+        \NewDocumentCommand\qty{g}{\IfValueT{#1}{\{#1\}}}
     """,
     "commath": r"""
         \DeclarePairedDelimiter\abs\lvert\rvert \DeclarePairedDelimiter\norm\lVert\rVert
