@@ -27,7 +27,7 @@ class Verdict(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Mend:
-    """One change to a relation that failed. With it, `relation` has been proved.
+    """One change to a relation that failed. With it, `relation` and any other links have been proved.
 
     `constant` is the new constant or the factor; `assumptions` are those to add to the claim's own.
     `sentence` reads like "It holds for delta <= 1/2."

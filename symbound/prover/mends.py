@@ -63,7 +63,7 @@ _WHOLE_THRESHOLDS = [*map(number, range(-10, 100)), *_THRESHOLDS[_THRESHOLDS.ind
 
 def mends(decision: Decision, proves: Prover, effort: Effort) -> Iterator[Mend]:
     assert decision.claim and decision.failed is not None and decision.witness is not None
-    mender = _Mender(replace(decision.claim, relations=(decision.failed,)), decision.witness, proves, effort)
+    mender = _Mender(decision.claim, decision.failed, decision.witness, proves, effort)
     if decision.verdict is Verdict.UNDEFINED:
         yield from mender.domain() or mender.ranges()
         return
@@ -76,8 +76,10 @@ def mends(decision: Decision, proves: Prover, effort: Effort) -> Iterator[Mend]:
 
 
 class _Mender:
-    def __init__(self, claim: Claim, witness: Witness, proves: Prover, effort: Effort) -> None:
-        self._claim, self._relation, self._proves = claim, claim.relations[0], proves
+    def __init__(
+        self, claim: Claim, failed: Relation, witness: Witness, proves: Prover, effort: Effort
+    ) -> None:
+        self._claim, self._relation, self._proves = claim, failed, proves
         self._witness, self._effort = witness, effort
         self._known = [witness]
         self._operations, self._attempts = _OPERATIONS[effort], list(_ATTEMPTS[effort])
@@ -138,15 +140,15 @@ class _Mender:
         return []
 
     def domain(self) -> list[Mend]:
-        """Just what the relation needs to be defined."""
+        """Just what the claim needs to be defined."""
         needed = [
             condition
-            for condition in map(clearer, all_conditions([self._relation]))
-            if names_in(condition) and not self._survives(condition)
+            for condition in map(clearer, all_conditions(self._claim.relations))
+            if names_in(condition) and not self._follows(condition)
         ]
         for condition in list(needed):
             others = tuple(other for other in needed if other is not condition)
-            if self._survives(condition, others):
+            if self._follows(condition, others):
                 needed.remove(condition)
         simple = all(isinstance(condition.left, Variable) for condition in needed)
         if needed and (len(needed) > 1 or simple) and self._holds(self._relation, tuple(needed)):
@@ -171,7 +173,7 @@ class _Mender:
 
     def _narrowings(self) -> Iterator[list[Relation]]:
         """Lists of assumptions that exclude the witness, each from the weakest to the strongest."""
-        names = variables(self._relation, *self._claim.assumptions)
+        names = variables(self._relation, *self._claim.assumptions, *self._claim.relations)
         for name in names:
             x = Variable(name)
             marks = _WHOLE_THRESHOLDS if name in self._claim.integers else _THRESHOLDS
@@ -207,14 +209,21 @@ class _Mender:
         return Mend("assumption", f"It holds for {' and '.join(map(str, extra))}.", self._relation, extra)
 
     def _changed(self, relation: Relation, extra: tuple[Relation, ...]) -> Claim:
-        return Claim((relation,), (*self._claim.assumptions, *extra), self._claim.integers)
+        """The whole chain, with another relation for the link that failed."""
+        links = tuple(relation if link == self._relation else link for link in self._claim.relations)
+        return Claim(links, (*self._claim.assumptions, *extra), self._claim.integers)
 
     def _holds(self, relation: Relation, extra: tuple[Relation, ...] = ()) -> bool:
         return self._survives(relation, extra) and self._proved(relation, extra)
 
     def _survives(self, relation: Relation, extra: tuple[Relation, ...] = ()) -> bool:
+        return self._never_fails(self._changed(relation, extra))
+
+    def _follows(self, condition: Relation, extra: tuple[Relation, ...] = ()) -> bool:
+        return self._never_fails(replace(self._changed(condition, extra), relations=(condition,)))
+
+    def _never_fails(self, claim: Claim) -> bool:
         """Whether no failure is known or found. Failures are kept, as they often rule out the next change."""
-        claim = self._changed(relation, extra)
         if claim in self._survivors:
             return True
         if self._operations < 0 or not self._attempts:

@@ -1,6 +1,7 @@
 """The worker process. It reads pickled requests from its input and writes pickled replies to its output."""
 
 import faulthandler
+import gc
 import os
 import pickle
 import queue
@@ -19,6 +20,7 @@ _DATA_MEGABYTES = 250
 _SOLVER_MEGABYTES = 180
 _GRACE_SECONDS = 2
 _RECURSION_LIMIT = 4000
+_ALLOCATIONS_PER_COLLECTION = 10_000
 
 
 def serve() -> None:
@@ -75,6 +77,9 @@ def _work(requests: IO[bytes], reply: Callable[..., None]) -> None:
             os._exit(0)
 
     threading.Thread(target=listen, daemon=True).start()
+    # The modules live for ever, and a search makes many small objects but few cycles.
+    gc.freeze()
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     reply("ready")
     while True:
         request = inbox.get()

@@ -35,6 +35,18 @@ def test_a_mend_that_is_not_proved_is_not_shown_and_few_are_tried():
     assert asked.count(Effort.FULL) == 1
 
 
+@pytest.mark.parametrize(
+    ("claim", "assume", "sentences"),
+    [
+        ("0 < x < 1", [], []),
+        ("0 <= log(x) <= x - 2", ["x > 0"], ["It holds for x >= 4."]),
+        ("0 <= sqrt(a) <= sqrt(a) + sqrt(b)", [], ["It holds for a >= 0 and b >= 0."]),
+    ],
+)
+def test_a_mend_of_a_chain_makes_every_link_hold(claim, assume, sentences):
+    assert [str(mend) for mend in prove(claim, assume, mend=True).mends] == sentences
+
+
 def test_a_range_of_one_point_is_no_mend():
     assert [mend.kind for mend in prove("x <= 0", "x >= 0", mend=True).mends] == ["direction"]
 

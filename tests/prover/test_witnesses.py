@@ -74,6 +74,11 @@ def test_a_witness_satisfies_an_assumed_equation():
     confirmed("refuted", "x*y <= 0.49", ("x**2 + y**2 == 1",))
 
 
+def test_a_witness_that_follows_from_an_equation_has_no_idle_terms():
+    assert point(prove("y <= 1", ["y == x + sqrt(2) - 1", "x == 1"]))["y"] == "sqrt(2)"
+    assert point(prove("d <= 1/w - 1e-15", ["d < 1/w", "w == 1"]))["d"].startswith(("1 - ", "0.9"))
+
+
 def test_both_sides_are_shown_with_the_digits_that_tell_them_apart():
     assert prove("pi <= 3.14159265358").sides == ("3.1415926535898", "3.14159265358")
     assert prove("x + 1e-80 <= x", "x > 0").message.endswith("the left larger by 1e-80.")

@@ -79,12 +79,25 @@ def _collapsed(value: Expr) -> Expr:
     if isinstance(value, Number) and not value.spelling:
         return readable(value.value) if value.value.numerator.bit_length() < _LONGEST_RATIONAL else value
     rational = exact_value(value)
-    if rational is None and isinstance(value, Apply):
-        return _without_neutrals(Apply(value.op, tuple(map(_collapsed, value.args))))
-    if rational is None or max(abs(rational.numerator), rational.denominator) >> _LONGEST_RATIONAL:
+    if rational is not None and not max(abs(rational.numerator), rational.denominator) >> _LONGEST_RATIONAL:
+        plain = readable(rational)
+        if len(str(plain)) <= len(str(value)) + 4:
+            return plain
+    if not isinstance(value, Apply):
         return value
-    plain = readable(rational)
-    return plain if len(str(plain)) <= len(str(value)) + 4 else value
+    return _without_opposites(_without_neutrals(Apply(value.op, tuple(map(_collapsed, value.args)))))
+
+
+def _without_opposites(value: Expr) -> Expr:
+    """1 + sqrt(2) - 1 as sqrt(2)."""
+    *earlier, (added, last) = operands(value, "+")
+    if (not added, last) not in earlier:
+        return value
+    earlier.remove((not added, last))
+    total: Expr = ZERO
+    for added, term in earlier:
+        total = shifted(total, term, 1 if added else -1)
+    return total
 
 
 def _without_neutrals(value: Apply) -> Expr:
