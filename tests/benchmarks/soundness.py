@@ -40,12 +40,15 @@ def main():
     chunks = iter(lambda: list(islice(stream, _CHUNK)), [])
     check = partial(examine, shares=Shares(options.routine, options.full, options.alone))
     counts, start = Counter(), time.perf_counter()
-    with ProcessPoolExecutor(options.jobs) as processes:
+    processes = ProcessPoolExecutor(options.jobs)
+    try:
         for done, (more, remarks) in enumerate(processes.map(check, chunks), 1):
             counts += more
             for line in remarks + [f"{done * _CHUNK:,} claims"] * (done % 10 == 0):
                 print(line, file=sys.stderr, flush=True)
-    print_table(counts)
+    finally:  # after Ctrl-C, the table so far
+        print_table(counts)
+        processes.shutdown(cancel_futures=True)
     print(f"\n{time.perf_counter() - start:.0f} s")
     sys.exit(any(column == "wrong" for _, column in counts))
 
