@@ -7,7 +7,21 @@ from typing import NoReturn
 
 from symbound.errors import did_you_mean
 from symbound.formula.errors import MAX_NESTING, FormulaError
-from symbound.formula.nodes import FUNCTIONS, ONE, PI, ZERO, Apply, E, Expr, Relation, Sign, Variable, call
+from symbound.formula.nodes import (
+    FUNCTIONS,
+    ONE,
+    PI,
+    ZERO,
+    Apply,
+    E,
+    Expr,
+    Number,
+    Relation,
+    Sign,
+    Variable,
+    call,
+    variables,
+)
 from symbound.formula.scanner import Token, read_number, scan
 
 CONSTANTS: Mapping[str, Expr] = {"e": E, "E": E, "pi": PI}
@@ -21,6 +35,7 @@ _SIGNS: Mapping[str, Sign] = {"<": "<", "<=": "<=", "==": "==", "!=": "!=", ">="
 _BRACKETS = {"(": ")", "[": "]", "{": "}"}
 _ROUNDINGS = {"⌊": ("⌋", "floor"), "⌈": ("⌉", "ceil")}
 _THOUSANDS = re.compile(r"(?<![\w.])[0-9]+,[0-9]")
+_GROUPED = re.compile(r"(?<=[0-9]),[0-9]{3}(?![0-9])")
 
 
 def standalone_names(text: str) -> set[str]:
@@ -99,24 +114,35 @@ class _Parser:
             self.expected("a relation such as <=, < or ==")
         relations: list[Relation] = []
         while self.next.text in _SIGNS:
+            self.refuse_factorial_equals(subjects[-1])
             sign, right = _SIGNS[self.take().text], self.sum()
             relations += [Relation(left, sign, right) for left in subjects]
             subjects = [right]
         self.refuse_comma_in_number()
-        if isinstance(subjects[0], Variable) and self.continues_a_list():
+        if len(relations) == 1 and self.continues_a_list(relations[0]):
             reason = (
                 "This comma is ambiguous: it may end a relation or list variables. Join relations with 'and'."
             )
             self.fail(reason, self.next)
         return relations
 
-    def continues_a_list(self) -> bool:
+    def continues_a_list(self, first: Relation) -> bool:
         """Whether this is the comma of `0 < a, b < 1`, which people mean of both a and b."""
-        if self.next.text != "," or self.tokens[self.index + 1].kind != "name":
-            return False
-        before, after = self.tokens[self.index - 2].text, self.tokens[self.index + 2].text
-        opens_with_number = self.index >= 3 and self.tokens[self.index - 3].kind == "number"
-        return opens_with_number and before[0] == after[:1] and after in _SIGNS
+        names, index = set(), self.index
+        while self.tokens[index].text == "," and self.tokens[index + 1].kind == "name":
+            names.add(Variable(self.tokens[index + 1].text))
+            index += 2
+        goes_on = self.tokens[index].text in _SIGNS and self.tokens[index].text[0] == first.sign[0] in "<>"
+        opens_with_bound = not variables(first.left) or getattr(first.left, "op", "") == "neg"
+        others = names - {first.right}
+        return goes_on and isinstance(first.right, Variable) and len(others) > (not opens_with_bound)
+
+    def refuse_factorial_equals(self, left: Expr) -> None:
+        touches = self.text.startswith("!=", self.tokens[self.index - 1].end)
+        if touches and (isinstance(left, Number) or any(token.text == "!" for token in self.tokens)):
+            self.fail(
+                "This is ambiguous: write 'n! = m' for a factorial, or 'n != m' for unequal.", self.next
+            )
 
     def interval(self, subjects: list[Expr]) -> list[Relation]:
         if self.next.text not in ("(", "["):
@@ -258,6 +284,9 @@ class _Parser:
         if self.next.text not in _BRACKETS:
             self.expected(f"a bracket after {token.text}")
         args = self.enclosed(_BRACKETS[self.take().text], several=True)
+        if len(args) > 2 and (grouped := _GROUPED.search(self.text, token.end, self.next.start)):
+            reason = "This comma is ambiguous. Write 10_000 for one number, or put a space between two."
+            raise FormulaError(reason, self.text, grouped.start())
         if function == "log" and len(args) == 2:
             before, comma = self.tokens[self.index - 4 : self.index - 2]
             if _THOUSANDS.match(self.text, before.start):

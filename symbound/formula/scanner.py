@@ -20,7 +20,7 @@ _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 _DIGITS = r"[0-9]+(?:_[0-9]+)*"
 _TOKEN = re.compile(
     rf"""(?P<space>[\s\u200b\ufeff]+)
-      | (?P<number>(?:{_DIGITS}(?:\.(?:{_DIGITS})?)?|\.{_DIGITS})(?:[eE][-+−]?[0-9]+)?%?)
+      | (?P<number>(?:{_DIGITS}(?:\.(?:{_DIGITS})?)?|\.{_DIGITS})(?:[eE][-+−]?[0-9]+)?(?:%(?![\w(]))?)
       | (?P<raised>⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+)
       | (?P<name>[A-Za-z][A-Za-z0-9_]*+(?![^\W⁰¹²³⁴⁵⁶⁷⁸⁹]|[\u0300-\u036f])
           | (?:[A-Za-z][A-Za-z0-9]*|[^\W\d_⁰¹²³⁴⁵⁶⁷⁸⁹¼½¾⅐-⅞])\u0302?(?:[0-9₀-₉]|_[^\W⁰¹²³⁴⁵⁶⁷⁸⁹]+)*)
@@ -59,15 +59,15 @@ def scan(text: str) -> list[Token]:
         elif found in _WORD_MARKS:
             tokens.append(Token("mark", _WORD_MARKS[found], *span))
         elif match.lastgroup == "name":
-            tokens.append(Token("name", found if found.isascii() else _spell_out(found), *span))
+            tokens.append(Token("name", spell_out(found), *span))
         elif match.lastgroup == "mark":
             tokens.append(Token("mark", _MARKS.get(found, found), *span))
     return [*tokens, Token("end", "", len(text), len(text))]
 
 
-def _spell_out(name: str) -> str:
+def spell_out(name: str) -> str:
     """δ is delta, x₁ is x1 and R̂ is R_hat. Letters of other fonts stay distinct: ℓ is not l."""
-    return "".join(map(_spell_letter, name))
+    return name if name.isascii() else "".join(map(_spell_letter, name))
 
 
 def _spell_letter(letter: str) -> str:

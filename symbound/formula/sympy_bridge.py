@@ -10,6 +10,8 @@ import sympy
 
 from symbound.formula.errors import FormulaError
 from symbound.formula.nodes import ONE, PI, Apply, E, Expr, Number, Relation, Sign, Variable, call, number
+from symbound.formula.plain import CONSTANTS
+from symbound.formula.scanner import spell_out
 
 # SymPy works a power or a factorial of numbers out at once. Past this many bits it is left as written.
 _MAX_BITS = 10_000
@@ -80,7 +82,7 @@ def to_sympy(expr: Expr, symbols: Mapping[str, Any] | None = None) -> Any:
 
 
 def from_sympy(expr: Any) -> Expr:
-    """The formula for a SymPy expression. A Float is the decimal that it prints as."""
+    """The formula for a SymPy expression. A Float is the decimal that it prints as, if that loses nothing."""
     _refuse_namesakes(expr)
     return _raised(expr)
 
@@ -99,8 +101,16 @@ def relations_from_sympy(relation: Any) -> tuple[Relation, ...]:
     return (Relation(_raised(relation.lhs), _SIGNS[relation.rel_op], _raised(relation.rhs)),)
 
 
+def name_of(symbol: Any) -> str:
+    """The name as text spells it, so that Symbol("δ") and "δ > 0" speak of one variable."""
+    name = spell_out(symbol.name)
+    if name in CONSTANTS:
+        raise FormulaError(f"A SymPy symbol is named {name}, which is a constant here. Rename it.")
+    return name
+
+
 def _refuse_namesakes(expr: Any) -> None:
-    names = [symbol.name for symbol in getattr(expr, "free_symbols", ())]
+    names = [name_of(symbol) for symbol in getattr(expr, "free_symbols", ())]
     for name in names:
         if names.count(name) > 1:
             raise FormulaError(f"Two different SymPy symbols are both named {name}.")
@@ -108,9 +118,12 @@ def _refuse_namesakes(expr: Any) -> None:
 
 def _raised(expr: Any) -> Expr:
     if isinstance(expr, sympy.Symbol):
-        return Variable(expr.name)
+        return Variable(name_of(expr))
+    if isinstance(expr, sympy.Float) and sympy.Float(str(expr), precision=expr._prec) == expr:
+        return number(Fraction(str(expr)))
     if isinstance(expr, sympy.Rational | sympy.Float):
-        return number(Fraction(expr.p, expr.q) if expr.is_Rational else Fraction(str(expr)))
+        exact = sympy.Rational(expr)
+        return number(Fraction(exact.p, exact.q))
     if expr is sympy.E or expr is sympy.pi:
         return E if expr is sympy.E else PI
     if isinstance(expr, sympy.UnevaluatedExpr):

@@ -4,16 +4,17 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from symbound.formula.nodes import ONE, Expr, Relation, Variable, replace, variables, walk
+from symbound.formula.nodes import ONE, ZERO, Expr, Relation, Sign, Variable, replace, variables, walk
 from symbound.kernel.definitions import recognise
 from symbound.kernel.finiteness import is_nonnegative, whole
 from symbound.kernel.labels import Declared
-from symbound.kernel.nodes import Node, subparts, symbols
+from symbound.kernel.nodes import Node, admits, opened, subparts, symbols
 from symbound.kernel.terms import (
     Dimension,
     Divergence,
     Expectation,
     Mean,
+    Statement,
     Total,
     Value,
     plain_relations,
@@ -55,12 +56,19 @@ class Parameter:
 
 @dataclass(frozen=True)
 class TheoremBound:
-    """`subject` is at most `formula`. The conditions are the hypotheses that speak of plain names alone."""
+    """`subject` is at most `formula` where `given` holds, except with probability `failure`.
+
+    The conditions are the hypotheses, and what is given, that speak of plain names alone.
+    A statement with != bounds nothing, and then `is_bound` is false.
+    """
 
     subject: Expr
     formula: Expr
     parameters: tuple[Parameter, ...]
     conditions: tuple[Relation, ...]
+    given: tuple[Relation, ...]
+    failure: Expr | None
+    is_bound: bool
 
     def to_sympy(self) -> Any:
         from symbound.formula.sympy_bridge import to_sympy
@@ -103,12 +111,13 @@ def named_terms(formulas: Iterable[Expr | Relation], taken: Iterable[str]) -> di
 
 
 def bound_of(theorem: Theorem) -> TheoremBound:
-    relation = unfold(theorem.statement)[1].relations[-1]
+    quantified, clause = unfold(theorem.statement, theorem.failure, theorem.hypotheses)
+    relation = clause.relations[-1]
     relation = relation.mirrored() if relation.sign in (">", ">=") else relation
     sides = [relation.right] if theorem.failure is None else [relation.right, theorem.failure]
-    terms = named_terms(sides, [symbol.name for symbol in theorem.symbols if isinstance(symbol, Variable)])
+    terms = named_terms(sides, [s.name for s in (*theorem.symbols, *quantified) if isinstance(s, Variable)])
     as_names: Mapping[Expr, Expr] = {term: Variable(name) for name, term in terms.items()}
-    facts = plain_relations(theorem.hypotheses)
+    facts = [*plain_relations(theorem.hypotheses), *clause.given]
     facts += [fact for term in terms.values() for fact in _ranges_of(term, theorem)]
     named = dict.fromkeys(fact.map(lambda side: replace(side, as_names)) for fact in facts)
     scalar = [fact for fact in named if not any(isinstance(node, Node) for node in walk(fact))]
@@ -121,6 +130,12 @@ def bound_of(theorem: Theorem) -> TheoremBound:
     def parameter(name: str) -> Parameter:
         term, declaration = terms.get(name, Variable(name)), declared.get(name)
         meaning = _MEANINGS.get(plain_name(term), str(term)) if name in terms else ""
+        if (
+            name in terms
+            and meaning != str(term)
+            and [*map(plain_name, terms.values())].count(plain_name(term)) > 1
+        ):
+            meaning += f": {term}"
         return Parameter(
             name,
             meaning=declaration.meaning if declaration else meaning,
@@ -132,24 +147,56 @@ def bound_of(theorem: Theorem) -> TheoremBound:
         )
 
     formulas = [replace(side, as_names) for side in sides]
-    return TheoremBound(relation.left, formulas[0], tuple(map(parameter, variables(*formulas))), conditions)
+    return TheoremBound(
+        relation.left,
+        formulas[0],
+        tuple(map(parameter, variables(*formulas))),
+        conditions,
+        given=tuple(
+            fact for fact in clause.given if fact.map(lambda side: replace(side, as_names)) not in scalar
+        ),
+        failure=formulas[1] if len(formulas) > 1 else None,
+        is_bound=relation.sign != "!=",
+    )
 
 
 def _ranges_of(term: Expr, theorem: Theorem) -> Iterator[Relation]:
     """The values that make sense for a term. They limit what a user may set, and prove nothing."""
     if isinstance(term, Total) and term.body == ONE:
         yield from (term >= 1, whole(term))
-    elif is_nonnegative(term) or plain_name(term).startswith(("Rad", "V_hat")):
+    elif is_nonnegative(term) or ((own := recognise(term)) and own.name.startswith(("Rad", "V_hat"))):
         yield term >= 0
     inner: Any = term
     while isinstance(inner, Expectation) or (isinstance(inner, Mean) and not inner.signs):
-        inner = inner.body
-    if not isinstance(inner, Value):
-        return
-    for hypothesis in theorem.hypotheses:
-        for fact in unfold(hypothesis)[1].relations:
+        inner = inner.open(theorem.hypotheses)[1]
+    if isinstance(inner, Value):
+        yield from (Relation(term, sign, end) for sign, end in _ends_of(inner, theorem.hypotheses))
+
+
+def _ends_of(value: Value, hypotheses: tuple[Statement, ...]) -> list[tuple[Sign, Expr]]:
+    """What the hypotheses say of this value of a function. One that is not negative is at most their sum."""
+    ends: list[tuple[Sign, Expr]] = []
+    sums: list[tuple[Sign, Expr]] = []
+    for hypothesis in hypotheses:
+        free, clause = unfold(hypothesis, value)
+        for fact in () if clause.given else clause.relations:
             for own in (fact, fact.mirrored()):
-                value = own.left.body if isinstance(own.left, Total) and own.sign == "<=" else own.left
-                is_fixed = all(isinstance(symbol, Variable) for symbol in symbols(own.right))
-                if isinstance(value, Value) and value.function == inner.function and is_fixed:
-                    yield Relation(term, own.sign, own.right)
+                if own.sign == "!=" or any(
+                    not isinstance(s, Variable) or s in free for s in symbols(own.right)
+                ):
+                    continue
+                member, summand = opened(own.left, Total, free, value)
+                if _covers(own.left, free, value):
+                    ends.append((own.sign, own.right))
+                elif own.sign == "<=" and _covers(summand, (*free, member), value):
+                    sums.append((own.sign, own.right))
+    return ends + sums if (">", ZERO) in ends or (">=", ZERO) in ends else ends
+
+
+def _covers(general: object, free: tuple[Any, ...], value: Value) -> bool:
+    if not (isinstance(general, Value) and general.function == value.function):
+        return False
+    return len(set(general.args)) == len(general.args) and all(
+        admits(own, arg) if own in free else own == arg
+        for own, arg in zip(general.args, value.args, strict=True)
+    )

@@ -18,6 +18,7 @@ from symbound.kernel.terms import (
     Mean,
     Member,
     Patterns,
+    Point,
     Posterior,
     Sample,
     Sensitivity,
@@ -99,7 +100,13 @@ def _applied(name: str, *args: object) -> str:
 
 def _family(family: Definition) -> str:
     member, inner = family.open()
-    return f"{inner.open()[1]} for {_ranging(member)}"
+    point, value = inner.open()
+    return f"{f'{point} -> ' * _has_free_point(family)}{value} for {_ranging(member)}"
+
+
+def _has_free_point(term: Node) -> bool:
+    """The short forms do not say which point they bind, so they are for terms with no other."""
+    return any(isinstance(symbol, Point) for symbol in term.symbols)
 
 
 def _ranging(variable: object) -> str:
@@ -123,10 +130,11 @@ def _relations(relations: tuple[Relation, ...]) -> str:
     for previous, relation in zip((None, *relations), relations, strict=False):
         if (
             previous is not None
+            and text.endswith(str(_with_infima(previous.right)))
             and previous.right == relation.left
             and previous.sign[0] == relation.sign[0] != "="
         ):
-            text += f" {relation.sign} {relation.right}"
+            text += f" {relation.sign} {_with_infima(relation.right)}"
         else:
             text += " and " * bool(text) + _relation(relation)
     return text
@@ -156,7 +164,7 @@ def _with_infima(expr: Expr) -> Expr:
 @lru_cache(maxsize=4096)
 def _binder(term: Binder, _spellings: tuple[str, ...]) -> str:
     """Equal terms may spell their variables and numbers differently, so the cache is keyed by those too."""
-    defined = recognise(term) if isinstance(term, Expr) else None
+    defined = recognise(term) if isinstance(term, Expr) and not _has_free_point(term) else None
     if defined and (defined.is_of_loss or defined.name not in ("R", "R_hat")):
         return _defined(defined)
     variable, body = term.open()
@@ -171,7 +179,7 @@ def _binder(term: Binder, _spellings: tuple[str, ...]) -> str:
         case Supremum() | Total():
             return f"{'sup' if isinstance(term, Supremum) else 'sum'}[{_ranging(variable)}]({body})"
         case Sensitivity():
-            return f"sensitivity[{variable}]({body})"
+            return f"sensitivity[{_drawn(variable)}]({body})"
     return f"({variable} -> {body})"
 
 

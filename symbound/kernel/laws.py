@@ -15,6 +15,7 @@ from symbound.kernel.terms import (
     Expectation,
     Mean,
     Member,
+    Patterns,
     Point,
     Sample,
     Signs,
@@ -50,8 +51,8 @@ def monotone(premise: Theorem, variable: Any, like: Linear) -> Theorem:
 def linear(term: Expr) -> Theorem:
     """The term equals what is left when sums and constant factors leave each linear operator."""
     expanded = _expanded(term)
-    draws = tuple(part for part in subparts(term) if isinstance(part, Draws))
-    return _axiom("linearity", Relation(term, "==", expanded), finite=(expanded, draws))
+    ranges = tuple(part for part in subparts(term) if isinstance(part, Draws | Patterns))
+    return _axiom("linearity", Relation(term, "==", expanded), finite=(expanded, ranges))
 
 
 def _expanded(term: Expr) -> Expr:
@@ -119,7 +120,7 @@ def least_upper_bound(premise: Theorem, member: Member) -> Theorem:
         raise Refused(f"The bound {relation.right} depends on {member}, so it does not bound the supremum.")
     require_arbitrary([member], premise.hypotheses)
     result = over_class(Supremum, member, relation.left) <= relation.right
-    return _axiom("least-upper-bound", result, premise, finite=None)
+    return _axiom("least-upper-bound", result, premise, finite=member)
 
 
 def as_mean(term: Expr) -> Mean:

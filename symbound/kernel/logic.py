@@ -36,6 +36,12 @@ def cite(name: str, statement: Statement, failure: Expr | None, hypotheses: Sequ
     """φ, on the author's word. Everything derived from it carries the citation."""
     hypotheses = tuple(hypotheses)
     _require_statements(statement, *hypotheses)
+    for hypothesis in hypotheses:
+        if samples(hypothesis):
+            raise InputError(
+                f"The condition {hypothesis} depends on the data, so it belongs inside the cited claim. "
+                "Write for_all([], claim, given=condition)."
+            )
     # Any rule may bind these, so the fact is taken for all of them from the start.
     free = symbols((statement, failure, hypotheses))
     every = frozenset(s for s in free if isinstance(s, Member | Point | Posterior) and s.is_variable)

@@ -14,7 +14,7 @@ from typing import Any
 
 from symbound.errors import InputError, Refused
 from symbound.formula.nodes import Expr, Relation, Variable, as_expr, walk
-from symbound.kernel.nodes import Binder, Bound, Node, Symbol, reach, subparts, symbols
+from symbound.kernel.nodes import Binder, Bound, Node, Symbol, children, reach, symbols
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -236,10 +236,12 @@ class Clause(Node):
 
     @cached_property
     def closed_parts(self) -> frozenset[Expr]:
-        """These are defined wherever the relations are."""
-        return frozenset(
-            part for part in subparts(self.relations) if isinstance(part, Expr) and not reach(part)
-        )
+        """These are defined wherever the relations are. What only says where a variable ranges is left out."""
+        parts: list[object] = [self.relations]
+        for part in parts:
+            if not isinstance(part, Symbol | Patterns | Definition):
+                parts += children(part)
+        return frozenset(part for part in parts if isinstance(part, Expr) and not reach(part))
 
 
 @dataclass(frozen=True, eq=False, repr=False)

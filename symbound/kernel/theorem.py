@@ -11,7 +11,7 @@ from symbound.errors import InputError, Refused
 from symbound.formula.nodes import Expr, Relation
 from symbound.kernel.finiteness import boundedness, conditions
 from symbound.kernel.nodes import Binder, Symbol, require_closed, symbols
-from symbound.kernel.terms import Clause, Statement, conjuncts, plain, samples
+from symbound.kernel.terms import Clause, Draws, Statement, conjuncts, plain, samples
 
 if TYPE_CHECKING:
     from symbound.formula.nodes import Variable
@@ -179,7 +179,14 @@ def _axiom(name: str, relation: Relation, *premises: Theorem, **options: Any) ->
 def _merged(citations: Iterable[Citation], varied: Iterable[Symbol | Variable]) -> tuple[Citation, ...]:
     every: dict[Citation, set[Symbol | Variable]] = {}
     for citation in citations:
-        own = symbols((citation.statement, citation.failure, citation.hypotheses)).intersection(varied)
+        # A symbol whose sort changes is another from then on, and a later change of it would be missed.
+        own = [
+            symbol
+            for symbol in symbols((citation.statement, citation.failure, citation.hypotheses))
+            if not symbols(symbol).isdisjoint(varied)
+            and getattr(symbol, "is_variable", True)
+            and not isinstance(symbol, Draws)
+        ]
         every.setdefault(replace(citation, every=frozenset()), set()).update(citation.every, own)
     return tuple(replace(citation, every=frozenset(own)) for citation, own in every.items())
 

@@ -8,7 +8,7 @@ from symbound.formula.nodes import Apply, Expr, Relation, walk
 from symbound.kernel.definitions import recognise
 from symbound.kernel.nodes import subparts
 from symbound.kernel.scalar import NotProved, limits, opaque_terms
-from symbound.kernel.terms import Expectation, Member, Supremum, samples, unfold
+from symbound.kernel.terms import Expectation, Member, Supremum, plain, samples, unfold
 from symbound.kernel.theorem import Theorem
 from symbound.prover.decide import Effort, decide
 from symbound.rules.workspace import Unmet, neat, relations_of
@@ -51,7 +51,9 @@ def explain(error: Exception, premises: Sequence[Theorem]) -> str:
     goals = error.condition.goals
     outcome = "was not proved" if isinstance(error, Undecided) else "does not follow"
     notes = dict.fromkeys([*getattr(error, "__notes__", ()), *lessons(goals, premises)])
-    return "\n".join([f"{' and '.join(map(str, goals))} {outcome}.", *notes, _evidence(error)])
+    return "\n".join(
+        [f"{' and '.join(str(plain(goal)) for goal in goals)} {outcome}.", *notes, _evidence(error)]
+    )
 
 
 def explain_failure(theorem: Theorem) -> str:
@@ -66,7 +68,9 @@ def _evidence(error: NotProved) -> str:
     decision, terms = error.condition.decision, error.condition.terms
     lines = [decision.message, *map(str, decision.mends)]
     if terms and decision.witness:
-        lines.append("(Each term counts as any real number that the premises allow.)")
+        lines.append(
+            "(Each term counts as any real number that the premises allow. in_range gives the range of one.)"
+        )
     return "\n".join(lines)
 
 

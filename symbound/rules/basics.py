@@ -3,11 +3,22 @@
 from symbound.errors import InputError
 from symbound.formula.nodes import Expr, Relation, Variable, call, replace, variables, walk
 from symbound.kernel import logic
+from symbound.kernel.scalar import DoesNotFollow
 from symbound.kernel.terms import Clause, Statement, conjuncts, fold, is_plain, plain, samples, unfold
 from symbound.kernel.theorem import Theorem
 from symbound.rules.stating import read_claim, restated
 from symbound.rules.step import rule
-from symbound.rules.workspace import current, deduce, lemma_at, neat, on_events, record, relations_of
+from symbound.rules.workspace import (
+    attempt,
+    current,
+    deduce,
+    every_case,
+    lemma_at,
+    neat,
+    on_events,
+    record,
+    relations_of,
+)
 
 
 @rule
@@ -22,15 +33,9 @@ def cite(name: str, claim: Statement, *hypotheses: Theorem, failure: Expr | None
     """Use a fact from elsewhere without proof. Every result that uses it is marked conditional."""
     if not (isinstance(name, str) and name.strip()):
         raise InputError("Give the name of the cited fact first, such as 'Bousquet 2002, Theorem 2.3'.")
-    for premise in hypotheses:
-        if samples(premise.statement):
-            raise InputError(
-                f"The condition {premise.statement} depends on the data, so it belongs inside the cited claim. "
-                "Write for_all([], claim, given=condition)."
-            )
-    ranges = [
-        fact for fact in current.get().allowed if fact not in {h for p in hypotheses for h in p.hypotheses}
-    ]
+    inherited = {fact for premise in hypotheses for fact in premise.hypotheses}
+    # The range of a function on a class that is built from a sample is no condition on the data.
+    ranges = [f for f in current.get().allowed if f not in inherited and (is_plain(f) or not samples(f))]
     cited = logic.cite(name, claim, failure, [*ranges, *(premise.statement for premise in hypotheses)])
     return logic.discharge(cited, *hypotheses)
 
@@ -38,7 +43,18 @@ def cite(name: str, claim: Statement, *hypotheses: Theorem, failure: Expr | None
 @rule
 def derive(claim: Statement, *premises: Theorem) -> Theorem:
     """Prove the claim by algebra from the premises. Their probabilities of failure add."""
-    return on_events(lambda *facts: deduce(claim, *facts), *premises)
+
+    def deduced(*facts: Theorem) -> Theorem:
+        try:
+            return deduce(claim, *facts)
+        except DoesNotFollow:
+            # The premises may be linked to the claim only through terms that neither mentions.
+            cases = every_case(claim, facts)
+            if cases and (found := attempt(claim, *facts, *cases)):
+                return found
+            raise
+
+    return on_events(deduced, *premises)
 
 
 @rule

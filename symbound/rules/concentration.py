@@ -6,6 +6,7 @@ from symbound.kernel import laws, logic, moments, probability
 from symbound.kernel.definitions import Side
 from symbound.kernel.finiteness import is_nonnegative
 from symbound.kernel.nodes import renamed
+from symbound.kernel.scalar import NotProved
 from symbound.kernel.terms import Expectation, Indicator, Mean, Sample, Sensitivity, expectation, samples
 from symbound.kernel.theorem import Theorem, require_sure
 from symbound.rules.operators import at_most
@@ -85,7 +86,13 @@ def hoeffding(deviation: Expr, t: Expr, *facts: Theorem) -> Theorem:
     sign, average = means[0]
     unbiased = laws.unbiased(average)
     side: Side = "both" if is_two_sided else "above" if sign > 0 else "below"
-    return _tail(deviation, _differences(average, average.sample), t, side, unbiased)
+    try:
+        return _tail(deviation, _differences(average, average.sample), t, side, unbiased)
+    except NotProved as error:
+        if error.condition.goals == (deviation <= t,):
+            centre = relations_of(unbiased)[0].right
+            error.add_note(f"Hoeffding's inequality bounds the difference between {average} and {centre}.")
+        raise
 
 
 def _tail(deviation: Expr, differences: Theorem, t: Expr, side: Side, *equations: Theorem) -> Theorem:

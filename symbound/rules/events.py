@@ -5,7 +5,7 @@ from symbound.formula.nodes import Expr, Variable, replace, variables
 from symbound.kernel import laws, logic, probability
 from symbound.kernel.nodes import symbols
 from symbound.kernel.scalar import opaque_terms
-from symbound.kernel.terms import Clause, Member, Total, fold, over_class, samples, size, unfold
+from symbound.kernel.terms import Clause, Member, Total, fold, over_class, samples, unfold
 from symbound.kernel.theorem import Theorem
 from symbound.rules.inversion import solved_for
 from symbound.rules.step import rule
@@ -51,9 +51,7 @@ def _for_every(event: Theorem, member: Member) -> Theorem:
     equation = laws.linear(total)
     expanded = relations_of(equation)[0].right
     sums = [part for part in opaque_terms([expanded]) if isinstance(part, Total)]
-    known: dict[Expr, Expr] = {
-        part: _stated_bound(part) for part in sums if part != size(member.of) or samples(part)
-    }
+    known: dict[Expr, Expr] = {part: _stated_bound(part) for part in sums}
     bound = neat(replace(expanded, known))
     try:
         within = settle(deduce(total <= bound, equation))

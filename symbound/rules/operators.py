@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from symbound.errors import InputError, Refused
-from symbound.formula.nodes import ONE, Expr, Relation, call, replace
+from symbound.formula.nodes import ONE, Apply, Expr, Relation, call, replace
 from symbound.kernel import laws, logic
 from symbound.kernel.finiteness import is_nonnegative
 from symbound.kernel.laws import Linear
@@ -163,7 +163,10 @@ def supremum_of(premise: Theorem, member: Member) -> Theorem:
 
 @rule
 def upper_bound(term: Expr, at: Member, *facts: Theorem) -> Theorem:
-    """One value is at most the supremum, or at most a sum of values that are not negative."""
+    """One value is at most the supremum, at least the infimum, or at most a sum of values that are not negative."""
+    match term:
+        case Apply("neg", (Supremum(body=Apply("neg")) as negated,)):
+            return deduce(term <= negated.at(at).args[0], laws.upper_bound(negated, at))
     if not isinstance(term, Total) or is_nonnegative(term):
         return laws.upper_bound(term, at)
     member, body = new_variable(term)

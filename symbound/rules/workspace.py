@@ -132,6 +132,13 @@ def relevant(goals: Sequence[Relation], premises: Sequence[Theorem]) -> list[The
     return chosen + _linked(reached, [fact for fact in at_hand if is_plain(fact.statement)])
 
 
+def every_case(goal: Statement, premises: Sequence[Theorem]) -> list[Theorem]:
+    """Each premise with a 'for all' at the members and points of the goal, whether or not its terms fit."""
+    objects = objects_in(plain_relations([goal]))
+    general = [p for p in premises if not is_plain(p.statement) and not is_scalar_lemma(p.statement)]
+    return [case for p in general for case in _cases(p, by_sort(p.statement, objects), lambda _: True, [])]
+
+
 def _linked(reached: set[Expr], facts: list[Theorem]) -> list[Theorem]:
     """A fact about terms must share a term, not just a parameter: it may be about a sample."""
     waiting = {fact: set(unknowns(relations_of(fact))) for fact in facts}

@@ -188,3 +188,39 @@ def test_sympy_relations():
         parse_relations(sympy.Symbol("x", positive=True) > 0)
     with pytest.raises(FormulaError, match="both named x"):
         parse_relations(x >= sympy.Symbol("x", real=True))
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["0 < a, b, c < 1", "-M <= a, b <= M", "e < a, b < 10", "3!=6", "(n+1)!=n*n!", "min(n, 10,000) <= 10"],
+)
+def test_text_with_two_readings_is_refused(text):
+    with pytest.raises(FormulaError, match="ambiguous"):
+        parse_relations(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("a <= b, c <= d", 2),
+        ("0 < x, x < 1", 2),
+        ("0 < x, y, z > 0", 3),
+        ("x!=0", 1),
+        ("min(1,100) != n!", 1),
+    ],
+)
+def test_text_that_is_near_those_is_read(text, count):
+    assert len(parse_relations(text)) == count
+
+
+def test_a_percent_sign_is_no_remainder():
+    with pytest.raises(FormulaError, match="'%'"):
+        parse_expression("7%n")
+
+
+def test_sympy_floats_and_names_lose_nothing():
+    assert parse_expression(sympy.Float(0.1)) == parse_expression("1/10")
+    assert parse_expression(sympy.Float(1 + 2**-52)) == parse_expression(f"{2**52 + 1}/{2**52}")
+    assert parse_expression(sympy.Symbol("δ")) == parse_expression("δ")
+    with pytest.raises(FormulaError, match="constant"):
+        parse_expression(sympy.Symbol("e"))

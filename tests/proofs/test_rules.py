@@ -27,6 +27,7 @@ from symbound.rules import (
     take_supremum,
     termwise,
     union_bound,
+    upper_bound,
 )
 from symbound.terms import (
     F,
@@ -47,18 +48,21 @@ from symbound.terms import (
     function,
     gap,
     indicator,
+    infimum,
     l,
     log,
     loss,
     maximum,
     mean,
     member,
+    minimizes_empirical_risk,
     minimum,
     n,
     parameter,
     prediction,
     sample,
     sensitivity,
+    size,
     sqrt,
     t,
     unit_loss,
@@ -231,4 +235,23 @@ def test_mistakes_in_arguments_are_named():
         mcdiarmid(bounded_differences(R(f), over=S), t)
     with pytest.raises(Refused, match="Give n the value 2\\*n too"):
         instantiate(theorem("finite-class"), {"S": sample("U", 2 * n)})
+    with pytest.raises(Refused, match=r"difference between R_hat\(f\) and R\(f\)"):
+        hoeffding(R_hat(f), t)
     assert str(generalize(derive(R(f) <= R(f) + 1), "f")).startswith("for all f in F")
+
+
+def test_derive_applies_a_premise_that_shares_no_term_with_the_claim():
+    erm = assume(minimizes_empirical_risk(f_hat))
+    assert str(derive(R(f_hat) - R(f) <= 2 * Phi, erm)) == "R(f_hat(S)) - R(f) <= 2*Phi"
+    with pytest.raises(Refused, match="does not follow"):
+        derive(R(f_hat) - R(f) <= Phi, erm)
+
+
+def test_an_infimum_is_at_most_each_value():
+    assert str(upper_bound(infimum(f, R(f)), f_hat)) == "inf[f in F](R(f)) <= R(f_hat(S))"
+
+
+def test_a_union_bound_uses_a_stated_bound_on_the_size():
+    k = parameter("k", "k >= 1")
+    every = union_bound(hoeffding(R(f) - R_hat(f), t), assume(size(F) <= k), over=f)
+    assert str(every.failure) == "k*exp(-2*n*t**2/l**2)"

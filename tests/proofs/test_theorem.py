@@ -9,8 +9,10 @@ import pytest
 
 import symbound
 from symbound import InputError, Refused, theorem
+from symbound.formula.nodes import ONE, ZERO, Variable
 from symbound.kernel import laws, logic, moments, probability
-from symbound.kernel.terms import Expectation, Supremum, plain
+from symbound.kernel.bounds import bound_of
+from symbound.kernel.terms import Expectation, Prior, Supremum, plain
 from symbound.kernel.theorem import Theorem
 from symbound.rules import (
     assume,
@@ -18,6 +20,7 @@ from symbound.rules import (
     cite,
     derive,
     generalize,
+    hoeffding,
     instantiate,
     invert,
     linearity,
@@ -44,8 +47,11 @@ from symbound.terms import (
     expectation,
     f,
     f_hat,
+    finite,
     for_all,
+    formula,
     function,
+    gap,
     hypothesis_class,
     l,
     log,
@@ -54,7 +60,9 @@ from symbound.terms import (
     member,
     n,
     parameter,
+    patterns,
     posterior,
+    prediction,
     prior,
     sample,
     signs,
@@ -271,3 +279,50 @@ def test_a_misleading_name_is_not_reported(claim):
 
 def test_text_names_the_usual_terms():
     assert assume("Rad <= 0.01").statement == plain(Rad <= 0.01)
+
+
+def test_the_range_of_a_variable_does_not_make_a_term_defined():
+    x, y = Variable("x"), Variable("y")
+    h = member("h", hypothesis_class("H", built_from=sample("T", 1 / x)))
+    K = patterns(loss=lambda _f, _z: 1 / x)
+    for fact in (
+        laws.least_upper_bound(logic.algebra([ZERO <= ONE]), h),
+        laws.linear(expectation(member("h", K), ONE, under=Prior("P", K))),
+    ):
+        both = logic.algebra([*fact.statement.relations, y * y >= 0], fact)
+        assert any(x in hypothesis.symbols for hypothesis in logic.instantiate(both, {y: 1 / x}).hypotheses)
+        assert 1 / x not in fact.statement.closed_parts
+
+
+def test_different_terms_print_differently():
+    assert str(gap(loss=lambda h, _point: prediction(h, z))) != str(gap(loss=prediction))
+    assert str(patterns(loss=lambda h, _point: prediction(h, z))) != str(patterns(loss=prediction))
+    assert "S of size 100*n" in str(bounded_differences(R_hat(f, sample("S", 100 * n))))
+    assert str(assume([finite(F), formula("1") >= delta])) == "F is finite and 1 >= delta"
+
+
+def test_a_declared_range_that_depends_on_the_data_is_no_condition_of_a_citation():
+    with pytest.raises(InputError, match="inside the cited claim"):
+        cite("Trivial", R(f) <= parameter("r", R_hat(f) <= formula("r")))
+
+
+def test_a_cited_subclass_is_varied_with_its_class():
+    G = hypothesis_class("G")
+    small = cite("Small cover", size(hypothesis_class("H", within=F)) <= 5)
+    assert "for each F, H:" in symbound.show(instantiate(instantiate(small, {"F": G}), {"H": G})).cited[0]
+
+
+def test_what_a_statement_takes_as_given_limits_its_bound():
+    c = parameter("c", "c >= 1")
+    wide = relax(invert(hoeffding(R(f) - R_hat(f), t), delta), c * l * sqrt(log(1 / delta) / (2 * n)))
+    with pytest.raises(InputError, match="c >= 1"):
+        symbound.evaluate(generalize(wide, c), {"c": 0.01, "l": 1, "n": 1, "delta": 0.05})
+    assert list(map(str, bound_of(theorem("realizable")).given)) == ["R_hat(f) <= 0"]
+
+
+def test_a_term_gets_only_the_ranges_that_are_about_it():
+    g, radius = member("g", F), function("Radius", "member")
+    other = assume(for_all(z, loss(g, z) <= 0.1))
+    risk, _ = derive(R(f) <= R_hat(f) + t, hoeffding(R(f) - R_hat(f), t), other).parameters[:2]
+    assert {str(end) for end in risk.ranges} == {"R_hat >= 0", "R_hat <= l"}
+    assert derive(radius(f) - 1 <= radius(f)).parameters[0].ranges == ()
