@@ -1,6 +1,7 @@
 """Moving between the general and the particular."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from symbound.errors import InputError, Refused, did_you_mean
@@ -8,7 +9,7 @@ from symbound.formula.nodes import Expr, Relation, Variable, replace
 from symbound.kernel import logic, probability
 from symbound.kernel.bounds import bound_of
 from symbound.kernel.nodes import Node, Symbol, symbols
-from symbound.kernel.scalar import opaque_terms
+from symbound.kernel.scalar import DoesNotFollow, opaque_terms
 from symbound.kernel.substitution import Values, substituted
 from symbound.kernel.terms import (
     Class,
@@ -147,14 +148,26 @@ def _bounded_by(theorem: Theorem, term: Expr, value: Expr) -> Theorem:
             f"{value} depends on the sample, so it cannot be assumed to bound {term}. "
             "Derive the relation between the two, with its probability of failure, and use combine."
         )
+    try:
+        return _replaced(theorem, term, value, term <= value)
+    except DoesNotFollow:
+        # The bound may fall as the term grows, as it does with a weight.
+        current.get().allowed.pop(plain(term <= value), None)
+        current.get().facts[:] = [f for f in current.get().facts if f.statement != plain(term <= value)]
+        with suppress(DoesNotFollow):
+            return _replaced(theorem, term, value, term >= value)
+        raise
+
+
+def _replaced(theorem: Theorem, term: Expr, value: Expr, between: Relation) -> Theorem:
     quantified, clause = unfold(theorem.statement)
     last = clause.relations[-1]
     relations = (*clause.relations[:-1], Relation(last.left, last.sign, replace(last.right, {term: value})))
     # A bound on a term that varies, or on what the sample shows, is a condition inside the statement.
     if samples(term) or not symbols(term).isdisjoint(quantified):
-        goal = fold(quantified, Clause(relations, (*clause.given, term <= value)))
+        goal = fold(quantified, Clause(relations, (*clause.given, between)))
         return on_events(lambda fact: deduce(goal, fact), theorem)
-    bounding = _prove_or_keep(plain(term <= value))
+    bounding = _prove_or_keep(plain(between))
     result = on_events(
         lambda fact: deduce(fold(quantified, Clause(relations, clause.given)), fact, bounding), theorem
     )

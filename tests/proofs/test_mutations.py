@@ -91,7 +91,7 @@ DROPPED_HYPOTHESIS = [
     ("contraction", "is_lipschitz, fixes_zero)", "is_lipschitz)", "contract"),
     ("margin", ", are_signs)", ")", "contract"),
     ("vc", "is_binary, is_simple)", "is_binary)", "sauer"),
-    ("bernstein", "is_centred, is_steady,", "is_steady,", "relax"),
+    ("bernstein", "    is_centred,\n", "", "relax"),
     ("empirical-bernstein", "delta / 2, two_points,", "delta / 2,", "variance_tail"),
 ]
 DROPPED_STEP = [

@@ -255,3 +255,8 @@ def test_a_union_bound_uses_a_stated_bound_on_the_size():
     k = parameter("k", "k >= 1")
     every = union_bound(hoeffding(R(f) - R_hat(f), t), assume(size(F) <= k), over=f)
     assert str(every.failure) == "k*exp(-2*n*t**2/l**2)"
+
+
+def test_a_value_for_a_weight_bounds_it_from_below():
+    (weight,) = (p.term for p in theorem("occam").parameters if p.name == "w")
+    assert "if w(f) >= 1/1024 then" in str(instantiate(theorem("occam"), {weight: "1/1024"}))
