@@ -21,17 +21,9 @@ from symbound.formula.tex.terms import (
 )
 from symbound.paper.events import differing_inequalities, event_facts
 from symbound.paper.facts import Fact, domain, is_parameter, membership
-from symbound.paper.normal import (
-    DEFINED,
-    EXTREMA,
-    FINITE,
-    Normaliser,
-    Polynomial,
-    as_formula,
-    index_letter,
-    is_finite,
-    with_index,
-)
+from symbound.paper.indices import index_letter, is_finite, with_index
+from symbound.paper.normal import DEFINED, EXTREMA, FINITE, Normaliser
+from symbound.paper.polynomials import Polynomial, as_formula
 from symbound.paper.standard import is_monotone, signs, standard_facts
 from symbound.paper.step import Origin, Premise
 from symbound.paper.sums import shifted_sums
@@ -128,6 +120,12 @@ class Arguer:
         def decided(*lemmas: Relation) -> Attempt:
             terms = outer_terms(goal, *assumptions, *lemmas)
             names = Names(terms)
+            others = outer_terms(*(r for _, r in stated), *lemmas)
+            loose = [
+                term for term in outer_terms(goal) if term not in others and (depth or not term.is_variable)
+            ]
+            if _is_hopeless(goal, loose, normaliser):
+                return Attempt(Decision(Verdict.REFUTED, "No premise bounds one of its terms."), names, ())
             integers = frozenset(str(names.plain(term)) for term in whole if term in terms)
             plain = tuple(dict.fromkeys(relation.map(names.plain) for relation in (*assumptions, *lemmas)))
             decision = self.ask(Claim((goal.map(names.plain),), plain, integers), effort)
@@ -159,6 +157,26 @@ def _lower_bound(relation: Relation) -> tuple[Term, bool] | None:
     if relation.sign not in ("==", "!=") and isinstance(low, Number) and isinstance(high, Term):
         return (high, low.value > 0 or "=" not in relation.sign) if high.is_variable else None
     return None
+
+
+def _is_hopeless(goal: Relation, loose: Sequence[Term], normaliser: Normaliser) -> bool:
+    """Whether a term that nothing bounds can tip the relation alone. Most calls of the prover end here."""
+    if not loose or goal.sign == "!=":
+        return False
+    goal = goal.mirrored() if ">" in goal.sign else goal
+    gap = normaliser.expand(goal.right - goal.left)
+    for term in loose:
+        holding = [monomial for monomial in gap if any(term in outer_terms(base) for base, _ in monomial)]
+        if (
+            len(holding) != 1
+            or (term, 1) not in holding[0]
+            or term.kind in (Kind.PROBABILITY, Kind.INDICATOR)
+        ):
+            continue
+        is_plain = all(base == term or base in normaliser.nonnegative for base, _ in holding[0])
+        if is_plain and (goal.sign == "==" or gap[holding[0]] < 0 or not list(signs(term))):
+            return True
+    return False
 
 
 def _outside_means(expr: Expr) -> Iterator[Term]:

@@ -15,6 +15,7 @@ from symbound.paper.step import Origin, Premise
 
 _COUNTS = frozenset("nmdkKNT")
 _PARAMETERS = frozenset("nmNT") | known.commands("lambda eta delta epsilon varepsilon gamma")
+_NEED_A_DOT = (*"0123456789([", "\\{", "\\frac")
 _SIGNS = {"<": "<", "<=": "\\le", "==": "=", "!=": "\\ne", ">=": "\\ge", ">": ">"}
 
 
@@ -56,8 +57,16 @@ def as_tex(formula: Expr | Relation) -> str:
     }
     if formula.op == "+" and texts[1].startswith("-"):
         return f"{texts[0]} - {texts[1][1:]}"
+    if formula.op == "*" and _ends_plainly(formula.args[0]) and not tight[1].startswith(_NEED_A_DOT):
+        return f"{tight[0]} {tight[1]}"
     pattern = patterns.get(formula.op)
     return pattern.format(*texts, *tight) if pattern else f"\\{formula.op}({', '.join(texts)})"
+
+
+def _ends_plainly(factor: Expr) -> bool:
+    if isinstance(factor, Apply):
+        return factor.op == "*" and _ends_plainly(factor.args[1])
+    return isinstance(factor, Number) or (_is_symbol(factor) and str(factor) != "d")
 
 
 def as_range(fact: Fact) -> str:

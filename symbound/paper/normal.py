@@ -3,27 +3,42 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from fractions import Fraction
-from functools import lru_cache, reduce
-from itertools import count
+from functools import reduce
 
-from symbound.formula.nodes import ONE, ZERO, Apply, Expr, Number, call, number
+from symbound.formula.nodes import ZERO, Apply, Expr, Number, call
 from symbound.formula.tex.arrays import Arrays, is_quadratic_form, is_vector
-from symbound.formula.tex.atoms import Spelling, as_latex, bare_letter, letters_in
+from symbound.formula.tex.atoms import Spelling, as_latex
 from symbound.formula.tex.terms import (
     Kind,
     Term,
     can_rename,
-    descend,
     free_letters,
     hides_letters,
     map_terms,
     outer_terms,
-    renamed,
 )
 from symbound.paper.facts import as_tex
-
-Monomial = frozenset[tuple[Expr, int]]
-Polynomial = dict[Monomial, Fraction]
+from symbound.paper.indices import (
+    height,
+    index_letter,
+    is_finite,
+    range_letters,
+    spare_index,
+    with_index,
+    without_prime,
+)
+from symbound.paper.polynomials import (
+    UNIT,
+    Monomial,
+    Polynomial,
+    add,
+    as_formula,
+    atom,
+    is_small,
+    leading_coefficient,
+    scaled,
+    sort_key,
+)
 
 FINITE = "the expectations, integrals and infinite sums are finite"
 ABSOLUTE = "the sums under expectations converge absolutely"
@@ -31,72 +46,10 @@ DEFINED = "every term under the operators is defined"
 EXTREMA = (Kind.SUPREMUM, Kind.INFIMUM)
 LINEAR = (Kind.SUM, Kind.EXPECTATION, Kind.INTEGRAL)
 INNER = ("\\langle",)
-_UNIT: Monomial = frozenset()
 _MOST_MONOMIALS = 200
 _MOST_POWER = 6
-_SPARE_INDEX = 300  # Past every standard index, and those of opened operators.
 _FLIPPED: dict[Spelling, Spelling] = {("\\ge",): ("\\le",), (">",): ("<",)}
-_PRIME = ("^", "{", "'", "}")
 _TRACES = frozenset(f"\\mathrm{{{name}}}" for name in ("tr", "Tr", "trace"))
-_FIRST_INDEX = 0x4E00  # A block of letters that no author uses as an index.
-
-
-def index_letter(count: int) -> str:
-    return chr(_FIRST_INDEX + count)
-
-
-def spare_index(*formulas: Expr) -> str:
-    """A letter that is nowhere in the formulas."""
-    used = {
-        piece for node in descend(*formulas) if isinstance(node, Term) for piece in (*node.head, node.index)
-    }
-    return next(letter for letter in map(index_letter, count(_SPARE_INDEX)) if letter not in used)
-
-
-@lru_cache(maxsize=20_000)
-def _order(expr: Expr) -> str:
-    if isinstance(expr, Apply | Term):
-        name = expr.op if isinstance(expr, Apply) else f"{expr.kind.name}{expr.head}"
-        return f"{name}({','.join(map(_order, expr.args))})"
-    return str(expr.value) if isinstance(expr, Number) else str(expr)
-
-
-def atom(expr: Expr) -> Polynomial:
-    return {frozenset({(expr, 1)}): Fraction(1)}
-
-
-def add(*polynomials: Polynomial) -> Polynomial:
-    total: Polynomial = {}
-    for polynomial in polynomials:
-        for monomial, coefficient in polynomial.items():
-            total[monomial] = total.get(monomial, 0) + coefficient
-    return {monomial: coefficient for monomial, coefficient in total.items() if coefficient}
-
-
-def scaled(polynomial: Polynomial, factor: Fraction | int) -> Polynomial:
-    return {monomial: coefficient * factor for monomial, coefficient in polynomial.items() if factor}
-
-
-def as_formula(polynomial: Polynomial) -> Expr:
-    summands = []
-    for monomial, coefficient in polynomial.items():
-        value = number(coefficient)
-        for base, power in sorted(monomial, key=lambda pair: _order(pair[0])):
-            factor = base if abs(power) == 1 else base ** abs(power)
-            value = value / factor if power < 0 else factor if value == ONE else value * factor
-        summands.append(value)
-    return _balanced_sum(sorted(summands, key=_order)) if summands else ZERO
-
-
-def _balanced_sum(summands: list[Expr]) -> Expr:
-    half = len(summands) // 2
-    return _balanced_sum(summands[:half]) + _balanced_sum(summands[half:]) if half else summands[0]
-
-
-def _content(polynomial: Polynomial) -> Fraction:
-    """The coefficient of a monomial that is chosen without regard to coefficients."""
-    first = min(polynomial, key=lambda monomial: sorted((_order(base), power) for base, power in monomial))
-    return polynomial[first]
 
 
 class Normaliser:
@@ -134,7 +87,7 @@ class Normaliser:
 
     def expand(self, expr: Expr) -> Polynomial:
         if isinstance(expr, Number):
-            return add({_UNIT: expr.value})
+            return add({UNIT: expr.value})
         if isinstance(expr, Term):
             if expr not in self._terms:
                 self._terms[expr] = self._term(expr)
@@ -151,14 +104,14 @@ class Normaliser:
                 found = self.times(*args)
             case "/" if args[1]:
                 found = self.times(args[0], self._reciprocal(args[1]))
-            case "**" if args[0] and args[1].keys() == {_UNIT}:
-                power = args[1][_UNIT]
-                if power.denominator == 1 and abs(power) <= _MOST_POWER and _is_small(args[0]):
+            case "**" if args[0] and args[1].keys() == {UNIT}:
+                power = args[1][UNIT]
+                if power.denominator == 1 and abs(power) <= _MOST_POWER and is_small(args[0]):
                     base = self._unsigned(args[0]) if power % 2 == 0 else args[0]
                     base = base if power > 0 else self._reciprocal(base)
                     found = reduce(self.times, [base] * abs(power.numerator))
             case "abs" if args[0]:
-                content = _content(args[0])
+                content = leading_coefficient(args[0])
                 found = scaled(atom(abs(as_formula(scaled(args[0], 1 / content)))), abs(content))
         return atom(Apply(expr.op, tuple(map(as_formula, args)))) if found is None else found
 
@@ -192,7 +145,7 @@ class Normaliser:
     def _term(self, term: Term) -> Polynomial:
         if not term.args:
             return atom(term)
-        term = _without_prime(term)
+        term = without_prime(term)
         args = [self.expand(arg) for arg in term.args]
         if term.kind is Kind.PRODUCT and len(args[0]) == 1 and is_finite(term):
             return self._product(term.with_args(term.args[0], *map(as_formula, args[1:])), args[0])
@@ -205,7 +158,7 @@ class Normaliser:
         if term.kind is Kind.EVENT and len(args) == 2 and term.head != ("=",):
             flipped = _FLIPPED.get(term.head)
             gap = scaled(add(args[1], scaled(args[0], -1)), -1 if flipped else 1)
-            gap = scaled(gap, 1 / abs(_content(gap))) if gap else gap
+            gap = scaled(gap, 1 / abs(leading_coefficient(gap))) if gap else gap
             return atom(Term(Kind.EVENT, flipped or term.head, (ZERO, as_formula(gap))))
         if term.kind in (Kind.INNER_PRODUCT, Kind.TRANSPOSE) or _is_word(term) or _is_trace(term):
             return self._multilinear(term, args)
@@ -226,9 +179,9 @@ class Normaliser:
             for s, _ in scalars
             if isinstance(a, Term) and a.kind is Kind.CALL
         ):
-            scalars = _UNIT
+            scalars = UNIT
         body = {monomial - scalars: coefficient for monomial, coefficient in body.items()}
-        content = _content(body)
+        content = leading_coefficient(body)
         sizes = frozenset((base if base in self.nonnegative else abs(base), power) for base, power in scalars)
         return self.times({sizes: abs(content)}, atom(term.with_args(as_formula(scaled(body, 1 / content)))))
 
@@ -258,7 +211,7 @@ class Normaliser:
         return atom(_regrouped(term, elements))
 
     def _multilinear(self, term: Term, args: list[Polynomial]) -> Polynomial:
-        expansions: list[tuple[Polynomial, tuple[Expr, ...]]] = [({_UNIT: Fraction(1)}, ())]
+        expansions: list[tuple[Polynomial, tuple[Expr, ...]]] = [({UNIT: Fraction(1)}, ())]
         for arg in args:
             if len(expansions) * len(arg) > _MOST_MONOMIALS:
                 return atom(term.with_args(*map(as_formula, args)))
@@ -285,9 +238,9 @@ class Normaliser:
         for monomial, coefficient in body.items():
             inside = frozenset(pair for pair in monomial if not self.leaves(term, pair[0]))
             varying[inside] = add(varying.get(inside, {}), {monomial - inside: coefficient})
-        parts = varying.keys() - ({_UNIT} if term.kind is Kind.EXPECTATION else set())
+        parts = varying.keys() - ({UNIT} if term.kind is Kind.EXPECTATION else set())
         if len(parts) > 1 and not (is_finite(term) or self.assumes(FINITE)):
-            content = _content(body)
+            content = leading_coefficient(body)
             return scaled(self._applied(term, scaled(body, 1 / content)), content)
         pieces = []
         for inside, outside in varying.items():
@@ -314,16 +267,16 @@ class Normaliser:
         summands = self.expand(high - low + 1)
         if self.is_counted(term):
             return summands
-        can_be_said = summands.keys() - {_UNIT} and max(free_letters(low + high), default="") < index_letter(
-            0
-        )
+        can_be_said = summands.keys() - {UNIT} and max(free_letters(low + high), default="") < index_letter(0)
         condition = f"the limits ${as_tex(low)}$ and ${as_tex(high)}$ are whole numbers, in order"
         return summands if can_be_said and self.assumes(condition) else None
 
     def _applied(self, term: Term, body: Polynomial) -> Polynomial:
         inner = as_formula(body)
         if isinstance(inner, Term):
-            is_plain_event = inner.kind is Kind.INDICATOR and inner.args and inner.head[1] not in ("_", "^")
+            is_plain_event = (
+                inner.kind is Kind.INDICATOR and inner.args and not {"_", "^"} & {*inner.head[1:2]}
+            )
             if term.kind is Kind.EXPECTATION and is_plain_event and "|" not in term.head + inner.head:
                 head = ("\\Pr", *term.head[1:], *inner.head[1:])
                 return atom(Term(Kind.PROBABILITY, head, inner.args, term.binds | inner.binds))
@@ -340,7 +293,7 @@ class Normaliser:
         if range_letters(inner) & outer.binds or (not inner.index and range_letters(outer) & inner.binds):
             return False
         if outer.kind is inner.kind is Kind.SUM:
-            limits, outer_limits = (_order(sum(term.args[1:], ZERO)) for term in (inner, outer))
+            limits, outer_limits = (sort_key(sum(term.args[1:], ZERO)) for term in (inner, outer))
             return is_finite(outer) and is_finite(inner) and limits < outer_limits
         if outer.kind is Kind.EXPECTATION and inner.kind is Kind.SUM:
             limits_are_plain = all(
@@ -376,12 +329,8 @@ class Normaliser:
             pair for pair in common if pair[0] in self.nonnegative and self.leaves(term, pair[0])
         )
         body = {monomial - common: coefficient for monomial, coefficient in body.items()}
-        size = abs(_content(body))
+        size = abs(leading_coefficient(body))
         return add(fixed, self.times({common: size}, self._applied(term, scaled(body, 1 / size))))
-
-
-def range_letters(term: Term) -> frozenset[str]:
-    return (letters_in(term.head) - {term.index}).union(*map(free_letters, term.args[1:]))
 
 
 def _is_a_count(base: Expr, power: int) -> bool:
@@ -398,56 +347,6 @@ def _is_trace(term: Term) -> bool:
     return term.kind is Kind.CALL and term.head[0] in _TRACES and term.head[1:] == ("(", ")")
 
 
-def with_index(term: Term, letter: str) -> Term:
-    changed = renamed(term, term.index, letter)
-    assert isinstance(changed, Term)
-    return changed
-
-
-def _without_prime(term: Term) -> Term:
-    """A bound h' is called h, if nothing else in the term has that letter."""
-    letter = bare_letter("".join(term.head[3:4]))
-    if (
-        not letter
-        or term.binds != {letter}
-        or term.head[4:8] != _PRIME
-        or term.head[8] not in ("\\in", "\\sim", "}")
-    ):
-        return term
-    heads = [node.head for node in descend(term) if isinstance(node, Term)]
-    uses = [(head, at) for head in heads for at, piece in enumerate(head) if bare_letter(piece) == letter]
-    primed = (term.head[3], *_PRIME)
-    are_alike = all(head[at : at + 5] == primed and head[at + 5 : at + 9] != _PRIME for head, at in uses)
-    if hides_letters(term) or len(uses) < 2 or not are_alike:
-        return term
-
-    def plain(inner: Term) -> Term:
-        head = tuple(
-            piece
-            for at, piece in enumerate(inner.head)
-            if term.head[3] not in inner.head[max(at - len(_PRIME), 0) : at]
-        )
-        return replace(inner, head=head, args=tuple(map_terms(arg, plain) for arg in inner.args), written="")
-
-    changed = plain(term)
-    is_index = term.kind is not Kind.EXPECTATION and changed.head.count(letter) == 1
-    return replace(changed, index=letter) if is_index else changed
-
-
-def is_finite(term: Term) -> bool:
-    limits = descend(*term.args[1:])
-    return len(term.args) == 3 and not any(isinstance(n, Term) and n.kind is Kind.INFINITY for n in limits)
-
-
-def _is_small(polynomial: Polynomial) -> bool:
-    """Nested powers would otherwise grow without bound."""
-    return all(
-        max(abs(coefficient.numerator), coefficient.denominator) < 10**30
-        and all(abs(p) < 50 for _, p in monomial)
-        for monomial, coefficient in polynomial.items()
-    )
-
-
 def _has_set(term: Term) -> bool:
     """In sup {x : ...} the operand is a set, and not a body."""
     return isinstance(body := term.args[0], Term) and body.kind is Kind.VERBATIM
@@ -455,15 +354,15 @@ def _has_set(term: Term) -> bool:
 
 def _regrouped(term: Term, elements: tuple[Expr, ...]) -> Expr:
     if term.kind is Kind.INNER_PRODUCT:
-        return term.with_args(*sorted(elements, key=_order))
+        return term.with_args(*sorted(elements, key=sort_key))
     if _is_trace(term):
         (inner,) = elements
         word = inner.args if isinstance(inner, Term) and _is_word(inner) else ()
         turns = [Term(Kind.ORDERED_PRODUCT, (), word[at:] + word[:at]) for at in range(len(word))]
         if forms := [turn for turn in turns if is_quadratic_form(turn.args)]:
-            form = min(forms, key=_order)
+            form = min(forms, key=sort_key)
             return _regrouped(form, form.args)
-        return Term(Kind.CALL, ("\\mathrm{tr}", "(", ")"), (min(turns, key=_order, default=inner),))
+        return Term(Kind.CALL, ("\\mathrm{tr}", "(", ")"), (min(turns, key=sort_key, default=inner),))
     if term.kind is Kind.TRANSPOSE:
         (inner,) = elements
         if isinstance(inner, Term) and inner.kind is Kind.TRANSPOSE:
@@ -477,7 +376,7 @@ def _regrouped(term: Term, elements: tuple[Expr, ...]) -> Expr:
     if len(flat) == 2 and isinstance(row := flat[0], Term) and row.kind is Kind.TRANSPOSE:
         vectors = (row.args[0], flat[1])
         if all(map(is_vector, vectors)):
-            return Term(Kind.INNER_PRODUCT, INNER, tuple(sorted(vectors, key=_order)))
+            return Term(Kind.INNER_PRODUCT, INNER, tuple(sorted(vectors, key=sort_key)))
     return term.with_args(*flat)
 
 
@@ -485,13 +384,8 @@ def _with_standard_index(term: Term, normaliser: Normaliser) -> Term:
     """The index gets a name that depends only on how deeply operators nest inside."""
     if not term.index:
         return term
-    standard = index_letter(_height(term.args[0]))
+    standard = index_letter(height(term.args[0]))
     if term.index == standard or not can_rename(term, standard):
         return term
     changed = with_index(term, standard)
     return replace(changed, args=(normaliser.normal(changed.args[0]), *changed.args[1:]))
-
-
-def _height(expr: Expr) -> int:
-    below = max(map(_height, expr.args), default=0) if isinstance(expr, Apply | Term) else 0
-    return below + (isinstance(expr, Term) and bool(expr.index))

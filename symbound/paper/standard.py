@@ -7,17 +7,9 @@ from symbound.formula.nodes import ONE, ZERO, Apply, Expr, Number, Relation, num
 from symbound.formula.tex.arrays import is_vector
 from symbound.formula.tex.atoms import bare_letter, letters_in
 from symbound.formula.tex.terms import Kind, Term, can_rename, outer_terms
-from symbound.paper.normal import (
-    EXTREMA,
-    INNER,
-    LINEAR,
-    Normaliser,
-    add,
-    range_letters,
-    scaled,
-    spare_index,
-    with_index,
-)
+from symbound.paper.indices import range_letters, spare_index, with_index
+from symbound.paper.normal import EXTREMA, INNER, LINEAR, Normaliser
+from symbound.paper.polynomials import add, scaled
 
 EUCLIDEAN = "the norm is the Euclidean one"
 _MOST_NORMS = 6

@@ -7,7 +7,8 @@ from itertools import combinations
 from symbound.formula.nodes import ZERO, Expr, Relation, number
 from symbound.formula.tex.atoms import Spelling
 from symbound.formula.tex.terms import Kind, Term, can_rename, descend, map_terms, symbol
-from symbound.paper.normal import Normaliser, is_finite, spare_index
+from symbound.paper.indices import is_finite, spare_index
+from symbound.paper.normal import Normaliser
 
 _MOST_SUMS = 8
 _MOST_END_TERMS = 2

@@ -3,16 +3,19 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from symbound.formula.nodes import ONE, ZERO, Apply, Relation
+from symbound.formula.nodes import ONE, ZERO, Apply, Relation, substitute
 from symbound.formula.tex.arrays import factors
+from symbound.formula.tex.naming import Names
 from symbound.formula.tex.terms import Kind, Term, descend, free_letters, outer_terms
 from symbound.paper.argument import LIBERAL, STRICT, Arguer, Attempt, Leeway
-from symbound.paper.facts import Fact, as_range, guesses, is_parameter, is_range
-from symbound.paper.normal import as_formula
+from symbound.paper.facts import Fact, as_range, as_tex, guesses, is_parameter, is_range
+from symbound.paper.polynomials import as_formula
 from symbound.paper.step import Category, Origin, Premise, Status
 from symbound.prover.decide import Effort, Verdict
+from symbound.prover.decision import Mend
 
 _MOST_PREMISES = 16
+_LONGEST_QUOTE = 80
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,22 @@ def _connected(goal: Relation, facts: Sequence[Fact], rounds: int) -> list[Fact]
 def _comment(facts: Sequence[Fact]) -> str:
     ranges = [as_range(f) for f in facts if f.premise.origin is not Origin.DISPLAY]
     return f"% symbound: assume {', '.join(dict.fromkeys(ranges))}" if ranges else ""
+
+
+def _written(relation: Relation, names: Names) -> Relation:
+    return relation.map(lambda side: substitute(side, names.terms))
+
+
+def _in_latex(mend: Mend, names: Names) -> str:
+    """The prover's sentence, in the author's symbols. An opaque term has been rewritten, so is not shown."""
+    sentence = mend.sentence
+    for relation in mend.assumptions or (mend.relation,):
+        written = _written(relation, names)
+        if all(term.is_variable or term.written for term in outer_terms(written)):
+            sentence = sentence.replace(str(relation), f"${as_tex(written)}$")
+        else:
+            sentence = sentence.replace(f": {relation}", "")
+    return sentence
 
 
 def _weight(fact: Fact) -> int:
@@ -187,16 +206,13 @@ class Judge:
             if is_named or not opaque:
                 return self.excuse
         if opaque:
-            written = [
-                t
-                for t in outer_terms(goal)
-                if t.written and t not in {*outer_terms(goal.left)} & {*outer_terms(goal.right)}
-            ]
-            about = f"${written[0]}$" if written and len(written[0].written) < 80 else "a named term"
+            shared = {*outer_terms(goal.left)} & {*outer_terms(goal.right)}
+            short = [t for t in outer_terms(goal) if 0 < len(t.written) < _LONGEST_QUOTE and t not in shared]
+            about = f"${short[0]}$" if short else "one of its terms"
             return unchecked(Category.NEEDS_FACT, f"It needs a fact about {about}.")
         if decision.verdict is Verdict.UNDEFINED:
             return unchecked(Category.UNDECIDED, "A side is not defined everywhere in the known ranges.")
-        if decision.verdict is not Verdict.REFUTED or self.left_out:
+        if decision.verdict is not Verdict.REFUTED or decision.witness is None or self.left_out:
             return unchecked(Category.UNDECIDED, "Neither a proof nor a counterexample was found.")
         if self.excuse:
             return self.excuse
@@ -226,7 +242,8 @@ class Judge:
         symbols = [term for term in outer_terms(self.goal) if term.is_variable]
         values = {attempt.names.terms[name]: str(value) for name, value in decision.witness.items()}
         witness = {str(term): values[term] for term in symbols if term in values}
-        mends = tuple(map(str, self.arguer.ask(decision.claim, Effort.ROUTINE, mend=True).mends))
+        found = self.arguer.ask(decision.claim, Effort.ROUTINE, mend=True).mends
+        mends = tuple(_in_latex(mend, attempt.names) for mend in found)
         point = ", ".join(f"${name}$ = {value}" for name, value in witness.items())
         sides = (
             f": the left side is {decision.sides[0]} and the right side is {decision.sides[1]}"
@@ -234,9 +251,14 @@ class Judge:
             else ""
         )
         reason = f"It fails{f' at {point}' if point else ''}{sides if self.is_scalar() else ''}."
-        finding = Finding(Status.REFUTED, None, reason, (), witness, mends)
+        ranges = [f for f in extra if is_range(f) and outer_terms(f.relation)[0] in symbols]
+        narrower = next((mend.assumptions for mend in found if mend.assumptions), ())
+        needed = [_written(relation, attempt.names) for relation in narrower]
+        ranges += [
+            Fact(r, Premise(as_tex(r), Origin.GUESSED)) for r in needed if {*outer_terms(r)} <= {*symbols}
+        ]
+        finding = Finding(Status.REFUTED, None, reason, (), witness, mends, _comment(ranges))
         if self.arguer.ranged.issuperset(symbols) and not any(map(self.may_hide_a_range, self.declared)):
             return finding
-        undeclared = [f for f in extra if f.premise.origin is Origin.GUESSED and f.relation.left in symbols]
         reason = f"{reason[:-1]}, unless a condition excludes it."
-        return replace(finding, status=Status.SUSPECT, reason=reason, comment=_comment(undeclared))
+        return replace(finding, status=Status.SUSPECT, reason=reason)

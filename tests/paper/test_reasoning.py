@@ -261,6 +261,14 @@ def test_the_comment_to_paste_makes_the_step_proved(checked):
     assert [again.status for again in checked(f"{step.comment}\n{formula}").steps] == [PROVED]
 
 
+def test_the_comment_for_a_suspect_step_holds_the_range_that_mends_it(checked):
+    formula = display(r"\varepsilon^2 \le \varepsilon")
+    (step,) = checked(formula).steps
+    assert step.status == SUSPECT
+    assert r"It holds for $\varepsilon \le 1$." in step.mends
+    assert [again.status for again in checked(f"{step.comment}\n{formula}").steps] == [PROVED]
+
+
 def test_an_unread_assumption_is_reported_and_prevents_a_flag(checked):
     result = checked(display("2n \\le n", "assume n \\ge 1;assume n \\le"))
     assert [step.status for step in result.steps] == [UNCHECKED]

@@ -10,7 +10,7 @@ from symbound.formula.tex import vocabulary as known
 from symbound.formula.tex.atoms import Atom, Atoms, Gap, Shape, TexError, letters_in, spell, split, split_at
 from symbound.formula.tex.binders import Binder, binder_of
 from symbound.formula.tex.cursor import Cursor
-from symbound.formula.tex.terms import Kind, Term, free_letters, verbatim
+from symbound.formula.tex.terms import Kind, Term, free_letters, outer_terms, verbatim
 
 _KINDS = {"\\sum": Kind.SUM, "\\prod": Kind.PRODUCT} | {
     **dict.fromkeys(("\\sup", "\\max"), Kind.SUPREMUM),
@@ -266,7 +266,7 @@ def _expectation(cursor: Cursor, start: int) -> Expr:
             value = opaque.inner(cursor, body)
         else:
             value = _until_next_expectation(cursor)
-            value = _with_summands(cursor, value, Binder((), binds), operator)
+            value = _with_summands(cursor, value, Binder(spell(scripts), binds), operator)
     mean = Term(Kind.EXPECTATION, head, (value,), binds)
     if power:
         return mean ** parser.expression(cursor, power.inside, power)
@@ -315,8 +315,17 @@ def _doubt(operator: Atom) -> str:
 
 def _last_use(operands: "list[parser.Operand]", binder: Binder) -> int:
     """How many operands it takes to hold every use of a bound letter."""
-    uses = [count for count, operand in enumerate(operands, 1) if free_letters(operand.value) & binder.binds]
+    uses = [count for count, operand in enumerate(operands, 1) if _uses(operand.value, binder)]
     return max(uses, default=0)
+
+
+def _uses(value: Expr, binder: Binder) -> bool:
+    """Not under an operator with the same scripts, which binds the letter again."""
+    return any(
+        free_letters(term) & binder.binds
+        and not (binder.head and term.binds and term.head[1:] == binder.head)
+        for term in outer_terms(value)
+    )
 
 
 def _with_summands(cursor: Cursor, body: Expr, binder: Binder, operator: Atom) -> Expr:

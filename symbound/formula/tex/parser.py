@@ -211,10 +211,7 @@ def _primary(cursor: Cursor) -> Expr:
             return _command(cursor, atom)
         case Shape.BRACKET if letters.is_applied_bracket(cursor, atom):
             return verbatim([atom, *opaque.take_arguments(cursor)])
-        case Shape.BRACKET if (
-            atom.text in ("[", "\\{") and _is_one_letter(atom.inside) and not _is_cut(cursor)
-        ):
-            # A set, an integer part or a fractional part.
+        case Shape.BRACKET if _is_needless(atom) and not cursor.at_shape(Shape.SCRIPT):
             return verbatim([atom])
         case Shape.BRACKET:
             return bracketed(cursor, atom)
@@ -235,13 +232,10 @@ def _primary(cursor: Cursor) -> Expr:
     raise unexpected(atom)
 
 
-def _is_one_letter(atoms: Atoms) -> bool:
-    return len(atoms) == 1 and atoms[0].shape is Shape.LETTER
-
-
-def _is_cut(cursor: Cursor) -> bool:
-    """Whether the + of a positive part comes next."""
-    return (script := cursor.peek()) is not None and spell([script])[1:] == ("{", "+", "}")
+def _is_needless(bracket: Atom) -> bool:
+    """[n] and {x} are a set, an integer part or a fractional part. Sized brackets may come from a macro."""
+    is_one_letter = [atom.shape for atom in bracket.inside] == [Shape.LETTER]
+    return is_one_letter and bracket.text in ("[", "\\{") and not bracket.size
 
 
 def _digits(cursor: Cursor) -> str:
