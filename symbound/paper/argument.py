@@ -20,7 +20,7 @@ from symbound.formula.tex.terms import (
     symbol,
 )
 from symbound.paper.events import differing_inequalities, event_facts
-from symbound.paper.facts import Fact, domain, is_parameter, membership
+from symbound.paper.facts import Fact, domain, is_parameter, membership, needs_positive_bases
 from symbound.paper.indices import index_letter, is_finite, with_index
 from symbound.paper.normal import DEFINED, EXTREMA, FINITE, Normaliser
 from symbound.paper.polynomials import Polynomial, as_formula
@@ -33,6 +33,7 @@ _MOST_PAIRS = 4
 _MOST_DEPTH = 4
 _OPENED_INDICES = 200  # Past every standard index.
 _LEAST_SECONDS = 0.05
+_POSITIVE_BASES = "the powers under the operators have positive bases"
 _INNER_MEANS = "an expectation inside another over the same variables is not random"
 
 
@@ -232,8 +233,10 @@ class _Inside:
             return self.arguer.attempt(relation, known, self.leeway, depth=self.depth + 1)
 
         found, conditions = attempt([]), []
-        if found.decision.verdict is Verdict.UNDEFINED and self.leeway.permits(DEFINED):
-            found, conditions = attempt(list(domain(relation))), [DEFINED]
+        if found.decision.verdict is Verdict.UNDEFINED:
+            conditions = [DEFINED, *[_POSITIVE_BASES] * needs_positive_bases(relation)]
+            if all(map(self.leeway.permits, conditions)):
+                found = attempt(list(domain(relation)))
         if found.decision.proved:
             self.normaliser.conditions.update(dict.fromkeys((*conditions, *found.conditions)))
         return found.decision.proved
@@ -329,4 +332,4 @@ class _Inside:
             if sign == "==":
                 return negative <= 1 and positive <= 1
             return (negative if operator.kind is Kind.SUPREMUM else positive) <= 1
-        return is_finite(operator) or max(negative, positive) <= 1 or self.normaliser.assumes(FINITE)
+        return is_finite(operator) or len(coefficients) <= 2 or self.normaliser.assumes(FINITE)

@@ -1,36 +1,45 @@
 """Gives each step of each display a status."""
 
+from collections import ChainMap
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from threading import Event, Lock
 from time import monotonic
+from typing import NamedTuple
 
-from symbound.errors import SymboundError
 from symbound.formula.nodes import Number, Relation
 from symbound.formula.tex.arrays import Arrays, Family, family
-from symbound.formula.tex.atoms import Atoms, TexError
+from symbound.formula.tex.atoms import Atoms, Spelling, TexError
 from symbound.formula.tex.cursor import Notation
 from symbound.formula.tex.layout import lay_out
 from symbound.formula.tex.terms import Term, free_letters
 from symbound.formula.tex.tokens import Tokens
 from symbound.paper.argument import Arguer
+from symbound.paper.case import Case
 from symbound.paper.context import Context, Contexts
+from symbound.paper.definitions import Definition, Definitions
 from symbound.paper.document import Display, Document, Problem
 from symbound.paper.facts import Fact
 from symbound.paper.links import Link, ReadDisplay, iterated_letters
+from symbound.paper.report import FLAGGED
 from symbound.paper.splitting import Parts, split_display
-from symbound.paper.step import Category, CheckedSteps, Origin, PaperStep, Status
-from symbound.paper.verdicts import Finding, Judge, unchecked
+from symbound.paper.step import CheckedSteps, Origin, PaperStep, Status
+from symbound.paper.verdicts import Finding
 from symbound.prover.decide import cores, start_workers
 
-BROKE_DOWN = "The reasoning broke down on this step"
 _MOST_EARLIER = 40
 _MOST_THREADS = 8
-_FLAGS = (Status.REFUTED, Status.SUSPECT)
 
-Proof = list[tuple[ReadDisplay, list[Fact]]]
-"""The displays of one argument, each with what was supposed before the argument began."""
+
+class _Turn(NamedTuple):
+    """A display, with what was supposed outside its argument and the definitions in force."""
+
+    read: ReadDisplay
+    supposed: list[Fact]
+    definitions: Definitions
+
+
+Proof = list[_Turn]
 
 
 def check_steps(
@@ -81,14 +90,24 @@ def _proofs(displays: list[ReadDisplay]) -> list[Proof]:
     """Notes often argue in running text, and then the section stands for the proof."""
     proofs: dict[object, Proof] = {}
     supposed: dict[object, list[Fact]] = {}
+    functions: dict[Spelling, Definition] = {}
+    local: dict[object, dict[Spelling, Definition]] = {}
     for read in displays:
         display = read.display
         is_running_text = display.theorem is None and not display.declarations
         argument = display.proof or (display.section if is_running_text else display)
-        given = supposed.setdefault(display.theorem or display.proof or display.section, [])
-        proofs.setdefault(argument, []).append((read, given[-_MOST_EARLIER:]))
+        scope = display.theorem or display.proof or display.section
+        given, own = supposed.setdefault(scope, []), local.setdefault(scope, {})
+        inline = {definition.call.head: definition for definition in reversed(read.context.definitions)}
+        proofs.setdefault(argument, []).append(
+            _Turn(read, given[-_MOST_EARLIER:], ChainMap(inline, own, functions))
+        )
         if argument is display:
             given += read.suppositions()
+        for definition in read.definitions():
+            local[scope] = {**local[scope], definition.call.head: definition}
+            if definition.call.args and not display.proof:
+                functions = {**functions, definition.call.head: definition}
     return list(proofs.values())
 
 
@@ -105,31 +124,31 @@ def _scalars(context: Context) -> frozenset[Family]:
 
 
 def _check_proof(proof: Proof, timeout: float) -> Iterator[tuple[Display, PaperStep]]:
-    goals = [goal for read, _ in proof for link in read.links for goal in link.goals]
+    goals = [goal for turn in proof for link in turn.read.links for goal in link.goals]
     formulas = [side for goal in goals for side in (goal.left, goal.right)]
     earlier: list[Fact] = []
     seen: dict[tuple[frozenset[Family], frozenset[Family]], Arrays] = {}
-    for read, supposed in proof:
+    for read, supposed, definitions in proof:
         context, quantified = read.context, read.parts.quantified
         key = (context.arrays, _scalars(context))
         if key not in seen:
             seen[key] = Arrays(*key, wary=True).seeing(formulas)
-        arrays = seen[key]
-        declared = _applicable(context.declared, arrays, quantified)
-        around = _applicable(read.conditions, arrays)
-        around += _applicable([*context.inline, *supposed], arrays, quantified)
+        declared = _free_of(context.declared, quantified)
+        around = [*read.conditions, *_free_of([*context.inline, *supposed], quantified)]
         ranged = frozenset(term for term in context.ranged if not free_letters(term) & quantified)
         for link in read.links:
             finding = link.settled
             if finding is None:
-                arguer = Arguer(arrays, context.constants, ranged, monotonic() + timeout)
-                recent = _applicable(earlier[: -_MOST_EARLIER - 1 : -1], arrays, quantified)
-                picked, excuse = _newest_first([*recent, *around], read.display), read.excuse(link)
-                judges = (
-                    Judge(arguer, goal.map(arrays.protect), declared, picked, excuse) for goal in link.goals
+                recent = _free_of(earlier[: -_MOST_EARLIER - 1 : -1], quantified)
+                case = Case(
+                    Arguer(seen[key], context.constants, ranged, monotonic() + timeout),
+                    declared,
+                    _newest_first([*recent, *around], read.display),
+                    definitions,
+                    read.excuse(link),
                 )
-                finding = _under_every_reading(judges, link)
-            if finding.status not in (Status.PROVED, *_FLAGS) and (fact := read.as_premise(link)):
+                finding = case.under_every_reading(link.goals, link.readings.doubts if link.readings else ())
+            if finding.status not in (Status.PROVED, *FLAGGED) and (fact := read.as_premise(link)):
                 earlier.append(fact)
             yield read.display, _step(read.display.tokens, link, finding)
 
@@ -146,33 +165,8 @@ def _newest_first(facts: list[Fact], display: Display) -> list[Fact]:
     return list(unique.values())
 
 
-def _applicable(facts: Sequence[Fact], arrays: Arrays, bound: frozenset[str] = frozenset()) -> list[Fact]:
-    return [
-        replace(fact, relation=fact.relation.map(arrays.protect))
-        for fact in facts
-        if not (bound and bound & free_letters(fact.relation.left - fact.relation.right))
-    ]
-
-
-def _under_every_reading(judges: Iterator[Judge], link: Link) -> Finding:
-    findings: list[Finding] = []
-    for judge in judges:
-        try:
-            findings.append(judge.finding())
-        except SymboundError:
-            raise
-        except Exception as error:
-            # One step that defeats the reasoning must not cost the author the rest of the paper.
-            return unchecked(Category.UNDECIDED, f"{BROKE_DOWN} ({type(error).__name__}). Please report it.")
-        statuses = {finding.status for finding in findings}
-        if not (statuses <= {Status.PROVED, Status.CONDITIONAL} or statuses <= {*_FLAGS}):
-            if len(findings) == 1:
-                return findings[0]
-            return unchecked(Category.AMBIGUOUS, " ".join(link.readings.doubts if link.readings else ()))
-    weakest = next((f for f in findings if f.status in (Status.CONDITIONAL, Status.SUSPECT)), findings[0])
-    return replace(
-        weakest, premises=tuple(dict.fromkeys(p for finding in findings for p in finding.premises))
-    )
+def _free_of(facts: Sequence[Fact], bound: frozenset[str]) -> list[Fact]:
+    return [f for f in facts if not (bound and bound & free_letters(f.relation.left - f.relation.right))]
 
 
 def _step(tokens: Tokens, link: Link, finding: Finding) -> PaperStep:

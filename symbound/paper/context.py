@@ -16,6 +16,7 @@ from symbound.formula.tex.statements import is_comma, without_punctuation
 from symbound.formula.tex.terms import Term, outer_terms, symbol
 from symbound.formula.tex.tokens import Tokens
 from symbound.paper import hedges
+from symbound.paper.definitions import Definition, as_definition
 from symbound.paper.document import Declaration, Display, Inline, Problem
 from symbound.paper.facts import Fact, membership, stated_facts
 from symbound.paper.step import Origin
@@ -30,6 +31,8 @@ class Context:
     declared: list[Fact] = field(default_factory=list)
     inline: list[Fact] = field(default_factory=list)
     """The most recent first."""
+    definitions: list[Definition] = field(default_factory=list)
+    """Those in inline maths, the most recent first."""
     arrays: frozenset[Family] = frozenset()
     restricted: frozenset[str] = frozenset()
     """Letters on which inline maths may put a condition that is not among the facts."""
@@ -47,6 +50,7 @@ class _Said:
     """What one inline formula says."""
 
     facts: tuple[Fact, ...] = ()
+    definition: Definition | None = None
     arrays: frozenset[Family] = frozenset()
     unused: frozenset[str] = frozenset()
     """The letters of a relation that gave no fact."""
@@ -83,6 +87,7 @@ class Contexts:
                 self._inline[key] = _read_inline(*key)
             said = self._inline[key]
             context.inline += said.facts
+            context.definitions += [said.definition] if said.definition else []
             context.arrays |= said.arrays
             if said.lists_values or (said.unused and hedges.share_a_sentence(inline, display)):
                 context.restricted |= said.unused
@@ -154,7 +159,9 @@ def _read_inline(inline: Inline, notation: Notation) -> _Said:
             return _Said(arrays=frozenset(family(symbol(*name)) for name in names))
         if hedges.is_asserted(inline):
             with suppress(TexError):
-                return _Said(tuple(stated_facts(atoms, notation, Origin.INLINE, inline.position)))
+                facts = stated_facts(atoms, notation, Origin.INLINE, inline.position)
+                defines = signs[0].is_sign(":=") or hedges.announces_a_definition(inline)
+                return _Said(tuple(facts), as_definition(facts[0]) if facts and defines else None)
         is_member = signs[0].is_sign("\\in", "\\sim")
         lists_values = is_member and any(atom.is_bracket("\\{") for atom in sides[1])
         return _Said(unused=letters_in(spell(sides[0] if is_member else atoms)), lists_values=lists_values)

@@ -132,6 +132,12 @@ def domain(formula: Expr | Relation) -> Iterator[Relation]:
             yield needed
 
 
+def needs_positive_bases(relation: Relation) -> bool:
+    """Whether `domain` asks for more than definedness, since a negative base has whole powers."""
+    bases = {node.args[0] for node in walk(relation) if isinstance(node, Apply) and node.op == "**"}
+    return any(needed.sign == ">" and needed.left in bases for needed in domain(relation))
+
+
 def guesses(goal: Relation, declared: frozenset[Term], is_scalar: Iterable[Term]) -> list[Fact]:
     """The ranges that authors leave unsaid, the likeliest first. Nothing is guessed of what was declared."""
     unsigned = {

@@ -15,6 +15,9 @@ _SUPPOSES = _leading_to(
 )
 _MAY_SUPPOSE = _leading_to(r"so that|need|want|equivalent(ly)?")
 _DEFINES = _leading_to(r"let|define[ds]?( \w+){0,4}|where|with|denote|set|setting")
+_NAMES_SOMETHING = re.compile(
+    r"\b(let|defin\w+|denot\w+|where|with|recall|given by|write|set)\b", re.IGNORECASE
+)
 _IS_A_GOAL = _leading_to(r"(to|will|shall|must|now|first) (show|prove|check|verify)")
 _HOLDS_SOMETIMES = re.compile(
     r"\b((large|small|big) enough|sufficiently|(for|when|if) (\$ is )?(large|small)|contradiction)\b",
@@ -50,6 +53,11 @@ def may_be_supposed(display: Display) -> bool:
 
 def is_defined(display: Display) -> bool:
     return bool(_DEFINES.search(display.before))
+
+
+def announces_a_definition(formula: Display | Inline) -> bool:
+    in_definition = any(scope.environment.lower().startswith("def") for scope in formula.scopes)
+    return in_definition or bool(_NAMES_SOMETHING.search(formula.before))
 
 
 def is_a_goal(display: Display) -> bool:

@@ -1,6 +1,6 @@
 """The steps of each display, read but not yet judged."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import cast
@@ -13,6 +13,7 @@ from symbound.formula.tex.readings import Readings, TooAmbiguous, observe, read_
 from symbound.formula.tex.terms import Kind, Term, descend, outer_terms
 from symbound.paper import hedges
 from symbound.paper.context import Context
+from symbound.paper.definitions import Definition, as_definition
 from symbound.paper.document import Display
 from symbound.paper.facts import Fact, as_tex, stated_facts
 from symbound.paper.splitting import Chain, Parts
@@ -106,6 +107,13 @@ class ReadDisplay:
             or (is_defined and link.sign.is_sign("=") and not link.in_chain)
         ]
         return [fact for link in links if (fact := self.as_premise(link))]
+
+    def definitions(self) -> Iterator[Definition]:
+        is_announced = hedges.announces_a_definition(self.display)
+        for link in self.links:
+            defines = link.sign.is_sign(":=") or (is_announced and link.left[:1] == link.chain.atoms[:1])
+            if defines and (fact := self.as_premise(link)) and (definition := as_definition(fact)):
+                yield definition
 
     def excuse(self, link: Link) -> Finding | None:
         """Why a counterexample would not show a mistake."""

@@ -163,19 +163,18 @@ class Judge:
         return kept
 
     def conditional(self, extra: list[Fact], proof: Attempt, effort: Effort) -> Finding:
-        def drop(unwanted: Sequence[Fact]) -> bool:
+        def drop(unwanted: Sequence[Fact]) -> None:
             nonlocal extra, proof
             fewer = [fact for fact in extra if fact not in unwanted]
             trial = self.arguer.attempt(self.goal, [*self.declared, *fewer], LIBERAL, effort=effort)
             if trial.decision.proved:
                 extra, proof = fewer, trial
-            return trial.decision.proved
+            elif half := len(unwanted) // 2:
+                drop(unwanted[half:])
+                drop(unwanted[:half])
 
         for weight in sorted({_weight(fact) for fact in extra}, reverse=True):
-            group = [fact for fact in extra if _weight(fact) == weight]
-            if group and not drop(group) and len(group) > 1:
-                for fact in reversed(group):
-                    drop([fact])
+            drop([fact for fact in extra if _weight(fact) == weight])
         refused: frozenset[str] = frozenset()
         for condition in proof.conditions:
             leeway = Leeway(is_liberal=True, refused=refused | {condition})

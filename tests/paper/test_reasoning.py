@@ -75,6 +75,7 @@ UNDER_OPERATORS = [
     (r"\sum_{i=1}^n \sum_{j=1}^m a_{ij} = \sum_{i=1}^m \sum_{j=1}^n a_{ij}", "", UNCHECKED),
     (r"f(x + y) = f(x) + f(y)", "", UNCHECKED),
     (r"f(2x) = f(x + x)", "function f", PROVED),
+    (r"\E[(X - Y)^2] \le \E[2X^2 + 2Y^2]", "", PROVED),
     (r"\E^2[2X] = 2\E^2[X]", "", UNCHECKED),
     (r"\E^2[2X] = 4\E^2[X]", "", PROVED),
     (r"\E^p[4X] = 4\E^p[X]", "", UNCHECKED),
@@ -218,6 +219,25 @@ def test_only_the_hypotheses_of_a_theorem_reach_its_proof(tmp_path, words, statu
         f"\\begin{{lemma}}{words} \\[ n \\ge 4 \\]\\end{{lemma}}\\begin{{proof}}\\[ 4n \\le n^2 \\]\\end{{proof}}"
     )
     assert check_steps(read_document(paper)).steps[1].status == status
+
+
+@pytest.mark.parametrize(
+    ("definition", "formula", "status"),
+    [
+        (r"L(h) := \E[\ell(h, z)]", r"L(\hat h) = \E[\ell(\hat h, z)]", CONDITIONAL),
+        (r"g(x) := x^2", r"\sum_{i=1}^n g(a_i) \ge 0", CONDITIONAL),
+        (r"D_i := Z_i - Z_{i-1}", r"\sum_{i=1}^n D_i = Z_n - Z_0", CONDITIONAL),
+        (r"g(x) = x^2", r"\sum_{i=1}^n g(a_i) \ge 0", UNCHECKED),
+        (r"g(x) := x + t", r"\sum_{t=1}^n g(a_t) = \sum_{t=1}^n (a_t + t)", UNCHECKED),
+        (r"g(x) := \sum_{i=1}^n x b_i", r"g(a_i) = \sum_{i=1}^n a_i b_i", UNCHECKED),
+        (r"g(x) := x_1 + x", r"g(y) = x_1 + y", UNCHECKED),
+        (r"g(x) := 2x", r"g(a)^2 \le g(a)", UNCHECKED),
+    ],
+)
+def test_a_definition_unfolds(checked, definition, formula, status):
+    _, step = checked(display(definition) + display(formula)).steps
+    assert step.status == status
+    assert [" for every " in premise.text for premise in step.premises] == [True] * (status == CONDITIONAL)
 
 
 def test_a_goal_is_no_premise(checked):

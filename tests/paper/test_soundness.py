@@ -8,7 +8,8 @@ import operator
 import os
 import random
 
-from symbound.paper.checker import BROKE_DOWN, check_steps
+from symbound.paper.case import BROKE_DOWN
+from symbound.paper.checker import check_steps
 from symbound.paper.reader import read_document
 
 # An operator's LaTeX, the key that it binds, the values of that key, and how it combines them.

@@ -1,0 +1,114 @@
+"""Functions that the author defines, such as L(h) := E[l(h, z)], and the unfolding of their uses."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from symbound.formula.nodes import Expr, Relation
+from symbound.formula.tex import vocabulary as known
+from symbound.formula.tex.atoms import Spelling, bare_letter, letters_in
+from symbound.formula.tex.terms import Kind, Term, descend, free_letters, hides_letters, map_terms
+from symbound.paper.facts import Fact
+from symbound.paper.step import Premise
+
+_MOST_DEPTH = 2
+
+
+class _Clash(Exception):
+    """Putting the arguments in would change what a letter means."""
+
+
+@dataclass(frozen=True)
+class Definition:
+    call: Term
+    body: Expr
+    premise: Premise
+
+    def applied_to(self, args: tuple[Expr, ...]) -> Expr:
+        changes = {a: b for a, b in zip(self.call.args, args, strict=True) if a != b}
+        incoming = frozenset().union(*map(free_letters, changes.values()))
+        by_letter = {
+            bare_letter(old.head[0]): (old, new) for old, new in changes.items() if isinstance(old, Term)
+        }
+
+        def respelt(head: Spelling) -> Spelling:
+            pieces: list[str] = []
+            for piece, following in zip(head, (*head[1:], ""), strict=False):
+                if bare_letter(piece) not in by_letter:
+                    pieces.append(piece)
+                    continue
+                old, new = by_letter[bare_letter(piece)]
+                is_name = isinstance(new, Term) and new.kind is Kind.SYMBOL
+                if not (
+                    isinstance(new, Term) and is_name and (piece,) == old.head and following not in ("_", "^")
+                ):
+                    raise _Clash
+                pieces += new.head
+            return tuple(pieces)
+
+        def substituted(term: Term) -> Expr:
+            if term in changes:
+                return changes[term]
+            if term.binds & {*incoming, *by_letter}:
+                raise _Clash
+            inside = tuple(map_terms(arg, substituted) for arg in term.args)
+            return replace(term, head=respelt(term.head), args=inside, written="")
+
+        return map_terms(self.body, substituted) if changes else self.body
+
+
+Definitions = Mapping[Spelling, Definition]
+
+
+def as_definition(fact: Fact) -> Definition | None:
+    """If the equation has the form of one: a name applied to distinct letters, which the other side uses."""
+    call, body = fact.relation.left, fact.relation.right
+    if not (fact.relation.sign == "==" and isinstance(call, Term) and call.kind in (Kind.CALL, Kind.SYMBOL)):
+        return None
+    names = [
+        arg.head[0] for arg in call.args if isinstance(arg, Term) and arg.is_variable and len(arg.head) == 1
+    ]
+    letters = letters_in(names)
+    indices = letters_in(call.head[1:]) & free_letters(body)
+    is_recursive = any(isinstance(node, Term) and node.head == call.head for node in descend(body))
+    if len(letters) != len(call.args) or not (letters or indices) or not letters <= free_letters(body):
+        return None
+    if is_recursive or hides_letters(body) or any(name.startswith(tuple(known.ACCENTS)) for name in names):
+        return None
+    every = ", ".join(
+        [*names, *sorted(piece for piece in {*call.head[1:]} if bare_letter(piece) in indices - letters)]
+    )
+    text = f"${fact.premise.text}$ for every ${every}$"
+    return Definition(call, body, replace(fact.premise, text=text, prose=True))
+
+
+class Unfolder:
+    def __init__(self, definitions: Definitions) -> None:
+        self._definitions = definitions
+        self.used: dict[Spelling, Definition] = {}
+
+    def relation(self, relation: Relation) -> Relation:
+        return relation.map(lambda side: self._unfolded(side, frozenset(), _MOST_DEPTH))
+
+    def _unfolded(self, expr: Expr, bound: frozenset[str], depth: int) -> Expr:
+        def unfolded(term: Term) -> Expr:
+            # A definition holds for every outcome, so the letters of an expectation capture nothing.
+            is_mean = term.kind in (Kind.EXPECTATION, Kind.PROBABILITY)
+            inside = bound if is_mean else bound | term.binds
+            term = term.with_args(*(self._unfolded(arg, inside, depth) for arg in term.args))
+            definition = self._definitions.get(term.head)
+            if not (
+                depth
+                and definition
+                and (term.kind, len(term.args)) == (definition.call.kind, len(definition.call.args))
+            ):
+                return term
+            if bound & (free_letters(definition.body) - free_letters(definition.call)):
+                return term
+            try:
+                body = definition.applied_to(term.args)
+            except _Clash:
+                return term
+            self.used[term.head] = definition
+            return self._unfolded(body, bound, depth - 1)
+
+        return map_terms(expr, unfolded)
