@@ -14,6 +14,9 @@ from symbound.kernel.nodes import Binder, Bound, children
 from symbound.kernel.terms import Draws, Mean, Signs
 from symbound.models.arithmetic import Array, OutOfReach, require_room
 
+# How many values are worked on at a time, so that memory does not grow with the number of draws.
+BLOCK_CELLS = 2**21
+
 
 @dataclass(frozen=True)
 class Samples:
@@ -26,6 +29,9 @@ class Samples:
     @classmethod
     def in_order(cls, order: Array, points: int) -> Samples:
         return cls(order.shape[-1], _tally(order, None, points), order)
+
+    def __getitem__(self, rows: Array) -> Samples:
+        return Samples(self.size, self.counts[rows], None if self.order is None else self.order[rows])
 
     @cached_property
     def points(self) -> Array:
@@ -68,12 +74,17 @@ class Source:
     inner: int
     generator: np.random.Generator | None = None
     is_exact: bool = True
+    # The most values that a term computes for one case: the number of points or of members.
+    width: int = 1
+
+    def rows(self, size: int, around: tuple[int, ...]) -> int:
+        return max(1, BLOCK_CELLS // (max(size, self.width) * math.prod(around)))
 
     def blocks(
-        self, sort: Draws, size: int, law: Array, around: tuple[int, ...], rows: int, *, ordered: bool
+        self, sort: Draws, size: int, law: Array, around: tuple[int, ...], *, ordered: bool, nested: bool
     ) -> Iterator[tuple[Samples | Array, Array]]:
-        """At most `rows` cases at a time, on a new first axis before `around`, and their probabilities."""
-        most = self.outer if math.prod(around) == 1 else self.inner
+        """A block of cases at a time, on a new first axis before `around`, and their probabilities."""
+        most, rows = self.inner if nested else self.outer, self.rows(size, around)
         are_signs = isinstance(sort, Signs)
         law = np.array([0.5, 0.5]) if are_signs else law
         ordered |= are_signs
@@ -98,7 +109,7 @@ class Source:
         self, sort: Draws, size: int, law: Array, shape: tuple[int, ...], *, ordered: bool
     ) -> Samples | Array:
         assert self.generator is not None
-        require_room((*shape, size if ordered else len(law)))
+        require_room((*shape, size if ordered or isinstance(sort, Signs) else len(law)))
         if isinstance(sort, Signs):
             return fair_signs(self.generator, (*shape, size))
         if ordered:

@@ -22,9 +22,6 @@ from symbound.models.arithmetic import Array, OutOfReach, apply, compare, entrop
 from symbound.models.draws import Samples, Source, every_order, order_matters
 from symbound.models.model import Model
 
-# How many values an expectation works on at a time.
-BLOCK_CELLS = 2**21
-
 
 @dataclass(frozen=True)
 class Reweighted:
@@ -42,18 +39,18 @@ class Scope:
     source: Source
     named: Mapping[Symbol | Variable, Any] = field(default_factory=dict)
     bound: tuple[Any, ...] = ()
-    # The length of each axis that is over samples or signs, and 1 for the others.
+    # The length of each axis that is over samples or signs, and 0 for the others.
     shape: tuple[int, ...] = ()
     parent: Scope | None = None
     newest: frozenset[Symbol | Variable] = frozenset()
     known: dict[Node, Any] = field(default_factory=dict)
 
-    def naming(self, values: Mapping[Any, Any], draws: int = 1) -> Scope:
+    def naming(self, values: Mapping[Any, Any], draws: int = 0) -> Scope:
         """With a new first axis, along which these free symbols vary together."""
         named, shape = {**self.named, **values}, (draws, *self.shape)
         return replace(self, named=named, shape=shape, parent=self, newest=frozenset(values), known={})
 
-    def binding(self, value: Any, draws: int = 1) -> Scope:
+    def binding(self, value: Any, draws: int = 0) -> Scope:
         """The scope inside a binder."""
         return Scope(self.model, self.source, self.named, (*self.bound, value), (draws, *self.shape), self)
 
@@ -88,10 +85,10 @@ class Scope:
             )
         return int(size)
 
-    def draws(self, sort: terms.Draws, rows: int, *, ordered: bool) -> Iterator[tuple[Any, Array]]:
+    def draws(self, sort: terms.Draws, *, ordered: bool) -> Iterator[tuple[Any, Array]]:
         """Blocks of samples or signs on a new axis, with their probabilities."""
-        law = self.model.probabilities
-        return self.source.blocks(sort, self.size(sort), law, self.shape, rows, ordered=ordered)
+        law, around = self.model.probabilities, tuple(length or 1 for length in self.shape)
+        return self.source.blocks(sort, self.size(sort), law, around, ordered=ordered, nested=any(self.shape))
 
     def holds(self, statement: terms.Statement, *, as_conclusion: bool = False) -> Array:
         if isinstance(statement, terms.ForAll):
@@ -183,7 +180,7 @@ class Scope:
                 return self._sensitivity(term)
         raise InputError(f"{term} has no value in a model.")
 
-    def _body(self, term: Any, values: Any, draws: int = 1) -> Array:
+    def _body(self, term: Any, values: Any, draws: int = 0) -> Array:
         return self._padded(self.binding(values, draws).value(term.body))
 
     def _average(self, term: Node, weights: Array) -> Array:
@@ -191,10 +188,8 @@ class Scope:
         return weighted_sum(self.on_new_axis(weights), self._body(term, indices))
 
     def _over_draws(self, term: terms.Expectation) -> Array:
-        width = max(self.size(term.sort), len(self.model.probabilities))
-        rows = max(1, BLOCK_CELLS // (width * math.prod(self.shape)))
         total = np.array(0.0)
-        for draws, weights in self.draws(term.sort, rows, ordered=order_matters(term.body)):
+        for draws, weights in self.draws(term.sort, ordered=order_matters(term.body)):
             total = total + weighted_sum(self.on_new_axis(weights), self._body(term, draws, len(weights)))
         return total
 

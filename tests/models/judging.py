@@ -26,13 +26,13 @@ class Violation(AssertionError):
 
 
 class Judge:
-    def __init__(self, world, theorems, fitted_to):
-        """The parameters that the hypotheses of `fitted_to` bound get their least values, where tests bite most."""
+    def __init__(self, world, theorems, most_cases=MOST_CASES):
+        """The parameters that the hypotheses of the first theorem bound get their least values."""
         self.world, self.model = world, Tables(world)
-        self.scopes = {(): (Scope(self.model, Source(MOST_CASES, MOST_CASES)), np.array(1.0), np.array(True))}
+        self.scopes = {(): (Scope(self.model, Source(most_cases, most_cases)), np.array(1.0), np.array(True))}
         try:
-            scope, _, _ = self.scope_for(fitted_to.symbols, ordered=False)
-            for name, value in least_values(scope, fitted_to.hypotheses, self.model.parameters):
+            scope, _, _ = self.scope_for(theorems[0].symbols, ordered=False)
+            for name, value in least_values(scope, theorems[0].hypotheses, self.model.parameters):
                 self.model.parameters[name] = value
         except OutOfReach:
             pass
@@ -58,7 +58,7 @@ class Judge:
             if key in self.scopes:
                 continue
             if isinstance(symbol, Draws):
-                ((values, own),) = scope.draws(symbol, MOST_CASES, ordered=ordered)
+                ((values, own),) = scope.draws(symbol, ordered=ordered)
                 weights = weights * scope.on_new_axis(own) if isinstance(symbol, Sample) else weights
                 self.scopes[key] = scope.naming({symbol: values}, len(own)), weights, in_range
             else:
@@ -125,7 +125,7 @@ def put_to_test(groups, examples, *, shrink=True):
     @given(worlds())
     def try_in(world):
         for theorems in groups:
-            judge = Judge(world, theorems, theorems[0])
+            judge = Judge(world, theorems)
             for theorem in theorems:
                 try:
                     seen[theorem].update(judge(theorem))

@@ -1,0 +1,102 @@
+"""Each axiom is true in small models, and a kernel with a mistake planted in it is not."""
+
+import ast
+import inspect
+
+import pytest
+
+from symbound.kernel import laws, moments, probability
+from symbound.kernel.axioms import AXIOMS
+from tests.models import instances
+from tests.models.instances import INSTANCES
+from tests.models.judging import Violation, put_to_test
+from tests.models.planting import plant
+
+EXAMPLES = 20
+
+# The axiom, a function of the kernel, a piece of its source, and what is put there.
+MISTAKES = [
+    ("monotonicity", laws.monotone, "relation.map(", "Relation(relation.right, '<=', relation.left).map("),
+    ("linearity", laws._expanded, "part if averages else", "part if True else"),
+    ("linearity", laws._expanded, "spread(above) / below", "spread(above) * below"),
+    ("exchange", laws.exchange, "rebinder(term, outer)(body))", "rebinder(term, outer)(abs(body)))"),
+    ("upper-bound", laws.upper_bound, "<= term,", "<= 0.99 * term,"),
+    ("least-upper-bound", laws.least_upper_bound, "<= relation.right", "< relation.right"),
+    ("unbiased-mean", laws.unbiased, "expectation(point, summand)", "0.99 * expectation(point, summand)"),
+    ("sign-swap", laws.swap_signs, "signed(a) - signed(b)", "signed(a) + signed(b)"),
+    ("sign-symmetry", laws.flip_signs, "rewrite(part.body, flip)", "part.body"),
+    ("bounded-differences", moments.bounded_differences, "/ sample.size", "/ (sample.size + 1)"),
+    ("bounded-differences", moments.bounded_differences, "moved / 2 if", "moved / 2.1 if"),
+    (
+        "bounded-differences",
+        moments.bounded_differences,
+        "_is_plain_complexity(variable, body, sample)",
+        "isinstance(variable, Signs)",
+    ),
+    ("bounded-differences", moments.bounded_differences, "abs(factor) * moves", "factor * moves"),
+    ("mgf-bound", moments.differences_mgf, "**2 / 8", "**2 / 8.1"),
+    ("mgf-bound", moments.signs_mgf, "(2 * term", "(2.02 * term"),
+    ("independence", moments.signs_second_moment, "/ term.sample.size", "/ (term.sample.size + 1)"),
+    ("independence", moments.product_of_exponentials, "** n", "** (n - 1)"),
+    ("independence", moments.product_of_indicators, "** term.sample.size", "** (term.sample.size + 1)"),
+    ("contraction", moments.contraction, "left <= factor * right", "left <= 0.99 * factor * right"),
+    ("contraction", moments.contraction, "wanted.append(", "("),
+    (
+        "patterns",
+        moments.patterns_of,
+        "Definition.over(point, summand)",
+        "Definition.over(point, summand * 0)",
+    ),
+    ("sauer", moments.sauer, "(E * n", "(1.9 * n"),
+    ("kl-moment", moments.kl_moment, '2 * call("sqrt", n)', '1.99 * call("sqrt", n)'),
+    ("change-of-measure", moments.change_of_measure, "<= Divergence", "<= 0.99 * Divergence"),
+    ("kl-convexity", moments.kl_convexity, "result = scale *", "result = 1.01 * scale *"),
+    ("markov", probability.markov, "relation.right / level", "0.99 * relation.right / level"),
+    ("variance-tail", probability.variance_tail, '2 * call("log"', '0.5 * call("log"'),
+    (
+        "union-bound",
+        probability.join_events,
+        "reduce(add, map(failure_of, events))",
+        "call('max', *map(failure_of, events))",
+    ),
+    ("union-bound", probability.union_over_class, "failure=relation.right", "failure=0.99 * relation.right"),
+    ("nested-events", probability.tune_freely, "failure=failure", "failure=0.99 * failure"),
+]
+
+
+@pytest.mark.parametrize("axiom", AXIOMS)
+def test_axiom_holds_in_small_models(axiom):
+    theorems = list(INSTANCES[axiom]())
+    assert {theorem.rule for theorem in theorems} == {axiom}
+    seen = put_to_test([[theorem] for theorem in theorems], EXAMPLES)
+    for theorem in theorems:
+        assert seen[theorem]["applied"] >= 5, f"Too few models meet the hypotheses of {theorem}."
+        assert theorem.failure is None or seen[theorem]["failed"], f"No model has a sample against {theorem}."
+
+
+@pytest.mark.parametrize(
+    ("axiom", "function", "right", "wrong"), MISTAKES, ids=[f"{own[0]}: {own[3]}" for own in MISTAKES]
+)
+def test_planted_mistake_is_caught(axiom, function, right, wrong, monkeypatch):
+    plant(monkeypatch, function, right, wrong)
+    with pytest.raises(Violation):
+        put_to_test([[theorem] for theorem in INSTANCES[axiom]()], EXAMPLES, shrink=False)
+
+
+def test_every_axiom_has_a_planted_mistake():
+    assert {axiom for axiom, *_ in MISTAKES} == set(AXIOMS)
+
+
+def test_every_function_that_states_an_axiom_is_used():
+    """Some axioms have several forms, so their names are not enough."""
+    source = ast.parse(inspect.getsource(instances))
+    used = {node.attr for node in ast.walk(source) if isinstance(node, ast.Attribute)}
+    stating = {
+        name
+        for module in (laws, moments, probability)
+        for name, function in inspect.getmembers(module, inspect.isfunction)
+        if function.__module__ == module.__name__
+        and any(sign in inspect.getsource(function) for sign in ("_axiom(", "axiom="))
+    }
+    assert len(stating) >= len(AXIOMS)
+    assert stating - used == set()
