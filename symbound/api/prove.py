@@ -10,7 +10,7 @@ from pathlib import Path
 
 from symbound.api.rows import Row, rows_of_file, rows_of_mappings
 from symbound.errors import InputError
-from symbound.formula.nodes import Variable, variables
+from symbound.formula.nodes import ZERO, Variable, variables
 from symbound.formula.parse import parse_claim, parse_name, parse_relations
 from symbound.prover.claim import Claim
 from symbound.prover.decide import decide, decide_all, start_workers
@@ -57,9 +57,7 @@ def prove(
         mend=mend,
         cross_check=cross_check,
     )
-    if decision.verdict is Verdict.ERROR:
-        raise InputError(decision.message)
-    return decision
+    return _without_error(decision)
 
 
 def prove_batch(
@@ -86,8 +84,11 @@ def prove_batch(
             except InputError as error:
                 yield Decision(Verdict.ERROR, f"Line {row.line}: {error}")
 
+    facts = _lemmas(lemmas)
+    if facts:  # a bad lemma is one error, not one for each row
+        _without_error(decide(Claim((ZERO <= ZERO,)), timeout=timeout, lemmas=facts))
     decisions = decide_all(
-        claims(), jobs=jobs, timeout=timeout, lemmas=_lemmas(lemmas), mend=mend, cross_check=cross_check
+        claims(), jobs=jobs, timeout=timeout, lemmas=facts, mend=mend, cross_check=cross_check
     )
 
     def results() -> Generator[BatchResult, None, None]:
@@ -109,6 +110,12 @@ def read_claim(claim: object, assume: object = (), integers: object = ()) -> Cla
         facts, declared = symbol_facts([claim, *sources, *named])
         assumptions, whole = (*assumptions, *facts), whole | declared
     return Claim(relations, assumptions, frozenset(whole & {*variables(*relations, *assumptions)}))
+
+
+def _without_error(decision: Decision) -> Decision:
+    if decision.verdict is Verdict.ERROR:
+        raise InputError(decision.message)
+    return decision
 
 
 def _several(given: object) -> list[object]:

@@ -26,7 +26,12 @@ class Row:
             raise InputError(self.problem)
         if self.fields.get("claim") is None:
             raise InputError('The row has no "claim".')
-        return self.fields["claim"], self.fields.get("assume") or (), self.fields.get("integers") or ()
+        return self.fields["claim"], self._optional("assume"), self._optional("integers")
+
+    def _optional(self, key: str) -> object:
+        """A table that was exported has empty text for an empty cell."""
+        given = self.fields.get(key)
+        return None if given == "" else given
 
 
 def rows_of_mappings(rows: Iterable[object]) -> Iterator[Row]:

@@ -5,15 +5,22 @@ import sys
 from itertools import count, islice
 
 import pytest
+import sympy
 
 from symbound import InputError, prove_batch
 from symbound.api.rows import MAX_LINE_LENGTH
 from tests.prover.asking import HARD, NO_HURRY
 
 ROWS = [
-    {"id": "slower", "claim": "log(1 + x) >= 2*x/(2 + x)", "assume": ["x >= 0"], "note": "ignored"},
+    {
+        "id": "slower",
+        "claim": "log(1 + x) >= 2*x/(2 + x)",
+        "assume": ["x >= 0"],
+        "integers": None,
+        "note": "x",
+    },
     {"id": 7, "claim": "δ² ≤ δ", "assume": "δ > 0"},
-    {"claim": "n <= n**2", "integers": ["n"], "assume": None},
+    {"claim": "n <= n**2", "integers": ["n"], "assume": ""},
 ]
 LINES = [json.dumps(row, ensure_ascii=False) for row in ROWS]
 
@@ -85,12 +92,20 @@ def test_a_bad_row_gets_its_line_number_and_the_others_still_run(batch):
         (LINES[2].encode("utf-16"), [], "Save it as UTF-8"),
         (LINES[2], ["--jobs", 0], "The number of jobs must be"),
         (LINES[2], ["--assume", "n > 0"], "each row has its own"),
+        (LINES[2], ["--lemma", "u < u"], "The lemma u < u cannot be used"),
     ],
 )
 def test_a_batch_that_cannot_run_says_why(batch, content, options, reason):
     run = batch(content, "--json", *options)
     assert (run.code, run.out) == (2, "")
     assert reason in run.err
+
+
+def test_rows_in_python_may_hold_sympy_relations():
+    x = sympy.Symbol("x")
+    rows = [{"claim": x**2 >= x, "assume": x >= 1}, {"claim": x}, "x >= 0"]
+    results = prove_batch(rows, jobs=1, lemmas="u <= u**2 if u >= 1", timeout=NO_HURRY)
+    assert [result.decision.verdict for result in results] == ["proved", "error", "error"]
 
 
 def test_a_missing_file(tmp_path):
