@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
-from symbound.export.printer import SIGNS, Style
+from symbound.export.printer import Style
 from symbound.export.terms import is_vector
 from symbound.export.writer import Writer, capitalised, listed
 from symbound.formula.nodes import ONE, Expr, Number, Relation, Variable
@@ -289,19 +289,3 @@ def _coordinate_classes(parts: Iterable[object]) -> set[object]:
             if is_innermost and any(getattr(value.args[-1], "index", None) == 0 for value in values):
                 found.add(part.sort.of)
     return found
-
-
-def declarations(writer: Writer, hypotheses: Iterable[Statement]) -> list[str]:
-    """Comments that tell `symbound check` the scalar hypotheses, so that the paper can be read back."""
-    relations = plain_relations(hypotheses)
-    integers = [r.left for r in relations if r == whole(r.left) and isinstance(r.left, Variable)]
-    latex = writer.printer.latex
-    lines = [
-        f"assume {latex(r.left, Style.INLINE)} {SIGNS[r.sign]} {latex(r.right, Style.INLINE)}"
-        for r in relations
-        if r != whole(r.left) and r.left != r.right
-    ]
-    short = [line.removeprefix("assume ") for line in lines if len(line) < 30]
-    lines = [f"assume {', '.join(short)}"] * bool(short) + [line for line in lines if len(line) >= 30]
-    lines += [f"integer {', '.join(map(writer.printer.name, integers))}"] * bool(integers)
-    return [writer.markup.comment(f"symbound: {line}") for line in lines]

@@ -14,7 +14,7 @@ OPERATORS = {
     "kl": r"\operatorname{kl}",
     "KL": r"\operatorname{KL}",
     "E": r"\mathbb{E}",
-    "P": r"\mathbb{P}",
+    "Pr": r"\mathbb{P}",
     "e": "e",
     "pi": r"\pi",
 }

@@ -6,7 +6,8 @@ from functools import partial
 from itertools import chain
 
 from symbound.export.abbreviations import abbreviate, definitions
-from symbound.export.hypotheses import Setting, declarations, in_order, take_range
+from symbound.export.declarations import declarations, function_declaration, instances_used
+from symbound.export.hypotheses import Setting, in_order, take_range
 from symbound.export.markup import Heading, Markup
 from symbound.export.outline import Outline
 from symbound.export.printer import Style
@@ -45,7 +46,7 @@ def write_assumption(markup: Markup, heading: Heading, citation: Citation) -> Wr
     extent = f"for every such {listed(varying)}, and otherwise only" if varying else "only"
     blocks.append(f"This is assumed {extent} in the setting of the results that cite it.")
     return Written(
-        markup.statement(heading, markup.paragraph([*_functions(writer), *blocks])), writer.printer
+        markup.statement(heading, markup.paragraph([*function_declaration(writer), *blocks])), writer.printer
     )
 
 
@@ -72,15 +73,15 @@ def write_theorem(
     if proof:
         known, outline = len(writer.printer.families), Outline(theorem, partial(_is_vacuous, writer))
         paragraphs = Narrator(writer, outline, heading.name, cite, labels).paragraphs()
-        shown = [move.theorem for passage in outline.passages for move in passage.moves]
-        local = dict.fromkeys(h for step in shown for h in step.hypotheses if h not in theorem.hypotheses)
+        moves = [move for passage in outline.passages for move in passage.moves]
+        local = [h for move in moves for h in move.theorem.hypotheses if h not in theorem.hypotheses]
         paragraphs[0][:0] = [
-            *declarations(writer, local),
+            *declarations(writer, [*local, *instances_used(moves)]),
             *["Each claim below is about the samples that meet the condition."] * bool(setting.conditions),
             *_families(writer, known, "Write"),
         ]
         parts.append(markup.proof("\n\n".join(map(markup.paragraph, paragraphs))))
-    comments = [*declarations(writer, theorem.hypotheses), *_functions(writer)]
+    comments = [*declarations(writer, theorem.hypotheses), *function_declaration(writer)]
     statement = markup.statement(heading, markup.paragraph([*comments, *blocks]))
     return Written("\n\n".join([statement, *parts]), writer.printer)
 
@@ -90,11 +91,6 @@ def _is_vacuous(writer: Writer, theorem: Theorem) -> bool:
         case Clause((Relation(left, "==", right),), ()) if theorem.step and theorem.step.rule == "termwise":
             return writer.printer.latex(left) == writer.printer.latex(right)
     return False
-
-
-def _functions(writer: Writer) -> list[str]:
-    functions = writer.printer.functions
-    return [writer.markup.comment(f"symbound: function {', '.join(functions)}")] if functions else []
 
 
 def _families(writer: Writer, start: int, lead: str) -> Iterator[str]:

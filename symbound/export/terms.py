@@ -130,7 +130,7 @@ class TermPrinter(Printer):
                 return Piece(f"{vector}_2")
             case Apply("*", (first, rest)) if first == ONE:
                 return self.piece(rest, style)
-            case Apply("*" | "/", (rest, last)) if last == ONE:
+            case Apply("*", (rest, last)) if last == ONE:
                 return self.piece(rest, style)
             case Apply("*" | "/") if (arranged := _sum_last(expr)) is not None:
                 return super().piece(arranged, style)
@@ -309,7 +309,7 @@ class TermPrinter(Printer):
         below = script("_", ",".join(self._drawn(variable, law) for variable, law in drawn))
         if isinstance(body, Indicator):
             event = self.fenced("(", self.latex(body.relation, style), ")", style)
-            return Piece(self.symbols.operator("P") + below + event)
+            return Piece(self.symbols.operator("Pr") + below + event)
         return Piece(
             self.symbols.operator("E") + below + self.fenced("[", self.latex(body, style), "]", style),
             Level.FACTOR,

@@ -139,7 +139,7 @@ class Writer:
         event = self.printer.fenced(
             "(", self.printer.latex(statement.relations[0].negated()), ")", Style.DISPLAY
         )
-        return self.printer.symbols.operator("P") + event, [Link(r"\le", self.printer.latex(failure))]
+        return self.printer.symbols.operator("Pr") + event, [Link(r"\le", self.printer.latex(failure))]
 
     def links(self, chain: Sequence[Relation]) -> list[Link]:
         return [Link(SIGNS[relation.sign], self.printer.latex(relation.right)) for relation in chain]

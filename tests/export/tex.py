@@ -36,3 +36,12 @@ def article(body):
     kinds = "".join(rf"\newtheorem{{{kind}}}{{{kind}}}" for kind in ("theorem", "corollary", "assumption"))
     preamble = r"\documentclass{article}\usepackage{amsmath,amssymb,amsthm}" + kinds
     return f"{preamble}\n\\begin{{document}}\n{body}\n\\end{{document}}\n"
+
+
+def prose(source):
+    """On one line, without comments."""
+    return " ".join(re.sub(r"(?m)^%.*", "", source).split())
+
+
+def environment(source, kind):
+    return prose(re.search(rf"\\begin{{{kind}}}.*?\\end{{{kind}}}", source, re.DOTALL)[0])
