@@ -17,6 +17,8 @@ _VIEWS = {
     ("symbound.solve.optimizing", "Optimum"): "optimum",
     ("symbound.solve.ranges", "ParameterRange"): "report",
     ("symbound.solve.sizing", "SampleSize"): "sample_size",
+    ("symbound.models.summary", "DataBound"): "report",
+    ("symbound.models.summary", "Simulation"): "report",
     ("symbound.export.code.agreement", "Agreement"): "report",
 }
 

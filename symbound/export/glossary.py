@@ -92,6 +92,8 @@ class _Glossary:
         yield from self._define(f"Over a class {writer.name(F)}, we write", gaps)
         if "other sample" in used:
             yield f"Where a sample other than {writer.name(S)} is meant, a subscript names it."
+        if "other size" in used:
+            yield f"For a sample of another size, that size takes the place of {writer.name(n)}."
 
     def _inline_definition(self, term: Expr) -> str:
         printer = self.writer.printer

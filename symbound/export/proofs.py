@@ -39,6 +39,7 @@ class Narrator:
 
     def __post_init__(self) -> None:
         self.theorem = self.outline.theorem
+        self._last_lead = ""
         self._hence = cycle(["Hence", "It follows that", "Therefore"])
         self._gives = cycle(["gives", "yields"])
 
@@ -93,7 +94,10 @@ class Narrator:
             return self._from_source(passage, previous)
         if theorem is self.theorem and len(passage.moves) == 1 and (ending := self._ending(first, previous)):
             return [ending]
-        lead = self._lead(first, previous, is_first=is_first)
+        lead, last_lead = self._lead(first, previous, is_first=is_first), self._last_lead
+        self._last_lead = lead
+        if lead == last_lead and lead.startswith("By "):
+            lead = "Likewise,"
         if len(passage.moves) == 1 and theorem not in self.numbers and (words := self._in_words(theorem)):
             return [f"{lead or 'Note that'} {words}{self._after(self._qualifiers(passage))}."]
         return self._claim(lead, passage, previous)
@@ -133,6 +137,8 @@ class Narrator:
         elif is_action(how) and previous is None and others and rule not in ("derive", "relax", "termwise"):
             how = " in ".join(filter(None, [how, self._reference(others.pop(0))]))
         sources = self._references(others)
+        if rule in _POINTWISE and sum(premise.failure is not None for premise in move.premises) > 1:
+            sources.append("a union bound")
         if is_action(how):
             if sources:
                 return f"{capitalised(how)} and using {listed(sources)}, we obtain"
@@ -190,7 +196,8 @@ class Narrator:
             case Clause((Relation(Sensitivity() as moved, "<=", most),), ()) if theorem.failure is None:
                 sample, term = moved.open()
                 change = f"changes {writer.math(term)} by at most {writer.math(most)}"
-                return f"replacing one point of {writer.name(sample)} {change}"
+                size = f" (of size {writer.math(sample.size)})" * writer.printer.needs_its_size(sample)
+                return f"replacing one point of {writer.name(sample)}{size} {change}"
         return None
 
     def _qualifiers(self, passage: Passage) -> list[str]:

@@ -70,7 +70,7 @@ class TermPrinter(Printer):
 
     def __init__(self, notation: Notation, scope: Iterable[Symbol | Variable]) -> None:
         super().__init__(Symbols(notation, CONVENTIONAL))
-        scope = set(scope)
+        self._scope = scope = set(scope)
         self._parameters = {symbol.name for symbol in scope if isinstance(symbol, Variable)}
         self._namesakes = Counter(s.name for s in scope if getattr(s, "args", ()) and not reach(s))
         self._indexed: dict[Point, str] = {}
@@ -192,7 +192,9 @@ class TermPrinter(Printer):
             case Sensitivity():
                 sample, body = expr.open()
                 self.used.add("sensitivity")
-                name = subscripted(self.letter("operator", "sensitivity", r"\Delta"), self.name(sample))
+                name = subscripted(
+                    self.letter("operator", "sensitivity", r"\Delta"), self._drawn(sample, None)
+                )
                 return Piece(self.applied(name, [self.latex(body, style)], style))
         return super().term(expr, style)
 
@@ -218,6 +220,7 @@ class TermPrinter(Printer):
         ):
             subscript = ""
         head = self.head(name, subscript)
+        self.used.update(["other size"] * (sample is not None and sample.size != n))
         self.used.update([name, *["other sample"] * bool(subscript and not name.startswith("Rad"))])
         if not name.startswith(("Phi", "Rad")):
             return self.applied(head, [self.name(member)], style)
@@ -240,10 +243,12 @@ class TermPrinter(Printer):
             return f" {COMPOSITION} ".join([*maps, self.name(member.of)])
         member, summand = as_coordinate(member, summand)
         body = self.latex(summand, Style.INLINE)
-        if width(body) <= _WIDEST_SUMMAND or len(self.families) > 8:
-            return rf"\{{{self.name(point)} \mapsto {body} : {self.ranging(member)}\}}"
         family = Definition.over(member, Definition.over(point, summand))
         name = "psi" + (f"_{len(self.families) + 1}" if self.families else "")
+        # A definition outside the formula cannot speak of what the formula binds.
+        can_be_named = family.symbols <= self._scope and name not in {symbol.name for symbol in self._scope}
+        if family not in self.families and (width(body) <= _WIDEST_SUMMAND or not can_be_named):
+            return rf"\{{{self.name(point)} \mapsto {body} : {self.ranging(member)}\}}"
         function = self.families.setdefault(family, Function(name, ("Member", "Point")))
         return self._family(member, point, function(member, point), style)
 
@@ -319,9 +324,13 @@ class TermPrinter(Printer):
         if law is not None:
             return rf"{self.name(variable)} \sim {self.name(law)}"
         self.used.add(type(variable).__name__)
-        if isinstance(variable, Sample) and str(variable.size) != "n":
+        if isinstance(variable, Sample) and self.needs_its_size(variable):
             return f"|{self.name(variable)}|={self.name(variable.size)}"
         return self.name(variable)
+
+    def needs_its_size(self, bound: Sample) -> bool:
+        """A sample that a term binds is declared nowhere, so a reader takes it to be like the others."""
+        return any(own.size != n for own in (bound, *self._scope) if isinstance(own, Sample))
 
     def _over_class(self, term: Supremum | Total, style: Style) -> Piece:
         member, body = term.open()

@@ -7,8 +7,9 @@ from symbound.kernel.axioms import AXIOMS
 
 # Those whose plain sentence holds formulas. The others are printed as the kernel words them.
 WITH_FORMULAS = {
-    "bounded-differences": "If replacing a point moves two quantities by at most $a$ and $b$, it moves their "
-    "sum by at most $a + b$; such limits scale with constants, and survive absolute values, suprema and means.",
+    "bounded-differences": "Replacing one of $n$ points moves a mean of values in a range of width $c$ by at most "
+    "$c/n$, and their Rademacher complexity without the absolute value by at most $c/(2n)$. Such limits add and "
+    "scale, and pass through absolute values, maxima, suprema and expectations.",
     "mgf-bound": r"If replacing draw $i$ moves $g$ by at most $c_i$, then "
     r"$\log \mathbb{E}\exp(\lambda(g - \mathbb{E}g)) \le \lambda^2 \sum_i c_i^2/8$.",
     "contraction": "A $G$-Lipschitz map multiplies the Rademacher complexity without the absolute value "

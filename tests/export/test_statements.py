@@ -7,6 +7,8 @@ import pytest
 import symbound
 from symbound.export.trusted import WITH_FORMULAS
 from symbound.kernel.axioms import AXIOMS
+from symbound.rules import bounded_differences, derive
+from symbound.terms import R_hat, f, gap, n, prediction, sample, z
 from tests.export.tex import environment, prose
 
 GAP = r"\sup_{f \in \mathcal{F}} \bigl|R(f) - \widehat{R}(f)\bigr|"
@@ -71,6 +73,18 @@ def test_each_hypothesis_has_its_class_and_each_sample_its_size(own):
     assert r"$h$ a hypothesis in $\mathcal{H}$ learnt from $T$" in text
     assert r"$g$ any fixed hypothesis in $\mathcal{G}$" in text
     assert r"\widehat{R}_T(g) - R(g) &\le \ell_\infty\sqrt{\frac{\log\frac{2}{\delta}}{2m}}" in text
+
+
+def test_a_bound_sample_shows_its_size():
+    larger = sample("S", 100 * n)
+    source = prose(symbound.latex(bounded_differences(R_hat(f, larger), over=larger), proof=True))
+    assert r"\Delta_{|S|=100n}" in source and "one point of $S$ (of size $100n$)" in source
+    assert "For a sample of another size, that size takes the place of $n$." in source
+
+
+def test_a_free_point_is_not_taken_for_the_bound_one():
+    constant = gap(loss=lambda h, _: prediction(h, z))
+    assert r"\Phi(\{z' \mapsto f(x) : f \in \mathcal{F}\})" in statement(derive(constant <= constant + 1))
 
 
 def test_a_learnt_prior_is_not_called_fixed(own):
