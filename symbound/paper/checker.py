@@ -47,7 +47,7 @@ def check_steps(
 ) -> CheckedSteps:
     """`progress` is told how many steps are done, and how many there are."""
     start_workers(min(cores(), len(document.displays), _MOST_THREADS))
-    displays, problems = _read_displays(document)
+    displays, problems = read_displays(document)
     total = sum(len(display.links) for display in displays)
     steps: dict[Display, list[PaperStep]] = {display: [] for display in document.displays}
     done, lock, stop = 0, Lock(), Event()
@@ -71,7 +71,7 @@ def check_steps(
     return CheckedSteps(tuple(step for display in document.displays for step in steps[display]), problems)
 
 
-def _read_displays(document: Document) -> tuple[list[ReadDisplay], tuple[Problem, ...]]:
+def read_displays(document: Document) -> tuple[list[ReadDisplay], tuple[Problem, ...]]:
     split: dict[Display, Parts] = {}
     problems = []
     for display in document.displays:

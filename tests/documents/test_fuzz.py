@@ -8,6 +8,7 @@ import pytest
 
 from symbound.errors import InputError
 from symbound.formula.tex.macros.expander import Expander
+from symbound.paper.checker import read_displays
 from symbound.paper.mathml import mathml
 
 PIECES = [
@@ -21,6 +22,9 @@ PIECES = [
     \not \substack \sqrt \mathbb \ ``` <!-- --> **Proof** \proof \endproof \align \endalign""".split(),  # noqa: SIM905
     *[" ", "\n", "\n\n", "\n# ", "\n% symbound: assume ", "\n% symbound: skip\n"] * 4,
 ]
+MATHS = r"""x i e \pi 1 2 , . : ; ( ) [ ] { } \{ \} | \| ^ _ ' ! + - / = \le \in \sim & \\ \quad \sum \sup \int d
+    \prod \Pr \mathbb{E} \mathbb{1} \log \frac \sqrt \forall \text{if} \text{} \dots \langle \rangle \top \nabla
+    _{i=1}^n _{x\sim D} ^{t+1} ^{} _{} f(x) \infty \min \left \right \underbrace \hat \mathbb{R} \unknown""".split()  # noqa: SIM905
 SAMPLES = [path.read_text() for path in sorted((Path(__file__).parents[1] / "data/papers").iterdir())]
 
 
@@ -40,6 +44,15 @@ def display_of_soup(chance):
     return f"\\begin{{align}}{soup(chance)}\\end{{align}}"
 
 
+def maths(chance):
+    return " ".join(chance.choices(MATHS, k=chance.randrange(1, 14)))
+
+
+def proof_of_maths(chance):
+    inline, first, second = (maths(chance) for _ in range(3))
+    return f"Let ${inline}$.\n% symbound: assume {first}\n\\[ {second} = {maths(chance)} \\]"
+
+
 def exercise(read, text, name):
     try:
         document = read(text, name=name)
@@ -47,13 +60,14 @@ def exercise(read, text, name):
         return
     lines = text.count("\n") + 1
     assert all(1 <= problem.position.line <= lines for problem in document.problems)
+    read_displays(document)
     for display in document.displays:
         assert all(1 <= token.line <= lines and token.column >= 1 for token in display.tokens)
         ElementTree.fromstring(f"<p>{mathml(display.tokens).replace('<wbr>', '')}</p>")
 
 
 @pytest.mark.parametrize("name", ["paper.tex", "paper.md"])
-@pytest.mark.parametrize("make", [soup, damaged_paper, display_of_soup])
+@pytest.mark.parametrize("make", [soup, damaged_paper, display_of_soup, proof_of_maths])
 def test_fuzz(read, make, name):
     for seed in range(150):
         exercise(read, make(random.Random(seed)), name)
