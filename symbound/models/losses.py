@@ -64,7 +64,7 @@ def _of_array(source: object, name: str, loss_range: float) -> LossMatrix:
             f"Expected one row an example and one column a hypothesis, but {name} has shape {array.shape}."
         )
     _require_few(array.size, name)
-    losses = np.array(np.ma.filled(array.astype(float, copy=False), np.nan)).reshape(len(array), -1)
+    losses = np.asarray(np.ma.filled(array.astype(float, copy=False), np.nan)).reshape(len(array), -1)
     _require_range(losses, loss_range, lambda row, column: f"In {name}, row {row + 1}, column {column + 1}")
     return LossMatrix(losses)
 
@@ -108,7 +108,7 @@ class _Sheet:
         last = text.rstrip().rpartition("\n")[2]
         self.delimiter = next((own for own in ";\t, " if own in last.strip(" ")), ",")
         self.header: list[str] = []
-        self.skipped = 0
+        self.skipped = self.header_row = self.counting_row = 0
 
     def place(self, row: int, column: int) -> str:
         column += self.skipped
@@ -137,7 +137,7 @@ class _Sheet:
         losses = np.full((len(rows), width), np.nan)
         for own, row in zip(losses, rows, strict=True):
             own[: len(row)] = row
-        self.require_one_reading(losses)
+        self.require_one_reading(losses, numbers)
         _require_range(losses, self.loss_range, lambda row, column: self.place(numbers[row], column))
         return LossMatrix(losses, bool(self.header))
 
@@ -146,19 +146,20 @@ class _Sheet:
         values = list(map(_number, cells))
         are_names = None in values and all(value is None or np.isnan(value) for value in values)
         if are_names or (not cells[0] and len(cells) > 3 and _counts(cells[1:])):
-            self.header, self.skipped = cells, int(not cells[0])
-        elif len(cells) > 2 and _counts(cells):
-            raise InputError(
-                f"In {self.name}, row {number} counts {', '.join(cells[:3])}, so it may be a header or losses. "
-                f"To say which, {_NAME_THEM}."
-            )
+            # numpy.savetxt opens its header with "# ".
+            self.header = cells[1:] if cells[0] == "#" and self.delimiter == " " else cells
+            self.header_row, self.skipped = number, int(not cells[0])
+        elif _counts(cells):
+            self.counting_row = number
+            if len(cells) > 2:
+                raise self.header_or_losses(number)
         return bool(self.header)
 
     def losses_in(self, number: int, cells: list[str]) -> Array:
         if self.header and len(cells) > len(self.header):
             raise InputError(
                 f"In {self.name}, row {number} has {len(cells)} cells, but the header has {len(self.header)}. "
-                "Remove any title above the header. With decimal commas, put semicolons between the columns."
+                "Remove any title above the header. Decimal commas need semicolons between the columns."
             )
         cells = cells[self.skipped :]
         if self.loss_range >= 1000:
@@ -183,11 +184,28 @@ class _Sheet:
                     "Save the file with decimal points, commas between columns, and no thousands separators."
                 )
 
-    def require_one_reading(self, losses: Array) -> None:
-        """One column with decimal commas looks like two columns of whole numbers."""
-        is_pair = self.delimiter == "," and not self.header and losses.shape[1] == 2
-        if is_pair and "." not in self.text and '"' not in self.text and not np.isin(losses, (0, 1)).all():
+    def require_one_reading(self, losses: Array, numbers: list[int]) -> None:
+        """With one or two columns, some files can be read in two ways."""
+        if (
+            losses.shape[1] == 1
+            and (gaps := np.flatnonzero(np.diff([self.header_row or numbers[0], *numbers]) > 1)).size
+        ):
+            raise InputError(
+                f"{self.place(numbers[gaps[0]] - 1, 0)}: the loss is missing, or the row is blank. "
+                "With one column these look alike, so fill it in or remove it."
+            )
+        if losses.shape[1] != 2 or self.header or np.isin(losses[~np.isnan(losses)], (0, 1)).all():
+            return
+        if self.delimiter == "," and "." not in self.text and '"' not in self.text:
             raise InputError(
                 f"{self.name} may be one column with decimal commas, or two columns of whole numbers. "
                 f"For one, use decimal points; for two, {_NAME_THEM}."
             )
+        if self.counting_row:
+            raise self.header_or_losses(self.counting_row)
+
+    def header_or_losses(self, number: int) -> InputError:
+        return InputError(
+            f"In {self.name}, row {number} counts the columns, so it may be a header or losses. "
+            f"To say which, {_NAME_THEM}."
+        )
