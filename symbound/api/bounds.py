@@ -26,7 +26,7 @@ def read_bounds(
         raise InputError('Give the values as a dictionary, such as {"n": 1000, "delta": 0.05}.')
     given: dict[str, Expr] = {}
     for key, source in (values or {}).items():
-        name = read_name(key)
+        name = _key(key)
         value = read_formula(source, f"The value of {name}")
         if given.setdefault(name, value) != value:
             raise InputError(f"{name} is given two values: {given[name]} and {value}.")
@@ -60,6 +60,14 @@ def _prepared(
 
 def read_name(source: object) -> str:
     return _name(source) if isinstance(source, str) else parse_name(source)
+
+
+def _key(source: object) -> str:
+    """One that is no name, such as |F|, is refused later, when the names that would do are known."""
+    try:
+        return read_name(source)
+    except InputError:
+        return str(source)
 
 
 def read_formula(source: object, role: str) -> Expr:

@@ -45,17 +45,22 @@ def plot(
     tune: str | None = None,
     assume: Iterable[object] = (),
     title: str | None = None,
+    labels: Sequence[str] = (),
     timeout: float = 10.0,
 ) -> Plot:
     """Draw a bound, or a list of them, against one parameter, and write a PNG, SVG or PDF to `output`.
 
     The curves come from floating point. The markers, at the target and at a minimum, are certified.
+    `labels` replace the bounds' names in the legend.
     """
     sources = list(bounds) if isinstance(bounds, list | tuple) else [bounds]
     if not sources:
         raise InputError("Give at least one bound to plot.")
     if between is not None and (isinstance(between, str) or len(between) != 2):
         raise InputError("The range is a pair, such as (10, 10**6).")
+    names = [labels] if isinstance(labels, str) else list(labels)
+    if names and len(names) != len(sources):
+        raise InputError(f"Give one label for each bound: {len(sources)}, not {len(names)}.")
     path = None if output is None else Path(output)
     suffix, figure = file_format(path) if path else None, new_figure()
     goal = None if target is None else read_formula(target, "The target")
@@ -63,7 +68,7 @@ def plot(
     ready = read_bounds(sources, values, assume, also=filter(None, [goal]))
     name = None if tune is None else read_name(tune)
     found = chart(ready, read_name(over), goal, ends, name, Clock(timeout).seconds)
-    draw(figure, found, title)
+    draw(figure, found, title, names)
     if path and suffix:
         write_whole(path, image(figure, suffix))
     return Plot(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+from collections.abc import Sequence
 from decimal import Decimal
 from itertools import cycle
 from pathlib import Path
@@ -58,14 +59,19 @@ def image(figure: Figure, suffix: str) -> bytes:
     return buffer.getvalue()
 
 
-def draw(figure: Figure, chart: Chart, title: str | None) -> None:
+def draw(figure: Figure, chart: Chart, title: str | None, names: Sequence[str] = ()) -> None:
     axes = figure.subplots()
     values = np.concatenate([trace.y[np.isfinite(trace.y)] for trace in chart.traces])
     logarithmic = values.max() > 0 and values.min() >= 0 and (chart.target is None or chart.target > 0)
     axes.set(xscale="log" if chart.x[0] > 0 else "linear", yscale="log" if logarithmic else "linear")
-    labels = [_label(trace, chart.over) for trace in chart.traces]
+    if logarithmic:  # First, since scaling to values such as 1e300 overflows.
+        _trim(axes, chart, values[values > 0])
+    names = names or [_name(trace) for trace in chart.traces]
+    labels = [_label(trace, name, chart.over) for trace, name in zip(chart.traces, names, strict=True)]
     for trace, label, colour, dashes in zip(chart.traces, labels, cycle(_COLOURS), cycle(_DASHES)):
         shown = np.where(trace.y > 0, trace.y, np.nan) if logarithmic else trace.y
+        # A zero-width space, since matplotlib hides a label that begins with an underscore.
+        label = "\u200b" * label.startswith("_") + label
         axes.plot(chart.x, shown, color=colour, linestyle=dashes, linewidth=1.6, label=label)
         for marker in trace.markers:
             shape = "o" if marker.kind == "target" else "D"
@@ -74,7 +80,6 @@ def draw(figure: Figure, chart: Chart, title: str | None) -> None:
             )
     axes.set_xlim(chart.x[0], chart.x[-1])
     if logarithmic:
-        _trim(axes, chart, values[values > 0])
         _plain_ticks(axes)
     _levels(axes, chart)
     axes.set_xlabel(f"sample size {_symbol(SIZE)}" if chart.over == SIZE else _symbol(chart.over))
@@ -132,8 +137,11 @@ def _levels(axes: Axes, chart: Chart) -> None:
         axes.set_ylim(low, high)
 
 
-def _label(trace: Trace, over: str) -> str:
-    name = trace.name if len(trace.name) <= _LONGEST_NAME else trace.name[:_LONGEST_NAME] + "…"
+def _name(trace: Trace) -> str:
+    return trace.name if len(trace.name) <= _LONGEST_NAME else trace.name[:_LONGEST_NAME] + "…"
+
+
+def _label(trace: Trace, name: str, over: str) -> str:
     name = _plain(name) + (f", best {_symbol(trace.tuned)}" if trace.tuned else "")
     crossings = " and ".join(_number(marker.x) for marker in trace.markers if marker.kind == "target")
     notes = [f"{_symbol(over)} = {crossings}"] * bool(crossings) + [

@@ -10,7 +10,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from symbound.errors import InputError, Undecided, did_you_mean
-from symbound.formula.nodes import Apply, Expr, Relation, Variable, substitute, variables, walk
+from symbound.formula.nodes import Apply, Expr, Number, Relation, Variable, substitute, variables, walk
 from symbound.formula.parse import parse_expression
 from symbound.numeric import point
 from symbound.numeric.program import NoValue, Undefined, Unsure
@@ -37,6 +37,8 @@ class Bound:
     # If the formula bounds kl(q, p), the name of q. Giving it a value turns the bound into one on p.
     kl_from: str | None = None
     theorem: Theorem | None = None
+    # The names that stand for a term which changes with n, such as a Rademacher complexity.
+    moving: tuple[str, ...] = ()
     # The values as given, which may refer to each other.
     values: Mapping[str, Expr] = field(default_factory=dict)
 
@@ -83,6 +85,23 @@ class Bound:
     def empirical_risk(self) -> Expr | None:
         return self.resolved.get(self.kl_from or "")
 
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What a reader of any answer about this bound should know."""
+        cited = ", ".join(c.name for c in self.theorem.citations) if self.theorem else ""
+        notes = [f"{self.name} is conditional on what it cites: {cited}."] * bool(cited)
+        if self.kl_from and self.empirical_risk is None:
+            notes.append(f"This is about the bound on kl. Set {self.kl_from} for the bound on the risk.")
+        return tuple(notes)
+
+    def advice_on_tuning(self, name: str) -> list[str]:
+        """A theorem's ε often has nothing to trade against until another parameter is a formula in it."""
+        if name not in self.tunable or any(name in variables(value) for value in self.values.values()):
+            return []
+        return [
+            f"If a parameter depends on {name}, as a covering number does, set it to a formula in {name}."
+        ]
+
     def _is_set(self, names: Iterable[str]) -> bool:
         return all(name in self._numbers for name in names)
 
@@ -108,7 +127,11 @@ class Bound:
             names = variables(relation)
             if bound._is_set(names) and not _holds(relation, *(bound.resolved[name] for name in names)):
                 given = " and ".join(f"{name} = {bound.values[name]}" for name in names)
-                subject = f"{given} is outside its range" if names else "An assumption is false"
+                used = variables(*(bound.values[name] for name in names))
+                at = ", ".join(f"{name} = {bound.values[name]}" for name in used if name not in names)
+                subject = (
+                    f"{given} is outside its range{at and ' at '}{at}" if names else "An assumption is false"
+                )
                 raise InputError(f"{subject}: {self.name} needs {relation}.")
         bound._check_defined(self.written)
         return bound
@@ -138,26 +161,46 @@ class Bound:
     def unset(self, *allowed: str) -> list[str]:
         """The names that still need a value. A condition counts if it limits an allowed name."""
         binding = [c for c in self.conditions if set(variables(c)) & set(allowed)]
-        return [name for name in variables(self.formula, *binding) if name not in allowed]
+        needed = variables(self.formula, *binding, *filter(None, [self.empirical_risk]))
+        return [name for name in needed if name not in allowed]
 
     def conditions_on(self, *names: str) -> tuple[Relation, ...]:
         return tuple(c for c in self.conditions if set(variables(c)) <= set(names))
 
     def require_values(self, *allowed: str, advice: str = "") -> None:
         if missing := self.unset(*allowed):
-            listed = ", ".join(f"{n} ({self.meanings[n]})" if self.meanings.get(n) else n for n in missing)
+            listed = ", ".join(map(self.described, missing))
             raise InputError(
                 f"{self.name} needs a value for {listed}. Give it with --set {missing[0]}=VALUE{advice}."
             )
 
+    def described(self, name: str) -> str:
+        users = (f"in {key} = {value}" for key, value in self.values.items() if name in variables(value))
+        meaning = self.meanings.get(name) or next(users, None)
+        return f"{name} ({meaning})" if meaning else name
+
+    def require_fixed_risk(self, *names: str | None) -> None:
+        """The kl inverse is taken at one empirical risk."""
+        risk = self.empirical_risk
+        for name in filter(None, names):
+            if risk is not None and name in variables(risk):
+                raise InputError(
+                    f"{self.kl_from} = {self.values[str(self.kl_from)]} must not depend on {name}."
+                )
+
     def require_variable(self, name: str, purpose: str) -> None:
         if name in self.values:
             raise InputError(f"{name} is set to {self.values[name]}, so it cannot be {purpose}.")
-        if name not in self.free:
-            raise InputError(
-                f"{self.name} does not depend on {name}, so {name} cannot be {purpose}."
-                + did_you_mean(name, self.free)
-            )
+        if name in self.free:
+            return
+        if name == self.kl_from:
+            raise InputError(f"{name} cannot be {purpose}: the kl inverse needs a number for it.")
+        if name == SIZE and self.moving:
+            advice = f' Set {self.moving[0]} to a formula in n, as in --set "{self.moving[0]}=1/sqrt(n)".'
+        else:
+            advice = did_you_mean(name, self.free)
+            advice = advice or f" It depends on {', '.join(self.free)}." * bool(self.free)
+        raise InputError(f"{self.name} does not depend on {name}, so {name} cannot be {purpose}.{advice}")
 
 
 def give_values(
@@ -170,7 +213,8 @@ def give_values(
     for name in values:
         if name not in everything:
             owner = f"{next(iter(known)).name} has no" if len(known) == 1 else "None of the bounds has a"
-            others = did_you_mean(name, everything) or f" There are: {', '.join(everything) or 'none'}."
+            listed = (next(b for b in known if other in known[b]).described(other) for other in everything)
+            others = did_you_mean(name, everything) or f" There are: {', '.join(listed) or 'none'}."
             raise InputError(f"{owner} parameter {name}.{others}")
     return [
         bound.with_values({name: value for name, value in values.items() if name in names})
@@ -181,6 +225,17 @@ def give_values(
 def plain_variables(formula: Expr) -> Expr:
     """Without the descriptions that a proof attaches to its parameters, which the prover does not take."""
     return substitute(formula, {name: Variable(name) for name in variables(formula)})
+
+
+def without_units(formula: Expr) -> Expr:
+    """Without the factors of 1 that values leave behind, and otherwise as written."""
+    if not isinstance(formula, Apply):
+        return formula
+    match formula.op, tuple(map(without_units, formula.args)):
+        case ("*", (Number(1), rest)) | ("*" | "/" | "**", (rest, Number(1))):
+            return rest
+        case op, args:
+            return Apply(op, args)
 
 
 def _within_limits(formula: Expr) -> Expr:

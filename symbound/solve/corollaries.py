@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from decimal import Decimal
 from typing import TYPE_CHECKING
 
+from symbound.errors import SymboundError
 from symbound.formula.nodes import Expr, Relation, Variable, substitute, variables
 from symbound.kernel.bounds import bound_of
 from symbound.kernel.nodes import Node, symbols
 from symbound.kernel.terms import Clause, fold, unfold
 from symbound.kernel.theorem import Theorem
+from symbound.numeric.program import NoValue
 from symbound.rules import assume, derive, instantiate, publish, relax
 from symbound.rules.stating import names_in
 from symbound.solve import digits
@@ -17,15 +21,29 @@ from symbound.solve.bound import SIZE, Bound
 from symbound.solve.symbolic.setting import at
 
 if TYPE_CHECKING:
+    from symbound.solve.lowest import Lowest
     from symbound.solve.symbolic.optimum import Minimiser
 
 
-def at_number(bound: Bound, name: str, choice: Expr) -> Theorem:
-    """The theorem at a numerical minimiser, with its bound as a decimal."""
-    chosen = bound.with_values({name: choice})
-    value = digits.as_formula(digits.value_of(chosen.formula, "up"))
+def at_number(bound: Bound, name: str, found: Lowest) -> Theorem:
+    """The theorem at a numerical minimiser, with its bound rounded up to six digits."""
+    chosen = bound.with_values({name: _short_choice(bound, name, found)})
+    value = digits.as_formula(Decimal(digits.short(digits.value_of(chosen.formula, "up"), "up")))
     theorem = relax(_with_values(chosen, ()), value, reason="rounding up")
     return _published(theorem, bound, f"best-{name}", "optimised")
+
+
+def _short_choice(bound: Bound, name: str, found: Lowest) -> Expr:
+    """As few digits as leave the first six of the minimum as they are."""
+    if len(str(found.place)) < 8:
+        return found.place
+    for count in (4, 6, 10):
+        choice = digits.as_formula(Decimal(digits.short(found.argmin, digits=count)))
+        with suppress(SymboundError, NoValue):
+            value = digits.value_of(bound.with_values({name: choice}).formula, "up")
+            if digits.short(value, "up") == digits.short(found.value, "up"):
+                return choice
+    return found.place if len(str(found.place)) < digits.DIGITS else digits.as_formula(found.argmin)
 
 
 def at_minimiser(bound: Bound, name: str, best: Minimiser) -> Theorem:
@@ -39,7 +57,12 @@ def at_minimiser(bound: Bound, name: str, best: Minimiser) -> Theorem:
         (name, best.place),
         *((short, meaning) for short, meaning in reversed(best.where) if short in used),
     ]
-    conditions = [*(Variable(short) > 0 for short, _ in steps[1:]), *best.admissible, *best.assumed]
+    conditions = [
+        *(Variable(short) > 0 for short, _ in steps[1:]),
+        *best.admissible,
+        *best.implied,
+        *best.assumed,
+    ]
     conditions = [condition for condition in conditions if name not in variables(condition)]
     for symbol, value in steps:
         conditions = [at(c, symbol, value) for c in conditions if c != (Variable(symbol) > 0)]
@@ -60,17 +83,21 @@ def at_size(
     relaxed: Expr | None = None,
 ) -> Theorem:
     """The theorem that the target is met if n >= size, by way of a relaxed bound and some stepping stones."""
-    conditions = [*_conditions(bound), *conditions]
+    # What speaks of a term such as KL(Q) belongs inside the "for all Q".
+    members = unfold(_theorem(bound).statement)[0]
+
+    def is_inside(relation: Relation) -> bool:
+        return not symbols(_in_terms(relation.left - relation.right, _theorem(bound))).isdisjoint(members)
+
+    inner = list(filter(is_inside, [*conditions, Variable(SIZE) >= size]))
+    conditions = [c for c in (*_conditions(bound), *conditions) if c not in inner]
     theorem = _with_values(bound, conditions)
     facts = _assumed(conditions, theorem)
     if relaxed is not None:
         theorem = relax(theorem, _in_terms(relaxed, theorem), *facts)
-    enough = Variable(SIZE) >= _in_terms(size, theorem)
     quantified, clause = unfold(theorem.statement)
-    # A size such as one in KL(Q) belongs inside the "for all Q".
-    inside = not symbols(enough.right).isdisjoint(quantified)
-    if not inside:
-        facts.append(assume(enough))
+    if not is_inside(Variable(SIZE) >= size):
+        facts.append(assume(Variable(SIZE) >= _in_terms(size, theorem)))
     helping = [stone for stone in stones if stone.left not in (bound.formula, relaxed)]
     if helping:
         ranges = (c.map(lambda side: _in_terms(side, theorem)) for c in bound_of(theorem).conditions)
@@ -78,9 +105,13 @@ def at_size(
     for stone in helping:
         facts.append(derive(stone.map(lambda side: _in_terms(side, theorem)), *facts))
     met = bound_of(theorem).subject <= _in_terms(target, theorem)
-    goal = fold(quantified, Clause((met,), (*clause.given, *[enough] * inside)))
+    given = (c.map(lambda side: _in_terms(side, theorem)) for c in inner)
+    goal = fold(quantified, Clause((met,), (*clause.given, *given)))
     return _published(
-        derive(goal, theorem, *facts, reason="the sample size"), bound, "sample-size", "as a sample size"
+        derive(goal, theorem, *facts, reason="the condition on the sample size"),
+        bound,
+        "sample-size",
+        "as a sample size",
     )
 
 
@@ -102,9 +133,13 @@ def _conditions(bound: Bound) -> list[Relation]:
 
 def _with_values(bound: Bound, conditions: Iterable[Relation]) -> Theorem:
     theorem = _theorem(bound)
-    own = {SIZE, *(parameter.name for parameter in theorem.parameters)}
+    # A term is its own key, since its name may be a function's too, as with a weight w(f).
+    keys = {
+        SIZE: SIZE,
+        **{p.name: p.term if isinstance(p.term, Node) else p.name for p in theorem.parameters},
+    }
     values: Mapping[object, object] = {
-        name: _in_terms(value, theorem) for name, value in bound.resolved.items() if name in own
+        keys[name]: _in_terms(value, theorem) for name, value in bound.resolved.items() if name in keys
     }
     return instantiate(theorem, values, *_assumed(conditions, theorem)) if values else theorem
 
@@ -118,7 +153,8 @@ def _assumed(conditions: Iterable[Relation], theorem: Theorem) -> list[Theorem]:
 
 def _in_terms(formula: Expr, theorem: Theorem) -> Expr:
     """With names such as `card` replaced by the terms that they stand for."""
-    return substitute(formula, names_in([theorem]))
+    terms = {p.name: p.term for p in theorem.parameters if isinstance(p.term, Node)}
+    return substitute(formula, {**names_in([theorem]), **terms})
 
 
 def _published(theorem: Theorem, bound: Bound, suffix: str, phrase: str) -> Theorem:

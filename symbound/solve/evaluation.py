@@ -1,7 +1,7 @@
 """The value of a bound whose parameters are all set."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from symbound.errors import Undecided
@@ -42,12 +42,14 @@ class Evaluation:
     vacuous: bool | None = None
     loss_range: Decimal | None = None
     kl_radius: Decimal | None = None
+    notes: tuple[str, ...] = ()
 
     def __float__(self) -> float:
         return float(self.value)
 
     def __str__(self) -> str:
-        lines = [f"{digits.short(self.value, 'up', digits.DIGITS)} (rounded up)"]
+        how = "exact" if self.lower == self.value else "rounded up"
+        lines = [f"{digits.short(self.value, 'up', digits.DIGITS)} ({how})"]
         if self.kl_radius is not None:
             lines.append(
                 f"This is the largest risk whose kl is at most {digits.short(self.kl_radius, 'up')}."
@@ -61,11 +63,15 @@ class Evaluation:
             lines.append(
                 f"The bound is vacuous: it is above the loss range, {digits.short(self.loss_range)}."
             )
-        return "\n".join(lines)
+        return "\n".join([*lines, *self.notes])
 
 
 def evaluate(bound: Bound, clock: Clock) -> Evaluation:
     bound.require_values()
+    return replace(_enclosed(bound, clock), notes=bound.notes)
+
+
+def _enclosed(bound: Bound, clock: Clock) -> Evaluation:
     try:
         lower, value = (digits.value_of(bound.formula, way) for way in ("down", "up"))
         terms = _terms(bound)

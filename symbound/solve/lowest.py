@@ -76,9 +76,9 @@ def _decimal(region: Region, best: Mark) -> Decimal:
 
 
 def _no_minimum(bound: Bound, name: str, escape: Escape) -> Refused:
-    edge, limit = escape
+    edge, limit, from_below = escape
     if edge.finite:
-        way = f"as {name} tends to {digits.about(edge.ball)}, which is not admissible"
+        way = f"as {name} {'rises' if from_below else 'falls'} to {digits.about(edge.ball)}, which is not admissible"
     else:
         way = f"as {name} tends to {'infinity' if edge.ball > 0 else 'minus infinity'}"
     if not limit.low.is_finite():
@@ -90,7 +90,8 @@ def _no_minimum(bound: Bound, name: str, escape: Escape) -> Refused:
         end = f"towards its infimum {low}" if low == high else f"to between {low} and {high}"
     limited = bound.conditions_on(name)
     advice = "" if limited else f' To limit {name}, assume a range, as in --assume "{name} > 0".'
-    return Refused(f"{bound.name} has no minimum: it keeps falling, {end}, {way}.{advice}")
+    message = f"{bound.name} has no minimum: it keeps falling, {end}, {way}.{advice}"
+    return Refused(" ".join([message, *bound.advice_on_tuning(name)]))
 
 
 def _unsettled(search: Search, name: str) -> str:

@@ -15,7 +15,7 @@ from symbound.formula.tidy import tidy
 from symbound.numeric import point
 from symbound.numeric.program import NoValue
 from symbound.solve import digits
-from symbound.solve.bound import SIZE, Bound
+from symbound.solve.bound import SIZE, Bound, without_units
 from symbound.solve.clock import Clock
 from symbound.solve.evaluation import kl_inverse
 from symbound.solve.lowest import Lowest, lowest
@@ -59,6 +59,7 @@ class Optimum:
     relaxed_bound: Expr | None = None
     rate: Expr | None = None
     comparison: Comparison | None = None
+    notes: tuple[str, ...] = ()
     _lines: tuple[str, ...] = field(default=(), repr=False, compare=False)
     _derive: Callable[[], Theorem] | None = field(default=None, repr=False, compare=False)
 
@@ -68,34 +69,33 @@ class Optimum:
         return self._derive() if self._derive else None
 
     def __str__(self) -> str:
-        return "\n".join(self._lines)
+        return "\n".join([*self._lines, *self.notes])
 
 
 def optimize(bound: Bound, name: str, compare: Expr | None, seconds: float, *, closed_form: bool) -> Optimum:
     bound.require_variable(name, "optimised")
+    bound.require_fixed_risk(name)
     if compare is None and name in bound.tunable and SIZE in variables(bound.written):
         compare = _USUAL_CHOICE
     if compare is not None and name in variables(bound.fill(compare)):
         raise InputError(f"The choice to compare with, {compare}, cannot contain {name} itself.")
-    if not bound.unset(name):
-        return _with_numbers(bound, name, compare, seconds, closed_form=closed_form)
     if not closed_form or name in bound.integers:
-        bound.require_values(name)
-    return _with_symbols(bound, name, compare, seconds)
+        bound.require_values(name, advice=": an integer has no closed form" * closed_form)
+    if bound.unset(name):
+        return replace(_with_symbols(bound, name, compare, seconds), notes=bound.notes)
+    return replace(_with_numbers(bound, name, compare, seconds, closed_form=closed_form), notes=bound.notes)
 
 
 def _with_symbols(bound: Bound, name: str, compare: Expr | None, seconds: float) -> Optimum:
     from symbound.solve.symbolic.optimum import closed_minimum
 
     rival = compare and bound.fill(compare)
-    outcome = closed_minimum(bound.formula, name, bound.conditions, seconds, rival=rival)
+    outcome = closed_minimum(without_units(bound.formula), name, bound.conditions, seconds, rival=rival)
     best = outcome.minimiser
     if best is None:
-        raise Undecided(
-            f"No closed form was found for the best {name}. {outcome.trouble}".strip()
-            + f" Set {', '.join(bound.unset(name))} to get the minimum in numbers."
-            + f" A value may be a formula in {name}, as a covering number is." * (name in bound.tunable)
-        )
+        found = f"No closed form was found for the best {name}. {outcome.trouble}".strip()
+        advice = f"Set {', '.join(bound.unset(name))} to get the minimum in numbers."
+        raise Undecided(" ".join([found, advice, *bound.advice_on_tuning(name)]))
     spelt = partial(spelt_out, where=dict(best.where))
     lines = _closed_lines(best, name)
     comparison = None
@@ -169,11 +169,10 @@ def _with_numbers(
     comparison = (
         None if compare is None or risk is not None else _compared(bound, name, compare, found, lines)
     )
-    choice = found.place if len(str(found.place)) < digits.DIGITS else digits.as_formula(found.argmin)
     result = Optimum(
         bound.name, name, found.argmin, value, "branch and bound", True, lower, comparison=comparison
     )
-    result = replace(result, _derive=_deriver(bound, name, choice))
+    result = replace(result, _derive=_deriver(bound, name, found))
     if closed_form and name not in bound.integers:
         with suppress(NoValue):  # The closed form is too large to enclose at these values.
             result = _beside_numbers(result, bound, found, seconds, lines)
@@ -207,7 +206,7 @@ def _beside_numbers(
     from symbound.solve.symbolic.optimum import closed_minimum
 
     name = result.variable
-    numbers = {key: value for key, value in bound.resolved.items() if not variables(value)}
+    numbers = {key: value for key, value in bound.values.items() if not variables(value)}
     general = replace(bound, values={key: value for key, value in bound.values.items() if key not in numbers})
     conditions = general.conditions_on(name, *numbers)
     outcome = closed_minimum(general.formula, name, conditions, seconds, numbers=dict(numbers))
@@ -257,12 +256,14 @@ def _case_at(best: Minimiser, numbers: dict[str, Expr]) -> tuple[Expr, tuple[Rel
     return spelt(best.place), (*best.assumed, *passed)
 
 
-def _deriver(bound: Bound, name: str, choice: Expr | Minimiser) -> Callable[[], Theorem] | None:
+def _deriver(bound: Bound, name: str, choice: Lowest | Minimiser) -> Callable[[], Theorem] | None:
     def derive() -> Theorem:
         from symbound.solve.corollaries import at_minimiser, at_number
 
         return (
-            at_number(bound, name, choice) if isinstance(choice, Expr) else at_minimiser(bound, name, choice)
+            at_number(bound, name, choice)
+            if isinstance(choice, Lowest)
+            else at_minimiser(bound, name, choice)
         )
 
     return None if bound.theorem is None else derive

@@ -2,15 +2,19 @@
 
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import reduce
 from itertools import pairwise
 
 from symbound.errors import Undecided
-from symbound.formula.nodes import Expr, Variable
+from symbound.formula.nodes import Apply, Expr, Variable, variables
 from symbound.numeric import reals
+from symbound.numeric.interval import Interval
+from symbound.numeric.program import NoValue
 from symbound.solve import digits
 from symbound.solve.bound import Bound
 from symbound.solve.clock import Clock
-from symbound.solve.curves.curve import ball_of
+from symbound.solve.curves import spans
+from symbound.solve.curves.curve import Curve, ball_of
 from symbound.solve.curves.frontier import Frontier, Level
 from symbound.solve.curves.marks import Mark, last_before, middle
 from symbound.solve.curves.minimum import Search
@@ -39,6 +43,7 @@ class ParameterRange:
     greatest: Decimal | None
     certified: bool
     tuned: dict[str, Expr]
+    notes: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         least, greatest = (
@@ -52,19 +57,21 @@ class ParameterRange:
             found = f"{'' if least is None else f'{least} <= '}{self.parameter} <= {greatest}"
         choices = "".join(f", with {name} = {choice}" for name, choice in self.tuned.items())
         verdict = "certified" if self.certified else "enough, but not proved the widest range"
-        return f"{found}{choices} ({verdict})"
+        return "\n".join([f"{found}{choices} ({verdict})", *self.notes])
 
 
 def parameter_range(bound: Bound, name: str, target: Expr, tune: str | None, clock: Clock) -> ParameterRange:
     bound.require_variable(name, "solved for")
     tune = tuned_name(bound, tune, name)
     bound.require_values(name, *filter(None, [tune]))
+    bound.require_fixed_risk(name, tune)
     require_number(bound, target)
     level = level_for(bound, target)
     with reals.precision(_PRECISION):
-        if tune is None:
-            return replace(_solve(bound, name, level, {}, clock), target=target)
-        return replace(_solve_tuned(bound, name, level, tune, clock), target=target)
+        found = (
+            _solve_tuned(bound, name, level, tune, clock) if tune else _solve(bound, name, level, {}, clock)
+        )
+    return replace(found, target=target, notes=bound.notes)
 
 
 def _solve(bound: Bound, name: str, target: Expr, chosen: dict[str, Expr], clock: Clock) -> ParameterRange:
@@ -179,6 +186,33 @@ def _first_choice(bound: Bound, name: str, target: Expr, tune: str, clock: Clock
         search.run()
     best = min(searches, key=lambda search: search.value.upper())
     if best.best is None or not best.value < ball_of(target):
-        least = "" if best.best is None else f": the least bound found is {digits.about(best.value)}"
-        raise Undecided(f"No {name} and {tune} were found that meet the target{least}.")
+        anywhere: dict[str, Interval] = {}
+        formula = _enclosing_parts(bound.formula, own, marks, anywhere)
+        region = Region(
+            formula, tune, bound.conditions_on(tune), whole=tune in bound.integers, others=anywhere
+        )
+        below = Search(region, clock, bits=30, ceiling=ball_of(target))
+        below.run()
+        floor = min([best.value.upper(), *(escape.limit.high for escape in best.escapes)])
+        least = f"; the least bound found is {digits.about(floor)}" if floor.is_finite() else ""
+        if below.all_above_ceiling:
+            raise out_of_reach(target, f"no admissible {name} and {tune} meet it{least}")
+        message = f"No {name} and {tune} were found that meet the target{least}."
+        raise Undecided(" ".join([message, *bound.advice_on_tuning(tune)]))
     return best.best.formula or digits.as_formula(digits.rounded(best.best.ball, "nearest"))
+
+
+def _enclosing_parts(node: Expr, own: Region, marks: list[Mark], parts: dict[str, Interval]) -> Expr:
+    """With a new name for each part in that variable alone. `parts` gets the values that it can take."""
+    if variables(node) != (own.variable,):
+        if not isinstance(node, Apply):
+            return node
+        return Apply(node.op, tuple(_enclosing_parts(arg, own, marks, parts) for arg in node.args))
+    curve = Curve(node, own.variable)
+    try:
+        values = [spans.around(curve.accurate(mark)) for mark in marks if own.may_have_value(mark)]
+        values += [curve.trend(low, high).value for low, high in pairwise(marks)]
+    except NoValue:
+        values = [spans.ANY]
+    parts[name := f"#{own.variable}{len(parts)}"] = reduce(spans.hull, values).interval
+    return Variable(name)

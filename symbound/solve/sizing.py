@@ -3,23 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from symbound.errors import InputError, Undecided
-from symbound.formula.nodes import ONE, Expr, Relation, call, number, substitute, variables
+from symbound.formula.nodes import ONE, ZERO, Expr, Relation, call, number, substitute, variables
 from symbound.numeric import point, reals
-from symbound.numeric.program import Undefined, Unsure
+from symbound.numeric.program import NoValue, Undefined, Unsure
 from symbound.solve import digits
-from symbound.solve.bound import SIZE, Bound
+from symbound.solve.bound import SIZE, Bound, without_units
 from symbound.solve.clock import Clock
 from symbound.solve.curves.curve import ball_of
+from symbound.solve.curves.marks import Mark
+from symbound.solve.curves.spans import INFINITY
 from symbound.solve.evaluation import kl_inverse
 from symbound.solve.size import Size, least_size, out_of_reach
 from symbound.solve.symbolic.plans import spelt_out
-from symbound.solve.tuning import tuned_size
+from symbound.solve.tuning import region_at, tuned_size
 
 if TYPE_CHECKING:
     from symbound.kernel.theorem import Theorem
@@ -48,6 +51,7 @@ class SampleSize:
     simple_form: Expr | None = None
     simple_conditions: tuple[Relation, ...] = ()
     slack: tuple[Weakening, ...] = ()
+    notes: tuple[str, ...] = ()
     _lines: tuple[str, ...] = field(default=(), repr=False, compare=False)
     _derive: Callable[[], Theorem] | None = field(default=None, repr=False, compare=False)
 
@@ -58,16 +62,16 @@ class SampleSize:
 
     def __str__(self) -> str:
         if self.n is None or self.value is None:
-            return "\n".join(self._lines)
+            return "\n".join([*self._lines, *self.notes])
         choices = "".join(f" with {name} = {choice}" for name, choice in self.tuned.items())
-        lines = [f"n = {self.n}", f"The bound there is {digits.short(self.value, 'up', 8)}{choices}."]
+        lines = [f"n = {self.n}", f"The bound there is at most {digits.short(self.value, 'up', 8)}{choices}."]
         if not self.certified:
             lines.append("This n and every larger one meet the target, but n - 1 was NOT proved to miss it.")
         else:
             every = "".join(f" for every admissible {name}" for name in self.tuned)
             before = f"; n - 1 does not{every and ','}{every}" if self.n > 1 else ""
             lines.append(f"Certified: this n and every larger one meet the target {self.target}{before}.")
-        return "\n".join([*lines, *self._lines])
+        return "\n".join([*lines, *self.notes, *self._lines])
 
 
 def level_for(bound: Bound, target: Expr) -> Expr:
@@ -115,12 +119,33 @@ def sample_size(
     if symbolic and bound.empirical_risk is not None:
         raise InputError(f"With --symbolic, leave {bound.kl_from} unset: the target is then for the kl.")
     name = tuned_name(bound, tune, SIZE)
+    bound.require_fixed_risk(SIZE, name)
+    notes = (*bound.notes, *_held_fixed(bound))
     if symbolic and (bound.unset(SIZE, *filter(None, [name])) or variables(bound.fill(target))):
-        return _with_formulas(SampleSize(bound.name, target, None, False), bound, seconds)
+        return _with_formulas(SampleSize(bound.name, target, None, False, notes=notes), bound, name, seconds)
     bound.require_values(SIZE, *filter(None, [name]), advice=", or use --symbolic")
     require_number(bound, target)
     result = _with_numbers(bound, target, name, Clock(seconds))
-    return _with_formulas(result, bound, seconds) if symbolic else result
+    notes += () if name is None else _untraded(bound, name, result.n or 1)
+    result = replace(result, notes=notes) if notes else result
+    return _with_formulas(result, bound, name, seconds) if symbolic else result
+
+
+def _held_fixed(bound: Bound) -> list[str]:
+    return [
+        f"{name} is taken to be the same at every n. It may be set to a formula in n."
+        for name in bound.moving
+        if name not in bound.resolved or SIZE not in variables(bound.resolved[name])
+    ]
+
+
+def _untraded(bound: Bound, name: str, n: int) -> tuple[str, ...]:
+    advice = bound.advice_on_tuning(name)
+    with reals.precision(128), suppress(NoValue):
+        curve = region_at(bound, name, {SIZE: number(n)}).curve
+        if advice and curve.trend(Mark.at(ZERO), Mark(INFINITY)).slope.sign > 0:
+            return (f"With these values a smaller {name} costs nothing. {advice[0]}",)
+    return ()
 
 
 def _with_numbers(bound: Bound, target: Expr, name: str | None, clock: Clock) -> SampleSize:
@@ -153,11 +178,11 @@ def _value_at(bound: Bound, size: Size, level: Expr, tuned: Mapping[str, Expr], 
     return min(digits.value_of(formula, "up"), digits.value_of(level, "up"))
 
 
-def _with_formulas(result: SampleSize, bound: Bound, seconds: float) -> SampleSize:
+def _with_formulas(result: SampleSize, bound: Bound, tuned: str | None, seconds: float) -> SampleSize:
     from symbound.solve.symbolic.sufficient import size_formulas
 
     target = bound.fill(result.target)
-    found = size_formulas(bound.formula, target, bound.conditions, seconds)
+    found = size_formulas(without_units(bound.formula), target, bound.conditions, seconds)
     exact = found.exact
     if exact is None:
         message = f"No formula was found for n. {found.trouble}".strip()
@@ -178,6 +203,10 @@ def _with_formulas(result: SampleSize, bound: Bound, seconds: float) -> SampleSi
         return at_size(bound, target, spelt(form.size), conditions(form), form.stones, found.relaxed)
 
     lines = [""] * (result.n is not None) + _formula_lines(found, exact, simple)
+    if tuned is not None:
+        lines.append(
+            f"In a formula {tuned} is not tuned: any admissible value will do, and --set gives it one."
+        )
     if result.n is None:
         result = replace(result, certified=exact.proved, _derive=derive if bound.theorem else None)
     if exact.proved or result.n is None:

@@ -36,6 +36,11 @@ def bound_of_theorem(theorem: Theorem) -> Bound:
         loss_range=None if kl_from else _loss_range(theorem, found.subject),
         kl_from=kl_from,
         theorem=theorem,
+        moving=tuple(
+            p.name
+            for p in found.parameters
+            if plain_name(p.term).startswith(("Rad", "Phi")) and isinstance(p.term, Node)
+        ),
     )
 
 

@@ -50,7 +50,7 @@ class Chart:
     traces: tuple[Trace, ...]
     target: float | None
     loss_range: float | None
-    notes: tuple[str, ...]  # why a bound has no marker at the target
+    notes: tuple[str, ...]  # such as why a bound has no marker at the target
 
 
 def chart(
@@ -62,7 +62,7 @@ def chart(
     seconds: float,
 ) -> Chart:
     tuned = [_checked(bound, over, target, tune) for bound in bounds]
-    notes: list[str] = []
+    notes = [note for bound in bounds for note in bound.notes]
     marked = [_markers(b, over, target, name, seconds, notes) for b, name in zip(bounds, tuned, strict=True)]
     places = [float(marker.x) for markers in marked for marker in markers]
     low, high = (
@@ -97,7 +97,9 @@ def _markers(
     if over != SIZE and tune is None:
         with suppress(SymboundError):  # Most bounds have no minimum in most parameters.
             best = lowest(bound, over, Clock(seconds))
-            found.append(Marker(bound.name, "minimum", best.argmin, best.value))
+            # That a class of one member is best is not worth a mark, or the axis that it would take.
+            if over in bound.tunable or float(best.argmin) not in _extent(bound, over):
+                found.append(Marker(bound.name, "minimum", best.argmin, best.value))
     far = [marker for marker in found if marker.x and abs(marker.x.adjusted()) > math.log10(_LARGEST)]
     notes += [f"{bound.name}: {over} = {digits.short(marker.x)} is off any axis." for marker in far]
     return [marker for marker in found if marker not in far]
@@ -106,6 +108,7 @@ def _markers(
 def _checked(bound: Bound, over: str, target: Expr | None, tune: str | None) -> str | None:
     bound.require_variable(over, "the horizontal axis")
     name = tuned_name(bound, tune, over)
+    bound.require_fixed_risk(over, name)
     bound.require_values(over, *filter(None, [name]))
     if target is not None:
         require_number(bound, target)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from flint import arb, ctx
 
 from symbound.errors import InputError, Refused, Undecided
-from symbound.formula.nodes import Expr, Relation, Variable, number, substitute, variables
+from symbound.formula.nodes import ZERO, Expr, Relation, Variable, number, substitute, variables
 from symbound.numeric import point, reals
 from symbound.numeric.interval import interval
 from symbound.numeric.point import SIGNS
@@ -17,7 +17,7 @@ from symbound.solve import digits
 from symbound.solve.bound import SIZE, Bound
 from symbound.solve.clock import Clock
 from symbound.solve.crossing import MAX_SIZE, bits_for, guess_crossing
-from symbound.solve.curves.curve import ball_of
+from symbound.solve.curves.curve import ball_of, smoothed
 from symbound.solve.curves.frontier import Level
 from symbound.solve.curves.marks import Mark
 from symbound.solve.curves.minimum import Search
@@ -45,6 +45,9 @@ class Tuner:
         conditions = [c for c in bound.conditions_on(name, SIZE) if name in variables(c)]
         self._allowed = [SIGNS[condition.sign] for condition in conditions]
         self._formula = Program([bound.formula], reals.OPERATIONS)
+        # Newton's method sees only one step of a staircase, so it follows the slope that the steps climb.
+        smooth = smoothed(bound.formula, name, lambda: ZERO)
+        self._smooth = None if smooth == bound.formula else Program([smooth], reals.OPERATIONS)
         self._differences = Program([c.left - c.right for c in conditions], reals.OPERATIONS)
         self.seeds: list[Mark] = []
 
@@ -57,34 +60,36 @@ class Tuner:
                 n, seed.ball if exact is None else reals.rational(exact), on_edge=seed.excluded
             )
             if value is not None and not seed.excluded:
-                value, x = self._descend(n, seed.ball, value)
-                self.seeds[index] = Mark(x)
+                x = self._descend(n, seed.ball)
+                if (lower := self._value(n, x)) is not None and lower < value:
+                    value, self.seeds[index] = lower, Mark(x)
             if value is not None:
                 found.append((value, self.seeds[index]))
         return min(found, key=lambda pair: pair[0].mid(), default=None)
 
-    def _value(self, n: Real, x: Real, *, on_edge: bool = False) -> Real | None:
+    def _value(self, n: Real, x: Real, *, on_edge: bool = False, smooth: bool = False) -> Real | None:
         values = {SIZE: n, self._name: x}
         try:
             for difference, allowed in zip(self._differences(values), self._allowed, strict=True):
                 if not (on_edge and arb(difference).contains(0)) and reals.sign_of(difference) not in allowed:
                     return None
-            return arb(self._formula(values)[0])
+            return arb(((smooth and self._smooth) or self._formula)(values)[0])
         except NoValue:
             return None
 
-    def _descend(self, n: Real, x: Real, value: Real) -> tuple[Real, Real]:
+    def _descend(self, n: Real, x: Real) -> Real:
+        value = self._value(n, x, smooth=True)
         nudge = arb(2) ** -(ctx.prec // 3)
         for _ in range(_NEWTON_STEPS):
-            left, right = (self._value(n, (x * (way * nudge).exp()).mid()) for way in (-1, 1))
-            if left is None or right is None:
+            left, right = (self._value(n, (x * (way * nudge).exp()).mid(), smooth=True) for way in (-1, 1))
+            if value is None or left is None or right is None:
                 break
             slope, bend = (right - left) / (2 * nudge), (right + left - 2 * value) / nudge**2
             step = (-slope / bend if bend > 0 else -slope.sgn()).mid()
             # Far from the minimum of a sum of powers, Newton's steps in log x are all about the same size.
             for length in (8, 1, 0.25, 1 / 64) if abs(step) > 0.2 else (1, 0.25):
                 moved = (x * (step.max(arb(-2)).min(arb(2)) * length).exp()).mid()
-                lower = self._value(n, moved)
+                lower = self._value(n, moved, smooth=True)
                 if lower is not None and lower < value:
                     x, value = moved, lower
                     break
@@ -92,7 +97,7 @@ class Tuner:
                 break
             if abs(step) < arb(2) ** (12 - ctx.prec // 4):
                 break
-        return value, x
+        return x
 
 
 def region_at(bound: Bound, name: str, values: dict[str, Expr]) -> Region:
@@ -138,7 +143,7 @@ def _search_at(bound: Bound, name: str, n: int, target: Expr, clock: Clock) -> S
 
 
 def _seed(bound: Bound, name: str, mark: Mark) -> Mark:
-    """The tuner leaves a seed that has a formula n it is."""
+    """The tuner leaves a seed that has a formula where it is."""
     return Mark.at(mark.exactly) if name in bound.integers else mark
 
 
@@ -216,4 +221,5 @@ def _no_crossing(bound: Bound, name: str, target: Expr, clock: Clock) -> Excepti
     with reals.precision(bits_for(MAX_SIZE)):
         if _search_at(bound, name, MAX_SIZE, target, clock).all_above_ceiling:
             return too_many_samples()
-    return Undecided(f"No n was found that meets the target for any {name}, and none was ruled out.")
+    advice = "" if limits else f' To limit {name}, assume a range, as in --assume "{name} > 0".'
+    return Undecided(f"No n was found that meets the target for any {name}, and none was ruled out.{advice}")

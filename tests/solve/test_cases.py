@@ -12,7 +12,9 @@ from symbound.api.find import theorem
 from tests.solve.formulas import REFERENCE, mp
 
 CASES = [
-    json.loads(line) for line in (Path(__file__).parents[1] / "data/numbers.jsonl").read_text().splitlines()
+    json.loads(line)
+    for name in ("numbers.jsonl", "more-numbers.jsonl")
+    for line in (Path(__file__).parents[1] / "data" / name).read_text().splitlines()
 ]
 
 

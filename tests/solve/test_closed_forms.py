@@ -52,6 +52,26 @@ def test_the_ball_cover_takes_the_lower_branch_of_w():
     assert mp.nstr(REFERENCE.value(best.closed_form, point), 20) == "0.0020616608762655091382"
 
 
+@pytest.mark.parametrize("d", [2, 50])
+def test_a_cover_with_a_number_for_its_dimension(d):
+    values = {"m": f"(3/eps)**{d}", "G": 1, "l": 1, "delta": 0.05}
+    best = optimize("covering", "eps", values)
+    exact = optimize("covering", "eps", {**values, "n": 1000}, closed_form=False)
+    assert best.certified
+    assert abs(REFERENCE.value(best.closed_form, {"n": 1000}) / mp.mpf(str(exact.argmin)) - 1) < 1e-18
+    assert "2*1*eps" not in str(best)
+    assert [p.name for p in best.theorem.parameters] == ["n"]
+
+
+def test_a_value_in_n_counts_towards_the_rate():
+    assert str(optimize("x**2 + r/x", "x", {"r": "1/sqrt(n)", "n": 100}, assume="x > 0").rate) == "1/n**(1/3)"
+
+
+def test_a_size_that_depends_on_the_hypothesis_stays_inside_the_quantifier():
+    statement = str(sample_size("occam", "tau", symbolic=True).theorem)
+    assert statement.startswith("for all f in F: if tau > R_hat(f) and n >= ")
+
+
 def test_with_numbers_the_closed_form_is_the_edge_where_that_wins():
     values = {"m": "(C/eps)**d", "C": 1, "d": 20, "G": 1, "delta": 0.05, "l": 1, "n": 4}
     assert str(optimize("covering", "eps", values).closed_form) == "C"

@@ -7,7 +7,7 @@ from itertools import pairwise
 import pytest
 from flint import arb
 
-from symbound.formula.nodes import number
+from symbound.formula.nodes import call, number, substitute
 from symbound.formula.parse import parse_expression
 from symbound.numeric import reals
 from symbound.numeric.program import Undefined, Unsure
@@ -47,9 +47,8 @@ def within(span, value, noise):
     return signed and as_mpf(span.low) - noise <= value <= as_mpf(span.high) + noise
 
 
-def check_one_stretch(rng):
+def check_one_stretch(rng, formula):
     """Returns how many points were compared."""
-    formula = random_formula(rng, "x", rng.randrange(1, 5))
     first = rng.randrange(len(ENDS) - 1)
     near, far = ENDS[first], ENDS[rng.choice([first + 1, rng.randrange(first + 1, len(ENDS))])]
     side, whole = rng.choice([1, 1, 1, -1]), rng.random() < 0.2
@@ -75,11 +74,24 @@ def check_one_stretch(rng):
     return len(points)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_values_and_slopes_are_enclosed(seed):
     rng = random.Random(seed)
     with reals.precision(128):
-        assert sum(check_one_stretch(rng) for _ in range(600)) > 2000
+        formulas = (random_formula(rng, "x", rng.randrange(1, 5)) for _ in range(600))
+        assert sum(check_one_stretch(rng, formula) for formula in formulas) > 2000
+
+
+def staircase(rng):
+    steps = call(rng.choice(["floor", "ceil"]), 20 * random_formula(rng, "x", 1))
+    outer = random_formula(rng, "y", 2) + random_formula(rng, "x", 1)
+    return substitute(outer, {"y": steps})
+
+
+def test_staircases_are_enclosed():
+    rng = random.Random(0)
+    with reals.precision(128):
+        assert sum(check_one_stretch(rng, staircase(rng)) for _ in range(400)) > 1500
 
 
 @pytest.mark.parametrize(

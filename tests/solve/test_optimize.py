@@ -39,7 +39,7 @@ def test_global_minima(formula, options, argmin, value):
     ("formula", "assume", "message"),
     [
         ("1/x", ["x > 0"], "towards its infimum 0, as x tends to infinity"),
-        ("x", ["x > 1"], "towards its infimum 1, as x tends to 1, which is not admissible"),
+        ("x", ["x > 1"], "towards its infimum 1, as x falls to 1, which is not admissible"),
         ("x + 1/x", [], 'as in --assume "x > 0"'),
         ("log(x)", [], "no lower bound"),
     ],

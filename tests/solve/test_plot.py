@@ -25,6 +25,19 @@ def test_a_tuned_curve_passes_through_the_certified_size():
     assert "floor 0.2" in result.notes[0]
 
 
+def test_labels_replace_the_formulas():
+    legend = plot(["1/n", "2/n"], target=0.1, labels=["_ours", "theirs"]).figure.axes[0].get_legend()
+    assert [text.get_text().lstrip("\u200b").partition(":")[0] for text in legend.texts] == [
+        "_ours",
+        "theirs",
+    ]
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_steep_curve_does_not_overflow():
+    assert plot("exp(x**2/2 - 3*x)", over="x").figure.axes[0].get_ylim()[1] < 1e3
+
+
 def test_the_minimum_is_marked():
     (marker,) = plot("covering", {**COVER, "n": 10_000}, over="eps").markers
     assert (marker.kind, float(marker.x)) == ("minimum", pytest.approx(0.00206166))
@@ -36,6 +49,7 @@ def test_the_minimum_is_marked():
         (["1/n"], "a.jpg", ".png, .svg or .pdf"),
         (["a/n"], "a.png", "needs a value for a"),
         (["1/n", "--between", "10", "1"], "a.png", "from a smaller number to a larger"),
+        (["1/n", "2/n", "--label", "one"], "a.png", "one label for each bound"),
         (["sqrt(-n)"], "a.png", "no value to draw"),
         (["1/n"], "missing/a.png", "Cannot write"),
     ],

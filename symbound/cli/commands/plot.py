@@ -30,6 +30,10 @@ def plot(
     tune: Tune = None,
     assume: Assume = None,
     title: Annotated[str | None, typer.Option("--title", metavar="TEXT", help="A title.")] = None,
+    label: Annotated[
+        list[str] | None,
+        typer.Option("--label", metavar="TEXT", help="A name in the legend. One for each bound."),
+    ] = None,
     timeout: Timeout = 10.0,
     as_json: Json = False,
 ) -> None:
@@ -47,6 +51,7 @@ def plot(
         tune=tune,
         assume=assume or (),
         title=title,
+        labels=label or (),
         timeout=timeout,
     )
     if as_json:

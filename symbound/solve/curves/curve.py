@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import cached_property, lru_cache, reduce
 from typing import NamedTuple
 
 from flint import arb, ctx
@@ -179,7 +179,31 @@ class Curve:
             top = Trend(top.value, ANY, ANY, defined=False)
         if limits and not length.high.is_finite():
             top = top._replace(value=spans.meet(top.value, self._far_values(x, found)))
+        elif limits and defined and not top.slope.sign and len(ends) == 2:
+            top = top._replace(value=spans.meet(top.value, self._smoothed_values(low, high, length)))
         return top
+
+    @cached_property
+    def _smoothed(self) -> Curve | None:
+        """The curve with each rounding as a shift by an unknown amount from 0 to 1."""
+        shifts: dict[str, Interval] = {}
+
+        def shift() -> Expr:
+            shifts[name := f"#{len(shifts)}"] = interval(arb(0), arb(1))
+            return Variable(name)
+
+        formula = smoothed(self.formula, self.variable, shift)
+        return Curve(formula, self.variable, others={**self._others, **shifts}) if shifts else None
+
+    def _smoothed_values(self, low: Mark, high: Mark, length: Span) -> Span:
+        """The mean value theorem for a staircase: at each point it is one of a family of smooth curves."""
+        if self._smoothed is None or low.excluded:
+            return ANY
+        try:
+            along, start = (self._smoothed.trend(low, end, limits=False) for end in (high, low))
+        except Undefined:
+            return ANY
+        return spans.add(start.value, spans.multiply(along.slope, length)) if along.defined else ANY
 
     def _far_values(self, x: Span, found: list[Trend]) -> Span:
         size = spans.size(x)
@@ -250,6 +274,16 @@ def _constant_value(node: Expr, bits: int) -> tuple[Real, Trend]:
 def ball_of(constant: Expr) -> Real:
     """A constant at the working precision."""
     return _constant_value(constant, ctx.prec)[0]
+
+
+def smoothed(node: Expr, variable: str, shift: Callable[[], Expr]) -> Expr:
+    """With floor(u) as u - shift() and ceil(u) as u + shift(), where u has the variable."""
+    if not isinstance(node, Apply) or variable not in _names(node):
+        return node
+    args = tuple(smoothed(arg, variable, shift) for arg in node.args)
+    if node.op in ("floor", "ceil"):
+        return args[0] - shift() if node.op == "floor" else args[0] + shift()
+    return Apply(node.op, args)
 
 
 def _lowered(node: Apply) -> Expr:

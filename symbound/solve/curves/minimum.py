@@ -27,6 +27,7 @@ class Escape(NamedTuple):
 
     edge: Mark
     limit: Span
+    from_below: bool
 
 
 class _Stretch(NamedTuple):
@@ -169,7 +170,7 @@ class Search:
             if falls and slope.sign and end.excluded and not (self.region.whole and end.finite):
                 limit = self._limit(end, other)
                 if limit is not None:
-                    self.escapes.append(Escape(end, limit))
+                    self.escapes.append(Escape(end, limit, end is high))
                     self._ceiling = min(self._ceiling, limit.high)
                     if (mark := middle(low, high, whole=self.region.whole, bits=self._bits)) is not None:
                         self._try_point(mark)

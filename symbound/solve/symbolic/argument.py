@@ -7,7 +7,7 @@ from copy import copy
 from fractions import Fraction
 
 from symbound.errors import InputError
-from symbound.formula.nodes import ZERO, Expr, Relation, Variable, variables
+from symbound.formula.nodes import ZERO, Apply, Expr, Relation, Variable, variables
 from symbound.prover.decide import Claim, Effort, Verdict, decide
 from symbound.solve.symbolic.plans import Sample, Stone
 from symbound.solve.symbolic.setting import draw_samples, holds, usual_signs
@@ -58,6 +58,18 @@ class Argument:
     def implies(self, *relations: Relation, given: Iterable[Relation] = ()) -> bool:
         """Whether the relations are proved to be defined and to hold. Failure here is no fault."""
         return self._verdict(relations, tuple(given), Effort.ROUTINE) is Verdict.PROVED
+
+    def sign_by_factors(self, product: Expr, given: Sequence[Relation]) -> int:
+        """1 if it is proved to be at least 0 wherever it is defined, -1 if at most 0, and otherwise 0."""
+        match product:
+            case Apply("*" | "/", (first, second)):
+                sign = self.sign_by_factors(first, given)
+                return sign and sign * self.sign_by_factors(second, given)
+            case Apply("neg", (inner,)):
+                return -self.sign_by_factors(inner, given)
+        if self.implies(product >= 0, given=given):
+            return 1
+        return -1 if self.implies(product <= 0, given=given) else 0
 
     def _verdict(self, relations: Sequence[Relation], given: Sequence[Relation], effort: int) -> Verdict:
         wanted = tuple(r for r in relations if r not in (*self.known, *given))

@@ -5,12 +5,15 @@ proposed point. And for some k, x**k·f' rises throughout the interval, so that 
 point and rises after it; or it rises and then falls, so that only the upper edge can be lower.
 """
 
-from collections.abc import Sequence
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import count
 
 from symbound.formula.derivative import NotSmooth, derivative
-from symbound.formula.nodes import ZERO, Expr, Relation, Variable, substitute, variables
+from symbound.formula.nodes import ZERO, Apply, Expr, Number, Relation, Variable, substitute, variables, walk
 from symbound.formula.tidy import tidy
 from symbound.solve.curves.isolate import guards, isolate
 from symbound.solve.symbolic.argument import Argument
@@ -39,10 +42,34 @@ class Minimiser:
     where: tuple[tuple[str, Expr], ...] = ()
     rate: Expr | None = None
     unproved: Relation | None = None
+    implied: tuple[Relation, ...] = ()  # As `admissible`, but true by what the short names stand for.
 
     @property
     def cases(self) -> tuple[Relation, ...]:
         return self.admissible if self.beats_edge is None else (*self.admissible, self.beats_edge)
+
+    def with_values(self, values: Mapping[str, Expr]) -> Minimiser:
+        def put(formula: Expr) -> Expr:
+            return substitute(formula, values)
+
+        def put_all(relations: Iterable[Relation]) -> tuple[Relation, ...]:
+            return tuple(relation.map(put) for relation in relations)
+
+        return Minimiser(
+            put(self.formula),
+            self.relaxed,
+            put(self.place),
+            put(self.value),
+            put_all(self.assumed),
+            put_all(self.edges),
+            put_all(self.admissible),
+            None if self.beats_edge is None else self.beats_edge.map(put),
+            self.fallback and put(self.fallback),
+            tuple((short, put(meaning)) for short, meaning in self.where),
+            self.rate and tidy(put(self.rate)),
+            None if self.unproved is None else self.unproved.map(put),
+            put_all(self.implied),
+        )
 
 
 @dataclass(frozen=True)
@@ -62,6 +89,45 @@ def closed_minimum(
     numbers: dict[str, Expr | Fraction] | None = None,
 ) -> Outcome:
     """With `numbers`, the form sought is one that applies at those values of the parameters."""
+    exponents = _exponents_under_logarithms(formula, name)
+    if not exponents:
+        return _closed_minimum(formula, name, conditions, seconds, rival, numbers)
+    # The prover takes x**50 for a polynomial, and finds x**d far easier.
+    taken = variables(formula, *conditions)
+    fresh = (Variable(f"power_{index}") for index in count() if f"power_{index}" not in taken)
+    named = dict(zip(exponents, fresh, strict=False))
+    values = {variable.name: exponent for exponent, variable in named.items()}
+
+    def general(node: Expr) -> Expr:
+        if not isinstance(node, Apply) or name not in variables(node):
+            return node
+        args = tuple(map(general, node.args))
+        return Apply(node.op, (args[0], named.get(args[1], args[1])) if node.op == "**" else args)
+
+    ranges = [*(c.map(general) for c in conditions), *(variable > 0 for variable in named.values())]
+    found = _closed_minimum(general(formula), name, ranges, seconds, rival, numbers and {**numbers, **values})
+    rate = found.rival_rate and tidy(substitute(found.rival_rate, values))
+    return Outcome(found.minimiser and found.minimiser.with_values(values), rate, found.trouble)
+
+
+def _exponents_under_logarithms(formula: Expr, name: str) -> list[Expr]:
+    logs = (node for node in walk(formula) if isinstance(node, Apply) and node.op in ("log", "log2"))
+    found: dict[Expr, None] = {}
+    for node in (part for log in logs for part in walk(log)):
+        match node:
+            case Apply("**", (base, Number() as exponent)) if exponent.value > 4 and name in variables(base):
+                found[exponent] = None
+    return list(found)
+
+
+def _closed_minimum(
+    formula: Expr,
+    name: str,
+    conditions: Sequence[Relation],
+    seconds: float,
+    rival: Expr | None,
+    numbers: dict[str, Expr | Fraction] | None,
+) -> Outcome:
     argument = Argument([formula], name, conditions, seconds, numbers)
     domain = _Domain(argument, name, [c for c in conditions if name in variables(c)])
     domain.keep_defined(formula)
@@ -199,7 +265,17 @@ class _Proof:
             plan.where,
             plan.rate,
             argument.unproved,
+            self._implied(admissible),
         )
+
+    def _implied(self, admissible: Sequence[Relation]) -> tuple[Relation, ...]:
+        root = self._plan.root
+        given = [*(Variable(short) > 0 for short, _ in self._plan.where), *root.conditions]
+        edges = (at(edge, self._name, root.formula) for edge in self._domain.edges if self._plan.where)
+        needed = [
+            edge for edge in edges if edge not in admissible and not self._argument.implies(edge, given=given)
+        ]
+        return tuple(c for c in (*root.conditions, *needed) if c not in admissible)
 
     def _shape(
         self, crossed: Sequence[Relation], within: Sequence[Relation]
@@ -221,11 +297,17 @@ class _Proof:
     def _weights(self) -> tuple[int, ...]:
         return (0, 1, 2) if self._argument.implies(self._x > 0, given=self._domain.inside) else (0,)
 
-    def _bends(self, k: int, sign: str, given: Sequence[Relation]) -> bool:
+    def _bends(self, k: int, sign: str, given: Sequence[Relation], factored: Expr | None = None) -> bool:
         """Whether x**k·f' rises (>=) or falls (<=) wherever the relations hold, and f is smooth there."""
         second = derivative(self._slope, self._name)
         bend = k * self._slope + self._x * second if k else second
-        claims = [bend >= 0 if sign == ">=" else bend <= 0, _defined(self._slope), _defined(self._core)]
+        claims = [_defined(self._slope), _defined(self._core)]
+        if factored is not None and self._argument.sign_by_factors(factored, given) == (
+            1 if sign == ">=" else -1
+        ):
+            claims.insert(0, Relation(bend, "==", factored))
+        else:
+            claims.insert(0, bend >= 0 if sign == ">=" else bend <= 0)
         return self._argument.implies(*claims, *[self._x > 0] * bool(k), given=given)
 
     def _rises_throughout(self, k: int, crossed: Sequence[Relation]) -> bool:
@@ -258,13 +340,13 @@ class _Proof:
             and argument.implies(_defined(self._at(self._plan.formula, tops[0].right)))
         ):
             return None
-        for k, written in self._plan.turns:
-            turn = self._plan.expanded(written)
+        for proposed in self._plan.turns:
+            k, turn, bend = proposed.k, *map(self._plan.expanded, (proposed.place, proposed.bend))
             if (
                 all(holds(_defined(turn), sample) for sample in argument.samples)
                 and argument.implies(*(at(edge, self._name, turn) for edge in above), _defined(turn))
-                and self._bends(k, ">=", [*above, x <= turn])
-                and self._bends(k, "<=", [x >= turn, x < tops[0].right])
+                and self._bends(k, ">=", [*above, x <= turn], bend)
+                and self._bends(k, "<=", [x >= turn, x < tops[0].right], bend)
                 and argument.implies(
                     self._place <= turn, *(at(e, self._name, self._place) for e in above), given=self._exists
                 )

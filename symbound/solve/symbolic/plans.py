@@ -48,6 +48,15 @@ class Root:
 
 
 @dataclass(frozen=True)
+class Turn:
+    """A place where x**k·f' may turn. `bend` is k·f' + x·f'' in factors, or f'' if k is 0."""
+
+    k: int
+    place: Expr
+    bend: Expr
+
+
+@dataclass(frozen=True)
 class Plan:
     """A closed form for `formula`, which is the one asked about or lies above it where `limits` hold.
 
@@ -58,9 +67,9 @@ class Plan:
     limits: tuple[Relation, ...]
     root: Root
     where: tuple[tuple[str, Expr], ...]
-    # For a minimum: short forms of its value, and with each k a place where x**k·f' may turn.
+    # For a minimum: short forms of its value, and where the slope turns.
     values: tuple[Expr, ...] = ()
-    turns: tuple[tuple[int, Expr], ...] = ()
+    turns: tuple[Turn, ...] = ()
     rate: Expr | None = None
     # For a sample size: a larger one without LambertW.
     simple: Root | None = None

@@ -14,7 +14,7 @@ from symbound.numeric import point
 from symbound.solve.evaluation import summands
 from symbound.solve.symbolic.algebra import Algebra, Sym
 from symbound.solve.symbolic.equations import Solution, Solver
-from symbound.solve.symbolic.plans import Found, Plan, Question, Root, Stone, spelt_out
+from symbound.solve.symbolic.plans import Found, Plan, Question, Root, Stone, Turn, spelt_out
 from symbound.solve.symbolic.rates import rate
 from symbound.solve.symbolic.relaxations import Relaxation, relaxations
 from symbound.solve.symbolic.setting import at, peel
@@ -85,15 +85,19 @@ def _minimum(algebra: Algebra, relaxation: Relaxation, find: _Finder) -> Plan | 
         return None
     place, root = best
     whole = algebra.lower(relaxation.formula)
-    turns = tuple(
-        (k, turn.formula)
-        for k in ((0, 2) if root.conditions else ())
-        for _, turn in _written(algebra, find(sympy.factor(sympy.diff(_spread(x**k * first), x))))
-    )
+    turns = tuple(_turns(algebra, first, find)) if root.conditions else ()
     values = tuple(_values(algebra, relaxation.formula, whole, place, root))
-    where = _used(algebra, root.formula, *root.conditions, *values, *(turn for _, turn in turns))
+    where = _used(algebra, root.formula, *root.conditions, *values, *(turn.place for turn in turns))
     order = rate(algebra, _spread(whole).xreplace({x: place}))
     return Plan(relaxation.formula, relaxation.limits, root, where, values, turns, order)
+
+
+def _turns(algebra: Algebra, slope: Sym, find: _Finder) -> Iterator[Turn]:
+    x = algebra.x
+    for k in (0, 2):
+        bend = sympy.factor(sympy.diff(_spread(x**k * slope), x))
+        for _, root in _written(algebra, find(bend)):
+            yield Turn(k, root.formula, algebra.written(bend * x ** (1 - k) if k else bend))
 
 
 def _spread(expr: Sym) -> Sym:
@@ -132,6 +136,8 @@ def _values(algebra: Algebra, formula: Expr, whole: Sym, place: Sym, root: Root)
 def _simplified(expr: Sym) -> list[Sym]:
     if any(not power.exp.is_Rational for power in expr.atoms(sympy.Pow)):
         return []
+    if isinstance(expr, sympy.exp):
+        return [sympy.exp(form, evaluate=False) for form in _simplified(expr.args[0])]
     simple = sympy.simplify(expr)
     return [expr, simple, sympy.expand(simple), *_through_radical(expr)]
 
