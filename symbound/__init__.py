@@ -1,19 +1,23 @@
 """Derive and verify generalization bounds."""
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "0.1.0"
+from symbound.version import __version__ as __version__
 
 __all__ = [
     "Agreement",
     "BatchResult",
+    "CrossCheck",
+    "DataBound",
     "Decision",
     "Derivation",
     "Evaluation",
     "InputError",
     "InternalError",
     "Listing",
+    "Mend",
     "Optimum",
     "PaperReport",
     "PaperStep",
@@ -22,12 +26,14 @@ __all__ = [
     "ReadResult",
     "Refused",
     "SampleSize",
+    "Simulation",
     "SymboundError",
     "Theorem",
     "Undecided",
     "Verdict",
     "check",
     "check_function",
+    "check_paper",
     "evaluate",
     "explain",
     "latex",
@@ -43,6 +49,7 @@ __all__ = [
     "results",
     "sample_size",
     "show",
+    "simulate",
     "theorem",
 ]
 
@@ -53,10 +60,11 @@ if TYPE_CHECKING:
     from symbound.api.explain import explain
     from symbound.api.find import theorem
     from symbound.api.latex import check_function, latex, markdown, python_source
-    from symbound.api.paper import PaperReport, PaperStep, paper_html
+    from symbound.api.paper import PaperReport, PaperStep, check_paper, paper_html
     from symbound.api.plot import Plot, plot
-    from symbound.api.prove import BatchResult, Decision, Verdict, prove, prove_batch
+    from symbound.api.prove import BatchResult, CrossCheck, Decision, Mend, Verdict, prove, prove_batch
     from symbound.api.read import ReadResult, read
+    from symbound.api.simulate import DataBound, Simulation, simulate
     from symbound.api.solve import (
         Evaluation,
         Optimum,
@@ -79,10 +87,19 @@ else:
         "symbound.api.explain": ("explain",),
         "symbound.api.find": ("theorem",),
         "symbound.api.latex": ("check_function", "latex", "markdown", "python_source"),
-        "symbound.api.paper": ("PaperReport", "PaperStep", "paper_html"),
+        "symbound.api.paper": ("PaperReport", "PaperStep", "check_paper", "paper_html"),
         "symbound.api.plot": ("Plot", "plot"),
-        "symbound.api.prove": ("BatchResult", "Decision", "Verdict", "prove", "prove_batch"),
+        "symbound.api.prove": (
+            "BatchResult",
+            "CrossCheck",
+            "Decision",
+            "Mend",
+            "Verdict",
+            "prove",
+            "prove_batch",
+        ),
         "symbound.api.read": ("ReadResult", "read"),
+        "symbound.api.simulate": ("DataBound", "Simulation", "simulate"),
         "symbound.api.solve": (
             "Evaluation",
             "Optimum",
@@ -107,3 +124,7 @@ else:
 
 def __dir__() -> list[str]:
     return [*__all__, "__version__"]
+
+
+if "IPython" in sys.modules:
+    import_module("symbound.api.display").register()

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from symbound import __version__
 from symbound.export.glossary import glossary
 from symbound.export.markup import Heading, Markup
 from symbound.export.results import write_assumption, write_theorem
@@ -17,6 +16,7 @@ from symbound.kernel.nodes import Symbol
 from symbound.kernel.setting import require_clear_names
 from symbound.kernel.theorem import Citation, Theorem
 from symbound.rules.history import steps_to
+from symbound.version import __version__
 
 
 def dependencies(theorem: Theorem) -> list[Theorem]:

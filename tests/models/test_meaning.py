@@ -1,6 +1,7 @@
 """The values of terms, against plain loops over their definitions."""
 
 import math
+from functools import partial
 from itertools import combinations, product
 from statistics import fmean
 
@@ -55,18 +56,19 @@ def test_terms_equal_their_definitions(world, n):
     def over_signs(body):
         return fmean(max(body(row, signs) for row in world.losses) for signs in every_signs)
 
+    def single(sample):
+        return over_signs(lambda row, signs: abs(signed(row, sample, signs)))
+
+    def paired(first, second):
+        return over_signs(lambda row, signs: signed(row, first, signs) * signed(row, second, signs))
+
     neighbours = [(a, b) for a in chances for b in chances if np.not_equal(a, b).sum() <= 1]
     for term, expected in [
         (expectation(S, PHI), average(phi)),
         (expectation(S, Indicator(PHI > 0.3001)), average(lambda own: phi(own) > 0.3001)),
         (Sensitivity.over(S, PHI), max(phi(a) - phi(b) for a, b in neighbours)),
-        (RAD, average(lambda own: over_signs(lambda row, signs: abs(signed(row, own, signs))))),
-        (
-            PAIRED,
-            average(
-                lambda a: average(lambda b: over_signs(lambda row, s: signed(row, a, s) * signed(row, b, s)))
-            ),
-        ),
+        (RAD, average(single)),
+        (PAIRED, average(lambda first: average(partial(paired, first)))),
         (expectation(S, expectation(f, seen, P)), fmean(np.dot(law, row) for row in world.losses)),
     ]:
         assert exactly(term, world) == pytest.approx(expected, abs=1e-12), term

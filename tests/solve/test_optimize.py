@@ -68,4 +68,5 @@ def test_the_usual_radius_is_compared():
 
 def test_the_theorem_at_the_best_radius():
     best = optimize("covering", "eps", BALL, closed_form=False)
-    assert str(best.theorem) == f"Phi <= {best.value}, except with probability 0.05"
+    assert float(best.value) == pytest.approx(0.076992784)
+    assert str(best.theorem) == "Phi <= 0.0769928, except with probability 0.05"

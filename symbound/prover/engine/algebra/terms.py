@@ -163,7 +163,7 @@ class _Root(Fraction):
 
     remembered: int
 
-    def __hash__(self) -> int:
+    def __hash__(self) -> int:  # type: ignore[override]
         return self.remembered
 
 
