@@ -4,7 +4,9 @@ from collections.abc import Mapping
 
 STANDING_ASSUMPTION = (
     "Samples are i.i.d. and independent of each other, classes are not empty, "
-    "named functions are bounded, and everything is measurable, suprema too."
+    "named functions are bounded, and everything is measurable, suprema too. "
+    "A relation, assumed or concluded, also says that its terms are finite: "
+    "a class with a lower bound on its size is a finite class."
 )
 
 AXIOMS: Mapping[str, str] = {

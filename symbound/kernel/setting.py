@@ -3,7 +3,7 @@
 from symbound.errors import InputError
 from symbound.formula.nodes import Variable
 from symbound.formula.plain import FUNCTION_SPELLINGS
-from symbound.kernel.nodes import Symbol, reach, subparts
+from symbound.kernel.nodes import Binder, Symbol, reach, subparts
 from symbound.kernel.terms import Class, Function, Member, Point, Posterior, Prior, Sample, Signs
 from symbound.kernel.theorem import Theorem
 
@@ -34,6 +34,13 @@ def require_clear_names(theorem: Theorem, name: str) -> None:
         ):
             raise InputError(
                 f"In {name}, {spelling} is {kind}, but it would be read as the built-in {symbol.name}. Rename it."
+            )
+    cited = tuple((own.statement, own.failure, own.hypotheses) for own in theorem.citations)
+    for part in subparts((theorem.statement, theorem.failure, theorem.hypotheses, cited)):
+        if isinstance(part, Binder) and part.note in BARE_TERMS:
+            raise InputError(
+                f"In {name}, {part.note} is a bound variable, but it would be read as the built-in {part.note}. "
+                "Rename it."
             )
 
 

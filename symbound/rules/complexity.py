@@ -107,6 +107,11 @@ def contract(outer: Expr, inner: Expr, constant: Expr, *facts: Theorem) -> Theor
 def sauer(complexity: Expr, dimension: Expr, *facts: Theorem) -> Theorem:
     """A complexity of 0-1 losses is that of their patterns on the sample, which are at most (en/d)^d."""
     require_sure(*facts)
+    if (defined := recognise(complexity)) and defined.name == "Rad_S":
+        raise Refused(
+            f"{complexity} has the absolute value inside, and this rule is for the complexity without it. "
+            "Pass absolute=False to empirical_rademacher."
+        )
     signs, supremum = opened(complexity, Expectation, tuple(current.get().allowed))
     if not (
         isinstance(signs, Signs) and isinstance(supremum, Supremum) and isinstance(complexity, Expectation)
