@@ -67,7 +67,9 @@ def table(document):
         "|---" * 6 + "|",
     ]
     for theorem in document.theorems:
-        writer = Writer(markup(), TermPrinter(Notation(), theorem.symbols))
+        writer = Writer(
+            markup(), TermPrinter(Notation(), (theorem.statement, theorem.failure, theorem.hypotheses))
+        )
         document.printers.append(writer.printer)
         cells = [
             f"[`{theorem.name}`](#{theorem.name})",

@@ -28,7 +28,6 @@ from symbound.formula.nodes import Expr, Relation, substitute
 from symbound.formula.parse import parse_expression, parse_relations
 from symbound.formula.tidy import tidy
 from symbound.kernel.bounds import bound_of
-from symbound.kernel.nodes import symbols as symbols_of
 from symbound.kernel.scalar import time_limit
 from symbound.kernel.theorem import Theorem
 from symbound.rules.stating import names_in
@@ -208,7 +207,7 @@ def _other(
         blocks = formulas.sample_size(writer, subject)
     else:
         found = _formula(subject, values)
-        writer = Writer(markup, TermPrinter(markup.notation, symbols_of(found)))
+        writer = Writer(markup, TermPrinter(markup.notation, found))
         if isinstance(markup, Latex) and not standalone:
             parts = (
                 [writer.printer.latex(found)]

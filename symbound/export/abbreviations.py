@@ -35,7 +35,8 @@ def abbreviate(writer: Writer, theorem: Theorem) -> None:
             starred = getattr(old, "tunable", False) or (step.step and is_chosen(step.step, old))
             name = f"{old.name}_star" if starred else old.name
             is_worth_it = _is_long(writer, final[old]) if starred else isinstance(final[old], Apply)
-            if is_worth_it and name not in taken | borrowed and parts[final[old]]:
+            is_in_statement = parts[final[old]] and symbols(final[old]) <= theorem.symbols
+            if is_worth_it and name not in taken | borrowed and is_in_statement:
                 printer.abbreviations[final[old]] = Variable(name)
                 taken.add(name)
     taken |= {symbol.name for step in steps_to(theorem) for symbol in step.symbols}

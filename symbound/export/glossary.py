@@ -74,7 +74,7 @@ class _Glossary:
             f"A sample {self._math(sample)} consists of independent copies of a random example {self._math(point)}. "
             "In a statement about a probability, all else is fixed before the sample is drawn, unless it is said "
             "to depend on it. Classes are not empty, a bounded function is bounded over all its arguments, and "
-            "everything is measurable."
+            "everything is measurable. A relation, assumed or concluded, also says that its terms are finite."
         )
 
     def _risks(self) -> Iterator[str]:
@@ -131,7 +131,7 @@ class _Glossary:
         }
         wanted = {name for name in sets if f"{name} of a set" in used}
         wanted |= {need for name in wanted for need in _NEEDS.get(name, ())}
-        if not (wanted or "composition" in used):
+        if not (wanted or used & {"composition", "patterns of a set"}):
             return
         point, family = printer.name(z), rf"{printer.name(g)} \circ {printer.name(F)}"
         members = rf"\{{{point} \mapsto {printer.latex(g(f, z))} : {printer.ranging(f)}\}}"
@@ -152,7 +152,11 @@ class _Glossary:
         writer, printer, used = self.writer, self.writer.printer, self.used
         if "patterns" in used:
             subclass = writer.name(Patterns(vc_dimension().family, S))
-            yield f"The subclass {subclass} has one member for each vector of values on the sample."
+            yield f"The subclass {subclass} has one member for each vector of losses on the sample."
+        if "patterns of a set" in used:
+            subclass = writer.name(Patterns(vc_dimension(loss=_ANY_FUNCTION).family, S))
+            values = f"values of {writer.name(_ANY_FUNCTION)}"
+            yield f"The subclass {subclass} has one member for each vector of {values} on the sample."
         if "VC" in used:
             yield f"The VC dimension of a set of functions is {writer.math(vc_dimension(loss=_ANY_FUNCTION))}."
         if "kl" in used:

@@ -9,7 +9,7 @@ from symbound.export.terms import is_vector
 from symbound.export.writer import Writer, capitalised, listed
 from symbound.formula.nodes import ONE, Expr, Number, Relation, Variable
 from symbound.kernel.finiteness import whole
-from symbound.kernel.nodes import Binder, Symbol, fresh, subparts, symbols
+from symbound.kernel.nodes import Binder, Bound, Symbol, fresh, subparts, symbols
 from symbound.kernel.terms import (
     Class,
     Clause,
@@ -104,7 +104,8 @@ class Setting:
         return [symbol for symbol in self._symbols if isinstance(symbol, kind)]
 
     def declare(self) -> list[Declaration]:
-        return [*self._samples(), *self._classes(), *self._members(), *self._laws(), *self._functions()]
+        found = [*self._samples(), *self._classes(), *self._members(), *self._laws(), *self._functions()]
+        return list(dict.fromkeys(found))
 
     def sentences(self) -> list[str]:
         """The declarations, then the ranges of the parameters."""
@@ -155,7 +156,11 @@ class Setting:
         return len(users) != 1 or not isinstance(users[0], Member) or users[0] not in self._symbols
 
     def _source(self, symbol: Any, verb: str) -> str:
-        return f" {verb} {listed(map(self.writer.name, symbol.args))}" if symbol.args else ""
+        sources = (
+            "the sample that it is given" if isinstance(a, Bound) else self.writer.name(a)
+            for a in symbol.args
+        )
+        return f" {verb} {listed(sources)}" if symbol.args else ""
 
     def _members(self) -> Iterator[Declaration]:
         name = self.writer.name

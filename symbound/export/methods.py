@@ -93,7 +93,7 @@ def _described(writer: Writer, theorem: Theorem, step: Step) -> str:
                 "Hölder's inequality" if details.get("p") == 1 else "the Cauchy–Schwarz inequality"
             )
         case "in_range":
-            return f"the range {writer.relations(unfold(theorem.statement)[1].relations)}"
+            return f"the range {writer.relations(writer.unfold(theorem.statement)[1].relations)}"
         case "upper_bound" if isinstance(details["term"], Total):
             return "the fact that no term exceeds the sum"
         case "upper_bound":
@@ -154,7 +154,7 @@ def _replacement(writer: Writer, old: Any, new: Any) -> str:
         return f"{writer.math(new)} as a bound on {writer.math(old)}"
     arguments: list[object] = []
     while isinstance(new, Definition):
-        argument, new = new.open(*arguments)
+        argument, new = new.open(*arguments, writer.printer.reserved)
         arguments.append(argument)
     if arguments:
         arguments[0], new = as_coordinate(arguments[0], new)

@@ -1,7 +1,7 @@
 """Theorems, derivations and results as Markdown for one cell of a notebook."""
 
 import textwrap
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from symbound.export import formulas
@@ -11,7 +11,7 @@ from symbound.export.notation import Notation, Symbols
 from symbound.export.terms import TermPrinter
 from symbound.export.writer import Writer, listed
 from symbound.formula.nodes import Expr, Relation, Variable
-from symbound.kernel.nodes import Symbol, require_closed, symbols
+from symbound.kernel.nodes import require_closed
 from symbound.kernel.theorem import Theorem
 from symbound.prover.decision import Decision
 from symbound.prover.engine.outcome import Step
@@ -19,8 +19,8 @@ from symbound.solve.optimizing import Optimum
 from symbound.solve.sizing import SampleSize
 
 
-def _writer(scope: Iterable[Symbol | Variable] = ()) -> Writer:
-    return Writer(Markdown(Notation(), PAGE_WIDTH), TermPrinter(Notation(), scope))
+def _writer(claims: object = ()) -> Writer:
+    return Writer(Markdown(Notation(), PAGE_WIDTH), TermPrinter(Notation(), claims))
 
 
 def _folded(summary: str, body: str) -> str:
@@ -46,7 +46,7 @@ def derivation(found: Any) -> str:
 
 def formula(found: Expr | Relation) -> str:
     require_closed(found)
-    writer = _writer(symbols(found))
+    writer = _writer(found)
     return writer.markup.paragraph(formulas.formula(writer, found if isinstance(found, Expr) else [found]))
 
 

@@ -185,7 +185,7 @@ class Narrator:
         labels = [self.labels[part] for part in conjuncts(premise.statement) if part in self.labels]
         if labels:
             return listed(map(markup.equation_reference, labels))
-        relations = unfold(premise.statement)[1].relations
+        relations = self.writer.unfold(premise.statement)[1].relations
         if all(self.writer.in_words(relation) or _is_range(relation) for relation in relations):
             return ""
         return f"{_ASSUMPTION} {self.writer.relations(relations)}"
@@ -194,7 +194,7 @@ class Narrator:
         writer = self.writer
         match theorem.statement:
             case Clause((Relation(Sensitivity() as moved, "<=", most),), ()) if theorem.failure is None:
-                sample, term = moved.open()
+                sample, term = moved.open(writer.printer.reserved)
                 change = f"changes {writer.math(term)} by at most {writer.math(most)}"
                 size = f" (of size {writer.math(sample.size)})" * writer.printer.needs_its_size(sample)
                 return f"replacing one point of {writer.name(sample)}{size} {change}"
@@ -275,7 +275,7 @@ class Narrator:
         )
 
     def _relations(self, move: Move, clause: Clause | None = None) -> Sequence[Relation]:
-        relations = (clause or unfold(move.theorem.statement)[1]).relations
+        relations = (clause or self.writer.unfold(move.theorem.statement)[1]).relations
         if (
             move.step.rule not in _SUBSTITUTING
             or move.step.computed != move.theorem.statement

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain
 
 from symbound.export.abbreviations import abbreviate, definitions
 from symbound.export.declarations import declarations, function_declaration, instances_used
@@ -16,7 +15,6 @@ from symbound.export.terms import TermPrinter
 from symbound.export.writer import Writer, capitalised, chains, listed
 from symbound.formula.nodes import Expr, Relation, Variable
 from symbound.kernel.definitions import recognise
-from symbound.kernel.nodes import symbols
 from symbound.kernel.terms import Clause, Statement, Supremum, conjuncts, is_plain
 from symbound.kernel.theorem import Citation, Theorem
 from symbound.rules.history import steps_to
@@ -33,16 +31,12 @@ class Written:
 
 
 def write_assumption(markup: Markup, heading: Heading, citation: Citation) -> Written:
-    scope = symbols((citation.statement, citation.failure, citation.hypotheses))
-    writer = Writer(markup, TermPrinter(markup.notation, scope))
+    claims = citation.statement, citation.failure, citation.hypotheses
+    writer = Writer(markup, TermPrinter(markup.notation, claims))
     hypotheses = dict.fromkeys(part for hypothesis in citation.hypotheses for part in conjuncts(hypothesis))
     setting = Setting(writer, citation.statement, citation.failure, list(hypotheses))
     blocks = [*_statement(setting, {}, (), heading.name, []), *_families(writer, 0, "Here")]
-    varying = [
-        writer.name(s)
-        for s in in_order((citation.statement, citation.failure, citation.hypotheses))
-        if s in citation.every
-    ]
+    varying = [writer.name(s) for s in in_order(claims) if s in citation.every]
     extent = f"for every such {listed(varying)}, and otherwise only" if varying else "only"
     blocks.append(f"This is assumed {extent} in the setting of the results that cite it.")
     return Written(
@@ -57,7 +51,8 @@ def write_theorem(
     steps = (
         [step for step in steps_to(theorem) if step is theorem or not step.heading] if proof else [theorem]
     )
-    writer = Writer(markup, TermPrinter(markup.notation, chain.from_iterable(step.symbols for step in steps)))
+    claims = dict.fromkeys(part for s in steps for part in (s.statement, s.failure, *s.hypotheses))
+    writer = Writer(markup, TermPrinter(markup.notation, tuple(claims)))
     setting = Setting(writer, theorem.statement, theorem.failure, theorem.hypotheses)
     abbreviate(writer, theorem)
     labels: dict[Statement, str] = {}
@@ -97,8 +92,7 @@ def _families(writer: Writer, start: int, lead: str) -> Iterator[str]:
     """The definitions of the functions that got a name to keep a complexity short."""
     equations = []
     for family, function in list(writer.printer.families.items())[start:]:
-        member, inner = family.open()
-        point, body = inner.open()
+        member, point, body = writer.printer.open_family(family)
         equations.append(
             writer.markup.math(
                 f"{writer.printer.latex(function(member, point))} := {writer.printer.latex(body, Style.INLINE)}"
@@ -130,7 +124,7 @@ def _statement(
     formulas = (
         [tail]
         if tail
-        else [(_subject(writer, own[0].left), writer.links(own)) for own in chains(clause.relations)]
+        else [(_subject(writer, own[0].left), writer.claim_links(own)) for own in chains(clause.relations)]
     )
     return [*blocks, capitalised(opening) or "We have", *writer.display(formulas, ".")]
 

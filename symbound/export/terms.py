@@ -14,8 +14,8 @@ from symbound.export.pieces import Level, Piece, glue
 from symbound.export.printer import Printer, Style, factors_of
 from symbound.formula.nodes import ONE, Apply, Expr, Variable, number, replace, walk
 from symbound.formula.tidy import tidy
-from symbound.kernel.definitions import Defined, recognise
-from symbound.kernel.nodes import Binder, Symbol, fresh, reach, symbols
+from symbound.kernel.definitions import LOSS, Defined, recognise
+from symbound.kernel.nodes import Binder, Bound, Symbol, children, fresh, reach, symbols
 from symbound.kernel.terms import (
     Class,
     Definition,
@@ -33,6 +33,7 @@ from symbound.kernel.terms import (
     Supremum,
     Total,
     Value,
+    classes_around,
 )
 from symbound.terms import S, n
 
@@ -66,16 +67,16 @@ class _Sum(Expr):
 
 
 class TermPrinter(Printer):
-    """For one result, whose free symbols are `scope`. It notes what it printed, for the reader's sake."""
+    """For one result, which says the `claims`. It notes what it printed, for the reader's sake."""
 
-    def __init__(self, notation: Notation, scope: Iterable[Symbol | Variable]) -> None:
+    def __init__(self, notation: Notation, claims: object) -> None:
         super().__init__(Symbols(notation, CONVENTIONAL))
-        self._scope = scope = set(scope)
+        self._scope = scope = symbols(claims)
         self._parameters = {symbol.name for symbol in scope if isinstance(symbol, Variable)}
-        self._namesakes = Counter(s.name for s in scope if getattr(s, "args", ()) and not reach(s))
+        self._namesakes = Counter(s.name for s in scope if isinstance(s, Symbol))
         self._indexed: dict[Point, str] = {}
         self._coordinates: set[Member] = set()
-        self._dimensions: Class | Patterns | None = None
+        self._dimensions = {[*classes_around(own)][-1] for own in _indexing_classes(claims)}
         self._seen: dict[tuple[Expr, Style], Piece] = {}
         self.used: set[str] = set()
         self.functions: dict[str, None] = {}
@@ -89,12 +90,18 @@ class TermPrinter(Printer):
             f"{kind}_{name}" if name in self._parameters else name, default or typeset_name(name)
         )
 
+    @property
+    def reserved(self) -> tuple[object, ...]:
+        """What a bound variable must not be named after, or an abbreviation would seem to depend on it."""
+        return tuple(self.abbreviations.items())
+
     def name(self, symbol: Any) -> str:
+        if isinstance(symbol, Bound):
+            return r"\cdot"
         if isinstance(symbol, Expr):
             return self.latex(symbol, Style.INLINE)
         if isinstance(symbol, Patterns):
-            self.used.add("patterns")
-            return subscripted(self.name(symbol.within), self.name(symbol.sample))
+            return self._patterns(symbol)
         if symbol in self._indexed:
             return self._at_point("z", symbol)
         stem = symbol.name.rstrip("'")
@@ -105,10 +112,23 @@ class TermPrinter(Printer):
         text = self.letter(type(symbol).__name__.lower(), stem, default)
         text = _primed(text, symbol.name[len(stem) :])
         args = getattr(symbol, "args", ())
-        # What an algorithm learns from a sample is said once, in words.
-        if (self._namesakes[symbol.name] > 1 and args) or not all(isinstance(arg, Sample) for arg in args):
+        # What an algorithm learns from a sample is said once, in words, if its name has no other use.
+        is_declared = symbol in self._scope and self._namesakes[symbol.name] == 1 and not reach(symbol)
+        if args and not (is_declared and all(isinstance(arg, Sample) for arg in args)):
             return self.applied(text, map(self.name, args), Style.INLINE)
         return text
+
+    def _patterns(self, patterns: Patterns) -> str:
+        member, point, summand = self.open_family(patterns.family)
+        is_of_loss = summand == LOSS(member, point)
+        self.used.add("patterns" if is_of_loss else "patterns of a set")
+        functions = "" if is_of_loss else f", {self._family(member, point, summand, Style.INLINE)}"
+        return subscripted(self.name(patterns.within), self.name(patterns.sample) + functions)
+
+    def open_family(self, family: Definition) -> tuple[Member, Point, Expr]:
+        member, inner = family.open(self.reserved)
+        point, summand = inner.open(self.reserved)
+        return member, point, summand
 
     def ranging(self, variable: Any) -> str:
         text = self.name(variable)
@@ -124,7 +144,7 @@ class TermPrinter(Printer):
             return super().piece(self.abbreviations[expr], style)
         match expr:
             case Apply("neg", (Supremum(body=Apply("neg")) as negated,)):
-                member, body = negated.open()
+                member, body = negated.open(self.reserved)
                 return self._operator(self.symbols.operator("inf"), self.ranging(member), body.args[0], style)
             case Apply("sqrt", (Total() as total,)) if vector := self._vector(total, "**", style):
                 return Piece(f"{vector}_2")
@@ -174,10 +194,8 @@ class TermPrinter(Printer):
                 return Piece(f"{self.symbols.operator('KL')}({pair})")
             case Dimension(family):
                 self.used.add("VC")
-                member, inner = family.open()
-                point, summand = inner.open()
                 name = self.letter("dimension", "VC", r"\operatorname{VC}")
-                return Piece(self.applied(name, [self._family(member, point, summand, style)], style))
+                return Piece(self.applied(name, [self._family(*self.open_family(family), style)], style))
             case Mean():
                 return super().piece(1 / expr.sample.size * _Sum(expr), style)
             case _Sum(mean):
@@ -190,7 +208,7 @@ class TermPrinter(Printer):
             case Supremum() | Total():
                 return self._over_class(expr, style)
             case Sensitivity():
-                sample, body = expr.open()
+                sample, body = expr.open(self.reserved)
                 self.used.add("sensitivity")
                 name = subscripted(
                     self.letter("operator", "sensitivity", r"\Delta"), self._drawn(sample, None)
@@ -242,8 +260,9 @@ class TermPrinter(Printer):
             self.used.update(["predictions", "pairs"] * (inner.function.name == "prediction"))
             return f" {COMPOSITION} ".join([*maps, self.name(member.of)])
         member, summand = as_coordinate(member, summand)
-        body = self.latex(summand, Style.INLINE)
         family = Definition.over(member, Definition.over(point, summand))
+        member, point, summand = self.open_family(family)
+        body = self.latex(summand, Style.INLINE)
         name = "psi" + (f"_{len(self.families) + 1}" if self.families else "")
         # A definition outside the formula cannot speak of what the formula binds.
         can_be_named = family.symbols <= self._scope and name not in {symbol.name for symbol in self._scope}
@@ -276,7 +295,7 @@ class TermPrinter(Printer):
         return _primed(text, point.name[1:]) if stem == "z" else subscripted(text, self.name(point))
 
     def _sum_over_sample(self, mean: Mean, style: Style) -> Piece:
-        point, body = mean.open(tuple(self._indexed))
+        point, body = mean.open(tuple(self._indexed), self.reserved)
         free = [letter for letter in _INDICES if letter not in self._parameters]
         depth = len(self._indexed)
         index = self.letter("index", free[depth] if depth < len(free) else f"i{depth}")
@@ -309,7 +328,7 @@ class TermPrinter(Printer):
             body is term or not (body.law or term.law or recognise(body))
         ):
             law = body.law
-            variable, body = body.open(term, tuple(variable for variable, _ in drawn))
+            variable, body = body.open(term, tuple(variable for variable, _ in drawn), self.reserved)
             drawn.append((variable, law))
         below = script("_", ",".join(self._drawn(variable, law) for variable, law in drawn))
         if isinstance(body, Indicator):
@@ -333,7 +352,7 @@ class TermPrinter(Printer):
         return any(own.size != n for own in (bound, *self._scope) if isinstance(own, Sample))
 
     def _over_class(self, term: Supremum | Total, style: Style) -> Piece:
-        member, body = term.open()
+        member, body = term.open(self.reserved)
         if vector := self._vector(term, "abs", style):
             return Piece(vector + ("_1" if isinstance(term, Total) else r"_\infty"))
         if isinstance(term, Supremum):
@@ -346,7 +365,7 @@ class TermPrinter(Printer):
 
     def _vector(self, term: Supremum | Total, op: str, style: Style) -> str | None:
         """‖v‖, if the term ranges over |vⱼ| or vⱼ²."""
-        member, body = term.open()
+        member, body = term.open(self.reserved)
         if not (isinstance(body, Apply) and body.op == op and body.args[1:] in ((), (number(2),))):
             return None
         vector = self._vectors(member, body.args[:1], 1, style)
@@ -356,10 +375,9 @@ class TermPrinter(Printer):
         entries = list(entries)
         if len(entries) != count or not all(_is_entry(entry, coordinate) for entry in entries):
             return None
-        # A norm does not show its coordinates, so it is kept for one set of them.
-        if self._dimensions not in (None, coordinate.of):
+        # A norm does not show its coordinates, so it must run over all that the result has.
+        if self._dimensions != {coordinate.of}:
             return None
-        self._dimensions = coordinate.of
         self.used.add("vectors")
         self._coordinates.add(coordinate)
         text = ", ".join(self.latex(entry, style) for entry in entries)
@@ -370,6 +388,15 @@ class TermPrinter(Printer):
 def is_vector(function: Function) -> bool:
     """Whether its last argument is a coordinate, as in w(f, j) and x(z, j)."""
     return len(function.sorts) > 1 and function.sorts[-1] == "Member"
+
+
+def _indexing_classes(part: object) -> Iterator[Class | Patterns]:
+    """The classes that the coordinates of vectors come from."""
+    if isinstance(part, Value) and is_vector(part.function):
+        yield part.args[-1].of
+    if not isinstance(part, Symbol):
+        for inner in part.open()[1:] if isinstance(part, Binder) else children(part):
+            yield from _indexing_classes(inner)
 
 
 def as_coordinate(member: Any, body: Expr) -> tuple[Any, Expr]:

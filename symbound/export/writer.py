@@ -12,7 +12,7 @@ from symbound.export.measure import width
 from symbound.export.printer import SIGNS, Style
 from symbound.export.terms import TermPrinter
 from symbound.formula.nodes import ONE, ZERO, Apply, Expr, Number, Relation, Variable, walk
-from symbound.kernel.finiteness import whole
+from symbound.kernel.finiteness import is_nonnegative, whole
 from symbound.kernel.terms import Clause, Divergence, Member, Posterior, Statement, Total, unfold
 
 _NUMBER_WIDTH = 32.0  # Room for an equation's number, in points.
@@ -106,9 +106,13 @@ class Writer:
             parts.append(f"{every} {'real ' * isinstance(last, Variable)}{names}")
         return listed(parts)
 
-    def scope(self, statement: Statement, *avoid: object) -> tuple[str, Clause]:
+    def unfold(self, statement: Statement) -> tuple[tuple[Any, ...], Clause]:
+        """The quantified variables under the names that they print with, and the clause about them."""
+        return unfold(statement, self.printer.reserved)
+
+    def scope(self, statement: Statement) -> tuple[str, Clause]:
         """ "for all f ∈ F with R̂(f) ≤ 0", or nothing, and the clause that it governs."""
-        variables, clause = unfold(statement, *avoid)
+        variables, clause = self.unfold(statement)
         given = self.relations(clause.given)
         if variables:
             link = "and" if isinstance(variables[-1], Posterior) else "with"
@@ -143,6 +147,16 @@ class Writer:
 
     def links(self, chain: Sequence[Relation]) -> list[Link]:
         return [Link(SIGNS[relation.sign], self.printer.latex(relation.right)) for relation in chain]
+
+    def claim_links(self, chain: Sequence[Relation]) -> list[Link]:
+        """For a chain that stands alone. What `in_words` says in a sentence, this says in a display."""
+        left = chain[0].left
+        if len(chain) > 1 or not self.in_words(chain[0]):
+            return self.links(chain)
+        if chain[0] == whole(left):
+            return [Link(r"\in", r"\mathbb{Z}")]
+        is_finite = is_nonnegative(left) and not isinstance(left, Apply | Number)
+        return [Link("<", r"\infty") if is_finite else Link(r"\in", r"\mathbb{R}")]
 
     def display(
         self,
@@ -183,7 +197,9 @@ class Writer:
         return [shown, f"where {listed(notes)}{end}"] if notes else [shown]
 
     def display_relations(self, relations: Sequence[Relation], end: str, **options: Any) -> list[str]:
-        formulas = [(self.printer.latex(chain[0].left), self.links(chain)) for chain in chains(relations)]
+        formulas = [
+            (self.printer.latex(chain[0].left), self.claim_links(chain)) for chain in chains(relations)
+        ]
         return self.display(formulas, end, **options)
 
 
