@@ -14,6 +14,7 @@ __all__ = [
     "Decision",
     "Derivation",
     "Evaluation",
+    "Guarantee",
     "InputError",
     "InternalError",
     "Listing",
@@ -67,6 +68,7 @@ if TYPE_CHECKING:
     from symbound.api.simulate import DataBound, Simulation, simulate
     from symbound.api.solve import (
         Evaluation,
+        Guarantee,
         Optimum,
         ParameterRange,
         SampleSize,
@@ -102,6 +104,7 @@ else:
         "symbound.api.simulate": ("DataBound", "Simulation", "simulate"),
         "symbound.api.solve": (
             "Evaluation",
+            "Guarantee",
             "Optimum",
             "ParameterRange",
             "SampleSize",

@@ -15,6 +15,7 @@ from symbound.solve import evaluation, optimizing, ranges, sizing
 from symbound.solve.bound import SIZE
 from symbound.solve.clock import Clock
 from symbound.solve.evaluation import Evaluation, Term
+from symbound.solve.guarantee import Guarantee
 from symbound.solve.optimizing import Comparison, Optimum
 from symbound.solve.ranges import ParameterRange
 from symbound.solve.sizing import SampleSize
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Comparison",
     "Evaluation",
+    "Guarantee",
     "Optimum",
     "ParameterRange",
     "SampleSize",

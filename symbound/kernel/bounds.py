@@ -1,6 +1,6 @@
 """A theorem's bound as a formula in plain names, with the range of each name."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,12 +17,14 @@ from symbound.kernel.terms import (
     Statement,
     Total,
     Value,
+    is_plain,
     plain_relations,
     samples,
     unfold,
 )
 from symbound.kernel.theorem import Theorem
 
+_SIZE = "n"
 _MEANINGS = {
     "card": "the number of members of the class",
     "KL": "the divergence of the posterior from the prior",
@@ -58,7 +60,8 @@ class Parameter:
 class TheoremBound:
     """`subject` is at most `formula` where `given` holds, except with probability `failure`.
 
-    The conditions are the hypotheses, and what is given, that speak of plain names alone.
+    The conditions are the hypotheses, and what is given, that speak of plain names alone. `parameters` has
+    the names that hypotheses tie to n or to the bound too. `provided` are the other hypotheses that limit them.
     A statement with != bounds nothing, and then `is_bound` is false.
     """
 
@@ -66,7 +69,9 @@ class TheoremBound:
     formula: Expr
     parameters: tuple[Parameter, ...]
     conditions: tuple[Relation, ...]
+    quantified: tuple[Any, ...]
     given: tuple[Relation, ...]
+    provided: tuple[Statement, ...]
     failure: Expr | None
     is_bound: bool
 
@@ -115,12 +120,17 @@ def bound_of(theorem: Theorem) -> TheoremBound:
     relation = clause.relations[-1]
     relation = relation.mirrored() if relation.sign in (">", ">=") else relation
     sides = [relation.right] if theorem.failure is None else [relation.right, theorem.failure]
-    terms = named_terms(sides, [s.name for s in (*theorem.symbols, *quantified) if isinstance(s, Variable)])
-    as_names: Mapping[Expr, Expr] = {term: Variable(name) for name, term in terms.items()}
+    taken = [s.name for s in (*theorem.symbols, *quantified) if isinstance(s, Variable)]
     facts = [*plain_relations(theorem.hypotheses), *clause.given]
-    facts += [fact for term in terms.values() for fact in _ranges_of(term, theorem)]
-    named = dict.fromkeys(fact.map(lambda side: replace(side, as_names)) for fact in facts)
-    scalar = [fact for fact in named if not any(isinstance(node, Node) for node in walk(fact))]
+    terms = named_terms([*sides, *filter(_limits_size, plain_relations(theorem.hypotheses))], taken)
+    as_names: Mapping[Expr, Expr] = {term: Variable(name) for name, term in terms.items()}
+
+    def in_names(relations: Iterable[Relation]) -> list[Relation]:
+        """Those that have a name for each of their terms."""
+        named = dict.fromkeys(own.map(lambda side: replace(side, as_names)) for own in relations)
+        return [own for own in named if not any(isinstance(node, Node) for node in walk(own))]
+
+    scalar = in_names([*facts, *(fact for term in terms.values() for fact in _ranges_of(term, theorem))])
     conditions = tuple(
         fact for fact in scalar if fact != whole(fact.left) or not isinstance(fact.left, Variable)
     )
@@ -147,17 +157,46 @@ def bound_of(theorem: Theorem) -> TheoremBound:
         )
 
     formulas = [replace(side, as_names) for side in sides]
+    names = linked_names([*variables(*formulas), _SIZE], in_names(facts))
+    listed = [name for name in names if name != _SIZE or name in variables(*formulas)]
+
+    def is_proviso(hypothesis: Statement) -> bool:
+        own = unfold(hypothesis)[1]
+        if not is_plain(hypothesis):
+            return _SIZE in variables(*own.relations, *own.given)
+        mentioned = variables(*(fact.map(lambda side: replace(side, as_names)) for fact in own.relations))
+        return not in_names(own.relations) and not set(names).isdisjoint(mentioned)
+
     return TheoremBound(
         relation.left,
         formulas[0],
-        tuple(map(parameter, variables(*formulas))),
+        tuple(map(parameter, listed)),
         conditions,
-        given=tuple(
-            fact for fact in clause.given if fact.map(lambda side: replace(side, as_names)) not in scalar
-        ),
+        quantified,
+        given=tuple(fact for fact in clause.given if not in_names([fact])),
+        provided=tuple(filter(is_proviso, theorem.hypotheses)),
         failure=formulas[1] if len(formulas) > 1 else None,
         is_bound=relation.sign != "!=",
     )
+
+
+def linked_names(names: Iterable[str], conditions: Sequence[Relation]) -> list[str]:
+    """The names, then those that a chain of conditions ties to them."""
+    found = list(dict.fromkeys(names))
+    for name in found:
+        tied = variables(*(condition for condition in conditions if name in variables(condition)))
+        found += [other for other in tied if other not in found]
+    return found
+
+
+def _limits_size(fact: Relation) -> bool:
+    """Whether it compares n itself with terms that are the same at every n, as n ≥ 10|F| does.
+
+    A limit such as |Cover| ≤ √n is about a class that is chosen for each n, so its term gets no name.
+    """
+    terms = tuple(node for node in walk(fact) if isinstance(node, Node))
+    n = Variable(_SIZE)
+    return n in (fact.left, fact.right) and n not in symbols(terms) and not samples(terms)
 
 
 def _ranges_of(term: Expr, theorem: Theorem) -> Iterator[Relation]:

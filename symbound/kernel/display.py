@@ -88,7 +88,7 @@ def describe_hypotheses(hypotheses: Iterable[Statement]) -> tuple[str, ...]:
 
 
 def describe_citation(citation: Citation) -> str:
-    every = ", ".join(sorted(map(_ranging, citation.every)))
+    every = ", ".join(sorted(map(ranging, citation.every)))
     given = "; ".join(describe_hypotheses(part for own in citation.hypotheses for part in conjuncts(own)))
     claim = describe_judgement(citation.statement, citation.failure)
     return f"{citation.name}: {f'for each {every}: ' * bool(every)}{claim}{f' [given {given}]' * bool(given)}"
@@ -101,7 +101,7 @@ def _applied(name: str, *args: object) -> str:
 def _family(family: Definition) -> str:
     member, inner = family.open()
     point, value = inner.open()
-    return f"{f'{point} -> ' * _has_free_point(family)}{value} for {_ranging(member)}"
+    return f"{f'{point} -> ' * _has_free_point(family)}{value} for {ranging(member)}"
 
 
 def _has_free_point(term: Node) -> bool:
@@ -109,7 +109,7 @@ def _has_free_point(term: Node) -> bool:
     return any(isinstance(symbol, Point) for symbol in term.symbols)
 
 
-def _ranging(variable: object) -> str:
+def ranging(variable: object) -> str:
     if isinstance(variable, Member):
         return f"{variable} in {variable.of}"
     return (
@@ -122,7 +122,7 @@ def _statement(statement: Statement) -> str:
     text = _relations(clause.relations)
     if clause.given:
         text = f"if {_relations(clause.given)} then {text}"
-    return f"for all {', '.join(map(_ranging, variables))}: {text}" if variables else text
+    return f"for all {', '.join(map(ranging, variables))}: {text}" if variables else text
 
 
 def _relations(relations: tuple[Relation, ...]) -> str:
@@ -130,11 +130,11 @@ def _relations(relations: tuple[Relation, ...]) -> str:
     for previous, relation in zip((None, *relations), relations, strict=False):
         if (
             previous is not None
-            and text.endswith(str(_with_infima(previous.right)))
+            and text.endswith(str(with_infima(previous.right)))
             and previous.right == relation.left
             and previous.sign[0] == relation.sign[0] != "="
         ):
-            text += f" {relation.sign} {_with_infima(relation.right)}"
+            text += f" {relation.sign} {with_infima(relation.right)}"
         else:
             text += " and " * bool(text) + _relation(relation)
     return text
@@ -147,17 +147,17 @@ def _relation(relation: Relation) -> str:
         return f"{relation.left.sort.of} is finite"
     if relation.sign == "==" and relation.left == relation.right:
         return f"{relation.left} is {'defined' if isinstance(relation.left, Apply | Variable) else 'finite'}"
-    return str(relation.map(_with_infima))
+    return str(relation.map(with_infima))
 
 
-def _with_infima(expr: Expr) -> Expr:
+def with_infima(expr: Expr) -> Expr:
     """The infimum is defined as -sup(-x)."""
     infima: dict[Expr, Expr] = {}
     for part in walk(expr):
         match part:
             case Apply("neg", (Supremum(body=Apply("neg")) as negated,)):
                 member, body = negated.open()
-                infima[part] = Variable(f"inf[{_ranging(member)}]({body.args[0]})")
+                infima[part] = Variable(f"inf[{ranging(member)}]({body.args[0]})")
     return replace(expr, infima)
 
 
@@ -177,7 +177,7 @@ def _binder(term: Binder, _spellings: tuple[str, ...]) -> str:
         case Expectation():
             return f"E[{variable} ~ {term.law}]({body})" if term.law else f"E[{_drawn(variable)}]({body})"
         case Supremum() | Total():
-            return f"{'sup' if isinstance(term, Supremum) else 'sum'}[{_ranging(variable)}]({body})"
+            return f"{'sup' if isinstance(term, Supremum) else 'sum'}[{ranging(variable)}]({body})"
         case Sensitivity():
             return f"sensitivity[{_drawn(variable)}]({body})"
     return f"({variable} -> {body})"
@@ -196,7 +196,7 @@ def _defined(defined: Defined) -> str:
     if defined.name.startswith(("Phi", "Rad")):
         assert member is not None
         if not defined.is_of_loss:
-            subject = [f"{defined.summand} for {_ranging(member)}"]
+            subject = [f"{defined.summand} for {ranging(member)}"]
         else:
             subject = [] if str(member.of) == "F" else [member.of]
     data, usual = (sample.size, "n") if sample and defined.name in ("Rad", "Rad_plain") else (sample, "S")

@@ -10,7 +10,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from symbound.errors import InputError, Undecided, did_you_mean
-from symbound.formula.nodes import Apply, Expr, Number, Relation, Variable, substitute, variables, walk
+from symbound.formula.nodes import ONE, Apply, Expr, Number, Relation, Variable, substitute, variables, walk
 from symbound.formula.parse import parse_expression
 from symbound.numeric import point
 from symbound.numeric.program import NoValue, Undefined, Unsure
@@ -37,8 +37,11 @@ class Bound:
     # If the formula bounds kl(q, p), the name of q. Giving it a value turns the bound into one on p.
     kl_from: str | None = None
     theorem: Theorem | None = None
-    # The names that stand for a term which changes with n, such as a Rademacher complexity.
-    moving: tuple[str, ...] = ()
+    # For each name that stands for a term, the parameters that it changes with.
+    contents: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    # The names outside the formula that the theorem's conditions tie to it, as n >= k does k.
+    limiting: tuple[str, ...] = ()
+    failure: Expr | None = None
     # The values as given, which may refer to each other.
     values: Mapping[str, Expr] = field(default_factory=dict)
 
@@ -86,6 +89,32 @@ class Bound:
         return self.resolved.get(self.kl_from or "")
 
     @property
+    def maybe_fractional(self) -> dict[str, Expr]:
+        """The integers that are set to a formula whose form does not show it to be one."""
+        return {
+            name: value
+            for name, value in self.resolved.items()
+            if name in self.integers and not self._is_whole(value, at_least_one=self._is_count(name))
+        }
+
+    def _is_count(self, name: str) -> bool:
+        return name == SIZE or (Variable(name) >= 1) in self.ranges
+
+    def _is_whole(self, value: Expr, *, at_least_one: bool = False) -> bool:
+        match value:
+            case _ if not variables(value):
+                return is_defined(value) and _may_be_whole(value)
+            case Variable(name):
+                return name in self.integers or name == SIZE
+            case Apply("**", (base, power)):
+                # A negative power of an integer is an integer too, or below 1.
+                is_natural = isinstance(power, Number) or self._is_count(str(power))
+                return (at_least_one or is_natural) and self._is_whole(base) and self._is_whole(power)
+            case Apply("+" | "-" | "*" | "neg" | "abs" | "min" | "max", args):
+                return all(map(self._is_whole, args))
+        return isinstance(value, Apply) and value.op in ("floor", "ceil", "factorial", "binomial")
+
+    @property
     def notes(self) -> tuple[str, ...]:
         """What a reader of any answer about this bound should know."""
         cited = ", ".join(c.name for c in self.theorem.citations) if self.theorem else ""
@@ -111,7 +140,10 @@ class Bound:
 
     def names(self, values: Mapping[str, Expr], also: Iterable[Expr] = ()) -> list[str]:
         """The names that a value could be given to, with those that `values` brings in."""
-        found = [*variables(self.written, *self.ranges, *also), *filter(None, [self.kl_from])]
+        found = [
+            *variables(self.written, *self.ranges, *filter(None, [self.failure]), *also),
+            *filter(None, [self.kl_from]),
+        ]
         for name in found:
             if name in values:
                 found += [new for new in variables(values[name]) if new not in found]
@@ -161,7 +193,8 @@ class Bound:
     def unset(self, *allowed: str) -> list[str]:
         """The names that still need a value. A condition counts if it limits an allowed name."""
         binding = [c for c in self.conditions if set(variables(c)) & set(allowed)]
-        needed = variables(self.formula, *binding, *filter(None, [self.empirical_risk]))
+        limiting = [self.fill(Variable(name)) for name in self.limiting]
+        needed = variables(self.formula, *binding, *limiting, *filter(None, [self.empirical_risk]))
         return [name for name in needed if name not in allowed]
 
     def conditions_on(self, *names: str) -> tuple[Relation, ...]:
@@ -179,14 +212,48 @@ class Bound:
         meaning = self.meanings.get(name) or next(users, None)
         return f"{name} ({meaning})" if meaning else name
 
-    def require_fixed_risk(self, *names: str | None) -> None:
-        """The kl inverse is taken at one empirical risk."""
+    def require_free_to_vary(self, *names: str | None) -> None:
+        """The kl inverse is taken at one empirical risk, and an integer must stay one."""
         risk = self.empirical_risk
         for name in filter(None, names):
             if risk is not None and name in variables(risk):
                 raise InputError(
                     f"{self.kl_from} = {self.values[str(self.kl_from)]} must not depend on {name}."
                 )
+            for integer, value in self.maybe_fractional.items():
+                if name in variables(value):
+                    given = self.values[integer]
+                    raise InputError(
+                        f"{integer} must be a whole number, and {given} need not be one as {name} varies. "
+                        f'Round it, as in --set "{integer}=ceil({given})".'
+                    )
+
+    def held_fixed(self, name: str) -> list[str]:
+        """The terms that have this parameter inside, but whose values do not follow it."""
+        return [
+            term
+            for term, inside in self.contents.items()
+            if term != name
+            and name in variables(*(self.fill(Variable(own)) for own in inside))
+            and name not in variables(self.fill(Variable(term)))
+        ]
+
+    def notes_on_varying(self, name: str) -> tuple[str, ...]:
+        return tuple(
+            f"{term} is taken to be the same at every {name}. It may be set to a formula in {name}."
+            for term in self.held_fixed(name)
+        )
+
+    def require_trade_off(self, name: str, purpose: str) -> None:
+        """A best choice means nothing if a term that pays for it stays as it is."""
+        if terms := self.held_fixed(name):
+            raise InputError(
+                f"{name} cannot be {purpose} while {terms[0]}, which depends on it, is held fixed. "
+                f"Set {terms[0]} to a formula in {name}, or give {name} a value."
+            )
+
+    def moves_failure(self, name: str) -> bool:
+        return self.failure is not None and name in variables(self.fill(self.failure))
 
     def require_variable(self, name: str, purpose: str) -> None:
         if name in self.values:
@@ -195,8 +262,8 @@ class Bound:
             return
         if name == self.kl_from:
             raise InputError(f"{name} cannot be {purpose}: the kl inverse needs a number for it.")
-        if name == SIZE and self.moving:
-            advice = f' Set {self.moving[0]} to a formula in n, as in --set "{self.moving[0]}=1/sqrt(n)".'
+        if name == SIZE and (terms := self.held_fixed(SIZE)):
+            advice = f' Set {terms[0]} to a formula in n, as in --set "{terms[0]}=1/sqrt(n)".'
         else:
             advice = did_you_mean(name, self.free)
             advice = advice or f" It depends on {', '.join(self.free)}." * bool(self.free)
@@ -234,6 +301,8 @@ def without_units(formula: Expr) -> Expr:
     match formula.op, tuple(map(without_units, formula.args)):
         case ("*", (Number(1), rest)) | ("*" | "/" | "**", (rest, Number(1))):
             return rest
+        case "**", (Number(1), Number()):
+            return ONE
         case op, args:
             return Apply(op, args)
 

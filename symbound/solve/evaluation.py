@@ -14,6 +14,7 @@ from symbound.solve.clock import Clock
 from symbound.solve.curves.frontier import Level
 from symbound.solve.curves.marks import Mark
 from symbound.solve.curves.region import Region
+from symbound.solve.guarantee import Guarantee, guarantee_of, remarks
 
 _BISECTION_BITS = 90
 
@@ -43,6 +44,7 @@ class Evaluation:
     loss_range: Decimal | None = None
     kl_radius: Decimal | None = None
     notes: tuple[str, ...] = ()
+    guarantee: Guarantee | None = None
 
     def __float__(self) -> float:
         return float(self.value)
@@ -63,12 +65,12 @@ class Evaluation:
             lines.append(
                 f"The bound is vacuous: it is above the loss range, {digits.short(self.loss_range)}."
             )
-        return "\n".join([*lines, *self.notes])
+        return "\n".join([*lines, *remarks(self.guarantee, self.notes)])
 
 
 def evaluate(bound: Bound, clock: Clock) -> Evaluation:
     bound.require_values()
-    return replace(_enclosed(bound, clock), notes=bound.notes)
+    return replace(_enclosed(bound, clock), notes=bound.notes, guarantee=guarantee_of(bound))
 
 
 def _enclosed(bound: Bound, clock: Clock) -> Evaluation:

@@ -18,6 +18,7 @@ from symbound.solve import digits
 from symbound.solve.bound import SIZE, Bound, without_units
 from symbound.solve.clock import Clock
 from symbound.solve.evaluation import kl_inverse
+from symbound.solve.guarantee import Guarantee, guarantee_of, remarks
 from symbound.solve.lowest import Lowest, lowest
 from symbound.solve.symbolic.plans import spelt_out
 
@@ -60,6 +61,7 @@ class Optimum:
     rate: Expr | None = None
     comparison: Comparison | None = None
     notes: tuple[str, ...] = ()
+    guarantee: Guarantee | None = None
     _lines: tuple[str, ...] = field(default=(), repr=False, compare=False)
     _derive: Callable[[], Theorem] | None = field(default=None, repr=False, compare=False)
 
@@ -69,12 +71,13 @@ class Optimum:
         return self._derive() if self._derive else None
 
     def __str__(self) -> str:
-        return "\n".join([*self._lines, *self.notes])
+        return "\n".join([*self._lines, *remarks(self.guarantee, self.notes)])
 
 
 def optimize(bound: Bound, name: str, compare: Expr | None, seconds: float, *, closed_form: bool) -> Optimum:
     bound.require_variable(name, "optimised")
-    bound.require_fixed_risk(name)
+    bound.require_free_to_vary(name)
+    bound.require_trade_off(name, "optimised")
     if compare is None and name in bound.tunable and SIZE in variables(bound.written):
         compare = _USUAL_CHOICE
     if compare is not None and name in variables(bound.fill(compare)):
@@ -82,8 +85,11 @@ def optimize(bound: Bound, name: str, compare: Expr | None, seconds: float, *, c
     if not closed_form or name in bound.integers:
         bound.require_values(name, advice=": an integer has no closed form" * closed_form)
     if bound.unset(name):
-        return replace(_with_symbols(bound, name, compare, seconds), notes=bound.notes)
-    return replace(_with_numbers(bound, name, compare, seconds, closed_form=closed_form), notes=bound.notes)
+        found = _with_symbols(bound, name, compare, seconds)
+    else:
+        found = _with_numbers(bound, name, compare, seconds, closed_form=closed_form)
+    answer = {name: digits.as_formula(found.argmin)} if isinstance(found.argmin, Decimal) else {}
+    return replace(found, notes=bound.notes, guarantee=guarantee_of(bound, answer))
 
 
 def _with_symbols(bound: Bound, name: str, compare: Expr | None, seconds: float) -> Optimum:

@@ -19,6 +19,7 @@ from symbound.solve.curves.frontier import Frontier, Level
 from symbound.solve.curves.marks import Mark, last_before, middle
 from symbound.solve.curves.minimum import Search
 from symbound.solve.curves.region import Region
+from symbound.solve.guarantee import Guarantee, guarantee_of, remarks
 from symbound.solve.size import out_of_reach
 from symbound.solve.sizing import level_for, require_number, tuned_name
 from symbound.solve.tuning import region_at
@@ -44,6 +45,7 @@ class ParameterRange:
     certified: bool
     tuned: dict[str, Expr]
     notes: tuple[str, ...] = ()
+    guarantee: Guarantee | None = None
 
     def __str__(self) -> str:
         least, greatest = (
@@ -57,21 +59,26 @@ class ParameterRange:
             found = f"{'' if least is None else f'{least} <= '}{self.parameter} <= {greatest}"
         choices = "".join(f", with {name} = {choice}" for name, choice in self.tuned.items())
         verdict = "certified" if self.certified else "enough, but not proved the widest range"
-        return "\n".join([f"{found}{choices} ({verdict})", *self.notes])
+        return "\n".join([f"{found}{choices} ({verdict})", *remarks(self.guarantee, self.notes)])
 
 
 def parameter_range(bound: Bound, name: str, target: Expr, tune: str | None, clock: Clock) -> ParameterRange:
     bound.require_variable(name, "solved for")
     tune = tuned_name(bound, tune, name)
     bound.require_values(name, *filter(None, [tune]))
-    bound.require_fixed_risk(name, tune)
-    require_number(bound, target)
+    bound.require_free_to_vary(name, tune)
+    require_number(bound, target, name, tune)
     level = level_for(bound, target)
     with reals.precision(_PRECISION):
         found = (
             _solve_tuned(bound, name, level, tune, clock) if tune else _solve(bound, name, level, {}, clock)
         )
-    return replace(found, target=target, notes=bound.notes)
+    return replace(
+        found,
+        target=target,
+        notes=(*bound.notes, *bound.notes_on_varying(name)),
+        guarantee=guarantee_of(bound),
+    )
 
 
 def _solve(bound: Bound, name: str, target: Expr, chosen: dict[str, Expr], clock: Clock) -> ParameterRange:

@@ -20,6 +20,7 @@ from symbound.solve.curves.curve import ball_of
 from symbound.solve.curves.marks import Mark
 from symbound.solve.curves.spans import INFINITY
 from symbound.solve.evaluation import kl_inverse
+from symbound.solve.guarantee import Guarantee, guarantee_of, remarks
 from symbound.solve.size import Size, least_size, out_of_reach
 from symbound.solve.symbolic.plans import spelt_out
 from symbound.solve.tuning import region_at, tuned_size
@@ -52,6 +53,7 @@ class SampleSize:
     simple_conditions: tuple[Relation, ...] = ()
     slack: tuple[Weakening, ...] = ()
     notes: tuple[str, ...] = ()
+    guarantee: Guarantee | None = None
     _lines: tuple[str, ...] = field(default=(), repr=False, compare=False)
     _derive: Callable[[], Theorem] | None = field(default=None, repr=False, compare=False)
 
@@ -62,7 +64,7 @@ class SampleSize:
 
     def __str__(self) -> str:
         if self.n is None or self.value is None:
-            return "\n".join([*self._lines, *self.notes])
+            return "\n".join([*self._lines, *remarks(self.guarantee, self.notes)])
         choices = "".join(f" with {name} = {choice}" for name, choice in self.tuned.items())
         lines = [f"n = {self.n}", f"The bound there is at most {digits.short(self.value, 'up', 8)}{choices}."]
         if not self.certified:
@@ -71,7 +73,7 @@ class SampleSize:
             every = "".join(f" for every admissible {name}" for name in self.tuned)
             before = f"; n - 1 does not{every and ','}{every}" if self.n > 1 else ""
             lines.append(f"Certified: this n and every larger one meet the target {self.target}{before}.")
-        return "\n".join([*lines, *self.notes, *self._lines])
+        return "\n".join([*lines, *remarks(self.guarantee, self.notes), *self._lines])
 
 
 def level_for(bound: Bound, target: Expr) -> Expr:
@@ -98,15 +100,29 @@ def level_for(bound: Bound, target: Expr) -> Expr:
 def tuned_name(bound: Bound, tune: str | None, solved: str) -> str | None:
     """The parameter to choose afresh for each value of the one solved for."""
     if tune is None:
-        return next((name for name in bound.tunable if name in bound.free and name != solved), None)
+        free = (name for name in bound.tunable if name in bound.free and name != solved)
+        return next(
+            (name for name in free if not (bound.moves_failure(name) or bound.held_fixed(name))), None
+        )
     if tune == solved:
         raise InputError(f"{tune} cannot be both tuned and solved for.")
     bound.require_variable(tune, "tuned")
+    bound.require_trade_off(tune, "tuned")
+    if bound.moves_failure(tune):
+        raise InputError(
+            f"{tune} cannot be tuned: the probability of failure, {bound.failure}, depends on it. Give it a value."
+        )
     return tune
 
 
-def require_number(bound: Bound, target: Expr) -> None:
-    if names := variables(bound.fill(target)):
+def require_number(bound: Bound, target: Expr, *varied: str | None) -> None:
+    names = variables(bound.fill(target))
+    if moving := next((name for name in names if name in varied), None):
+        raise InputError(
+            f"The target {target} depends on {moving}, which is being varied. "
+            "Move that part into the bound, written as a formula."
+        )
+    if names:
         raise InputError(f"The target {target} needs a value for {', '.join(names)}.")
 
 
@@ -119,24 +135,18 @@ def sample_size(
     if symbolic and bound.empirical_risk is not None:
         raise InputError(f"With --symbolic, leave {bound.kl_from} unset: the target is then for the kl.")
     name = tuned_name(bound, tune, SIZE)
-    bound.require_fixed_risk(SIZE, name)
-    notes = (*bound.notes, *_held_fixed(bound))
+    bound.require_free_to_vary(SIZE, name)
+    notes = (*bound.notes, *bound.notes_on_varying(SIZE))
     if symbolic and (bound.unset(SIZE, *filter(None, [name])) or variables(bound.fill(target))):
-        return _with_formulas(SampleSize(bound.name, target, None, False, notes=notes), bound, name, seconds)
+        unsolved = SampleSize(bound.name, target, None, False, notes=notes, guarantee=guarantee_of(bound))
+        return _with_formulas(unsolved, bound, name, seconds)
     bound.require_values(SIZE, *filter(None, [name]), advice=", or use --symbolic")
-    require_number(bound, target)
+    require_number(bound, target, name)
     result = _with_numbers(bound, target, name, Clock(seconds))
     notes += () if name is None else _untraded(bound, name, result.n or 1)
-    result = replace(result, notes=notes) if notes else result
+    if bound.theorem is not None:
+        result = replace(result, notes=notes, guarantee=guarantee_of(bound, {SIZE: number(result.n or 1)}))
     return _with_formulas(result, bound, name, seconds) if symbolic else result
-
-
-def _held_fixed(bound: Bound) -> list[str]:
-    return [
-        f"{name} is taken to be the same at every n. It may be set to a formula in n."
-        for name in bound.moving
-        if name not in bound.resolved or SIZE not in variables(bound.resolved[name])
-    ]
 
 
 def _untraded(bound: Bound, name: str, n: int) -> tuple[str, ...]:

@@ -2,10 +2,11 @@
 
 from functools import lru_cache
 
+from symbound.errors import InputError
 from symbound.formula.nodes import ONE, ZERO, Apply, Expr, Relation, Variable, variables, walk
-from symbound.kernel.bounds import bound_of, plain_name
+from symbound.kernel.bounds import bound_of, linked_names, plain_name
 from symbound.kernel.nodes import Node, symbols
-from symbound.kernel.terms import Expectation, Indicator, Value, unfold
+from symbound.kernel.terms import Expectation, Function, Indicator, Mean, Supremum, Value, samples, unfold
 from symbound.kernel.theorem import Theorem
 from symbound.solve.bound import SIZE, Bound, plain_variables
 
@@ -13,11 +14,15 @@ from symbound.solve.bound import SIZE, Bound, plain_variables
 @lru_cache(maxsize=64)
 def bound_of_theorem(theorem: Theorem) -> Bound:
     found = bound_of(theorem)
+    if not found.is_bound:
+        raise InputError(f"{theorem.name or 'This theorem'} bounds nothing: it says that {theorem}.")
     names = {SIZE, *(parameter.name for parameter in found.parameters)}
     ranges = [
         condition.map(plain_variables) for condition in found.conditions if set(variables(condition)) <= names
     ]
     meanings = {parameter.name: parameter.meaning for parameter in found.parameters}
+    shown = variables(found.formula)
+    terms = {p.name: p.term for p in found.parameters if isinstance(p.term, Node)}
     kl_from = None
     if (
         isinstance(found.subject, Apply)
@@ -25,6 +30,7 @@ def bound_of_theorem(theorem: Theorem) -> Bound:
         and isinstance(found.subject.args[0], Node)
     ):
         kl_from = plain_name(found.subject.args[0])
+        terms.setdefault(kl_from, found.subject.args[0])
         ranges += [Variable(kl_from) >= 0, Variable(kl_from) <= 1]
     return Bound(
         theorem.name or str(found.formula),
@@ -36,16 +42,21 @@ def bound_of_theorem(theorem: Theorem) -> Bound:
         loss_range=None if kl_from else _loss_range(theorem, found.subject),
         kl_from=kl_from,
         theorem=theorem,
-        moving=tuple(
-            p.name
-            for p in found.parameters
-            if plain_name(p.term).startswith(("Rad", "Phi")) and isinstance(p.term, Node)
-        ),
+        contents={name: _changes_with(term) for name, term in terms.items()},
+        limiting=tuple(name for name in linked_names(shown, ranges) if name not in shown),
+        failure=None if found.failure is None else plain_variables(found.failure),
     )
 
 
+def _changes_with(term: Expr) -> tuple[str, ...]:
+    """What is observed on the sample, such as an empirical risk, is given for whichever n is found."""
+    is_observed = bool(samples(term)) and not plain_name(term).startswith(("Rad", "Phi"))
+    sizes = {name for sample in samples(term) for name in variables(sample.size)} if is_observed else set()
+    return tuple(sorted({symbol.name for symbol in symbols(term) if isinstance(symbol, Variable)} - sizes))
+
+
 def _loss_range(theorem: Theorem, subject: Expr) -> Expr | None:
-    """The c of a hypothesis that a function in the bounded quantity lies in [0, c], or is 0 or 1."""
+    """The c of a hypothesis that a function lies in [0, c], or is 0 or 1, if the subject is then at most c."""
     if isinstance(subject, Expectation) and isinstance(subject.open()[1], Indicator):
         return ONE
     facts = [
@@ -56,13 +67,33 @@ def _loss_range(theorem: Theorem, subject: Expr) -> Expr | None:
     ]
     for fact in facts:
         value = next((node for node in walk(fact.left) if isinstance(node, Value)), None)
-        if value is None or value.function not in symbols(subject):
+        extent = None if value is None else _extent(subject, value.function)
+        if value is None or extent is None or extent[1] != 1:
             continue
         if fact == Relation(value * (1 - value), "==", ZERO):
             return ONE
         is_scalar = not any(isinstance(node, Node) for node in walk(fact.right))
         if fact.left == value and fact.sign == "<=" and is_scalar and _is_not_negative(value, facts):
             return fact.right
+    return None
+
+
+def _extent(term: Expr, function: Function) -> tuple[int, int] | None:
+    """Where the term lies if the function's values lie in [0, 1]. None if its form does not show that."""
+    if isinstance(term, Value):
+        return (0, 1) if term.function == function else None
+    parts = (term.body,) if isinstance(term, Expectation | Mean | Supremum) else getattr(term, "args", ())
+    match term, [_extent(part, function) for part in parts]:
+        case Mean(signs=None) | Expectation() | Supremum(), [inner]:
+            return inner
+        case Mean(), [(low, high)]:
+            return -max(-low, high), max(-low, high)
+        case Apply("abs"), [(low, high)]:
+            return 0, max(-low, high)
+        case Apply("neg"), [(low, high)]:
+            return -high, -low
+        case Apply("-"), [(low, high), (least, most)]:
+            return low - most, high - least
     return None
 
 

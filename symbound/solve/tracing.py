@@ -62,7 +62,7 @@ def chart(
     seconds: float,
 ) -> Chart:
     tuned = [_checked(bound, over, target, tune) for bound in bounds]
-    notes = [note for bound in bounds for note in bound.notes]
+    notes = [note for bound in bounds for note in (*bound.notes, *bound.notes_on_varying(over))]
     marked = [_markers(b, over, target, name, seconds, notes) for b, name in zip(bounds, tuned, strict=True)]
     places = [float(marker.x) for markers in marked for marker in markers]
     low, high = (
@@ -94,7 +94,7 @@ def _markers(
         found += [] if target is None else _crossings(bound, over, target, tune, seconds)
     except SymboundError as error:
         notes.append(f"{bound.name}: {error}")
-    if over != SIZE and tune is None:
+    if over != SIZE and tune is None and not bound.held_fixed(over):
         with suppress(SymboundError):  # Most bounds have no minimum in most parameters.
             best = lowest(bound, over, Clock(seconds))
             # That a class of one member is best is not worth a mark, or the axis that it would take.
@@ -108,10 +108,10 @@ def _markers(
 def _checked(bound: Bound, over: str, target: Expr | None, tune: str | None) -> str | None:
     bound.require_variable(over, "the horizontal axis")
     name = tuned_name(bound, tune, over)
-    bound.require_fixed_risk(over, name)
+    bound.require_free_to_vary(over, name)
     bound.require_values(over, *filter(None, [name]))
     if target is not None:
-        require_number(bound, target)
+        require_number(bound, target, over, name)
         if not is_defined(bound.fill(target)):
             raise InputError(f"The target {target} is not a real number.")
     return name

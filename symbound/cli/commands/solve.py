@@ -153,6 +153,7 @@ def refuse_options(bounds: list[str]) -> None:
 
 def _print_table(outcomes: list[tuple[str, SampleSize | ParameterRange | SymboundError]]) -> None:
     from symbound.api.solve import SampleSize
+    from symbound.solve.guarantee import remarks
 
     sizes = [outcome.n for _, outcome in outcomes if isinstance(outcome, SampleSize) and outcome.n]
     name_width = max(len("bound"), *(len(name) for name, _ in outcomes))
@@ -166,6 +167,9 @@ def _print_table(outcomes: list[tuple[str, SampleSize | ParameterRange | Symboun
             print(f"{name:<{name_width}}  {outcome.n:>{width}}  {', '.join(notes)}")
         else:
             print(f"{name:<{name_width}}  {f'{chr(45):>{width}}  ' if sizes else ''}{outcome}")
+    for name, outcome in outcomes:
+        for line in remarks(outcome.guarantee, outcome.notes) if isinstance(outcome, SampleSize) else ():
+            print(f"{name}: {line}")
 
 
 def _show(result: object, as_json: bool) -> None:

@@ -25,7 +25,7 @@ def bound_routine(bound: Bound) -> Routine:
         else "The value of the formula."
     )
     meanings = [f"{name}: {bound.meanings[name]}." for name in parameters if bound.meanings.get(name)]
-    needs = [str(condition) for condition in bound.conditions if set(variables(condition)) <= set(parameters)]
+    needs = list(map(str, bound.conditions_on(*parameters, *bound.limiting)))
     doc = [what, *meanings, *[f"It needs {', '.join(needs)}."] * bool(needs)]
     is_long = width(to_latex(bound.formula)) > 2 * _WIDEST_STEP
     steps, result = _in_steps(bound.formula, set(parameters)) if is_long else ({}, bound.formula)
