@@ -4,7 +4,7 @@ import re
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Mapping
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 
@@ -57,7 +57,7 @@ def prove(
         mend=mend,
         cross_check=cross_check,
     )
-    return _without_error(decision)
+    return _heeding_opaque_terms(_without_error(decision))
 
 
 def prove_batch(
@@ -95,21 +95,37 @@ def prove_batch(
         with closing(decisions):
             for decision in decisions:
                 row = waiting.popleft()
-                yield BatchResult(row.id, row.line, decision)
+                yield BatchResult(row.id, row.line, _heeding_opaque_terms(decision))
 
     return results()
 
 
 def read_claim(claim: object, assume: object = (), integers: object = ()) -> Claim:
     sources, named = _several(assume), _several(integers)
-    relations, assumptions = parse_claim(claim, sources)
+    relations, assumptions, opaque = parse_claim(claim, sources)
     whole = {parse_name(name) for item in named for name in _names(item)}
     if any(hasattr(source, "free_symbols") for source in (claim, *sources, *named)):
         from symbound.api.symbols import symbol_facts
 
         facts, declared = symbol_facts([claim, *sources, *named])
         assumptions, whole = (*assumptions, *facts), whole | declared
-    return Claim(relations, assumptions, frozenset(whole & {*variables(*relations, *assumptions)}))
+    whole &= {*variables(*relations, *assumptions)}
+    return Claim(relations, assumptions, frozenset(whole), tuple(opaque.values()))
+
+
+def _heeding_opaque_terms(decision: Decision) -> Decision:
+    """A witness gives such a term any value, as it may give 2 to a sine, and so shows nothing."""
+    if decision.claim is None or not decision.claim.opaque:
+        return decision
+    terms = ", ".join(decision.claim.opaque)
+    if decision.proved:
+        return replace(decision, message=f"{decision.message} It takes these for real numbers: {terms}.")
+    if decision.witness is None:
+        return decision
+    message = (
+        f"It does not follow if these may be any real numbers, and nothing more is known of them: {terms}."
+    )
+    return Decision(Verdict.UNKNOWN, message, decision.claim, seconds=decision.seconds)
 
 
 def _without_error(decision: Decision) -> Decision:

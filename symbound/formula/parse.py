@@ -1,13 +1,15 @@
 """The one way in for a formula: plain text, LaTeX, a SymPy object, a number or a tree."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Integral, Real
+from typing import NamedTuple
 
 from symbound.formula.errors import MAX_DEPTH, MAX_DIGITS, FormulaError
 from symbound.formula.nodes import Apply, Expr, Number, Relation, Variable, as_expr, variables
 from symbound.formula.plain import plain_expression, plain_relations, standalone_names
+from symbound.formula.scanner import require_plain_letters
 
 __all__ = ["FormulaError", "is_latex", "parse_claim", "parse_expression", "parse_name", "parse_relations"]
 
@@ -70,9 +72,14 @@ def parse_relations(source: object, known: Iterable[str] = ()) -> tuple[Relation
     return relations
 
 
-def parse_claim(
-    claim: object, assumptions: Iterable[object] = ()
-) -> tuple[tuple[Relation, ...], tuple[Relation, ...]]:
+class ParsedClaim(NamedTuple):
+    relations: tuple[Relation, ...]
+    assumptions: tuple[Relation, ...]
+    opaque: Mapping[str, str]
+    """The LaTeX of each name that stands for a term such as a sum, and not for a variable."""
+
+
+def parse_claim(claim: object, assumptions: Iterable[object] = ()) -> ParsedClaim:
     """A claim and its assumptions, read together: a name that stands alone in one is a variable in all."""
     sources = [claim, *([assumptions] if isinstance(assumptions, str) else assumptions)]
     known: set[str] = set()
@@ -81,8 +88,22 @@ def parse_claim(
             known.update(variables(source))
         elif isinstance(source, str) and not is_latex(source):
             known.update(standalone_names(source))
-    first, *others = (parse_relations(source, known) for source in sources)
-    return first, tuple(relation for relations in others for relation in relations)
+    texts = [source for source in sources if isinstance(source, str)]
+    require_plain_letters(" and ".join(text for text in texts if not is_latex(text)))
+    opaque: dict[str, str] = {}
+    latex: dict[str, tuple[Relation, ...]] = {}
+    if written := list(filter(is_latex, texts)):
+        from symbound.formula.tex.scalar import latex_relations_together
+
+        for text, found in zip(written, latex_relations_together(written), strict=True):
+            latex[text] = found.relations[0]
+            opaque |= found.opaque
+            _check_limits(*(side for relation in latex[text] for side in (relation.left, relation.right)))
+    first, *others = (
+        latex[source] if isinstance(source, str) and source in latex else parse_relations(source, known)
+        for source in sources
+    )
+    return ParsedClaim(first, tuple(relation for relations in others for relation in relations), opaque)
 
 
 def parse_name(source: object) -> str:

@@ -36,12 +36,14 @@ _MARKS = {
 }
 _WORD_MARKS = {"in": "in", "and": "and", "inf": "∞", "infinity": "∞", "oo": "∞"}
 _GREEK_NAMES = {"epsilon": "eps", "lamda": "lambda", "final sigma": "sigma"}
+_SCRIPTS = {"<super>": "^", "<sub>": "_"}
 _GREEK = re.compile(r"GREEK (SMALL|CAPITAL) LETTER (.+)")
 
 
 def scan(text: str) -> list[Token]:
     if len(text) > MAX_LENGTH:
         raise FormulaError(f"The formula has {len(text):,} characters; the limit is {MAX_LENGTH:,}.")
+    require_plain_letters(text)
     tokens: list[Token] = []
     position = 0
     while position < len(text):
@@ -65,6 +67,22 @@ def scan(text: str) -> list[Token]:
     return [*tokens, Token("end", "", len(text), len(text))]
 
 
+def require_plain_letters(text: str) -> None:
+    """Refuses letters that would change their meaning as names: the ˣ of eˣ, and ϕ beside φ."""
+    if text.isascii():
+        return
+    spellings: dict[str, str] = {}
+    for position, letter in enumerate(text):
+        if not letter.isalpha():
+            continue
+        if mark := _SCRIPTS.get(unicodedata.decomposition(letter).partition(" ")[0]):
+            usual = unicodedata.normalize("NFKC", letter)
+            raise FormulaError(f"Write {mark}{usual} in place of {letter}.", text, position)
+        name = _spell_letter(letter)
+        if (other := spellings.setdefault(name, letter)) != letter:
+            raise FormulaError(f"{other} and {letter} are both read as {name}. Rename one.", text, position)
+
+
 def spell_out(name: str) -> str:
     """δ is delta, x₁ is x1 and R̂ is R_hat. Letters of other fonts stay distinct: ℓ is not l."""
     return name if name.isascii() else "".join(map(_spell_letter, name))
@@ -73,6 +91,8 @@ def spell_out(name: str) -> str:
 def _spell_letter(letter: str) -> str:
     if letter == "\u0302":
         return "_hat"
+    if letter == "ϖ":
+        return "varpi"
     if "₀" <= letter <= "₉":
         return unicodedata.normalize("NFKC", letter)
     greek = _GREEK.fullmatch(unicodedata.name(unicodedata.normalize("NFKC", letter)[0], ""))

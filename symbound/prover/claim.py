@@ -12,3 +12,5 @@ class Claim:
     relations: tuple[Relation, ...]
     assumptions: tuple[Relation, ...] = ()
     integers: frozenset[str] = frozenset()
+    opaque: tuple[str, ...] = ()
+    """The terms, as written, that some variables stand for. They may be unable to take every value."""

@@ -22,13 +22,13 @@ def claim_of(text):
     """`claim | assumption; assumption | integer integer`, of which the last two parts may be left out."""
     claim, assumptions, integers, *_ = (*text.split(" | "), "", "")
     parsed = parse_claim(claim, [each for each in assumptions.split(";") if each.strip()])
-    return Claim(*map(tuple, parsed), frozenset(integers.split()))
+    return Claim(*parsed[:2], frozenset(integers.split()))
 
 
 def cases(name):
     for line in (DATA / name).read_text(encoding="utf-8").splitlines():
         row = json.loads(line)
-        yield row, Claim(*map(tuple, parse_claim(row["claim"], row["assume"])), frozenset(row["integers"]))
+        yield row, Claim(*parse_claim(row["claim"], row["assume"])[:2], frozenset(row["integers"]))
 
 
 def outcome_of(claim, efforts=EFFORTS, **options):

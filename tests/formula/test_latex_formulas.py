@@ -8,8 +8,9 @@ import pytest
 from symbound.api.read import read
 from symbound.errors import InputError
 from symbound.formula.nodes import variables
+from symbound.formula.parse import parse_claim
 from symbound.formula.tex.layout import lay_out
-from symbound.formula.tex.scalar import latex_expression, latex_relations_together, read_latex
+from symbound.formula.tex.scalar import latex_expression, read_latex
 from symbound.formula.tex.tokens import tokenize
 from symbound.paper.splitting import split_display
 
@@ -77,7 +78,7 @@ def test_different_symbols_never_share_a_name():
     )
     names = [str(latex_expression(symbol)) for symbol in symbols.split()]
     assert len(set(names)) == len(names)
-    (claim,), (assumption,) = latex_relations_together([r"\ell_\infty > 0", "l > 0"])
+    (claim,), (assumption,), _ = parse_claim(r"\ell_\infty > 0", [r"l \ge 0"])
     assert variables(claim) != variables(assumption)
 
 

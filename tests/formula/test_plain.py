@@ -112,6 +112,9 @@ def test_relations(typed, meant):
         ("1/2n < 1", "ambiguous"),
         ("e^2x > 0", "ambiguous"),
         ("√2n > 0", "ambiguous"),
+        ("2ˣ + 3ˣ == 5ˣ", "Write ^x in place of ˣ"),
+        ("aᵢ*bⱼ == aⱼ*bᵢ", "Write _i in place of ᵢ"),
+        ("ϕ == φ", "both read as phi"),
         ("0 < a, b < 1", "ambiguous"),
         ("log(10,000) > 0", "ambiguous"),
         ("|a - 2|x| + 1| > 0", "Expected"),
@@ -144,7 +147,7 @@ def test_an_error_points_at_the_place():
 
 
 def test_a_name_that_stands_alone_in_an_assumption_multiplies():
-    relations, _ = parse_claim("eps(1 + x) > 0", ["eps > 0"])
+    relations = parse_claim("eps(1 + x) > 0", ["eps > 0"]).relations
     assert str(relations[0]) == "eps*(1 + x) > 0"
 
 

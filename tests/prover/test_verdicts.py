@@ -72,6 +72,23 @@ def test_a_claim_that_is_false_somewhere_is_refuted_even_if_undefined_elsewhere(
     assert prove("log(x) <= x - 1").verdict == "undefined"
 
 
+def test_a_witness_may_not_choose_the_value_of_an_opaque_term():
+    decision = prove(r"\sin x \le 1")
+    assert (decision.verdict, decision.witness) == ("unknown", None)
+    assert r"\sin x" in decision.message
+    (row,) = prove_batch([{"claim": r"\sum_{i=1}^n i \ge 0"}], timeout=NO_HURRY)
+    assert row.decision.verdict == "unknown"
+    assert r"real numbers: \mathbb{E}[X]" in prove(r"\mathbb{E}[X]^2 \ge 0").message
+
+
+def test_a_claim_and_its_assumptions_keep_their_symbols_apart():
+    assert prove(r"l \le 1", r"\ell_\infty \le 1").verdict == "refuted"
+    assert prove(r"\ell_\infty \le l", [r"\ell_\infty \le 1", r"l \ge 1"]).proved
+    assert prove("ϖ > 3").verdict == "refuted"
+    with pytest.raises(InputError, match="both read as eps"):
+        prove("ε > 0", "ϵ > 0")
+
+
 def test_a_chain_names_the_link_that_fails():
     decision = prove("0 <= x**2 <= x", "x >= 0")
     assert str(decision.failed) == "x**2 <= x"

@@ -29,6 +29,8 @@ class ScalarReadings:
     relations: tuple[tuple[Relation, ...], ...]
     symbols: Mapping[str, str]
     doubts: tuple[str, ...]
+    opaque: Mapping[str, str]
+    """Those of the symbols that are not variables."""
 
     @property
     def texts(self) -> tuple[str, ...]:
@@ -49,17 +51,17 @@ def latex_expression(text: str) -> Expr:
 
 
 def latex_relations(text: str) -> tuple[Relation, ...]:
-    return latex_relations_together([text])[0]
+    return latex_relations_together([text])[0].relations[0]
 
 
-def latex_relations_together(texts: Sequence[str]) -> list[tuple[Relation, ...]]:
+def latex_relations_together(texts: Sequence[str]) -> list[ScalarReadings]:
     """A claim and its assumptions: what one shows about a letter holds in all, and no two symbols share a name."""
     results = _read_all([_Source(text) for text in texts])
     for found in results:
         if found.expressions:
             raise FormulaError(f"Expected a relation such as a \\le b, but found {found.texts[0]}.")
         found.require_one()
-    return [found.relations[0] for found in results]
+    return results
 
 
 def read_latex(text: str, preamble: str = "", preamble_name: str = "preamble") -> ScalarReadings:
@@ -126,9 +128,8 @@ def _read_all(sources: list[_Source]) -> list[ScalarReadings]:
         plain = [tuple(map(names.plain, reading)) for reading in readings]
         used = outer_terms(*(value for reading in readings for value in reading))
         symbols = {str(names.plain(term)): str(term) for term in used}
-        if source.statement is None:
-            results.append(ScalarReadings(tuple(values[0] for values in plain), (), symbols, found.doubts))
-        else:
-            relations = tuple(map(source.statement.relations, plain))
-            results.append(ScalarReadings((), relations, symbols, found.doubts))
+        opaque = {name: latex for name, latex in symbols.items() if not names.terms[name].is_variable}
+        expressions = () if source.statement else tuple(values[0] for values in plain)
+        relations = tuple(map(source.statement.relations, plain)) if source.statement else ()
+        results.append(ScalarReadings(expressions, relations, symbols, found.doubts, opaque))
     return results

@@ -39,6 +39,6 @@ def telling(written: Collection[str]) -> list[Lemma]:
 @cache
 def bundled() -> tuple[Lemma, ...]:
     return tuple(
-        Lemma(name, Claim(*parse_claim(claim, assumptions)))
+        Lemma(name, Claim(*parse_claim(claim, assumptions)[:2]))
         for name, (claim, *assumptions) in _STATEMENTS.items()
     )
