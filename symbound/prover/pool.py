@@ -19,6 +19,8 @@ from symbound.prover.request import Request
 from symbound.prover.worker import ReplyKind
 
 _BOOT = "import sys; sys.path[:] = sys.argv[1:]; from symbound.prover.worker import serve; serve()"
+# NumPy's BLAS would reserve 40 MB for each core, out of the worker's allowance.
+_ENVIRONMENT = {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
 _BOOT_SECONDS = 120
 _POLL_SECONDS = 0.1
 # The libraries keep caches, so a worker retires before they add up.
@@ -43,7 +45,7 @@ class Worker:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
-                env={**os.environ, "PYTHONHASHSEED": "0"},
+                env={**os.environ, **_ENVIRONMENT},
                 bufsize=0,
                 **detached,
             )

@@ -1,8 +1,10 @@
 """True claims are proved, by the method and at the effort that they call for."""
 
+import gc
 import random
 
 import pytest
+import z3
 
 from symbound.errors import InputError
 from symbound.formula.parse import parse_expression, parse_relations
@@ -16,6 +18,15 @@ def test_every_true_claim_of_the_field_is_proved():
     true = [(row["id"], claim) for row, claim in cases("claims.jsonl") if row["accept"] == ["proved"]]
     assert len(true) > 90
     assert [name for name, claim in true if not proves(claim)] == []
+
+
+def test_finished_searches_hold_no_context_of_z3():
+    """Each holds megabytes, and a worker that ran out of memory would answer unknown by chance."""
+    searches = [Search(claim_of(f"x*log(x) >= x - {k} | x > 0")) for k in range(1, 9)]
+    for search in searches:
+        search.attempt(1)
+    gc.collect()
+    assert sum(isinstance(each, z3.Context) for each in gc.get_objects()) < len(searches) / 2
 
 
 def test_a_slice_of_the_textbook_claims_is_proved():

@@ -68,7 +68,7 @@ class Lowering:
 
     def _apply(self, node: Node, function: str, args: list[Poly]) -> Poly:
         for clause, written in conditions(self.context, function, args):
-            if any(map(self.context.holds, clause)):
+            if self.context.meets(clause):
                 continue
             if not self._evident_as_written(node, clause[0]):
                 formulas = _written_arguments(node)

@@ -5,7 +5,7 @@ A rule that does not apply raises Stuck.
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from symbound.prover.engine.algebra import functions
@@ -30,7 +30,7 @@ class Goal(NamedTuple):
 
 
 class Inference(NamedTuple):
-    """The goal follows from its premises. The rest tells a reader why."""
+    """The goal follows from its premises. The rest tells a reader why, unless there is nothing to tell."""
 
     premises: list[Goal]
     kind: StepKind
@@ -46,6 +46,8 @@ class Inference(NamedTuple):
         )
 
     def concluded(self, proofs: list[Step]) -> Step:
+        if not self.after and not self.sentence:
+            return proofs[0]
         if not self.after:
             return step(self.kind, self.sentence, *self.parts, substeps=tuple(proofs))
         *nearer, first = self.after
@@ -146,6 +148,12 @@ def contraposed(goal: Goal, known: Fact) -> Inference:
     return Inference([premise], "cases", "If {} failed, then so would {}.", (goal.claim, known))
 
 
+def forgetting(goal: Goal, clauses: Collection[Clause]) -> Inference:
+    kept = (clause for clause in goal.context.all_clauses() if clause not in clauses)
+    context = Context(goal.context.space, goal.context.integers).assume(*kept)
+    return Inference([Goal(context, goal.claim)], "rewrite", "")
+
+
 def divided(goal: Goal, divisor: Poly) -> Inference:
     _check_defined(goal, divisor)
     signs = goal.context.sign(divisor)
@@ -159,7 +167,8 @@ def divided(goal: Goal, divisor: Poly) -> Inference:
 
 def without_signed_factors(goal: Goal) -> Inference:
     claim = reduced(goal.context, goal.claim)
-    sentence = "Without its factors of known sign, {} is {}."
+    scaled = claim.poly.terms.keys() == goal.claim.poly.terms.keys()
+    sentence = "" if scaled else "Without its factors of known sign, {} is {}."
     return Inference([Goal(goal.context, claim)], "rewrite", sentence, (goal.claim, claim))
 
 
@@ -171,7 +180,7 @@ def _compared(goal: Goal, left: Poly, needed: Signs) -> tuple[Poly, Context, lis
     right = left - goal.claim.poly
     context = goal.context
     for known in (Fact(left, needed), Fact(right, GT)):
-        context = context if context.holds(known) else context.given(known)
+        context = context if context.holds(known) else context.given(reduced(context, known))
     if context.empty:
         raise Stuck
     return right, context, [Goal(goal.context, Fact(left, needed))]

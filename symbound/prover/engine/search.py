@@ -25,6 +25,7 @@ EFFORTS = (0, 1, 2)
 _METHODS = {
     "calculus": "calculus",
     "interval": "intervals",
+    "lemma": "a lemma",
     "polynomial": "polynomial arithmetic",
     "signs": "signs",
 }

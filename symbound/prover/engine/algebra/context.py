@@ -68,7 +68,7 @@ class Context:
         new._bounds, new._atom_ranges = {**self._bounds}, {**self._atom_ranges}
         for clause in clauses:
             if len(clause) > 1:
-                if any(new.holds(option) for option in clause):
+                if new.meets(clause):
                     continue
                 clause = tuple(option for option in clause if not new.holds(option.negated()))
             if len(clause) == 1:
@@ -129,6 +129,10 @@ class Context:
         if claim.poly not in self._signs and signs_in(self.range(claim.poly)) in claim.signs:
             return True
         return self.sign(claim.poly) in claim.signs
+
+    def meets(self, clause: Clause) -> bool:
+        """Whether a clause is evident."""
+        return clause in self.clauses or any(map(self.holds, clause))
 
     def sign(self, poly: Poly) -> Signs:
         signs = self._signs.get(poly)

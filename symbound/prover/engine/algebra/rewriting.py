@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from symbound.prover.engine.algebra import functions
 from symbound.prover.engine.algebra.context import Context
 from symbound.prover.engine.algebra.domains import conditions
-from symbound.prover.engine.algebra.facts import GT, Clause, Fact, variables_of
+from symbound.prover.engine.algebra.facts import GT, NE, Clause, Fact, variables_of
 from symbound.prover.engine.algebra.isolating import reduced, unfolded
 from symbound.prover.engine.algebra.terms import Atom, Poly, Stuck, constant, product, single, total
 
@@ -50,7 +50,7 @@ class Rewriter:
     def _apply(self, atom: Atom, function: str, *args: Poly) -> Poly:
         if self._require and (not self._moved or self._moved & atom.variables):
             for clause, _ in conditions(self.context, function, args):
-                if not any(map(self.context.holds, clause)):
+                if not self.context.meets(clause):
                     self._require(self.context, clause)
                     self.context = self.context.assume(clause)
         return functions.FUNCTIONS[function](self.context, *args)
@@ -82,6 +82,8 @@ def rewritten(context: Context, values: Mapping[Atom, Poly]) -> Context:
     result = Context(context.space, context.integers)
     for clause in sorted(clauses, key=lambda clause: (len(clause), len(variables_of([clause])))):
         known = clause[0]
+        if known.signs is NE and result.holds(known):
+            continue
         if len(clause) == 1 and len(known.poly.variables) > 1:
             shorter = reduced(result, known)
             whole = known.signs is GT and result.has_integer_monomials(shorter.poly)

@@ -44,7 +44,7 @@ def cover(goal: Goal, touching: Sequence[Rational], most_boxes: int, budget: Bud
         if _settled(context, claim, facts, box) or (taylor and taylor.settles(box[variables[0]])):
             continue
         wide = [x for x in variables if box[x].low != box[x].high]
-        if not wide or depth > _MOST_HALVINGS:
+        if not wide or depth > _MOST_HALVINGS // len(wide) ** 2:
             return None
         x = wide[depth % len(wide)]
         for half in _halves(box[x], taylor.zeros if taylor else []):

@@ -149,7 +149,7 @@ class _AtZero:
 
     def _evidently(self, function: str, *args: Poly) -> Poly:
         for clause, _ in conditions(self._outside, function, args):
-            if not any(map(self._outside.holds, clause)):
+            if not self._outside.meets(clause):
                 raise Stuck
         return functions.FUNCTIONS[function](self._outside, *args)
 

@@ -7,13 +7,14 @@ from symbound.formula.parse import parse_claim
 from symbound.prover.claim import Claim
 from symbound.prover.engine.outcome import Lemma
 
-_KL = "q*log(q/p) + (1 - q)*log((1 - q)/(1 - p))"
+_KL = "q*(log(q) - log(p)) + (1 - q)*(log(1 - q) - log(1 - p))"
+_KL_IS_DEFINED = "kl(q, p) == kl(q, p)"
 _STATEMENTS = {
-    "Pinsker's inequality": ("kl(q, p) >= 2*(p - q)**2", "0 < p < 1", "0 <= q <= 1"),
+    "Pinsker's inequality": ("kl(q, p) >= 2*(p - q)**2", _KL_IS_DEFINED),
     "Pinsker's inequality, in logarithms": (f"{_KL} >= 2*(p - q)**2", "0 < p < 1", "0 < q < 1"),
-    "the Chernoff bound on kl": (f"2*p*({_KL}) >= (p - q)**2", "0 < q <= p < 1"),
-    "the Chernoff bound on kl, from above": (f"2*q*({_KL}) >= (p - q)**2", "0 < p <= q < 1"),
-    "Bennett's function against Bernstein's": ("(1 + u)*log(1 + u) - u >= u**2/(2 + 2*u/3)", "u >= 0"),
+    "the Chernoff bound on kl": (f"2*(2*p + q)*({_KL}) >= 3*(p - q)**2", "0 < p < 1", "0 < q < 1"),
+    "the Bernstein bound on kl": (f"2*(3*p*(1 - p) + q - p)*({_KL}) >= 3*(p - q)**2", "0 < p <= q < 1"),
+    "Bennett's function against Bernstein's": ("(1 + u)*log(1 + u) - u >= u**2/(2 + 2*u/3)", "u > -1"),
     "the quadratic bound on exp": ("exp(x) <= 1 + x + x**2", "x <= 7/4"),
     "the sub-Gaussian bound on cosh": ("cosh(x) <= exp(x**2/2)",),
     "Hoeffding's lemma": ("log(1 - p + p*exp(h)) <= p*h + h**2/8", "0 <= p <= 1"),

@@ -1,6 +1,6 @@
 """Finding values for a lemma's variables that make its functions those of a problem. It is not trusted."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
@@ -20,6 +20,7 @@ from symbound.prover.engine.outcome import Lemma
 _MOST_MATCHES = 60
 _LARGEST_INSTANCE = 80
 _COST_PER_MATCH = 700
+_COST_PER_FIT = 200
 
 
 class _Slot(NamedTuple):
@@ -29,6 +30,12 @@ class _Slot(NamedTuple):
     position: int
     argument: Node
     variables: frozenset[str]
+    application: Node
+    needs: frozenset[str]
+
+
+def _names(node: Node) -> frozenset[str]:
+    return frozenset(variables(node.written))
 
 
 @lru_cache(maxsize=64)
@@ -41,13 +48,14 @@ def _pattern(lemma: Lemma) -> tuple[Ordered, list[_Slot]]:
         pending += node.children
         if node.op in FUNCTIONS or (node.op == "**" and variables(node.children[1].written)):
             for position, child in enumerate(node.children):
-                slots.append(_Slot(node.op, position, child, frozenset(variables(child.written))))
+                slots.append(_Slot(node.op, position, child, _names(child), node, _names(node)))
     return order, sorted(slots, key=lambda slot: (len(slot.variables), slot.argument.size))
 
 
 class _Matcher:
-    def __init__(self, context: Context, focus: Poly) -> None:
-        self._context = context
+    def __init__(self, context: Context, focus: Poly, budget: Budget) -> None:
+        self._context, self._budget = context, budget
+        self._fitting: dict[Hashable, bool] = {}
         self.atoms = powers_in([focus, *context.polys()])
         self._variables = focus.variables.union(*(atom.variables for atom in self.atoms))
 
@@ -66,7 +74,20 @@ class _Matcher:
             [name] = slot.variables - bound.keys()
             values = list(self._solutions(slot, name, bound))
         for value in dict.fromkeys(values):
-            yield from self.bindings(names, slots, {**bound, name: value})
+            wider = {**bound, name: value}
+            if all(self._fits(s, wider) for s in slots if name in s.needs and s.needs <= wider.keys()):
+                yield from self.bindings(names, slots, wider)
+
+    def _fits(self, slot: _Slot, bound: Mapping[str, Poly]) -> bool:
+        """Whether a function of the lemma, at these values, is made of the problem's own."""
+        key = slot.application, *(bound[name] for name in sorted(slot.needs))
+        if key not in self._fitting:
+            self._budget.spend(_COST_PER_FIT)
+            self._fitting[key] = False
+            with suppress(Stuck):
+                value = Lowering(self._context, bound, record=False).formula(slot.application)
+                self._fitting[key] = all(atom in self.atoms for atom in _functions(value))
+        return self._fitting[key]
 
     def _anything(self, slots: Sequence[_Slot], name: str) -> list[Poly]:
         """A variable that no one argument determines may be an argument of a like function, or a variable."""
@@ -94,7 +115,7 @@ class _Matcher:
 
 def instances(context: Context, focus: Poly, lemmas: Sequence[Lemma], budget: Budget) -> dict[Clause, str]:
     """The instances that speak only of the problem's own functions, each with the name of its lemma."""
-    matcher = _Matcher(context, focus)
+    matcher = _Matcher(context, focus, budget)
     found: dict[Clause, str] = {}
     for lemma in lemmas:
         order, slots = _pattern(lemma)
@@ -102,14 +123,14 @@ def instances(context: Context, focus: Poly, lemmas: Sequence[Lemma], budget: Bu
             budget.spend(_COST_PER_MATCH)
             with suppress(Stuck):
                 for clause in instance(context, order, lemma.claim.integers, values):
-                    own = _functions(clause)
+                    own = _functions(clause[0].poly)
                     small = clause[0].poly.size() <= _LARGEST_INSTANCE
                     if small and all(atom in matcher.atoms for atom in own) and clause[0].poly.variables:
                         found.setdefault(clause, lemma.name)
     # An instance that accounts for more of the problem's functions is likelier to be the one that is meant.
-    likeliest = sorted(found, key=lambda clause: (-len(_functions(clause)), clause[0].poly.size()))
+    likeliest = sorted(found, key=lambda clause: (-len(_functions(clause[0].poly)), clause[0].poly.size()))
     return {clause: found[clause] for clause in likeliest}
 
 
-def _functions(clause: Clause) -> list[Atom]:
-    return [atom for atom in powers_in([clause[0].poly]) if atom.variables and atom.kind != "base"]
+def _functions(poly: Poly) -> list[Atom]:
+    return [atom for atom in powers_in([poly]) if atom.variables and atom.kind != "base"]

@@ -92,9 +92,7 @@ def by_abstraction(
     given, spare = _given(context, focus)
     clauses = [clause for instance in given for clause in instance.clauses]
     encoding = Encoding(context, clauses)
-    named = (
-        axioms.stated(f"By {name}".replace("{", "{{").replace("}", "}}"), c) for c, name in lemmas.items()
-    )
+    named = (axioms.of_lemma(name, clause) for clause, name in lemmas.items())
     refinement = Refinement(context, encoding, [*named, *spare])
     used: list[Instance] = []
     offered: list[Instance] = []
@@ -152,7 +150,7 @@ def _ask(encoding: Encoding, limits: Sequence[int], solver: Solver, budget: Budg
 
 
 def _proof(claim: Fact, facts: Sequence[Instance]) -> Step:
-    substeps = tuple(step("polynomial", sentence, *parts) for _, sentence, parts in facts)
+    substeps = tuple(step(kind, sentence, *parts) for _, sentence, parts, kind in facts)
     if claim == FALSE:
         return step("polynomial", "These contradict each other (Z3):", substeps=substeps)
     return step("polynomial", "{}. If not, these would contradict each other (Z3):", claim, substeps=substeps)

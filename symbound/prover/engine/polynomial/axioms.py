@@ -12,6 +12,7 @@ from symbound.prover.engine.algebra.facts import EQ, GE, GT, NE, Clause, Fact
 from symbound.prover.engine.algebra.functions import HALF
 from symbound.prover.engine.algebra.ranges import Range
 from symbound.prover.engine.algebra.terms import ONE, Atom, Poly, constant, single
+from symbound.prover.engine.outcome import StepKind
 
 
 class Point(NamedTuple):
@@ -27,6 +28,7 @@ class Instance(NamedTuple):
     clauses: tuple[Clause, ...]
     sentence: str
     parts: tuple[Poly | Fact, ...]
+    kind: StepKind = "polynomial"
 
 
 Schema: TypeAlias = Callable[[Point], Instance]
@@ -35,6 +37,10 @@ Schema: TypeAlias = Callable[[Point], Instance]
 def stated(reason: str, *clauses: Clause) -> Instance:
     sentence = f"{reason}: {'; '.join(map(either, clauses))}."
     return Instance(clauses, sentence, tuple(known for clause in clauses for known in clause))
+
+
+def of_lemma(name: str, clause: Clause) -> Instance:
+    return stated(f"By {name}".replace("{", "{{").replace("}", "}}"), clause)._replace(kind="lemma")
 
 
 def _same_sign(reason: str, a: Poly, b: Poly) -> Instance:
@@ -53,13 +59,15 @@ def monotone(point: Point) -> Instance:
 
 def tangent(point: Point) -> Instance:
     gap, touching = point.value - 1 - point.log, Fact(point.value - 1, EQ)
-    sentence = "As log u <= u - 1: {}, with equality only if {}."
+    sentence = "As log lies below its tangent at 1: {}, with equality only if {}."
     return Instance(((Fact(gap, GE),), (Fact(gap, GT), touching)), sentence, (Fact(gap, GE), touching))
 
 
 def trapezoid(point: Point) -> Instance:
     u, log = point
-    return _same_sign("As (u + 1) log u - 2(u - 1) rises", u - 1, log * (u + 1) - (u - 1).scaled(2))
+    return _same_sign(
+        "By the midpoint rule for the integral that defines log", u - 1, log * (u + 1) - (u - 1).scaled(2)
+    )
 
 
 def quadratic(point: Point) -> Instance:
@@ -160,4 +168,4 @@ def of_binomial(context: Context, top: Atom, first: Atom, second: Atom) -> Itera
     if context.sign(k) is GT:
         ratio = log(n) - log(k)
         yield stated("By the binomial theorem", (Fact(k + k * ratio - log_c, GE),))
-        yield stated("As each factor (n - i)/(k - i) is at least n/k", (Fact(log_c - k * ratio, GE),))
+        yield stated("Comparing the factors of a binomial coefficient", (Fact(log_c - k * ratio, GE),))

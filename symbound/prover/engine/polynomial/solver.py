@@ -4,15 +4,20 @@ That count leaves out arithmetic on algebraic numbers, which can run for minutes
 time, far above what a useful call takes, stops that. Neither limit depends on the machine's load.
 """
 
+import os
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
 from typing import Any
 
 _DIGITS = 24
 _SPARE_SECONDS = 0.3
 _SECONDS_PER_STEP = 1e-6
+_POLL_SECONDS = 0.02
 _VARIANTS: tuple[dict[str, int], ...] = (
     {},
     {"variable_ordering_strategy": 5},
@@ -31,6 +36,39 @@ class Answer:
     runaway: bool = False
 
 
+class _Watchdog:
+    """Interrupts a call at a deadline in processor time. Z3's own timer runs on the wall clock."""
+
+    def __init__(self) -> None:
+        self._call: tuple[Any, float] | None = None
+        self._changed = threading.Condition()
+        threading.Thread(target=self._watch, daemon=True).start()
+
+    @contextmanager
+    def watching(self, solver: Any, deadline: float) -> Iterator[None]:
+        with self._changed:
+            self._call = solver, deadline
+            self._changed.notify()
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._call = None
+
+    def _watch(self) -> None:
+        with self._changed:
+            while True:
+                self._changed.wait(_POLL_SECONDS if self._call else None)
+                if self._call and time.process_time() > self._call[1]:
+                    self._call[0].interrupt()
+
+
+@cache
+def _watchdog(thread: int, process: int) -> _Watchdog:
+    """One for each thread. A forked process has lost those of its parent."""
+    return _Watchdog()
+
+
 class Solver:
     """A context of Z3. Its models, and the work that it needs, depend on what it was asked before."""
 
@@ -38,26 +76,26 @@ class Solver:
         import z3
 
         self._z3 = z3
-        self._context = z3.Context()
+        self.restart()
+
+    def restart(self) -> None:
+        self._context = self._z3.Context()
         self._tactics: dict[int, Any] = {}
         self._work = 0
 
     def check(self, problem: str, limit: int, *, variant: int = 0, model: bool = True) -> Answer:
         allowance = _SPARE_SECONDS + limit * _SECONDS_PER_STEP
-        wait = 1.5 * allowance
-        while True:
-            solver = self._tactic(variant).solver()
-            solver.set("rlimit", limit, "timeout", int(1000 * wait), "ctrl_c", False)
-            solver.from_string(problem)
-            started, cpu_started = time.monotonic(), time.thread_time()
+        solver = self._tactic(variant).solver()
+        solver.set("rlimit", limit, "ctrl_c", False)
+        solver.from_string(problem)
+        deadline = time.process_time() + allowance
+        with _watchdog(threading.get_ident(), os.getpid()).watching(solver, deadline):
             result = solver.check()
-            before, self._work = self._work, int(solver.statistics().get_key_value("rlimit count"))
-            if time.thread_time() - cpu_started > allowance and result != self._z3.unsat:
-                return Answer(None, None, int(3 * allowance / _SECONDS_PER_STEP), runaway=True)
-            if result != self._z3.unknown or time.monotonic() - started < 0.9 * wait:
-                break
-            # Z3's timer runs on the wall clock, and the machine gave it too little of that time.
-            wait *= 2
+        if time.process_time() > deadline and result != self._z3.unsat:
+            # Where it was stopped is a matter of chance, and must not bear on later answers.
+            self.restart()
+            return Answer(None, None, int(allowance / _SECONDS_PER_STEP), runaway=True)
+        before, self._work = self._work, int(solver.statistics().get_key_value("rlimit count"))
         values = self._values(solver.model()) if model and result == self._z3.sat else None
         satisfiable = None if result == self._z3.unknown else result == self._z3.sat
         return Answer(satisfiable, values, max(self._work - before, 0))
@@ -79,6 +117,16 @@ class Solver:
                 value = value.approx(_DIGITS)
             values[int(symbol.name()[1:])] = Fraction(value.as_string())
         return values
+
+
+def fresh_solver() -> Solver:
+    """One that was asked nothing before. It takes the place of the last, since a context holds some 17 MB."""
+    if hasattr(_local, "fresh"):
+        _local.fresh.restart()
+    else:
+        _local.fresh = Solver()
+    solver: Solver = _local.fresh
+    return solver
 
 
 def reused_solver() -> Solver:

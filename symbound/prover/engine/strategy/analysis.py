@@ -1,14 +1,14 @@
 """The moves of calculus: which form of the claim to differentiate, in which variable, and from where."""
 
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Hashable, Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import combinations, product
 
 from symbound.prover.engine import rules
 from symbound.prover.engine.algebra.context import Context
-from symbound.prover.engine.algebra.facts import EQ, GE, GT, LE, LT, NE, Fact
+from symbound.prover.engine.algebra.facts import EQ, GE, GT, LT, NE, Fact
 from symbound.prover.engine.algebra.isolating import by_dependence, isolated, reduced
 from symbound.prover.engine.algebra.terms import (
     ONE,
@@ -26,18 +26,18 @@ from symbound.prover.engine.budget import Budget
 from symbound.prover.engine.calculus import rules as calculus
 from symbound.prover.engine.calculus.axis import ABOVE, BELOW, Axis
 from symbound.prover.engine.calculus.derivative import derivative
-from symbound.prover.engine.polynomial.abstraction import is_exponential, sides
 from symbound.prover.engine.rules import Goal, Inference
 from symbound.prover.engine.strategy.changes import (
     COST_PER_TERM,
     contrapositions,
     first_integers,
-    is_domain,
+    halves,
     scalings,
     tails,
 )
+from symbound.prover.engine.strategy.forms import rewritings
 from symbound.prover.engine.strategy.samples import Samples
-from symbound.prover.engine.strategy.structure import Move, Option, transcendental
+from symbound.prover.engine.strategy.structure import Move, Option, closed_ends, is_domain, transcendental
 
 _LARGEST_FORM = 500
 # A move that costs no more than this leaves only algebra, so it is tried before others are looked for.
@@ -56,6 +56,19 @@ def complexity(poly: Poly, x: Atom) -> float:
     return len(moving) + nested + tangled / 2 + len(poly) / 40
 
 
+def _separated(slope: Poly, x: Atom) -> float:
+    """The complexity of a multiple of x plus a function of exp(x), which one more derivative leaves alone."""
+    parts = [part for part in by_dependence(slope, x) if part not in ((), ((x, 1),))]
+    for atom in powers_in(Poly({part: rational(1)}) for part in parts):
+        if x in atom.variables and atom.kind not in ("variable", "base", "exp"):
+            return math.inf
+        if atom.kind == "exp" and x in atom.variables and _is_nested(x, atom):
+            return math.inf
+        if atom.kind == "base" and x in dict(atom.args[0].powers()):
+            return math.inf
+    return math.inf if any(x in dict(part) for part in parts) else 1 + len(slope) / 40
+
+
 def _is_nested(x: Atom, atom: Atom) -> bool:
     """Whether it is neither the log of something algebraic in x, nor the exponential of a multiple of x."""
     if atom.kind == "log":
@@ -66,23 +79,6 @@ def _is_nested(x: Atom, atom: Atom) -> bool:
 def _then(first: Inference | None, second: Move) -> Inference:
     """A rewriting whose last premise is proved by another move."""
     return second() if first is None else first.continued(second())
-
-
-def _rewritings(goal: Goal) -> Iterator[Move]:
-    context, poly = goal.context, goal.claim.poly
-    yield partial(rules.without_signed_factors, goal)
-    lefts = [total(s for s in poly.summands() if context.sign(s) not in LE), *sides(poly)]
-    # A lone exponential is a side, even among terms of unknown sign.
-    lone = [s for s in poly.summands() if context.sign(s) is GT and any(map(is_exponential, s.terms))]
-    lefts += lone if len(lone) == 1 else []
-    if any(atom.kind == "exp" and atom.variables for atom, _ in poly.powers()):
-        yield from (partial(rules.logarithms, goal, left) for left in dict.fromkeys(lefts) if left)
-    for atom in dict.fromkeys(
-        a for a, k in poly.powers() if k.denominator == 2 and transcendental(single(a))
-    ):
-        roots = total(s for s in poly.summands() if dict(s.powers()).get(atom, 0).denominator == 2)
-        left = roots if context.sign(roots) in GE else poly - roots
-        yield partial(rules.squares, goal, left)
 
 
 def _divisors(poly: Poly, x: Atom) -> Iterator[Poly]:
@@ -105,6 +101,7 @@ class Analysis:
         self._goal, self._samples, self._budget = goal, samples, budget
         self._axes: dict[tuple[Context, Atom], Axis] = {}
         self._splits: dict[Fact, float] = {}
+        self._slopes: set[Hashable] = set()
         self._above = above
 
     def moves(self) -> Iterator[Move]:
@@ -124,6 +121,9 @@ class Analysis:
         options += contrapositions(self._goal, self._above)
         if len(self._goal.claim.poly.variables) == 1:
             options += (Option(2.2 + 1.5 * repeats, move) for move in tails(self._goal, self._samples))
+        else:
+            options += (Option(4.5, move) for move in halves(self._goal))
+            options += (Option(4.6, partial(rules.cases, self._goal, k)) for k in closed_ends(self._goal))
         yield from (move for _, move in sorted(options, key=lambda option: option.cost))
 
     def _derivative_options(self) -> Iterator[Option]:
@@ -146,7 +146,7 @@ class Analysis:
     def _forms(self) -> Iterator[tuple[Inference | None, Goal]]:
         yield None, self._goal
         seen = {self._goal.claim}
-        for move in _rewritings(self._goal):
+        for move in rewritings(self._goal):
             with suppress(Stuck):
                 inference = move()
                 *conditions, form = inference.premises
@@ -190,12 +190,14 @@ class Analysis:
             return
         core = reduced(context, Fact(slope, GE)).poly
         self._budget.spend(COST_PER_TERM * core.size() / 10)
+        # Forms whose slopes differ by a factor of known sign would only repeat each other.
+        shape = x, frozenset(core.terms), context
+        if shape in self._slopes:
+            return
+        self._slopes.add(shape)
         axis = self._axis(context, x)
-        cost = (
-            complexity(core, x)
-            + sum(not is_domain(claim, k) for k in axis.forgotten)
-            + len(transcendental(core)) / 4
-        )
+        lost = sum(not is_domain(claim, k) for k in axis.forgotten)
+        cost = lost + min(complexity(core, x), _separated(slope, x)) + len(transcendental(core)) / 4
         seen = self._samples.seen(slope) & NE
         sides_seen = [side for side, wrong in ((BELOW, LT), (ABOVE, GT)) if wrong not in seen]
         for side in sides_seen:
@@ -222,7 +224,12 @@ class Analysis:
             elif not sides_seen:
                 self._suggest(Fact(single(x) - bottom, GE), cost + 2)
         if not sides_seen:
-            concave = self._samples.allow(Fact(-derivative(context, slope, x), GE))
+            bend = Fact(-derivative(context, slope, x), GE)
+            concave = self._samples.allow(bend)
+            if concave and bend.poly.size() <= _LARGEST_FORM:
+                self._budget.spend(COST_PER_TERM * bend.poly.size() / 10)
+                rest = reduced(context, bend).poly
+                cost = min(cost, lost + complexity(rest, x) + len(transcendental(rest)) / 4)
             for low, high in product(axis.ends_or_infinity(BELOW), axis.ends_or_infinity(ABOVE)):
                 if all(end is None or self._holds_at(claim, x, end) for end in (low, high)):
                     move = partial(calculus.extremes, axis, claim, low, high, concave=concave)

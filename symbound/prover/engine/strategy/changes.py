@@ -9,9 +9,11 @@ import numpy as np
 
 from symbound.prover.engine import rules
 from symbound.prover.engine.algebra import functions, ranges
-from symbound.prover.engine.algebra.facts import EQ, GE, GT, Fact
+from symbound.prover.engine.algebra.context import Context
+from symbound.prover.engine.algebra.facts import EQ, GE, GT, NE, Fact
 from symbound.prover.engine.algebra.isolating import isolated
 from symbound.prover.engine.algebra.terms import (
+    Atom,
     Poly,
     Rational,
     Stuck,
@@ -26,7 +28,7 @@ from symbound.prover.engine.calculus.derivative import derivative
 from symbound.prover.engine.polynomial.abstraction import connected
 from symbound.prover.engine.rules import Goal
 from symbound.prover.engine.strategy.samples import Samples
-from symbound.prover.engine.strategy.structure import Move, Option, transcendental
+from symbound.prover.engine.strategy.structure import Move, Option, is_domain, transcendental
 
 COST_PER_TERM = 120
 _MOST_CHANGES = 16
@@ -39,11 +41,23 @@ def scalings(goal: Goal, budget: Budget) -> Iterator[Option]:
         for x in sorted(value.variables, key=lambda x: (x in goal.context.integers, x))[:2]:
             budget.spend(COST_PER_TERM * 2 * (goal.claim.poly.size() / 2 + len(goal.context.facts)))
             with suppress(Stuck):
-                change = rules.changed(goal, x, value)
+                # The change needs a slope that is not 0, which may take a case of its own.
+                needed = _nonzero_factors(goal.context, value, x)
+                change = rules.changed(Goal(goal.context.given(*needed), goal.claim), x, value)
                 shorter = rules.without_signed_factors(change.premises[0])
                 if len(shorter.premises[0].claim.poly.variables) < count:
-                    yield Option(0.9, partial(change.continued, shorter))
+                    move = (
+                        partial(rules.cases, goal, needed[0])
+                        if needed
+                        else partial(change.continued, shorter)
+                    )
+                    yield Option(0.9, move)
                     return
+
+
+def _nonzero_factors(context: Context, value: Poly, x: Atom) -> list[Fact]:
+    factors = (Fact(factor, NE) for factor in context.factors(value).powers if x not in factor.variables)
+    return [known for known in factors if not context.holds(known)]
 
 
 def _combinations(goal: Goal) -> Iterator[Poly]:
@@ -64,12 +78,6 @@ def first_integers(goal: Goal) -> Iterator[Option]:
         early = signs is GE and context.is_integer(poly) and abs(poly.terms.get((), 0)) < 3
         if early and poly.variables <= claim.poly.variables:
             yield Option(3.8, partial(rules.cases, goal, Fact(poly, GT)))
-
-
-def is_domain(claim: Fact, known: Fact) -> bool:
-    """Whether a fact only says that a part of the claim is defined."""
-    inside = (atom.args[0] for atom in powers_in([claim.poly]) if atom.kind in ("log", "base"))
-    return any(len(arg) > 1 and arg.terms.keys() == known.poly.terms.keys() for arg in inside)
 
 
 def contrapositions(goal: Goal, refuted: Collection[Fact]) -> Iterator[Option]:
@@ -102,12 +110,19 @@ def touching(goal: Goal) -> list[Rational]:
     return [value for value in dict.fromkeys(values) if ranges.finite(value) and low <= value <= high]
 
 
+def halves(goal: Goal) -> Iterator[Move]:
+    """Take the two signs of a variable in turn."""
+    for x in map(single, sorted(goal.claim.poly.variables)):
+        if NE in goal.context.sign(x):
+            yield partial(rules.cases, goal, Fact(x, GE))
+
+
 def tails(goal: Goal, samples: Samples) -> Iterator[Move]:
     """Cut off an end that is infinite or singular. Near it derivatives keep their signs."""
     [x] = goal.claim.poly.variables
     low, high, *_ = goal.context.atom_range(x)
     if low < 0 < high:
-        yield partial(rules.cases, goal, Fact(single(x), GE))
+        yield from halves(goal)
         return
     for end, other, side in ((high, low, ABOVE), (low, high, BELOW)):
         if not ranges.finite(end):

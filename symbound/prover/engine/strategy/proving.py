@@ -19,9 +19,10 @@ from symbound.prover.engine.lemmas.bundled import bundled, telling
 from symbound.prover.engine.lemmas.matching import instances
 from symbound.prover.engine.outcome import Lemma, Step
 from symbound.prover.engine.polynomial.abstraction import Depth, by_abstraction
-from symbound.prover.engine.polynomial.solver import Solver, reused_solver
+from symbound.prover.engine.polynomial.solver import Solver, fresh_solver, reused_solver
 from symbound.prover.engine.rules import Goal, Inference
 from symbound.prover.engine.strategy import structure
+from symbound.prover.engine.strategy.forms import simplifications
 from symbound.prover.engine.strategy.structure import Move
 
 if TYPE_CHECKING:
@@ -35,6 +36,7 @@ _THOROUGH = Depth(rounds=12, stages=12, first_limits=(60_000, 100_000, 100_000),
 _STUBBORN = Depth(rounds=30, stages=12, first_limits=(600_000, 600_000, 600_000), limits=(100_000, 100_000))
 _MOST_DEPTH = 9
 _MOST_DETOURS = 6
+_MOST_FORGOTTEN = 5
 _MOST_BOXES = 300
 _LARGEST_CLAIM = 1500
 _COST_PER_MOVE = 2000
@@ -103,7 +105,7 @@ class Strategy:
         try:
             return self._deepen(goal)
         finally:
-            # The nodes refer back to this, and would keep Z3's memory alive until the next collection.
+            # The nodes refer back to this, and would stay in memory until the next collection.
             self._nodes.clear()
 
     def _deepen(self, goal: Goal) -> Step | None:
@@ -151,7 +153,7 @@ class Strategy:
 
     def _by_abstraction(self, goal: Goal, depth: Depth, lemmas: Mapping[Clause, str]) -> Step | None:
         if self._effort and self._own_solver is None:
-            self._own_solver = Solver()
+            self._own_solver = fresh_solver()
         solver = self._own_solver if self._effort and self._own_solver else reused_solver()
         try:
             proof, candidate = by_abstraction(goal, depth, solver, self._budget, lemmas)
@@ -186,9 +188,9 @@ class Strategy:
         samples = self._samples(node)
         if goal.claim.poly.value is not None:
             return not samples.count
-        return samples.allow(goal.claim)
+        return samples.allow(goal.claim) and not structure.ties_at_an_end(goal)
 
-    def _search(self, goal: Goal, detours: int, depth: int) -> Step | None:
+    def _search(self, goal: Goal, detours: int, depth: float) -> Step | None:
         node = self._node(goal)
         if node.proof or node.busy or depth > _MOST_DEPTH or self._budget.left < self._reserve:
             return node.proof
@@ -202,15 +204,17 @@ class Strategy:
             choices = list(islice(node.inferences(), 0 if node.proof else detours + 1))
             # A wrong turn is likelier near the root, so the newest choice there goes first.
             for rank, inference in reversed(list(enumerate(choices))):
-                deeper = depth + (inference.kind in ("calculus", "cases"))
+                deeper = depth + (inference.kind == "calculus") + (inference.kind == "cases") / 2
                 node.proof = _conclude(inference, partial(self._search, detours=detours - rank, depth=deeper))
                 if node.proof:
+                    # A pass that gets somewhere has earned more of the budget.
+                    self._reserve *= 0.8
                     break
         finally:
             node.busy = False
         return node.proof
 
-    def _directly(self, node: _Node, depth: int) -> Step | None:
+    def _directly(self, node: _Node, depth: float) -> Step | None:
         from symbound.prover.engine.strategy.changes import touching
 
         goal = node.goal
@@ -220,6 +224,9 @@ class Strategy:
         # With no point in sight there is nothing to steer calculus, and the facts likely clash.
         if proof := self._by_abstraction(goal, _BRIEF if self._samples(node).count else _THOROUGH, {}):
             return proof
+        # The rest costs more, and is better spent on a plainer goal.
+        if any(self._preparations(goal)):
+            return None
         lemmas = [*self._lemmas, *(bundled() if self._use_bundled else ())]
         found = self._instances(goal, lemmas) if depth <= 2 and len(variables) > 1 else {}
         if found and (proof := self._by_abstraction(goal, _BRIEF_WITH_LEMMAS, found)):
@@ -232,6 +239,22 @@ class Strategy:
             return _conclude(shorter, lambda premise: cover(premise, touching(premise), most, self._budget))
         return None
 
+    def _preparations(self, goal: Goal) -> Iterator[Move]:
+        """The moves that only make the goal plainer."""
+        if idle := self._idle(goal):
+            yield partial(rules.forgetting, goal, idle)
+        yield from islice(structure.outer_corners(goal), 1)
+        yield from islice(structure.corners(goal), 1)
+
+    def _idle(self, goal: Goal) -> list[Clause]:
+        """Hard clauses without which the claim still seems true. They would only lead the search astray."""
+        idle: list[Clause] = []
+        for clause in reversed(structure.hard_clauses(goal)[-_MOST_FORGOTTEN:]):
+            [wider] = rules.forgetting(goal, [*idle, clause]).premises
+            if self._plausible(wider) and self._samples(self._node(wider)).count:
+                idle.append(clause)
+        return idle
+
     def _moves(self, node: _Node) -> Iterator[Move]:
         from symbound.prover.engine.strategy.analysis import Analysis
         from symbound.prover.engine.strategy.changes import contrapositions
@@ -239,10 +262,11 @@ class Strategy:
         goal, samples = node.goal, self._samples(node)
         above = [other.goal.claim for other in self._nodes.values() if other.busy]
         yield from islice(self._necessary(goal), 2)
-        yield from islice(structure.corners(goal), 1)
+        yield from self._preparations(goal)
         yield from structure.directions(goal)
         yield from islice(structure.names(goal, "floor", "Gamma"), 1)
         if goal.claim.signs in (GE, GT) and samples.count:
+            yield from islice(simplifications(goal), 1)
             yield from Analysis(goal, samples, self._budget, above).moves()
         elif len(above) <= 3:
             yield from (move for _, move in contrapositions(goal, above))
