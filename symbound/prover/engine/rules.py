@@ -23,7 +23,7 @@ _MOST_UNFACTORED_TERMS = 4
 
 
 class Goal(NamedTuple):
-    """A fact, which is defined throughout a context, to be shown throughout it."""
+    """A fact to be shown throughout a context. A counterexample to a goal is one to a premise of its rule."""
 
     context: Context
     claim: Fact
