@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from itertools import islice, product
+from itertools import combinations, islice, permutations, product
 from operator import itemgetter
 from time import monotonic
 
-from symbound.formula.nodes import ZERO, Expr, Number, Relation, Sign
+from symbound.formula.nodes import ONE, ZERO, Expr, Number, Relation, Sign
 from symbound.formula.tex.arrays import Arrays
 from symbound.formula.tex.naming import Names
 from symbound.formula.tex.terms import (
@@ -20,11 +20,12 @@ from symbound.formula.tex.terms import (
     symbol,
 )
 from symbound.paper.events import differing_inequalities, event_facts
+from symbound.paper.extrema import ball_of, extremum_facts
 from symbound.paper.facts import Fact, domain, is_parameter, membership, needs_positive_bases
 from symbound.paper.indices import index_letter, is_finite, with_index
-from symbound.paper.normal import DEFINED, EXTREMA, FINITE, Normaliser
+from symbound.paper.normal import DEFINED, EXTREMA, FINITE, LINEAR, Normaliser
 from symbound.paper.polynomials import Polynomial, as_formula
-from symbound.paper.standard import is_monotone, signs, standard_facts
+from symbound.paper.standard import is_monotone, is_nonnegative, signs, standard_facts
 from symbound.paper.step import Origin, Premise
 from symbound.paper.sums import shifted_sums
 from symbound.prover.decide import Claim, Decision, Effort, Verdict, decide
@@ -87,6 +88,7 @@ class Arguer:
         outside = {*_outside_means(goal.left - goal.right)}
         sums = (term for term in descend(goal) if isinstance(term, Term) and term.kind is Kind.SUM)
         limits = {limit for term in sums for limit in term.args[2:]}
+        limits |= {ball.radius for t in descend(goal) if isinstance(t, Term) and (ball := ball_of(t))}
 
         def constancy(mean: Term, term: Term) -> str | None:
             if term in self.constants:
@@ -95,7 +97,7 @@ class Arguer:
                 return _INNER_MEANS if term.binds == mean.binds and "|" not in term.head else None
             if not (term.is_variable and term in outside and term.head[0] not in "UVWXYZ"):
                 return None
-            is_fixed = term in self.ranged or term in limits or ("\\sim" in mean.head and is_parameter(term))
+            is_fixed = term in self.ranged or term in limits or (bool(mean.binds) and is_parameter(term))
             return f"${term}$ is not random" if is_fixed and max(term.head) < index_letter(0) else None
 
         return Normaliser(self.arrays, constancy, nonnegative, leeway.permits)
@@ -141,6 +143,7 @@ class Arguer:
         inside = _Inside(self, normaliser, leeway, facts, depth)
         lemmas = [
             *standard_facts(terms, normaliser),
+            *extremum_facts(terms, normaliser),
             *event_facts(terms, normaliser),
             *shifted_sums(
                 terms,
@@ -178,6 +181,14 @@ def _is_hopeless(goal: Relation, loose: Sequence[Term], normaliser: Normaliser) 
         if is_plain and (goal.sign == "==" or gap[holding[0]] < 0 or not list(signs(term))):
             return True
     return False
+
+
+def _is_curved(gap: Polynomial, group: Sequence[Term]) -> bool:
+    """Whether it is not linear in these terms."""
+    uses = ([pair for pair in monomial if {*group} & {*outer_terms(pair[0])}] for monomial in gap)
+    return any(
+        len(pairs) > 1 or any(base not in group or power != 1 for base, power in pairs) for pairs in uses
+    )
 
 
 def _outside_means(expr: Expr) -> Iterator[Term]:
@@ -255,6 +266,13 @@ class _Inside:
         for term in dict.fromkeys((*left, *right)):
             groups.setdefault(self.operator(term), []).append(term)
         for operator, group in groups.items():
+            if (
+                not is_equation
+                and group[0].kind in LINEAR
+                and is_monotone(group[0])
+                and _is_curved(gap, group)
+            ):
+                yield from self.cauchy_schwarz(group)
             if is_monotone(group[0]) and (merged := self.merged(gap, group, "==" if is_equation else ">=")):
                 yield merged[0]
                 continue
@@ -264,6 +282,24 @@ class _Inside:
             pairs += islice(((term, other) for other in alike for term in own), _MOST_PAIRS)
             for first, second in pairs:
                 yield from self.compared(first, second, is_equation=is_equation)
+
+    def cauchy_schwarz(self, group: list[Term]) -> Iterator[Relation]:
+        """(Σ c)² ≤ Σ a · Σ b if c² ≤ ab throughout, and a and b are not negative. The same holds for means."""
+        if len(group) > _MOST_PAIRS:
+            return
+        first, body = group[0], {term: self.opened(term).args[0] for term in group}
+        for a, b in combinations([term for term in group if is_nonnegative(term)], 2):
+            for c in (term for term in group if term not in (a, b)):
+                if self.holds(body[c] ** 2 <= body[a] * body[b], group):
+                    yield c**2 <= a * b
+        is_counted = is_finite(first) and self.normaliser.is_counted(first)
+        if is_counted or first.kind is Kind.EXPECTATION:
+            count = self.normaliser.normal(first.args[2] - first.args[1] + 1) if is_counted else ONE
+            for c, a in permutations(group, 2):
+                if self.may_be_equal(Relation(body[c], "==", body[a])) and self.holds(
+                    body[c] ** 2 <= body[a], group
+                ):
+                    yield c**2 <= count * a
 
     def compared(self, first: Term, second: Term, *, is_equation: bool) -> Iterator[Relation]:
         terms = (first, second)

@@ -143,7 +143,7 @@ def _check_proof(proof: Proof, timeout: float) -> Iterator[tuple[Display, PaperS
                 case = Case(
                     Arguer(seen[key], context.constants, ranged, monotonic() + timeout),
                     declared,
-                    _newest_first([*recent, *around], read.display),
+                    _newest_first([*read.antecedents(link), *recent, *around], read.display),
                     definitions,
                     read.excuse(link),
                 )

@@ -128,6 +128,8 @@ def domain(formula: Expr | Relation) -> Iterator[Relation]:
             needed = first > ZERO
         elif node.op == "sqrt":
             needed = first >= ZERO
+        elif node.op == "kl":
+            yield from filter(outer_terms, (first >= ZERO, first <= ONE, last > ZERO, last < ONE))
         if needed is not None and outer_terms(needed):
             yield needed
 
@@ -158,7 +160,7 @@ def guesses(goal: Relation, declared: frozenset[Term], is_scalar: Iterable[Term]
             relations.append(term >= ZERO)
     for needed in domain(goal):
         is_open = needed.sign == "!=" and not {*outer_terms(needed)} <= declared
-        if not _is_plainly_positive(
+        if "<" in needed.sign or not _is_plainly_positive(
             needed.left, {r.left for r in relations if r.sign != "<" and _is_symbol(r.left)}
         ):
             relations.append(needed.left > ZERO if is_open else needed)

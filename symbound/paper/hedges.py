@@ -29,7 +29,7 @@ _GOES_ON_TO_QUALIFY = re.compile(
 )
 _IS_ABSURD = re.compile(r"\b(contradict\w+|absurd|impossible)\b", re.IGNORECASE)
 _DOUBTS = re.compile(
-    r"\b(not|unless|contradiction|contrary|or|show|prove|claim|whether)\b|n't", re.IGNORECASE
+    r"\b(not|unless|contradiction|contrary|or|show|prove|claim|whether|equivalent|iff)\b|n't", re.IGNORECASE
 )
 
 

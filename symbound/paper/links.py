@@ -93,6 +93,14 @@ class ReadDisplay:
             return None
         if hedges.is_a_goal(self.display) or any(not fact.is_membership for fact in self.conditions):
             return None
+        return self._fact(link)
+
+    def antecedents(self, link: Link) -> list[Fact]:
+        """The steps before the ⇒ or ⇔ that leads to this one."""
+        before = (other for other in self.links if other.chain.stage == link.chain.stage - 1)
+        return [self._fact(other) for other in before if len(other.goals) == 1 and not other.chain.is_guessed]
+
+    def _fact(self, link: Link) -> Fact:
         position = self.display.tokens[link.sign.start].position
         return Fact(link.goals[0], Premise(as_tex(link.goals[0]), Origin.DISPLAY, position))
 

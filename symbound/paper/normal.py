@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import reduce
 
 from symbound.formula.nodes import ZERO, Apply, Expr, Number, call
-from symbound.formula.tex.arrays import Arrays, is_quadratic_form, is_vector
+from symbound.formula.tex.arrays import Arrays
 from symbound.formula.tex.atoms import Spelling, as_latex
 from symbound.formula.tex.terms import (
     Kind,
@@ -17,6 +17,7 @@ from symbound.formula.tex.terms import (
     map_terms,
     outer_terms,
 )
+from symbound.paper.draws import as_one_indicator, is_list_of_events, joint_probability
 from symbound.paper.facts import as_tex
 from symbound.paper.indices import (
     height,
@@ -27,6 +28,7 @@ from symbound.paper.indices import (
     with_index,
     without_prime,
 )
+from symbound.paper.multilinear import is_identity, is_trace, is_word, regrouped
 from symbound.paper.polynomials import (
     UNIT,
     Monomial,
@@ -43,13 +45,13 @@ from symbound.paper.polynomials import (
 FINITE = "the expectations, integrals and infinite sums are finite"
 ABSOLUTE = "the sums under expectations converge absolutely"
 DEFINED = "every term under the operators is defined"
+IDENTITY = "$I$ is the identity matrix"
 EXTREMA = (Kind.SUPREMUM, Kind.INFIMUM)
 LINEAR = (Kind.SUM, Kind.EXPECTATION, Kind.INTEGRAL)
-INNER = ("\\langle",)
 _MOST_MONOMIALS = 200
 _MOST_POWER = 6
+_OPTIMISERS = (("\\arg", "\\min"), ("\\arg", "\\max"))
 _FLIPPED: dict[Spelling, Spelling] = {("\\ge",): ("\\le",), (">",): ("<",)}
-_TRACES = frozenset(f"\\mathrm{{{name}}}" for name in ("tr", "Tr", "trace"))
 
 
 class Normaliser:
@@ -153,14 +155,18 @@ class Normaliser:
             return self._linear(term.with_args(term.args[0], *map(as_formula, args[1:])), args[0])
         if term.kind in EXTREMA and not _has_set(term):
             return self._extremum(term, args[0])
+        if term.head[:2] in _OPTIMISERS and term.kind is Kind.LIMIT and not _has_set(term):
+            return self._optimiser(term, args[0])
         if term.kind is Kind.NORM and args[0] and "0" not in term.head:
             return self._norm(term, args[0])
+        if term.kind in (Kind.PROBABILITY, Kind.INDICATOR) and is_list_of_events(term):
+            return atom(term.with_args(*sorted(map(as_formula, args), key=sort_key)))
         if term.kind is Kind.EVENT and len(args) == 2 and term.head != ("=",):
             flipped = _FLIPPED.get(term.head)
             gap = scaled(add(args[1], scaled(args[0], -1)), -1 if flipped else 1)
             gap = scaled(gap, 1 / abs(leading_coefficient(gap))) if gap else gap
             return atom(Term(Kind.EVENT, flipped or term.head, (ZERO, as_formula(gap))))
-        if term.kind in (Kind.INNER_PRODUCT, Kind.TRANSPOSE) or _is_word(term) or _is_trace(term):
+        if term.kind in (Kind.INNER_PRODUCT, Kind.TRANSPOSE) or is_word(term) or is_trace(term):
             return self._multilinear(term, args)
         return atom(_with_standard_index(term.with_args(*map(as_formula, args)), self))
 
@@ -200,15 +206,23 @@ class Normaliser:
         return atom(_with_standard_index(term.with_args(as_formula(body), *term.args[1:]), self))
 
     def _around_sums(self, term: Term, elements: tuple[Expr, ...]) -> Polynomial:
-        """A finite sum in one place of a multilinear term goes outside it."""
+        """A sum in one place of a multilinear term goes outside it."""
         for at, element in enumerate(elements):
-            if isinstance(element, Term) and element.kind is Kind.SUM and is_finite(element):
+            if isinstance(element, Term) and element.kind is Kind.SUM and element.index:
                 spare = spare_index(term, *elements)
-                if can_rename(element, spare) and not any(map(hides_letters, (term, *elements))):
+                is_plain = can_rename(element, spare) and not any(map(hides_letters, (term, *elements)))
+                if is_plain and (is_finite(element) or self.assumes(FINITE)):
                     total = with_index(element, spare)
                     inside = term.with_args(*elements[:at], total.args[0], *elements[at + 1 :])
                     return self.expand(total.with_args(inside, *total.args[1:]))
-        return atom(_regrouped(term, elements))
+        mean = elements[0]
+        is_mean = isinstance(mean, Term) and mean.kind is Kind.EXPECTATION
+        if is_trace(term) and isinstance(mean, Term) and is_mean:
+            return self.expand(mean.with_args(term.with_args(mean.args[0])))
+        others = tuple(element for element in elements if not is_identity(element))
+        if is_word(term) and others != elements and self.assumes(IDENTITY):
+            elements = others or elements[:1]
+        return atom(regrouped(term, elements))
 
     def _multilinear(self, term: Term, args: list[Polynomial]) -> Polynomial:
         expansions: list[tuple[Polynomial, tuple[Expr, ...]]] = [({UNIT: Fraction(1)}, ())]
@@ -272,8 +286,10 @@ class Normaliser:
         return summands if can_be_said and self.assumes(condition) else None
 
     def _applied(self, term: Term, body: Polynomial) -> Polynomial:
-        inner = as_formula(body)
+        inner = as_one_indicator(body) or as_formula(body)
         if isinstance(inner, Term):
+            if joint := joint_probability(term, inner):
+                return atom(joint)
             is_plain_event = (
                 inner.kind is Kind.INDICATOR and inner.args and not {"_", "^"} & {*inner.head[1:2]}
             )
@@ -332,52 +348,32 @@ class Normaliser:
         size = abs(leading_coefficient(body))
         return add(fixed, self.times({common: size}, self._applied(term, scaled(body, 1 / size))))
 
+    def _optimiser(self, term: Term, body: Polynomial) -> Polynomial:
+        """A constant summand or a positive factor does not move an arg min, and arg max f is arg min -f."""
+        body = {m: c for m, c in body.items() if not all(self.leaves(term, base) for base, _ in m)} or body
+        if body:
+            positive = {base for m in body for base, _ in m if self.nonnegative.get(base)}
+            least = {
+                (base, -min(dict(monomial).get(base, 0) for monomial in body))
+                for base in positive
+                if self.leaves(term, base)
+            }
+            body = self.times(body, {frozenset(pair for pair in least if pair[1]): Fraction(1)})
+            body = scaled(body, (1 if term.head[1] == "\\min" else -1) / abs(leading_coefficient(body)))
+        minimiser = replace(
+            term, head=(*_OPTIMISERS[0], *term.head[2:]), args=(as_formula(body),), written=""
+        )
+        return atom(_with_standard_index(minimiser, self))
+
 
 def _is_a_count(base: Expr, power: int) -> bool:
     base = base.args[0] if isinstance(base, Apply) and base.op == "abs" else base
     return power > 0 and isinstance(base, Term) and (base.is_variable or base.kind is Kind.CALL)
 
 
-def _is_word(expr: Expr) -> bool:
-    """A product of arrays."""
-    return isinstance(expr, Term) and expr.kind is Kind.ORDERED_PRODUCT and not expr.head
-
-
-def _is_trace(term: Term) -> bool:
-    return term.kind is Kind.CALL and term.head[0] in _TRACES and term.head[1:] == ("(", ")")
-
-
 def _has_set(term: Term) -> bool:
     """In sup {x : ...} the operand is a set, and not a body."""
     return isinstance(body := term.args[0], Term) and body.kind is Kind.VERBATIM
-
-
-def _regrouped(term: Term, elements: tuple[Expr, ...]) -> Expr:
-    if term.kind is Kind.INNER_PRODUCT:
-        return term.with_args(*sorted(elements, key=sort_key))
-    if _is_trace(term):
-        (inner,) = elements
-        word = inner.args if isinstance(inner, Term) and _is_word(inner) else ()
-        turns = [Term(Kind.ORDERED_PRODUCT, (), word[at:] + word[:at]) for at in range(len(word))]
-        if forms := [turn for turn in turns if is_quadratic_form(turn.args)]:
-            form = min(forms, key=sort_key)
-            return _regrouped(form, form.args)
-        return Term(Kind.CALL, ("\\mathrm{tr}", "(", ")"), (min(turns, key=sort_key, default=inner),))
-    if term.kind is Kind.TRANSPOSE:
-        (inner,) = elements
-        if isinstance(inner, Term) and inner.kind is Kind.TRANSPOSE:
-            return inner.args[0]
-        if isinstance(inner, Term) and _is_word(inner):
-            return inner.with_args(*(_regrouped(term, (factor,)) for factor in reversed(inner.args)))
-        return term.with_args(inner)
-    flat: list[Expr] = []
-    for element in elements:
-        flat += element.args if isinstance(element, Term) and _is_word(element) else [element]
-    if len(flat) == 2 and isinstance(row := flat[0], Term) and row.kind is Kind.TRANSPOSE:
-        vectors = (row.args[0], flat[1])
-        if all(map(is_vector, vectors)):
-            return Term(Kind.INNER_PRODUCT, INNER, tuple(sorted(vectors, key=sort_key)))
-    return term.with_args(*flat)
 
 
 def _with_standard_index(term: Term, normaliser: Normaliser) -> Term:

@@ -29,6 +29,8 @@ class Chain:
     role: Role = Role.CLAIM
     is_guessed: bool = False
     """A row without a sign was taken to continue a product."""
+    stage: int = 0
+    """How many signs of implication stand before it in its display."""
 
     @property
     def has_relation(self) -> bool:
@@ -109,9 +111,10 @@ class _Splitter:
         self.main: Chain | None = None
         """The chain that a row which starts with a sign continues."""
         self.was_closed = False
+        self.stage = 0
 
     def start(self, role: Role = Role.CLAIM) -> Chain:
-        self.chains.append(Chain(role=role))
+        self.chains.append(Chain(role=role, stage=self.stage))
         return self.chains[-1]
 
     def continued(self, row: list[Atom]) -> Chain | None:
@@ -229,6 +232,7 @@ class _Splitter:
             self.parts.quantified |= letters_in(spell([a for a in names[:1] if a.shape is Shape.LETTER]))
         if atom.shape is Shape.SIGN:
             self.parts.has_logic |= atom.is_sign("\\exists", *_IMPLICATIONS)
+            self.stage += atom.is_sign("\\implies", "\\iff")
             return self.start(Role.CONDITION if atom.is_sign("\\forall", "\\exists") else Role.CLAIM)
         words_alone = " ".join(word.text for word in (atom.inside if atom.shape is Shape.BRACKET else [atom]))
         self.parts.is_qualified |= bool(_QUALIFIES.search(words_alone.lower()))

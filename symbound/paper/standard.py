@@ -1,18 +1,20 @@
 """Standard facts about the opaque terms of a step: signs, Jensen's inequality and the geometry of norms."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import chain, combinations
 
 from symbound.formula.nodes import ONE, ZERO, Apply, Expr, Number, Relation, number
 from symbound.formula.tex.arrays import is_vector
 from symbound.formula.tex.atoms import bare_letter, letters_in
-from symbound.formula.tex.terms import Kind, Term, can_rename, outer_terms
+from symbound.formula.tex.terms import Kind, Term, can_rename, outer_terms, symbol
 from symbound.paper.indices import range_letters, spare_index, with_index
-from symbound.paper.normal import EXTREMA, INNER, LINEAR, Normaliser
+from symbound.paper.multilinear import INNER
+from symbound.paper.normal import EXTREMA, LINEAR, Normaliser
 from symbound.paper.polynomials import add, scaled
 
 EUCLIDEAN = "the norm is the Euclidean one"
 _MOST_NORMS = 6
+_LONGEST_CHAIN = 3
 _INTEGRATORS = frozenset("BMNSWXYZfgh")
 
 
@@ -27,21 +29,21 @@ def is_monotone(term: Term) -> bool:
     return term.kind in LINEAR + EXTREMA
 
 
-def _is_nonnegative(expr: Expr) -> bool:
+def is_nonnegative(expr: Expr) -> bool:
     if isinstance(expr, Term):
         if expr.kind in (Kind.NORM, Kind.PROBABILITY, Kind.INDICATOR, Kind.CARDINALITY):
             return True
         if expr.kind is Kind.INNER_PRODUCT:
             return expr.head == INNER and expr.args[0] == expr.args[1]
-        return (is_monotone(expr) or expr.kind is Kind.PRODUCT) and _is_nonnegative(expr.args[0])
+        return (is_monotone(expr) or expr.kind is Kind.PRODUCT) and is_nonnegative(expr.args[0])
     if not isinstance(expr, Apply):
         return True
     if expr.op == "**":
         is_even = isinstance(power := expr.args[1], Number) and power.value % 2 == 0
-        return is_even or _is_nonnegative(expr.args[0])
+        return is_even or is_nonnegative(expr.args[0])
     if expr.op in ("+", "*", "/", "min", "max"):
-        return (any if expr.op == "max" else all)(map(_is_nonnegative, expr.args))
-    return expr.op in ("abs", "exp", "sqrt", "cosh", "e", "pi")
+        return (any if expr.op == "max" else all)(map(is_nonnegative, expr.args))
+    return expr.op in ("abs", "exp", "sqrt", "cosh", "kl", "e", "pi")
 
 
 def _is_positive(expr: Expr) -> bool:
@@ -51,7 +53,7 @@ def _is_positive(expr: Expr) -> bool:
 
 
 def signs(term: Term) -> Iterator[Relation]:
-    if _is_nonnegative(term):
+    if is_nonnegative(term):
         yield term > ZERO if _is_positive(term) else term >= ZERO
     if term.kind in (Kind.PROBABILITY, Kind.INDICATOR):
         yield term <= ONE
@@ -60,16 +62,34 @@ def signs(term: Term) -> Iterator[Relation]:
 def standard_facts(terms: Sequence[Term], normaliser: Normaliser) -> Iterator[Relation]:
     """Those that bring in no other opaque term, and the geometry of the norms."""
     for term in terms:
-        for fact in _jensen(term):
-            normal = fact.map(normaliser.outer)
-            if all(other in terms for other in outer_terms(normal) if other.args):
-                yield normal
+        yield from _jensen_chain(term, terms, normaliser, _LONGEST_CHAIN)
+        yield from _counted(term, terms)
     norms = [term for term in terms if term.kind is Kind.NORM and _is_a_true_norm(term)][:_MOST_NORMS]
     triangles = list(_triangles(norms, normaliser))
     yield from triangles
     products = [term for term in terms if term.kind is Kind.INNER_PRODUCT and term.head == INNER]
     if products or (len(norms) > 1 and not triangles):
         yield from _euclidean(norms, products[:_MOST_NORMS], normaliser)
+
+
+def _counted(term: Term, terms: Sequence[Term]) -> Iterator[Relation]:
+    """A sum of ones over a set is its size."""
+    match term.head:
+        case ("\\sum", "_", "{", index, "\\in", *name, "}") if index == term.index and term.args == (ONE,):
+            size = Term(Kind.CARDINALITY, ("|", *name, "|"))
+            yield Relation(term, "==", size if size in terms else abs(symbol(*name)))
+
+
+def _jensen_chain(term: Term, terms: Sequence[Term], normaliser: Normaliser, length: int) -> list[Relation]:
+    """Uses of Jensen's inequality that lead from the term to others among `terms`."""
+    found = []
+    for fact in _jensen(term) if length else ():
+        normal = fact.map(normaliser.outer)
+        strangers = [other for other in outer_terms(normal) if other.args and other not in (term, *terms)]
+        onward = [_jensen_chain(other, terms, normaliser, length - 1) for other in strangers]
+        if all(onward):
+            found += [normal, *chain.from_iterable(onward)]
+    return found
 
 
 def _jensen(term: Term) -> Iterator[Relation]:
@@ -91,8 +111,10 @@ def _jensen(term: Term) -> Iterator[Relation]:
             yield outside <= term
         if is_mean and _is_square(body):
             yield _under(operators, abs(body.args[0])) ** 2 <= term
-        elif is_mean and body.op in ("log", "sqrt"):
+        elif is_mean and (body.op in ("log", "sqrt") or _is_root(body)):
             yield outside >= term
+        elif is_mean and body.op == "kl":
+            yield Apply("kl", tuple(_under(operators, arg) for arg in body.args)) <= term
         return
     bound = frozenset().union(*(operator.binds for operator in operators))
     mentioned = frozenset().union(*map(range_letters, operators))
@@ -112,6 +134,10 @@ def _under(operators: Sequence[Term], body: Expr) -> Expr:
 
 def _is_square(expr: Apply) -> bool:
     return expr.op == "**" and expr.args[1] == number(2)
+
+
+def _is_root(expr: Apply) -> bool:
+    return expr.op == "**" and isinstance(power := expr.args[1], Number) and 0 < power.value < 1
 
 
 def _is_a_true_norm(term: Term) -> bool:

@@ -137,6 +137,46 @@ ARRAYS = [
     (r"\|\eta x\|_2 = \eta\|x\|_2", "assume \\eta < 0", UNCHECKED),
     (r"\operatorname{tr}(ABC) = \operatorname{tr}(CAB)", "", PROVED),
 ]
+CLASSICAL = [
+    (r"\sum_{h \in \mathcal{H}} 2e^{-t} = 2|\mathcal{H}|e^{-t}", "", PROVED),
+    (r"\sum_{h \in \mathcal{H}} 2e^{-t} = 2|\mathcal{G}|e^{-t}", "", UNCHECKED),
+    (r"\sum_{h \in \mathcal{H}} a_h = |\mathcal{H}| a_h", "", UNCHECKED),
+    (r"\sum_{i=1}^n a_i b_i \le \sqrt{\sum_{i=1}^n a_i^2} \sqrt{\sum_{j=1}^n b_j^2}", "", PROVED),
+    (r"\sum_{i=1}^n a_i b_i \le \sqrt{\sum_{i=1}^n a_i^2} \sqrt{\sum_{j=1}^m b_j^2}", "", UNCHECKED),
+    (r"\E[XY]^2 \le \E[X^2] \E[Y^2]", "", PROVED),
+    (r"\E[XY]^2 \le \E[X^2] \E[Y^4]", "", UNCHECKED),
+    (r"\left(\sum_{t=1}^T a_t\right)^2 \le T \sum_{t=1}^T a_t^2", "", PROVED),
+    (r"\left(\sum_{t=1}^T a_t\right)^2 \le \sum_{t=1}^T a_t^2", "", UNCHECKED),
+    (r"\mathrm{kl}(\E[X] \| \E[Y]) \le \E[\mathrm{kl}(X \| Y)]", "", PROVED),
+    (r"\mathrm{kl}(\E[X] \| \E[Y]) \ge \E[\mathrm{kl}(X \| Y)]", "", UNCHECKED),
+    (r"e^{|\E[X]|} \le \E[e^{|X|}]", "", PROVED),
+    (r"e^{-|\E[X]|} \le \E[e^{-|X|}]", "", UNCHECKED),
+    (r"\sup_{\|w\|_2 \le B} \langle w, v \rangle = B \|v\|_2", "", PROVED),
+    (
+        r"\sup_{\|w\|_1 \le 1} \sum_{i=1}^n s_i w^\top x_i = \|\sum_{i=1}^n s_i x_i\|_\infty",
+        "assume s_i > -2",
+        PROVED,
+    ),
+    (r"\sup_{\|w\|_1 \le B} w^\top v = B \|v\|_1", "", UNCHECKED),
+    (r"\sup_{\|w\|_2 \le B} \langle w, w \rangle = B \|w\|_2", "", UNCHECKED),
+    (r"\sup_{\|w\|_2 \le B} \langle w, g(w) \rangle = B \|g(w)\|_2", "", UNCHECKED),
+    (r"\min_x \log(A(x)) = \log(\min_x A(x))", "", PROVED),
+    (r"\inf_x e^{x} > 0", "", UNCHECKED),
+    (r"\arg\min_p (2A(p) + c) = \arg\max_p (-A(p))", "", PROVED),
+    (r"\arg\min_p (c \cdot A(p)) = \arg\min_p A(p)", "assume c > 0", PROVED),
+    (r"\arg\min_p (c \cdot A(p)) = \arg\min_p A(p)", "assume c \\ge 0", UNCHECKED),
+    (r"\arg\min_p A(p) = \arg\max_p A(p)", "", UNCHECKED),
+    (r"\mathrm{tr}(\E[xx^\top]) = \E[\langle x, x \rangle]", "", PROVED),
+    (r"\langle Ax, y \rangle = \langle x, A^\top y \rangle", "", PROVED),
+    (r"\langle Ax, y \rangle = \langle x, Ay \rangle", "", UNCHECKED),
+    (r"(I - A^\top A)x = x - A^\top A x", "", CONDITIONAL),
+    (
+        r"\E_{x \sim D} \E_{h \sim Q} 1[h(x) > 0] 1[x > 1] = \Pr_{x \sim D, h \sim Q}[x > 1, h(x) > 0]",
+        "",
+        PROVED,
+    ),
+    (r"\E_{x \sim D} \Pr_{h \sim Q}[h(x) > 0] = \Pr_{x \sim D, h \sim P}[h(x) > 0]", "", UNCHECKED),
+]
 FLAGS = [
     (r"2n \le n", "assume n \\ge 1", REFUTED),
     (r"2n \le n", "", SUSPECT),
@@ -168,7 +208,7 @@ FLAGS = [
 ]
 
 
-@pytest.mark.parametrize(("formula", "declare", "status"), UNDER_OPERATORS + ARRAYS + FLAGS)
+@pytest.mark.parametrize(("formula", "declare", "status"), UNDER_OPERATORS + ARRAYS + CLASSICAL + FLAGS)
 def test_one_step(checked, formula, declare, status):
     assert [step.status for step in checked(display(formula, declare)).steps] == [status]
 
@@ -178,6 +218,8 @@ def test_one_step(checked, formula, declare, status):
     [
         (r"x &\le x + 1, & y &\le y + 1", [PROVED, PROVED]),
         (r"x \le x + 1 \quad\text{and}\quad 2y \le 1 + y^2", [PROVED, PROVED]),
+        (r"e^{-x} \le a \iff -x \le \log a \iff x \ge -\log a", [UNCHECKED, CONDITIONAL, CONDITIONAL]),
+        (r"e^{-x} \le a \implies x \le -\log a", [UNCHECKED, UNCHECKED]),
         (r"x + y &= x \\ &\quad + y \\ &\le x + y + 1", [PROVED, PROVED]),
         (r"x + y \\ &= y + x && \text{(by $a \le b$)} \\ &= x + y. \tag{1}", [PROVED, PROVED]),
         (r"x &\overset{(a)}{\le} x + 1 \\ -y &\le 1 - y", [PROVED, PROVED]),

@@ -44,6 +44,17 @@ def _operands(expr: Expr) -> Iterator[Term]:
         yield from _operands(expr.args[0])
 
 
+def _evident_numbers(nodes: Iterable[Expr]) -> set[Family]:
+    """No one divides by a matrix, or takes the kl of one."""
+    places = [
+        arg
+        for node in nodes
+        if isinstance(node, Apply) and node.op in ("/", "kl")
+        for arg in (node.args[1:] if node.op == "/" else node.args)
+    ]
+    return {family(f) for place in places for f in factors(place) if isinstance(f, Term) and _is_named(f)}
+
+
 def factors(expr: Expr) -> Iterator[Expr]:
     if isinstance(expr, Apply) and expr.op == "*":
         for arg in expr.args:
@@ -90,7 +101,9 @@ class Arrays:
                 regions += [] if first is None else word[first:]
         suspects = [term for region in regions for term in _operands(region)]
         if has_matrices:
-            suspects += [t for t in nodes if isinstance(t, Term) and _is_named(t) and _is_capital(t)]
+            capitals = (t for t in nodes if isinstance(t, Term) and _is_named(t) and _is_capital(t))
+            numbers = _evident_numbers(nodes)
+            suspects += [term for term in capitals if family(term) not in numbers]
         found |= {family(term) for term in suspects if not self._is_scalar(term)}
         return Arrays(self.families | found, self.scalars, self.wary)
 

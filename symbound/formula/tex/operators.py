@@ -172,9 +172,10 @@ def _is_called(cursor: Cursor) -> bool:
 def unbracketed_call(cursor: Cursor, name: Atoms) -> Term:
     """A named function that needs no brackets, such as sin or tr."""
     start = cursor.place - len(name)
-    if name[0].text.replace(" ", "").lower() in ("argmin", "argmax", "esssup"):
+    if (word := name[0].text.replace(" ", "").lower()) in ("argmin", "argmax", "esssup"):
         cursor.place = start + 1
-        return _big_operator(cursor, Kind.LIMIT, start)
+        term = _big_operator(cursor, Kind.LIMIT, start)
+        return replace(term, head=("\\arg", f"\\{word[3:]}", *term.head[1:])) if word != "esssup" else term
     if cursor.bracket(*_ANY_BRACKET):
         term = opaque.applied_to(cursor, Kind.CALL, spell(name), cursor.take())
     else:
@@ -353,7 +354,7 @@ def _with_summands(cursor: Cursor, body: Expr, binder: Binder, operator: Atom) -
 def _before_operators(cursor: Cursor) -> list[Atom]:
     plain = []
     for atom in cursor.atoms:
-        if atom.is_among(known.BIG_OPERATORS):
+        if atom.is_among(known.BIG_OPERATORS) or atom.text.lower() in ("argmin", "argmax"):
             break
         plain += [atom] if atom.shape in (Shape.LETTER, Shape.SCRIPT) else []
     return plain

@@ -146,7 +146,9 @@ COMMANDS = frozenset(
     {*SYNONYMS.values(), *LETTERS, *ACCENTS, *RELATIONS, *OPAQUE_OPERATORS, *NAMED_OPERATORS}
 ) | (commands("sqrt nabla partial mid forall exists dagger ddagger perp sharp mp llbracket rrbracket"))
 # Names that apply to what follows even without brackets, and that authors type without a backslash.
-OPERATOR_WORDS = frozenset({"tr", "Tr", "trace", "Var", "var", "Cov", "diag", "sign", "sgn", "rank", "KL"})
+OPERATOR_WORDS = frozenset(
+    {"tr", "Tr", "trace", "Var", "var", "Cov", "diag", "sign", "sgn", "rank", "KL", "argmin", "argmax"}
+)
 
 _CONDITIONS = (
     "for if when whenever where with since because as provided given by using such s.t. subject on under"
