@@ -2,17 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from symbound.errors import SymboundError
-from symbound.formula.nodes import Relation
-from symbound.paper.argument import Arguer
+from symbound.formula.nodes import ONE, ZERO, Relation
+from symbound.paper.argument import LIBERAL, Arguer
 from symbound.paper.definitions import Definitions, Unfolder
+from symbound.paper.equations import replacements
 from symbound.paper.facts import Fact
 from symbound.paper.report import FLAGGED
-from symbound.paper.step import Category, Status
+from symbound.paper.step import Category, Origin, Status
 from symbound.paper.verdicts import Finding, Judge, unchecked
+from symbound.prover.decide import Verdict
 
 BROKE_DOWN = "The reasoning broke down on this step"
+_MOST_EQUATIONS = 3
 _CONFIRMED = (Status.PROVED, Status.CONDITIONAL)
 
 
@@ -49,6 +53,8 @@ class Case:
         finding = self._judge(goal, self.picked, self.arguer, self.excuse).finding()
         if finding.status in _CONFIRMED:
             return finding
+        if finding.status not in FLAGGED and (confirmed := self._with_equations(goal)):
+            return confirmed
         confirmed, used = self._unfolded(goal, self.definitions)
         if confirmed is None:
             # A counterexample takes no account of a definition that is not among the premises.
@@ -67,6 +73,33 @@ class Case:
                 confirmed, used = shorter, fewer
         premises = (*(definition.premise for definition in used.values()), *confirmed.premises)
         return replace(confirmed, status=Status.CONDITIONAL, premises=premises)
+
+    def _with_equations(self, goal: Relation) -> Finding | None:
+        """The finding if it confirms the step once one equation, or several, is put into its terms."""
+        found = list(islice(replacements(goal, [*self.declared, *self.picked]), _MOST_EQUATIONS))
+        for chosen in [*([one] for one in found), *([found] if len(found) > 1 else [])]:
+            changed, picked = goal, list(self.picked)
+            for replacement in chosen:
+                changed = changed.map(replacement)
+                picked = [
+                    fact if fact.is_membership else replace(fact, relation=fact.relation.map(replacement))
+                    for fact in picked
+                    if fact is not replacement.fact
+                ]
+            arguer = replace(self.arguer, arrays=self.arguer.arrays.seeing((changed.left, changed.right)))
+            finding = self._judge(changed, picked, arguer, unchecked(Category.UNDECIDED, "")).finding()
+            if finding.status in _CONFIRMED and self._agree([one.fact for one in chosen], finding):
+                used = [one.fact.premise for one in chosen if one.fact.premise.origin is not Origin.DECLARED]
+                premises = tuple(dict.fromkeys((*used, *finding.premises)))
+                return replace(finding, status=Status.CONDITIONAL, premises=premises) if premises else finding
+        return None
+
+    def _agree(self, equations: Sequence[Fact], finding: Finding) -> bool:
+        """Whether the equations can hold with the declarations, and with the other premises that were used."""
+        used = [fact for fact in self.picked if fact.premise in finding.premises]
+        protect = self.arguer.arrays.protect
+        facts = [replace(f, relation=f.relation.map(protect)) for f in (*self.declared, *equations, *used)]
+        return self.arguer.attempt(ONE <= ZERO, facts, LIBERAL).decision.verdict is Verdict.REFUTED
 
     def _unfolded(self, goal: Relation, definitions: Definitions) -> tuple[Finding | None, Definitions]:
         """The finding if it confirms the step, and the definitions that the step itself uses."""

@@ -301,7 +301,8 @@ def _factors_in_reach(cursor: Cursor, kind: Kind, binder: Binder, operator: Atom
     if kind is Kind.SUM:
         return parser.joined(operands)
     reach = _last_use(operands, binder) or 1
-    if reach < len(operands):
+    last = operands[reach - 1].value
+    if reach < len(operands) and not (isinstance(last, Term) and last.kind is Kind.TRANSPOSE):
         place = operands[reach].place
         apart = cursor.atoms[place].is_sign("\\cdot") or _is_operator(cursor.atoms[place])
         if (apart and not binder.is_vague) or cursor.reading.choose(operator, _doubt(operator)):
