@@ -250,7 +250,8 @@ class Judge:
             else ""
         )
         reason = f"It fails{f' at {point}' if point else ''}{sides if self.is_scalar() else ''}."
-        ranges = [f for f in extra if is_range(f) and outer_terms(f.relation)[0] in symbols]
+        undeclared = {*symbols} - self.arguer.ranged
+        ranges = [f for f in extra if is_range(f) and outer_terms(f.relation)[0] in undeclared]
         narrower = next((mend.assumptions for mend in found if mend.assumptions), ())
         needed = [_written(relation, attempt.names) for relation in narrower]
         ranges += [

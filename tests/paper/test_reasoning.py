@@ -333,6 +333,11 @@ def test_the_comment_for_a_suspect_step_holds_the_range_that_mends_it(checked):
     assert [again.status for again in checked(f"{step.comment}\n{formula}").steps] == [PROVED]
 
 
+def test_the_comment_repeats_no_declared_range(checked):
+    (step,) = checked(display(r"\log\frac2\delta \le 2\log\frac1\delta", r"assume 0 < \delta < 1")).steps
+    assert step.comment == r"% symbound: assume \delta \le \frac{1}{2}"
+
+
 def test_an_unread_assumption_is_reported_and_prevents_a_flag(checked):
     result = checked(display("2n \\le n", "assume n \\ge 1;assume n \\le"))
     assert [step.status for step in result.steps] == [UNCHECKED]
