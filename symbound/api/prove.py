@@ -11,7 +11,8 @@ from pathlib import Path
 from symbound.api.rows import Row, rows_of_file, rows_of_mappings
 from symbound.errors import InputError
 from symbound.formula.nodes import ZERO, Variable, variables
-from symbound.formula.parse import parse_claim, parse_name, parse_relations
+from symbound.formula.parse import is_latex, parse_claim, parse_name, parse_relations
+from symbound.formula.scanner import require_plain_letters
 from symbound.prover.claim import Claim
 from symbound.prover.decide import decide, decide_all, start_workers
 from symbound.prover.decision import CrossCheck, Decision, Mend, Verdict
@@ -103,6 +104,10 @@ def prove_batch(
 def read_claim(claim: object, assume: object = (), integers: object = ()) -> Claim:
     sources, named = _several(assume), _several(integers)
     relations, assumptions, opaque = parse_claim(claim, sources)
+    texts = (
+        source for source in (claim, *sources, *named) if isinstance(source, str) and not is_latex(source)
+    )
+    require_plain_letters(" ".join(texts))
     whole = {parse_name(name) for item in named for name in _names(item)}
     if any(hasattr(source, "free_symbols") for source in (claim, *sources, *named)):
         from symbound.api.symbols import symbol_facts

@@ -91,7 +91,7 @@ def spell_out(name: str) -> str:
 def _spell_letter(letter: str) -> str:
     if letter == "\u0302":
         return "_hat"
-    if letter == "ϖ":
+    if unicodedata.name(letter, "").endswith("PI SYMBOL"):
         return "varpi"
     if "₀" <= letter <= "₉":
         return unicodedata.normalize("NFKC", letter)

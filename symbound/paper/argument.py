@@ -33,6 +33,7 @@ from symbound.prover.decide import Claim, Decision, Effort, Verdict, decide
 _MOST_PAIRS = 4
 _MOST_DEPTH = 4
 _OPENED_INDICES = 200  # Past every standard index.
+_USUAL_INDICES = frozenset("ijklst")
 _LEAST_SECONDS = 0.05
 _POSITIVE_BASES = "the powers under the operators have positive bases"
 _INNER_MEANS = "an expectation inside another over the same variables is not random"
@@ -215,7 +216,9 @@ class _Inside:
 
     def operator(self, term: Term) -> tuple[object, ...]:
         term = self.opened(term)
-        return term.kind, term.head, term.index, term.args[1:] if term.binds else len(term.args)
+        # A sum with no subscript runs over the indices that it was written with.
+        unnamed = term.binds & _USUAL_INDICES if term.head == ("\\sum",) and not term.index else None
+        return term.kind, term.head, term.index or unnamed, term.args[1:] if term.binds else len(term.args)
 
     def holds(self, relation: Relation, terms: Sequence[Term], *events: Relation) -> bool:
         """Whether it holds at every value of the letters that the terms bind."""

@@ -127,12 +127,12 @@ def _check_proof(proof: Proof, timeout: float) -> Iterator[tuple[Display, PaperS
     goals = [goal for turn in proof for link in turn.read.links for goal in link.goals]
     formulas = [side for goal in goals for side in (goal.left, goal.right)]
     earlier: list[Fact] = []
-    seen: dict[tuple[frozenset[Family], frozenset[Family]], Arrays] = {}
+    seen: dict[Arrays, Arrays] = {}
     for read, supposed, definitions in proof:
         context, quantified = read.context, read.parts.quantified
-        key = (context.arrays, _scalars(context))
+        key = Arrays(context.arrays, _scalars(context), wary=True, matrices=context.matrices)
         if key not in seen:
-            seen[key] = Arrays(*key, wary=True).seeing(formulas)
+            seen[key] = key.seeing(formulas)
         declared = _free_of(context.declared, quantified)
         around = [*read.conditions, *_free_of([*context.inline, *supposed], quantified)]
         ranged = frozenset(term for term in context.ranged if not free_letters(term) & quantified)

@@ -34,6 +34,7 @@ class Context:
     definitions: list[Definition] = field(default_factory=list)
     """Those in inline maths, the most recent first."""
     arrays: frozenset[Family] = frozenset()
+    matrices: frozenset[Family] = frozenset()
     restricted: frozenset[str] = frozenset()
     """Letters on which inline maths may put a condition that is not among the facts."""
     is_incomplete: bool = False
@@ -52,6 +53,7 @@ class _Said:
     facts: tuple[Fact, ...] = ()
     definition: Definition | None = None
     arrays: frozenset[Family] = frozenset()
+    are_matrices: bool = False
     unused: frozenset[str] = frozenset()
     """The letters of a relation that gave no fact."""
     lists_values: bool = False
@@ -89,6 +91,7 @@ class Contexts:
             context.inline += said.facts
             context.definitions += [said.definition] if said.definition else []
             context.arrays |= said.arrays
+            context.matrices |= said.arrays if said.are_matrices else frozenset()
             if said.lists_values or (said.unused and hedges.share_a_sentence(inline, display)):
                 context.restricted |= said.unused
         return context
@@ -156,7 +159,12 @@ def _read_inline(inline: Inline, notation: Notation) -> _Said:
             return _Said()
         if len(signs) == 1 and _says_array(signs[0], sides[1]):
             names = [spell(name) for name in split(sides[0], is_comma)[0] if name]
-            return _Said(arrays=frozenset(family(symbol(*name)) for name in names))
+            is_square = signs[0].is_among(known.MATRIX_ORDERS)
+            has_two_sizes = not is_square and any(
+                atom.is_sign("\\cdot", "\\times") for atom in sides[1][1].inside
+            )
+            families = frozenset(family(symbol(*name)) for name in names)
+            return _Said(arrays=families, are_matrices=is_square or has_two_sizes)
         if hedges.is_asserted(inline):
             with suppress(TexError):
                 facts = stated_facts(atoms, notation, Origin.INLINE, inline.position)

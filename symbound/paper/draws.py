@@ -34,6 +34,8 @@ def joint_probability(mean: Term, inner: Term) -> Term | None:
     """The mean over x ∼ D of a probability over h ∼ Q is a probability over x ∼ D, h ∼ Q."""
     if (mean.kind, inner.kind) != (Kind.EXPECTATION, Kind.PROBABILITY) or "|" in mean.head + inner.head:
         return None
+    if not is_list_of_events(inner):
+        return None
     opening = len(inner.head) - len(inner.args) - 1
     first, second = _draws(mean.head), _draws(inner.head[:opening])
     if not (first and second) or inner.head[opening] != "(" or _redraws(first, second):

@@ -4,7 +4,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from symbound.formula.nodes import Expr, Relation
-from symbound.formula.tex.terms import Term, descend, free_letters, hides_letters, map_terms, outer_terms
+from symbound.formula.tex.terms import (
+    Kind,
+    Term,
+    descend,
+    free_letters,
+    hides_letters,
+    map_terms,
+    outer_terms,
+)
 from symbound.paper.facts import Fact
 from symbound.paper.step import Origin
 
@@ -22,7 +30,9 @@ class Replacement:
             # A premise never applies to a bound variable.
             if term.binds & free_letters(self.old - self.new):
                 return term
-            return term.with_args(*map(self, term.args))
+            # A letter that the author puts in a limit is a count, and no other letter may become one.
+            count = 1 if term.kind in (Kind.SUM, Kind.PRODUCT) else len(term.args)
+            return term.with_args(*map(self, term.args[:count]), *term.args[count:])
 
         return map_terms(expr, replaced)
 

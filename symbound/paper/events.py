@@ -21,7 +21,7 @@ def _inequality(event: Expr) -> Relation | None:
 def _is_one_event(event: Expr) -> bool:
     if not (isinstance(event, Term) and event.kind in (Kind.EVENT, Kind.VERBATIM)):
         return False
-    return bool(known.RELATIONS & {*event.head}) and not {"\\vee", "\\cup", "\\implies", "\\iff"} & {
+    return bool(known.RELATIONS & {*event.head}) and not {"\\vee", "\\cup", *known.IMPLICATIONS} & {
         *event.head
     }
 

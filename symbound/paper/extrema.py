@@ -60,7 +60,18 @@ def _over_a_ball(term: Term, normaliser: Normaliser) -> Expr | None:
     ball = ball_of(term)
     if ball is None or (slope := _slope(term.args[0], ball.vector, normaliser)) is None:
         return None
+    if not _is_column(slope):
+        return None
     return ball.radius * Term(Kind.NORM, ("\\|", "_", "{", _DUAL[ball.order], "}"), (slope,))
+
+
+def _is_column(slope: Expr) -> bool:
+    """For matrices the dual of the 2-norm is another norm. Divisors and limits are numbers."""
+    if isinstance(slope, Apply):
+        return all(map(_is_column, slope.args[:1] if slope.op == "/" else slope.args))
+    return (
+        _is_column(slope.args[0]) if isinstance(slope, Term) and slope.kind is Kind.SUM else is_vector(slope)
+    )
 
 
 def _slope(body: Expr, vector: Term, normaliser: Normaliser) -> Expr | None:

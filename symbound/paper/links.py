@@ -96,7 +96,9 @@ class ReadDisplay:
         return self._fact(link)
 
     def antecedents(self, link: Link) -> list[Fact]:
-        """The steps before the ⇒ or ⇔ that leads to this one."""
+        """The steps that a sign of implication leads from, to this one."""
+        if self.parts.has_other_logic:
+            return []
         before = (other for other in self.links if other.chain.stage == link.chain.stage - 1)
         return [self._fact(other) for other in before if len(other.goals) == 1 and not other.chain.is_guessed]
 

@@ -12,7 +12,6 @@ from symbound.formula.tex.operators import TAKE_EVENTS
 from symbound.formula.tex.statements import without_punctuation
 
 _JOINS = ("+", "-", "\\cdot", "/", "*", "\\pm", "\\wedge", "\\vee")
-_IMPLICATIONS = ("\\implies", "\\iff")
 _LOGIC = re.compile(r"\b(or|otherwise|else|implies|iff|then|s\.t|subject|such)\b")
 _QUALIFIES = re.compile(r"\b(if|when|whenever|provided|unless|large|small|even|odd|some)\b")
 
@@ -30,7 +29,7 @@ class Chain:
     is_guessed: bool = False
     """A row without a sign was taken to continue a product."""
     stage: int = 0
-    """How many signs of implication stand before it in its display."""
+    """It is said to follow from the chains whose stage is one less."""
 
     @property
     def has_relation(self) -> bool:
@@ -60,6 +59,8 @@ class Parts:
     quantified: frozenset[str] = frozenset()
     has_logic: bool = False
     """An implication, an alternative or an "exists": its relations are not asserted."""
+    has_other_logic: bool = False
+    """More than plain implications, so that what one relation is to follow from is not clear."""
     is_qualified: bool = False
     """It has a condition in words, such as "for large n"."""
 
@@ -151,7 +152,7 @@ class _Splitter:
                 columns += 1
                 continue
             is_remark = _is_remark(atom) and not (atom.shape is Shape.BRACKET and chain.awaits_an_event)
-            if is_remark or atom.is_sign("\\forall", "\\exists", ":", *_IMPLICATIONS):
+            if is_remark or atom.is_sign("\\forall", "\\exists", ":", *known.IMPLICATIONS):
                 chain = self.after_connective(chain, atom, row[place + 1 :])
             elif self.is_comma(row, place) or self.is_full_stop(row, place):
                 closed = True
@@ -231,8 +232,11 @@ class _Splitter:
             ]
             self.parts.quantified |= letters_in(spell([a for a in names[:1] if a.shape is Shape.LETTER]))
         if atom.shape is Shape.SIGN:
-            self.parts.has_logic |= atom.is_sign("\\exists", *_IMPLICATIONS)
-            self.stage += atom.is_sign("\\implies", "\\iff")
+            self.parts.has_logic |= atom.is_sign("\\exists", *known.IMPLICATIONS)
+            self.stage += atom.is_sign("\\implies", "\\iff") - atom.is_sign("\\impliedby")
+            self.parts.has_other_logic |= atom.is_sign("\\exists") or (
+                bool(chain.atoms) and chain.atoms[-1].is_sign("\\not")
+            )
             return self.start(Role.CONDITION if atom.is_sign("\\forall", "\\exists") else Role.CLAIM)
         words_alone = " ".join(word.text for word in (atom.inside if atom.shape is Shape.BRACKET else [atom]))
         self.parts.is_qualified |= bool(_QUALIFIES.search(words_alone.lower()))
@@ -243,7 +247,8 @@ class _Splitter:
             return self.start(Role.REMARK)
         self.parts.conditions += [formula for formula in atom.parts if Chain(formula).has_relation]
         text = atom.text.lower()
-        self.parts.has_logic |= bool(_LOGIC.search(text))
+        if _LOGIC.search(text):
+            self.parts.has_logic = self.parts.has_other_logic = True
         if known.CONDITION_WORDS & {*re.findall(r"[a-z.]+", text)} or text.strip().startswith(("(", "[")):
             return self.start(Role.CONDITION)
         return self.start(chain.role if "and" in text and chain.role is Role.CONDITION else Role.CLAIM)

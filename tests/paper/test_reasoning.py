@@ -179,6 +179,24 @@ CLASSICAL = [
     ),
     (r"\E_{x \sim D} \Pr_{h \sim Q}[h(x) > 0] = \Pr_{x \sim D, h \sim P}[h(x) > 0]", "", UNCHECKED),
 ]
+# Each is false, and resembles a valid move.
+NEAR_MISSES = [
+    (r"\sup_{\|w\|_2 \le 1} w^\top x \cdot c = |c| \|x\|_2", ""),
+    (r"\sup_{\|w\|_2 \le 1} \langle w, A - B \rangle = \|A - B\|_2", ""),
+    (r"\sup_{\|w\|_2 \le 1} \langle w, \nabla^2 f(x) \rangle = \|\nabla^2 f(x)\|_2", ""),
+    (r"\nabla F(x)^\top A \nabla F(x) = \nabla F(x)^\top A^\top \nabla F(x)", ""),
+    (r"\mathrm{diag}(x)^\top A \mathrm{diag}(y) = \mathrm{diag}(y)^\top A^\top \mathrm{diag}(x)", ""),
+    (r"\mathrm{tr}(C) A_1 B / A_{11} = \mathrm{tr}(C) B A_1 / A_{11}", ""),
+    (r"\mathrm{tr}(x^\top x A y^\top y) = x^\top x A y^\top y", ""),
+    (r"\langle Tx, y \rangle = \langle x, Ty \rangle", ""),
+    (r"\partial_t g(t x) = \partial_t g(0)", "assume t = 0"),
+    (r"\|\nabla_\theta L(f(\theta))\| = \|\nabla_\theta L(0)\|", r"assume f(\theta) = 0"),
+    (r"\mathrm{Var}_{x \sim D}(f(x)) = \mathrm{Var}_{x \sim D}(f(y))", "assume x = y"),
+    (r"(\sum a_i b_j)^2 \le (\sum a_i^2) (\sum b_j^2)", ""),
+    (r"\sum a_i b_j \le \frac12 \sum a_i^2 + \frac12 \sum b_j^2", ""),
+    (r"\min_{y = Ax} (f(x) + g(y)) = f(x) + \min_{y = Ax} g(y)", ""),
+    (r"\E_{x \sim D} \Pr_{h \sim Q}(h > 0 \| x > h) = \Pr_{x \sim D, h \sim Q}(h > 0 \| x > h)", ""),
+]
 FLAGS = [
     (r"2n \le n", "assume n \\ge 1", REFUTED),
     (r"2n \le n", "", SUSPECT),
@@ -215,6 +233,22 @@ def test_one_step(checked, formula, declare, status):
     assert [step.status for step in checked(display(formula, declare)).steps] == [status]
 
 
+@pytest.mark.parametrize(("formula", "declare"), NEAR_MISSES)
+def test_a_near_miss_is_not_confirmed(checked, formula, declare):
+    assert [step.status for step in checked(display(formula, declare)).steps] == [UNCHECKED]
+
+
+def test_an_equation_makes_no_letter_a_count(checked):
+    (step,) = checked(display(r"\prod_{i=1}^{n-5} 2 = 2^m", "assume n = m + 5")).steps
+    assert step.status != PROVED
+
+
+def test_a_small_letter_may_be_said_to_be_a_matrix(checked):
+    swap = display(r"u^\top A v = v^\top A^\top u")
+    assert checked(r"Let $u, v \in \mathbb{R}^d$." + swap).steps[0].status == PROVED
+    assert checked(r"Let $u, v \in \mathbb{R}^{d \times k}$." + swap).steps[0].status == UNCHECKED
+
+
 @pytest.mark.parametrize(
     ("formula", "statuses"),
     [
@@ -222,6 +256,9 @@ def test_one_step(checked, formula, declare, status):
         (r"x \le x + 1 \quad\text{and}\quad 2y \le 1 + y^2", [PROVED, PROVED]),
         (r"e^{-x} \le a \iff -x \le \log a \iff x \ge -\log a", [UNCHECKED, CONDITIONAL, CONDITIONAL]),
         (r"e^{-x} \le a \implies x \le -\log a", [UNCHECKED, UNCHECKED]),
+        (r"x > 3 \Leftarrow x > 2", [UNCHECKED, UNCHECKED]),
+        (r"x > 2 \Leftarrow x > 3", [CONDITIONAL, UNCHECKED]),
+        (r"x > 3 \text{ or } x < 0 \implies x > 2", [UNCHECKED] * 3),
         (r"x + y &= x \\ &\quad + y \\ &\le x + y + 1", [PROVED, PROVED]),
         (r"x + y \\ &= y + x && \text{(by $a \le b$)} \\ &= x + y. \tag{1}", [PROVED, PROVED]),
         (r"x &\overset{(a)}{\le} x + 1 \\ -y &\le 1 - y", [PROVED, PROVED]),

@@ -87,6 +87,8 @@ def test_a_claim_and_its_assumptions_keep_their_symbols_apart():
     assert prove("ϖ > 3").verdict == "refuted"
     with pytest.raises(InputError, match="both read as eps"):
         prove("ε > 0", "ϵ > 0")
+    with pytest.raises(InputError, match="both read as phi"):
+        prove("ϕ*ϕ >= ϕ", integers="φ")
 
 
 def test_a_chain_names_the_link_that_fails():

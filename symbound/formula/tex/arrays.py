@@ -1,8 +1,9 @@
 """Vectors and matrices. Their products are made opaque, so that nothing commutes or cancels."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from itertools import pairwise
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate, pairwise
 
 from symbound.formula.nodes import ONE, Apply, Expr, Number, number
 from symbound.formula.tex import vocabulary as known
@@ -44,15 +45,18 @@ def _operands(expr: Expr) -> Iterator[Term]:
         yield from _operands(expr.args[0])
 
 
-def _evident_numbers(nodes: Iterable[Expr]) -> set[Family]:
-    """No one divides by a matrix, or takes the kl of one."""
+def _evident_numbers(nodes: Sequence[Expr]) -> set[Expr]:
+    """No one divides by a matrix, takes the kl of one, or sums up to one."""
     places = [
         arg
         for node in nodes
         if isinstance(node, Apply) and node.op in ("/", "kl")
         for arg in (node.args[1:] if node.op == "/" else node.args)
     ]
-    return {family(f) for place in places for f in factors(place) if isinstance(f, Term) and _is_named(f)}
+    limits = (
+        arg for node in nodes if isinstance(node, Term) and node.kind is Kind.SUM for arg in node.args[1:]
+    )
+    return {*(factor for place in places for factor in factors(place)), *outer_terms(*limits)}
 
 
 def factors(expr: Expr) -> Iterator[Expr]:
@@ -78,6 +82,8 @@ class Arrays:
     """Known to be numbers, because they were given a range."""
     wary: bool = False
     """Whether the powers A^{-1} and a^T show a matrix too. In a scalar claim they are just powers."""
+    matrices: frozenset[Family] = frozenset()
+    """Said to be matrices, whatever their letters."""
 
     def seeing(self, formulas: Iterable[Expr]) -> "Arrays":
         """With what transposes, inverses, traces, norms and inner products show in these formulas."""
@@ -100,12 +106,15 @@ class Arrays:
                 first = next((at for at, factor in enumerate(word) if self._is_transposed(factor)), None)
                 regions += [] if first is None else word[first:]
         suspects = [term for region in regions for term in _operands(region)]
+        numbers = _evident_numbers(nodes)
+        # T and N mostly count, but one that multiplies an array may be a matrix.
+        doubtful = (term for term in suspects if _is_capital(term) and term not in numbers)
+        found |= {family(term) for term in doubtful if family(term) not in self.scalars}
         if has_matrices:
             capitals = (t for t in nodes if isinstance(t, Term) and _is_named(t) and _is_capital(t))
-            numbers = _evident_numbers(nodes)
-            suspects += [term for term in capitals if family(term) not in numbers]
+            suspects += [term for term in capitals if term not in numbers]
         found |= {family(term) for term in suspects if not self._is_scalar(term)}
-        return Arrays(self.families | found, self.scalars, self.wary)
+        return replace(self, families=self.families | found)
 
     def _is_scalar(self, term: Term) -> bool:
         if any(isinstance(arg, Term) and arg.head == ("\\cdot",) for arg in term.args):
@@ -147,7 +156,9 @@ class Arrays:
     def protect(self, expr: Expr) -> Expr:
         """The formula, with every operation on arrays that is not linear made into an opaque term."""
         if isinstance(expr, Term):
-            return expr.with_args(*map(self.protect, expr.args))
+            term = expr.with_args(*map(self.protect, expr.args))
+            is_small_matrix = _is_named(term) and family(term) in self.matrices and not _is_capital(term)
+            return Term(Kind.ORDERED_PRODUCT, ("matrix",), (term,)) if is_small_matrix else term
         if not isinstance(expr, Apply) or not expr.args:
             return expr
         if expr.op == "*":
@@ -177,16 +188,34 @@ class Arrays:
 
 
 def is_quadratic_form(word: tuple[Expr, ...]) -> bool:
-    """Whether it starts with a row and ends with a column, and so is a number."""
-    first, last = word[0], word[-1]
-    if len(word) < 2 or not (isinstance(first, Term) and first.kind is Kind.TRANSPOSE):
-        return False
-    return is_vector(first.args[0]) and is_vector(last)
+    """Whether it is a row, matrices and a column, or several such in turn, and so is a number."""
+    shapes = (
+        "row "
+        if isinstance(f, Term) and f.kind is Kind.TRANSPOSE and is_vector(f.args[0])
+        else "column "
+        if is_vector(f)
+        else "matrix "
+        for f in word
+    )
+    return re.fullmatch(r"(row (matrix )*column )+", "".join(shapes)) is not None
 
 
 def is_vector(expr: Expr) -> bool:
     """Whether an array is built from small letters alone, which is how vectors are told from matrices."""
     return all(
-        is_vector(term.args[0]) if term.kind in _PASSES_ON else _is_named(term) and not _is_capital(term)
+        is_vector(term.args[0]) if term.kind in _PASSES_ON else _names_a_vector(term)
         for term in outer_terms(expr)
     )
+
+
+def _names_a_vector(term: Term) -> bool:
+    """The derivative of a capital may be a Jacobian, unless that is L or R, the names of risks."""
+    if not _is_named(term) or _is_capital(term) or term.head[0] in ("\\mathrm{diag}", "\\mathrm{Cov}"):
+        return False
+    if term.head[0] != "\\nabla":
+        return True
+    depths = accumulate((piece == "{") - (piece == "}") for piece in term.head)
+    outside = [piece for piece, depth in zip(term.head, depths, strict=True) if not depth]
+    letter = next(filter(None, map(bare_letter, outside)), "F")
+    is_second = "^" in outside[: next((at for at, piece in enumerate(outside) if bare_letter(piece)), 0)]
+    return not is_second and (letter in ("L", "R") or letter.lstrip("\\")[0].islower())

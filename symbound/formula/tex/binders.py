@@ -39,6 +39,9 @@ def binder_of(cursor: Cursor, scripts: Atoms, kind: Kind) -> Binder:
         return ranged
     clauses = split_at(below, ",", ";")
     binds = frozenset().union(*(letters_in(spell(_subject(clause))) for clause in clauses))
+    if kind in (Kind.SUPREMUM, Kind.INFIMUM, Kind.LIMIT) and not above:
+        # Under the constraint y = Ax, the letters of both sides may vary.
+        binds = binds.union(*(letters_in(spell(clause)) for clause in clauses if _is_constraint(clause)))
     first = below[0].text if below and below[0].shape is Shape.LETTER else ""
     introduced = len(below) == 1 or (
         len(below) > 1 and below[1].is_sign(*_INTRODUCES, "<", ">", "\\le", "\\ge")
@@ -50,6 +53,10 @@ def binder_of(cursor: Cursor, scripts: Atoms, kind: Kind) -> Binder:
     )
     hides_a_letter = any(has_unknown_command(spell(_subject(clause))) for clause in clauses)
     return Binder(spell(scripts), binds, index, is_vague=not binds or names_a_set or hides_a_letter)
+
+
+def _is_constraint(clause: Atoms) -> bool:
+    return len(split_at(clause, "=")) == 2 and not any(atom.is_sign("\\dots") for atom in clause)
 
 
 def _subject(clause: Atoms) -> Atoms:

@@ -242,7 +242,7 @@ class _Layout:
         note = self.argument()
         remark = "".join(self.texts[note_start : self.index])
         base = self.argument()
-        if len(base) == 1 and base[0].is_among(known.RELATIONS | {"\\implies", "\\iff"}):
+        if len(base) == 1 and base[0].is_among(known.RELATIONS | known.IMPLICATIONS):
             if base[0].text == "=" and _DEFINING.search(remark):
                 base[0].text = ":="
             elif base[0].text == "=" and re.fullmatch(r"\W*(?:\w+\W+)?[dD]\W*", remark.replace("(", "x")):

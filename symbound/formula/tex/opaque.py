@@ -1,6 +1,7 @@
 """Opaque terms that bind no letter: calls, events, norms, inner products and derivatives."""
 
 from dataclasses import replace
+from itertools import accumulate
 
 from symbound.formula.nodes import Expr, call
 from symbound.formula.tex import letters, parser
@@ -25,6 +26,7 @@ GIVEN = ("|", "\\mid")
 _SEPARATORS = (",", ";", "\\|", *GIVEN)
 _QUANTIFIERS = (":", "\\forall", "\\exists")
 _CONNECTIVES = ("\\neg", "\\wedge", "\\vee", "\\cup", "\\cap")
+_MOMENTS = (("\\mathrm{Var}", "_"), ("\\mathrm{Cov}", "_"))
 DIFFERENTIALS = ("d", "\\mathrm{d}")
 
 
@@ -65,7 +67,8 @@ def _quantified(cursor: Cursor, kind: Kind, head: Spelling, atoms: Atoms) -> Ter
     if kind is Kind.CALL or not prefix or not prefix[0].is_sign("\\forall", "\\exists"):
         return None
     if any(
-        atom.shape is Shape.WORD or atom.is_sign("!", "\\not", "\\neg", "\\iff", *GIVEN) for atom in prefix
+        atom.shape is Shape.WORD or atom.is_sign("!", "\\not", "\\neg", "\\iff", "\\impliedby", *GIVEN)
+        for atom in prefix
     ):
         return None
     event = inner(cursor, runs[-1])
@@ -82,10 +85,18 @@ def applied_to(cursor: Cursor, kind: Kind, head: Spelling, bracket: Atom) -> Ter
         for atom in bracket.inside
     )
     if is_worded and has_relation(bracket.inside):
-        return Term(kind, head, (verbatim(bracket.inside),))
+        return Term(kind, head, (verbatim(bracket.inside),), varied_by(head))
     runs, separators = split(bracket.inside, lambda atom: atom.is_sign(*_SEPARATORS))
     marks = tuple("|" if mark.text in GIVEN else mark.text for mark in separators)
-    return Term(kind, (*head, "(", *marks, ")"), tuple(inner(cursor, run) for run in runs))
+    return Term(kind, (*head, "(", *marks, ")"), tuple(inner(cursor, run) for run in runs), varied_by(head))
+
+
+def varied_by(name: Spelling) -> frozenset[str]:
+    """The letters that vary inside a call of this name, as x does in ∂ₓ g(…) and in Var_{x ∼ D}(…)."""
+    if name[:2] in (("\\nabla", "_"), ("\\partial", "_")) or name[:2] == ("\\nabla", "^"):
+        depths = accumulate((piece == "{") - (piece == "}") for piece in name)
+        return letters_in(piece for piece, depth in zip(name, depths, strict=True) if depth)
+    return letters_in(name[1:]) if "\\sim" in name or name[:2] in _MOMENTS else frozenset()
 
 
 def take_arguments(cursor: Cursor) -> list[Atom]:

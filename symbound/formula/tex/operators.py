@@ -7,6 +7,7 @@ from dataclasses import replace
 from symbound.formula.nodes import ZERO, Expr, call
 from symbound.formula.tex import letters, opaque, parser
 from symbound.formula.tex import vocabulary as known
+from symbound.formula.tex.arrays import is_vector
 from symbound.formula.tex.atoms import Atom, Atoms, Gap, Shape, TexError, letters_in, spell, split, split_at
 from symbound.formula.tex.binders import Binder, binder_of
 from symbound.formula.tex.cursor import Cursor
@@ -179,7 +180,9 @@ def unbracketed_call(cursor: Cursor, name: Atoms) -> Term:
     if cursor.bracket(*_ANY_BRACKET):
         term = opaque.applied_to(cursor, Kind.CALL, spell(name), cursor.take())
     else:
-        term = Term(Kind.CALL, (*spell(name), "(", ")"), (_argument(cursor, name[0]),))
+        term = Term(
+            Kind.CALL, (*spell(name), "(", ")"), (_argument(cursor, name[0]),), opaque.varied_by(spell(name))
+        )
     return opaque.as_written(term, cursor.since(start))
 
 
@@ -301,14 +304,22 @@ def _factors_in_reach(cursor: Cursor, kind: Kind, binder: Binder, operator: Atom
     if kind is Kind.SUM:
         return parser.joined(operands)
     reach = _last_use(operands, binder) or 1
-    last = operands[reach - 1].value
-    if reach < len(operands) and not (isinstance(last, Term) and last.kind is Kind.TRANSPOSE):
+    if isinstance(last := operands[reach - 1].value, Term) and last.kind is Kind.TRANSPOSE:
+        # A row goes on to the vector that closes it.
+        reach = next(
+            (at + 1 for at in range(reach, len(operands)) if _has_a_vector(operands[at].value)), reach
+        )
+    if reach < len(operands):
         place = operands[reach].place
         apart = cursor.atoms[place].is_sign("\\cdot") or _is_operator(cursor.atoms[place])
         if (apart and not binder.is_vague) or cursor.reading.choose(operator, _doubt(operator)):
             cursor.place = place
             del operands[reach:]
     return parser.joined(operands)
+
+
+def _has_a_vector(value: Expr) -> bool:
+    return any(map(is_vector, outer_terms(value)))
 
 
 def _doubt(operator: Atom) -> str:

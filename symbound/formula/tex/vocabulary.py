@@ -51,7 +51,8 @@ SYNONYMS = {character: f"\\{name}" for character, name in _GREEK_CHARACTERS.item
         "\\vee": r"\lor ∨",
         "\\log": r"\ln",
         "\\implies": r"\Rightarrow \Longrightarrow \therefore \leadsto ⇒ ⟹",
-        "\\iff": r"\Leftrightarrow \Longleftrightarrow \Leftarrow \Longleftarrow \impliedby ⇔",
+        "\\iff": r"\Leftrightarrow \Longleftrightarrow ⇔",
+        "\\impliedby": r"\Leftarrow \Longleftarrow ⇐",
         "\\to": r"\rightarrow \longrightarrow →",
         "\\gets": r"\leftarrow \longleftarrow",
         "\\frac": r"\dfrac \tfrac \cfrac \nicefrac \sfrac",
@@ -145,6 +146,7 @@ NAMED_OPERATORS = SCALAR_FUNCTIONS | OPAQUE_FUNCTIONS | BIG_OPERATORS | {"\\Pr"}
 COMMANDS = frozenset(
     {*SYNONYMS.values(), *LETTERS, *ACCENTS, *RELATIONS, *OPAQUE_OPERATORS, *NAMED_OPERATORS}
 ) | (commands("sqrt nabla partial mid forall exists dagger ddagger perp sharp mp llbracket rrbracket"))
+IMPLICATIONS = commands("implies iff impliedby")
 # Names that apply to what follows even without brackets, and that authors type without a backslash.
 OPERATOR_WORDS = frozenset(
     {"tr", "Tr", "trace", "Var", "var", "Cov", "diag", "sign", "sgn", "rank", "KL", "argmin", "argmax"}
