@@ -13,8 +13,10 @@ import time
 from contextlib import suppress
 from itertools import cycle, islice
 from pathlib import Path
+from statistics import fmean
 
 _DISTINCT_CLAIMS = 100
+_SHORT_RUNS = 3
 
 
 def peak_megabytes(pid):
@@ -51,11 +53,14 @@ def main():
         for index, row in enumerate(islice(cycle(claims), count)):
             yield row | {"assume": [*row["assume"], f"unused > {index}"]}
 
+    # A machine's speed drifts over minutes, so short runs stand on both sides of the long one.
+    counts = [options.rows] * _SHORT_RUNS + [10 * options.rows] + [options.rows] * _SHORT_RUNS
+    runs = [measure(rows(count), options.jobs) for count in counts]
+    long_run = runs.pop(_SHORT_RUNS)
+    results = [tuple(map(fmean, zip(*runs, strict=True))), long_run]
     print("| Rows | Time | Main process | Largest worker |\n|---|---|---|---|")
-    results = []
-    for count in (options.rows, 10 * options.rows):
-        results.append(measure(rows(count), options.jobs))
-        print("| {:,} | {:.1f} s | {:.0f} MB | {:.0f} MB |".format(count, *results[-1]), flush=True)
+    for count, result in zip((options.rows, 10 * options.rows), results, strict=True):
+        print("| {:,} | {:.1f} s | {:.0f} MB | {:.0f} MB |".format(count, *result))
     (short, small, _), (long, large, worker) = results
     print(f"\nTen times the rows: {long / short:.1f} times as long (target: at most 11).")
     sys.exit(long > 11 * short or large > 1.2 * small or worker > 300)
