@@ -22,12 +22,13 @@ from symbound.formula.tex.terms import (
 from symbound.paper.events import differing_inequalities, event_facts
 from symbound.paper.extrema import ball_of, extremum_facts
 from symbound.paper.facts import Fact, domain, is_parameter, membership, needs_positive_bases
+from symbound.paper.identities import identities
 from symbound.paper.indices import index_letter, is_finite, with_index
 from symbound.paper.normal import DEFINED, EXTREMA, FINITE, LINEAR, Normaliser
 from symbound.paper.polynomials import Polynomial, as_formula
 from symbound.paper.standard import is_monotone, is_nonnegative, signs, standard_facts
 from symbound.paper.step import Origin, Premise
-from symbound.paper.sums import shifted_sums
+from symbound.paper.sums import gapped_sums, shifted_sums
 from symbound.prover.decide import Claim, Decision, Effort, Verdict, decide
 
 _MOST_PAIRS = 4
@@ -141,16 +142,18 @@ class Arguer:
         own, terms = outer_terms(goal), outer_terms(goal, *assumptions)
         if not any(term.args for term in own) or monotonic() > self.deadline:
             return found
+
+        def holds(relation: Relation) -> bool:
+            return self.attempt(relation, facts, STRICT, depth=_MOST_DEPTH).decision.proved
+
         inside = _Inside(self, normaliser, leeway, facts, depth)
         lemmas = [
             *standard_facts(terms, normaliser),
-            *extremum_facts(terms, normaliser),
+            *identities(terms, normaliser),
+            *extremum_facts(terms, normaliser, holds),
             *event_facts(terms, normaliser),
-            *shifted_sums(
-                terms,
-                normaliser,
-                lambda relation: self.attempt(relation, facts, STRICT, depth=_MOST_DEPTH).decision.proved,
-            ),
+            *shifted_sums(terms, normaliser, holds),
+            *gapped_sums(terms, normaliser),
             *inside.lemmas(goal, [term for term in terms if term.args and term not in own]),
         ]
         return decided(*lemmas) if lemmas else found

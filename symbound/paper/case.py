@@ -22,6 +22,9 @@ _CONFIRMED = (Status.PROVED, Status.CONDITIONAL)
 
 @dataclass
 class Case:
+    """One reading of a step, with all that it may use."""
+
+    goal: Relation
     arguer: Arguer
     declared: Sequence[Fact]
     picked: Sequence[Fact]
@@ -30,32 +33,16 @@ class Case:
     excuse: Finding | None
     """Why the step may not be flagged, if it may not."""
 
-    def under_every_reading(self, goals: Sequence[Relation], doubts: Sequence[str]) -> Finding:
-        findings: list[Finding] = []
-        for goal in goals:
-            try:
-                findings.append(self._finding(goal))
-            except SymboundError:
-                raise
-            except Exception as error:
-                # One step that defeats the reasoning must not cost the author the rest of the paper.
-                return unchecked(
-                    Category.UNDECIDED, f"{BROKE_DOWN} ({type(error).__name__}). Please report it."
-                )
-            statuses = {finding.status for finding in findings}
-            if not (statuses <= {*_CONFIRMED} or statuses <= {*FLAGGED}):
-                return findings[0] if len(findings) == 1 else unchecked(Category.AMBIGUOUS, " ".join(doubts))
-        weakest = next((f for f in findings if f.status in (Status.CONDITIONAL, Status.SUSPECT)), findings[0])
-        premises = dict.fromkeys(premise for finding in findings for premise in finding.premises)
-        return replace(weakest, premises=tuple(premises))
-
-    def _finding(self, goal: Relation) -> Finding:
+    def finding(self) -> Finding:
+        goal = self.goal
         finding = self._judge(goal, self.picked, self.arguer, self.excuse).finding()
         if finding.status in _CONFIRMED:
             return finding
         if finding.status not in FLAGGED and (confirmed := self._with_equations(goal)):
             return confirmed
         confirmed, used = self._unfolded(goal, self.definitions)
+        while confirmed is None and any(definition.restated for definition in used.values()):
+            confirmed, used = self._unfolded(goal, {key: d.restated or d for key, d in used.items()})
         if confirmed is None:
             # A counterexample takes no account of a definition that is not among the premises.
             places = {fact.premise.position for fact in self.picked}
@@ -121,3 +108,21 @@ class Case:
             for facts in (self.declared, picked)
         )
         return Judge(arguer, goal.map(protect), declared, picked, excuse)
+
+
+def under_every_reading(cases: Sequence[Case], doubts: Sequence[str]) -> Finding:
+    findings: list[Finding] = []
+    for case in cases:
+        try:
+            findings.append(case.finding())
+        except SymboundError:
+            raise
+        except Exception as error:
+            # One step that defeats the reasoning must not cost the author the rest of the paper.
+            return unchecked(Category.UNDECIDED, f"{BROKE_DOWN} ({type(error).__name__}). Please report it.")
+        statuses = {finding.status for finding in findings}
+        if not (statuses <= {*_CONFIRMED} or statuses <= {*FLAGGED}):
+            return findings[0] if len(findings) == 1 else unchecked(Category.AMBIGUOUS, " ".join(doubts))
+    weakest = next((f for f in findings if f.status in (Status.CONDITIONAL, Status.SUSPECT)), findings[0])
+    premises = dict.fromkeys(premise for finding in findings for premise in finding.premises)
+    return replace(weakest, premises=tuple(premises))

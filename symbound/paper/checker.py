@@ -3,24 +3,28 @@
 from collections import ChainMap
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import cache, partial
+from itertools import islice
 from threading import Event, Lock
 from time import monotonic
 from typing import NamedTuple
 
-from symbound.formula.nodes import Number, Relation
+from symbound.formula.nodes import Expr, Number, Relation
 from symbound.formula.tex.arrays import Arrays, Family, family
-from symbound.formula.tex.atoms import Atoms, Spelling, TexError
+from symbound.formula.tex.atoms import Atoms, TexError
 from symbound.formula.tex.cursor import Notation
 from symbound.formula.tex.layout import lay_out
-from symbound.formula.tex.terms import Term, free_letters
+from symbound.formula.tex.readings import Choice
+from symbound.formula.tex.terms import Kind, Term, free_letters
 from symbound.formula.tex.tokens import Tokens
 from symbound.paper.argument import Arguer
-from symbound.paper.case import Case
+from symbound.paper.case import Case, under_every_reading
 from symbound.paper.context import Context, Contexts
-from symbound.paper.definitions import Definition, Definitions
+from symbound.paper.definitions import Definition, Definitions, Key
 from symbound.paper.document import Display, Document, Problem
 from symbound.paper.facts import Fact
-from symbound.paper.links import Link, ReadDisplay, iterated_letters
+from symbound.paper.links import Link, ReadDisplay, called_letters, iterated_letters
 from symbound.paper.report import FLAGGED
 from symbound.paper.splitting import Parts, split_display
 from symbound.paper.step import CheckedSteps, Origin, PaperStep, Status
@@ -40,6 +44,8 @@ class _Turn(NamedTuple):
 
 
 Proof = list[_Turn]
+_Stated = Callable[[frozenset[Choice]], Fact | None]
+"""An earlier step, as a premise for a step that was read with these choices."""
 
 
 def check_steps(
@@ -80,9 +86,14 @@ def read_displays(document: Document) -> tuple[list[ReadDisplay], tuple[Problem,
         except TexError as error:
             problems.append(Problem(display.position, f"This display was not read. {error.reason}"))
     contexts, notation = Contexts(), Notation(iterated=iterated_letters(split.values()))
-    displays = [
-        ReadDisplay(display, contexts.at(display, notation), parts) for display, parts in split.items()
-    ]
+    arguments: dict[object, list[Parts]] = {}
+    for display, parts in split.items():
+        arguments.setdefault(display.proof or display.section, []).append(parts)
+    called = {argument: called_letters(parts, notation) for argument, parts in arguments.items()}
+    displays = []
+    for display, parts in split.items():
+        own = replace(notation, called=called[display.proof or display.section])
+        displays.append(ReadDisplay(display, contexts.at(display, own), parts))
     return displays, (*contexts.problems.values(), *problems)
 
 
@@ -90,43 +101,47 @@ def _proofs(displays: list[ReadDisplay]) -> list[Proof]:
     """Notes often argue in running text, and then the section stands for the proof."""
     proofs: dict[object, Proof] = {}
     supposed: dict[object, list[Fact]] = {}
-    functions: dict[Spelling, Definition] = {}
-    local: dict[object, dict[Spelling, Definition]] = {}
+    functions: dict[Key, Definition] = {}
+    local: dict[object, dict[Key, Definition]] = {}
     for read in displays:
         display = read.display
         is_running_text = display.theorem is None and not display.declarations
         argument = display.proof or (display.section if is_running_text else display)
         scope = display.theorem or display.proof or display.section
         given, own = supposed.setdefault(scope, []), local.setdefault(scope, {})
-        inline = {definition.call.head: definition for definition in reversed(read.context.definitions)}
+        inline = {definition.key: definition for definition in reversed(read.context.definitions)}
         proofs.setdefault(argument, []).append(
             _Turn(read, given[-_MOST_EARLIER:], ChainMap(inline, own, functions))
         )
         if argument is display:
             given += read.suppositions()
         for definition in read.definitions():
-            local[scope] = {**local[scope], definition.call.head: definition}
+            local[scope] = {**local[scope], definition.key: definition}
             if definition.call.args and not display.proof:
-                functions = {**functions, definition.call.head: definition}
+                functions = {**functions, definition.key: definition}
     return list(proofs.values())
 
 
 def _scalars(context: Context) -> frozenset[Family]:
-    """The letters that are given a range."""
+    """The letters that are given a range, or that bound a norm."""
     relations = (fact.relation for fact in (*context.declared, *context.inline))
     return frozenset(
         family(letter)
         for relation in relations
         if relation.sign not in ("==", "!=")
         for letter, bound in ((relation.left, relation.right), (relation.right, relation.left))
-        if isinstance(letter, Term) and letter.is_variable and isinstance(bound, Number)
+        if isinstance(letter, Term) and letter.is_variable and _is_a_number(bound)
     )
+
+
+def _is_a_number(expr: Expr) -> bool:
+    return isinstance(expr, Number) or (isinstance(expr, Term) and expr.kind is Kind.NORM)
 
 
 def _check_proof(proof: Proof, timeout: float) -> Iterator[tuple[Display, PaperStep]]:
     goals = [goal for turn in proof for link in turn.read.links for goal in link.goals]
     formulas = [side for goal in goals for side in (goal.left, goal.right)]
-    earlier: list[Fact] = []
+    earlier: list[_Stated] = []
     seen: dict[Arrays, Arrays] = {}
     for read, supposed, definitions in proof:
         context, quantified = read.context, read.parts.quantified
@@ -139,18 +154,20 @@ def _check_proof(proof: Proof, timeout: float) -> Iterator[tuple[Display, PaperS
         for link in read.links:
             finding = link.settled
             if finding is None:
-                recent = _free_of(earlier[: -_MOST_EARLIER - 1 : -1], quantified)
-                case = Case(
-                    Arguer(seen[key], context.constants, ranged, monotonic() + timeout),
-                    declared,
-                    _newest_first([*read.antecedents(link), *recent, *around], read.display),
-                    definitions,
-                    read.excuse(link),
-                )
-                finding = case.under_every_reading(link.goals, link.readings.doubts if link.readings else ())
-            if finding.status not in (Status.PROVED, *FLAGGED) and (fact := read.as_premise(link)):
-                earlier.append(fact)
+                arguer = Arguer(seen[key], context.constants, ranged, monotonic() + timeout)
+                cases = []
+                for goal, choices in zip(link.goals, link.choices, strict=True):
+                    recent = _free_of(_recent(earlier, choices), quantified)
+                    picked = _newest_first([*read.antecedents(link, choices), *recent, *around], read.display)
+                    cases.append(Case(goal, arguer, declared, picked, definitions, read.excuse(link)))
+                finding = under_every_reading(cases, link.readings.doubts if link.readings else ())
+            if finding.status not in (Status.PROVED, *FLAGGED):
+                earlier.append(cache(partial(read.as_premise, link)))
             yield read.display, _step(read.display.tokens, link, finding)
+
+
+def _recent(earlier: Sequence[_Stated], choices: frozenset[Choice]) -> list[Fact]:
+    return list(islice(filter(None, (stated(choices) for stated in reversed(earlier))), _MOST_EARLIER))
 
 
 def _newest_first(facts: list[Fact], display: Display) -> list[Fact]:

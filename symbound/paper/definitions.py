@@ -6,11 +6,17 @@ from dataclasses import dataclass, replace
 from symbound.formula.nodes import Expr, Relation
 from symbound.formula.tex import vocabulary as known
 from symbound.formula.tex.atoms import Spelling, bare_letter, letters_in
-from symbound.formula.tex.terms import Kind, Term, descend, free_letters, hides_letters, map_terms
+from symbound.formula.tex.terms import Kind, Term, descend, free_letters, hides_letters, map_terms, symbol
 from symbound.paper.facts import Fact
 from symbound.paper.step import Premise
 
 _MOST_DEPTH = 2
+_INDICES = frozenset("ijkst")
+_ANY_INDEX = ""
+
+
+Key = Spelling | Term
+"""A name, or one whole call where what is defined has a particular argument, as R(MV_ρ) has."""
 
 
 class _Clash(Exception):
@@ -22,9 +28,21 @@ class Definition:
     call: Term
     body: Expr
     premise: Premise
+    restated: "Definition | None" = None
+    """By the next side of its chain of equations."""
 
-    def applied_to(self, args: tuple[Expr, ...]) -> Expr:
-        changes = {a: b for a, b in zip(self.call.args, args, strict=True) if a != b}
+    @property
+    def key(self) -> Key:
+        if not all(map(_is_letter, self.call.args)):
+            return self.call
+        return _with_any_index(self.call) if _index(self.call) in free_letters(self.body) else self.call.head
+
+    def applied_to(self, use: Term) -> Expr:
+        pairs = [
+            *zip(self.call.args, use.args, strict=True),
+            (symbol(_index(self.call)), symbol(_index(use))),
+        ]
+        changes = {a: b for a, b in pairs if a != b}
         incoming = frozenset().union(*map(free_letters, changes.values()))
         by_letter = {
             bare_letter(old.head[0]): (old, new) for old, new in changes.items() if isinstance(old, Term)
@@ -56,7 +74,28 @@ class Definition:
         return map_terms(self.body, substituted) if changes else self.body
 
 
-Definitions = Mapping[Spelling, Definition]
+Definitions = Mapping[Key, Definition]
+
+
+def _is_letter(expr: Expr) -> bool:
+    return isinstance(expr, Term) and expr.is_variable and len(expr.head) == 1
+
+
+def _is_named(arg: Term) -> bool:
+    """A letter, or a word with scripts."""
+    return _is_letter(arg) or (arg.kind is Kind.SYMBOL and arg.head[0].startswith("\\mathrm{"))
+
+
+def _index(call: Term) -> str:
+    """The t of f_t(w), unless t is an argument too."""
+    match call.head:
+        case (_, "_", "{", index, "}", "(", *_) if index in _INDICES and symbol(index) not in call.args:
+            return index
+    return _ANY_INDEX
+
+
+def _with_any_index(call: Term) -> Spelling:
+    return (*call.head[:3], _ANY_INDEX, *call.head[4:]) if _index(call) else call.head
 
 
 def as_definition(fact: Fact) -> Definition | None:
@@ -64,9 +103,7 @@ def as_definition(fact: Fact) -> Definition | None:
     call, body = fact.relation.left, fact.relation.right
     if not (fact.relation.sign == "==" and isinstance(call, Term) and call.kind in (Kind.CALL, Kind.SYMBOL)):
         return None
-    names = [
-        arg.head[0] for arg in call.args if isinstance(arg, Term) and arg.is_variable and len(arg.head) == 1
-    ]
+    names = [arg.head[0] for arg in call.args if isinstance(arg, Term) and _is_named(arg)]
     letters = letters_in(names)
     indices = letters_in(call.head[1:]) & free_letters(body)
     is_recursive = any(isinstance(node, Term) and node.head == call.head for node in descend(body))
@@ -84,7 +121,7 @@ def as_definition(fact: Fact) -> Definition | None:
 class Unfolder:
     def __init__(self, definitions: Definitions) -> None:
         self._definitions = definitions
-        self.used: dict[Spelling, Definition] = {}
+        self.used: dict[Key, Definition] = {}
 
     def relation(self, relation: Relation) -> Relation:
         return relation.map(lambda side: self._unfolded(side, frozenset(), _MOST_DEPTH))
@@ -95,7 +132,8 @@ class Unfolder:
             is_mean = term.kind in (Kind.EXPECTATION, Kind.PROBABILITY)
             inside = bound if is_mean else bound | term.binds
             term = term.with_args(*(self._unfolded(arg, inside, depth) for arg in term.args))
-            definition = self._definitions.get(term.head)
+            keys: tuple[Key, ...] = (term, term.head, _with_any_index(term))
+            definition = next(filter(None, map(self._definitions.get, keys)), None)
             if not (
                 depth
                 and definition
@@ -105,10 +143,10 @@ class Unfolder:
             if bound & (free_letters(definition.body) - free_letters(definition.call)):
                 return term
             try:
-                body = definition.applied_to(term.args)
+                body = definition.applied_to(term)
             except _Clash:
                 return term
-            self.used[term.head] = definition
+            self.used[definition.key] = definition
             return self._unfolded(body, bound, depth - 1)
 
         return map_terms(expr, unfolded)

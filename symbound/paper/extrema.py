@@ -1,7 +1,7 @@
 """Suprema that have a closed form, or that a rising function passes through."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from symbound.formula.nodes import ZERO, Apply, Expr, Relation, number
@@ -18,10 +18,14 @@ _BALL = re.compile(
     r"\\le (?P<radius>\S+(?: _ \{ \S+ \})?) \}"
 )
 _DUAL = {"1": "\\infty", "2": "2", "\\infty": "1"}
+_OVER_REALS = "the extrema are over real numbers, not only whole ones"
 _RISING = ("log", "exp", "sqrt")
 
 
-def extremum_facts(terms: Sequence[Term], normaliser: Normaliser) -> Iterator[Relation]:
+def extremum_facts(
+    terms: Sequence[Term], normaliser: Normaliser, holds: Callable[[Relation], bool]
+) -> Iterator[Relation]:
+    """`holds` says whether the premises give a relation."""
     for term in terms:
         if term.kind not in EXTREMA:
             continue
@@ -33,6 +37,24 @@ def extremum_facts(terms: Sequence[Term], normaliser: Normaliser) -> Iterator[Re
                 yield Relation(term, "==", Apply(body.op, (inside,)))
         elif term.kind is Kind.SUPREMUM and (value := _over_a_ball(term, normaliser)) is not None:
             yield Relation(term, "==", normaliser.outer(value))
+        elif (value := _at_the_vertex(term, normaliser, holds)) is not None:
+            yield Relation(term, "==", value)
+
+
+def _at_the_vertex(term: Term, normaliser: Normaliser, holds: Callable[[Relation], bool]) -> Expr | None:
+    """The extremum of aλ² + bλ over a half-line that holds the vertex, as in a Chernoff bound."""
+    if term.head[1:] not in [("_", "{", term.index, sign, "0", "}") for sign in (">", "\\ge")]:
+        return None
+    variable, parts = symbol(term.index), dict[int, Expr]({1: ZERO, 2: ZERO})
+    for monomial, coefficient in normaliser.expand(term.args[0]).items():
+        power = dict(monomial).get(variable, 0)
+        rest = as_formula({monomial - {(variable, power)}: coefficient})
+        if power not in parts or not normaliser.leaves(term, rest) or normaliser.arrays.holds(rest):
+            return None
+        parts[power] += rest
+    side = 1 if term.kind is Kind.INFIMUM else -1
+    is_inside = holds(side * parts[2] > ZERO) and holds(side * parts[1] <= ZERO)
+    return -(parts[1] ** 2) / (4 * parts[2]) if is_inside and normaliser.assumes(_OVER_REALS) else None
 
 
 class Ball(NamedTuple):

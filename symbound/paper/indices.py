@@ -72,6 +72,18 @@ def without_prime(term: Term) -> Term:
     return replace(changed, index=letter) if is_index else changed
 
 
+def as_nested_sums(term: Term) -> Term:
+    """A sum over i, j with no range is a sum over i of a sum over j."""
+    match term.head:
+        case ("\\sum", "_", "{", first, ",", second, "}") if (
+            term.binds == {first, second} and first != second
+        ):
+            for index in (second, first):
+                body = term.args[0] if index == second else term
+                term = Term(Kind.SUM, ("\\sum", "_", "{", index, "}"), (body,), frozenset({index}), index)
+    return term
+
+
 def is_finite(term: Term) -> bool:
     limits = descend(*term.args[1:])
     return len(term.args) == 3 and not any(isinstance(n, Term) and n.kind is Kind.INFINITY for n in limits)

@@ -1,15 +1,16 @@
 """The steps of each display, read but not yet judged."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import cast
 
 from symbound.formula.nodes import Relation, Sign
 from symbound.formula.tex import vocabulary as known
-from symbound.formula.tex.atoms import Atom, Atoms, Shape, TexError, letters_in, spell
+from symbound.formula.tex.atoms import Atom, Atoms, Shape, TexError, as_latex, letters_in, spell
 from symbound.formula.tex.cursor import Notation
-from symbound.formula.tex.readings import Readings, TooAmbiguous, observe, read_together
+from symbound.formula.tex.letters import CONSTANTS
+from symbound.formula.tex.readings import Choice, Readings, TooAmbiguous, observe, read_together
 from symbound.formula.tex.terms import Kind, Term, descend, outer_terms
 from symbound.paper import hedges
 from symbound.paper.context import Context
@@ -44,6 +45,17 @@ class Link:
         readings = self.readings.readings if self.readings else ()
         return [Relation(left, sign, right) for left, right in readings]
 
+    @property
+    def choices(self) -> tuple[frozenset[Choice], ...]:
+        return self.readings.choices if self.readings else ()
+
+    def goal_given(self, choices: frozenset[Choice]) -> Relation | None:
+        """Its reading, if only one agrees with how the same spellings were read in another step."""
+        goals, ruled_out = self.goals, {(question, not answer) for question, answer in choices}
+        if len(goals) > 1:
+            goals = [goal for goal, own in zip(goals, self.choices, strict=True) if not own & ruled_out]
+        return goals[0] if len(goals) == 1 else None
+
 
 def iterated_letters(displays: Iterable[Parts]) -> frozenset[str]:
     """Those that have an update rule such as w^{t+1} = w^t - g, where the superscript is no power."""
@@ -57,6 +69,13 @@ def iterated_letters(displays: Iterable[Parts]) -> frozenset[str]:
             if is_next and any(atom.is_sign("+", "-") for atom in others[0]):
                 found.add(first[0].text)
     return frozenset(found - _RATES)
+
+
+def called_letters(displays: Iterable[Parts], notation: Notation) -> frozenset[str]:
+    """Those that are plainly applied to an argument somewhere in the displays, and never stand alone."""
+    sides = (side for parts in displays for chain in parts.chains for side in chain.sides_and_signs()[0])
+    seen = observe(sides, notation)
+    return seen.called - {*(name[0] for name in seen.alone), *CONSTANTS}
 
 
 class ReadDisplay:
@@ -87,24 +106,29 @@ class ReadDisplay:
                     link.settled = _read(link, notation)
                 yield link
 
-    def as_premise(self, link: Link) -> Fact | None:
+    def as_premise(self, link: Link, choices: frozenset[Choice] = frozenset()) -> Fact | None:
         """None unless the display asserts the step, in one reading and with no condition that is a formula."""
-        if len(link.goals) != 1 or self.parts.has_logic or self.parts.is_qualified or link.chain.is_guessed:
+        if self.parts.has_logic or self.parts.is_qualified or link.chain.is_guessed:
             return None
         if hedges.is_a_goal(self.display) or any(not fact.is_membership for fact in self.conditions):
             return None
-        return self._fact(link)
+        return self._fact(link, choices)
 
-    def antecedents(self, link: Link) -> list[Fact]:
+    def antecedents(self, link: Link, choices: frozenset[Choice]) -> list[Fact]:
         """The steps that a sign of implication leads from, to this one."""
         if self.parts.has_other_logic:
             return []
         before = (other for other in self.links if other.chain.stage == link.chain.stage - 1)
-        return [self._fact(other) for other in before if len(other.goals) == 1 and not other.chain.is_guessed]
+        return [
+            fact for other in before if not other.chain.is_guessed and (fact := self._fact(other, choices))
+        ]
 
-    def _fact(self, link: Link) -> Fact:
-        position = self.display.tokens[link.sign.start].position
-        return Fact(link.goals[0], Premise(as_tex(link.goals[0]), Origin.DISPLAY, position))
+    def _fact(self, link: Link, choices: frozenset[Choice]) -> Fact | None:
+        goal, position = link.goal_given(choices), self.display.tokens[link.sign.start].position
+        if goal is None:
+            return None
+        text = as_tex(goal) if len(link.goals) == 1 else as_latex(spell([*link.left, link.sign, *link.right]))
+        return Fact(goal, Premise(text, Origin.DISPLAY, position))
 
     def suppositions(self) -> list[Fact]:
         """The steps that are assumed or defined, and so hold beyond the display."""
@@ -120,10 +144,20 @@ class ReadDisplay:
 
     def definitions(self) -> Iterator[Definition]:
         is_announced = hedges.announces_a_definition(self.display)
-        for link in self.links:
+        for at, link in enumerate(self.links):
             defines = link.sign.is_sign(":=") or (is_announced and link.left[:1] == link.chain.atoms[:1])
             if defines and (fact := self.as_premise(link)) and (definition := as_definition(fact)):
-                yield definition
+                yield self._restated(definition, [o for o in self.links[at + 1 :] if o.chain is link.chain])
+
+    def _restated(self, definition: Definition, later: list[Link]) -> Definition:
+        fact = self.as_premise(later[0]) if later else None
+        if not fact or (fact.relation.left, fact.relation.sign) != (definition.body, "=="):
+            return definition
+        relation = replace(fact.relation, left=definition.call)
+        other = as_definition(Fact(relation, replace(fact.premise, text=as_tex(relation))))
+        if not other or other.key != definition.key:
+            return definition
+        return replace(definition, restated=self._restated(other, later[1:]))
 
     def excuse(self, link: Link) -> Finding | None:
         """Why a counterexample would not show a mistake."""

@@ -47,6 +47,15 @@ def regrouped(term: Term, elements: tuple[Expr, ...]) -> Expr:
     return _word(tuple(factor for element in elements for factor in _factors(element)))
 
 
+def split_inner_product(elements: tuple[Expr, ...]) -> tuple[Expr, Expr] | None:
+    """A row before a column is a number, which leaves the product: x xᵀ v is ⟨x, v⟩ x."""
+    word = tuple(factor for element in elements for factor in _factors(element))
+    for at in range(len(word) - 1 if len(word) > 2 else 0):
+        if is_quadratic_form(word[at : at + 2]):
+            return _word(word[at : at + 2]), _joined(word[:at] + word[at + 2 :])
+    return None
+
+
 def _factors(expr: Expr) -> tuple[Expr, ...]:
     return expr.args if isinstance(expr, Term) and is_word(expr) else (expr,)
 

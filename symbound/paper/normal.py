@@ -20,6 +20,7 @@ from symbound.formula.tex.terms import (
 from symbound.paper.draws import as_one_indicator, is_list_of_events, joint_probability
 from symbound.paper.facts import as_tex
 from symbound.paper.indices import (
+    as_nested_sums,
     height,
     index_letter,
     is_finite,
@@ -28,7 +29,7 @@ from symbound.paper.indices import (
     with_index,
     without_prime,
 )
-from symbound.paper.multilinear import is_identity, is_trace, is_word, regrouped
+from symbound.paper.multilinear import is_identity, is_trace, is_word, regrouped, split_inner_product
 from symbound.paper.polynomials import (
     UNIT,
     Monomial,
@@ -147,7 +148,7 @@ class Normaliser:
     def _term(self, term: Term) -> Polynomial:
         if not term.args:
             return atom(term)
-        term = without_prime(term)
+        term = without_prime(as_nested_sums(term))
         args = [self.expand(arg) for arg in term.args]
         if term.kind is Kind.PRODUCT and len(args[0]) == 1 and is_finite(term):
             return self._product(term.with_args(term.args[0], *map(as_formula, args[1:])), args[0])
@@ -222,6 +223,8 @@ class Normaliser:
         others = tuple(element for element in elements if not is_identity(element))
         if is_word(term) and others != elements and self.assumes(IDENTITY):
             elements = others or elements[:1]
+        if is_word(term) and (split := split_inner_product(elements)):
+            return self.times(*map(self.expand, split))
         return atom(regrouped(term, elements))
 
     def _multilinear(self, term: Term, args: list[Polynomial]) -> Polynomial:

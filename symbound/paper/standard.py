@@ -157,12 +157,18 @@ def _euclidean(norms: Sequence[Term], products: Sequence[Term], normaliser: Norm
     def inner(first: Expr, second: Expr) -> Expr:
         return normaliser.outer(Term(Kind.INNER_PRODUCT, INNER, (first, second)))
 
+    euclidean = []
     for norm in norms:
         is_plain = len(norm.head) == 1
         if is_vector(norm.args[0]) and (
             norm.head[3:-1] == ("2",) or (is_plain and normaliser.assumes(EUCLIDEAN))
         ):
             yield Relation(norm**2, "==", inner(norm.args[0], norm.args[0]))
+            euclidean.append(norm)
+    for one, other in combinations(euclidean, 2):
+        both = inner(one.args[0], other.args[0])
+        if both not in products and all(t in products for t in outer_terms(both) if t.args):
+            yield abs(both) <= one * other
     for product in products:
         first, second = product.args
         if first != second:

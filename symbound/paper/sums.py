@@ -1,14 +1,16 @@
-"""Finite sums that differ by a shift of the index or by their end terms, as those that telescope do."""
+"""Finite sums that differ by a shift of the index or by single terms, as those that telescope do."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import combinations
 
 from symbound.formula.nodes import ZERO, Expr, Relation, number
 from symbound.formula.tex.atoms import Spelling
-from symbound.formula.tex.terms import Kind, Term, can_rename, descend, map_terms, symbol
-from symbound.paper.indices import is_finite, spare_index
+from symbound.formula.tex.terms import Kind, Term, can_rename, descend, free_letters, map_terms, symbol
+from symbound.paper.indices import index_letter, is_finite, spare_index
 from symbound.paper.normal import Normaliser
+from symbound.paper.polynomials import as_formula
 
 _MOST_SUMS = 8
 _MOST_END_TERMS = 2
@@ -114,3 +116,31 @@ def shifted_sums(
         # A sum whose limits are further apart the wrong way is empty, and has no end terms.
         if all(normaliser.is_counted(t) or holds(t.args[1] <= t.args[2] + 1) for t in (first, second)):
             yield Relation(first - second, "==", normaliser.outer(difference))
+
+
+def gapped_sums(terms: Sequence[Term], normaliser: Normaliser) -> Iterator[Relation]:
+    """A sum over j ≠ i is the whole sum less its term at i."""
+    for total in terms:
+        if not (total.kind is Kind.SUM and is_finite(total) and can_rename(total, spare_index(total))):
+            continue
+        body = normaliser.expand(total.args[0])
+        for factor in frozenset.intersection(*body) if body else ():
+            skipped = _skipped(factor[0], total.index, normaliser) if factor[1] == 1 else ""
+            if not skipped:
+                continue
+            rest = as_formula({monomial - {factor}: coefficient for monomial, coefficient in body.items()})
+            whole = total.with_args(rest, *total.args[1:])
+            with suppress(_NotAnIndex):
+                value = whole - _summand_at(whole, _Place(skipped, 0))
+                if normaliser.assumes(f"the sums that skip ${skipped}$ could have taken it in"):
+                    yield Relation(total, "==", normaliser.outer(value))
+
+
+def _skipped(factor: Expr, index: str, normaliser: Normaliser) -> str:
+    """The i, if the factor is the indicator that the index is not i, and the author named i."""
+    for letter in free_letters(factor) - {index}:
+        differs = Term(Kind.EVENT, ("\\ne",), (symbol(index), symbol(letter)))
+        gap = Term(Kind.INDICATOR, ("1", "(", ")"), (differs,))
+        if letter < index_letter(0) and normaliser.normal(gap) == factor:
+            return letter
+    return ""

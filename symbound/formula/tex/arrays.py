@@ -107,6 +107,10 @@ class Arrays:
                 regions += [] if first is None else word[first:]
         suspects = [term for region in regions for term in _operands(region)]
         numbers = _evident_numbers(nodes)
+        # What divides is a number at every argument.
+        names = {term.head for term in numbers if isinstance(term, Term) and term.kind is Kind.CALL}
+        numbers |= {node for node in nodes if isinstance(node, Term) and node.head in names}
+        suspects = [term for term in suspects if not (term in numbers and term.kind is Kind.CALL)]
         # T and N mostly count, but one that multiplies an array may be a matrix.
         doubtful = (term for term in suspects if _is_capital(term) and term not in numbers)
         found |= {family(term) for term in doubtful if family(term) not in self.scalars}

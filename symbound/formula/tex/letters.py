@@ -147,18 +147,21 @@ def _is_call(cursor: Cursor, letter: Atom, head: Spelling, bracket: Atom, *, pow
         return True
     if bracket.text == "\\{":
         return letter.size == "operator" or name in known.OPERATOR_WORDS
+    following = cursor.peek(1)
+    has_power = following is not None and following.shape is Shape.SCRIPT
+    if has_power and spell(inside) == head:
+        # An outer product, as in x^{(i)} (x^{(i)})^T.
+        return False
     if is_lone(inside):
         reading.called.add(name)
         return either() if head in notation.alone else True
     if head in notation.alone or head == ("\\ell", "_", "{", "\\infty", "}"):
         return False
     decorated = letter.shape is Shape.WORD or name.startswith(("\\mathc", "\\mathf", "\\maths", "\\mathr"))
-    if decorated or head in _SPECIAL_FUNCTIONS or bare_letter(name) in _ASYMPTOTIC:
+    if decorated or name in known.VARIANCES or head in _SPECIAL_FUNCTIONS or bare_letter(name) in _ASYMPTOTIC:
         return True
     bare = bare_letter(name)
     is_sum = any(atom.is_sign(*parser.SIGNS) for atom in inside[1:])
-    following = cursor.peek(1)
-    has_power = following is not None and following.shape is Shape.SCRIPT
     if name in notation.called:
         return either() if bare in _FACTOR_LETTERS and (is_sum or has_power) else True
     if bare in _FACTOR_LETTERS and (is_sum or has_power or powered):

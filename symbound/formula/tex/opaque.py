@@ -26,7 +26,7 @@ GIVEN = ("|", "\\mid")
 _SEPARATORS = (",", ";", "\\|", *GIVEN)
 _QUANTIFIERS = (":", "\\forall", "\\exists")
 _CONNECTIVES = ("\\neg", "\\wedge", "\\vee", "\\cup", "\\cap")
-_MOMENTS = (("\\mathrm{Var}", "_"), ("\\mathrm{Cov}", "_"))
+_MOMENTS = frozenset((name, "_") for name in (*known.VARIANCES, "\\mathrm{Cov}"))
 DIFFERENTIALS = ("d", "\\mathrm{d}")
 
 
@@ -87,7 +87,9 @@ def applied_to(cursor: Cursor, kind: Kind, head: Spelling, bracket: Atom) -> Ter
     if is_worded and has_relation(bracket.inside):
         return Term(kind, head, (verbatim(bracket.inside),), varied_by(head))
     runs, separators = split(bracket.inside, lambda atom: atom.is_sign(*_SEPARATORS))
-    marks = tuple("|" if mark.text in GIVEN else mark.text for mark in separators)
+    marks = ["|" if mark.text in GIVEN else mark.text for mark in separators]
+    if marks == ["|", "|"] and not runs[1]:
+        runs, marks = [runs[0], runs[2]], ["\\|"]
     return Term(kind, (*head, "(", *marks, ")"), tuple(inner(cursor, run) for run in runs), varied_by(head))
 
 

@@ -3,15 +3,28 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import pairwise, takewhile
 
 from symbound.formula.nodes import ZERO, Expr, call
 from symbound.formula.tex import letters, opaque, parser
 from symbound.formula.tex import vocabulary as known
 from symbound.formula.tex.arrays import is_vector
-from symbound.formula.tex.atoms import Atom, Atoms, Gap, Shape, TexError, letters_in, spell, split, split_at
+from symbound.formula.tex.atoms import (
+    Atom,
+    Atoms,
+    Gap,
+    Shape,
+    Spelling,
+    TexError,
+    bare_letter,
+    letters_in,
+    spell,
+    split,
+    split_at,
+)
 from symbound.formula.tex.binders import Binder, binder_of
 from symbound.formula.tex.cursor import Cursor
-from symbound.formula.tex.terms import Kind, Term, free_letters, outer_terms, verbatim
+from symbound.formula.tex.terms import Kind, Term, descend, free_letters, outer_terms, symbol, verbatim
 
 _KINDS = {"\\sum": Kind.SUM, "\\prod": Kind.PRODUCT} | {
     **dict.fromkeys(("\\sup", "\\max"), Kind.SUPREMUM),
@@ -262,7 +275,7 @@ def _expectation(cursor: Cursor, start: int) -> Expr:
             is_sum = any(atom.is_sign(*parser.SIGNS) for atom in bracket.inside)
             goes_on = has_power or (parser.starts_factor(after) and not _is_operator(after))
             if goes_on and (bracket.text == "(" or (has_power and is_sum)):
-                closed = cursor.reading.choose(operator, doubt)
+                closed = cursor.reading.choose(("reach", head, spell([bracket, after])), doubt)
         if closed:
             (body, *_), given = split(cursor.take().inside, lambda atom: atom.is_sign(*opaque.GIVEN))
             if bracket and given:
@@ -292,6 +305,9 @@ def _big_operator(cursor: Cursor, kind: Kind, start: int) -> Term:
     binder = binder_of(cursor, cursor.scripts(), kind)
     with _binding(cursor, binder.binds):
         body = _with_summands(cursor, _factors_in_reach(cursor, kind, binder, operator), binder, operator)
+    if binder.skipped:
+        differs = Term(Kind.EVENT, ("\\ne",), (symbol(binder.index), binder.skipped))
+        body = Term(Kind.INDICATOR, ("1", "(", ")"), (differs,)) * body
     # No one takes the supremum of a constant: its letters depend on the index without saying so.
     is_implicit = kind not in (Kind.SUM, Kind.PRODUCT) and not binder.binds & free_letters(body)
     binds = binder.binds | (free_letters(body) if binder.is_vague or is_implicit else frozenset())
@@ -348,6 +364,8 @@ def _with_summands(cursor: Cursor, body: Expr, binder: Binder, operator: Atom) -
         return body
     summands = list(parser.more_summands(cursor))
     reach = _last_use(summands, binder)
+    if _only_iterates_follow(cursor, operator, binder.index, body, summands):
+        reach = 0
     used_before = binder.index in letters_in(spell(_before_operators(cursor)))
     is_sure = binder.index and not used_before and all(summand.value != body for summand in summands)
     if not reach or not (is_sure or cursor.reading.choose((operator, "+"), _doubt(operator))):
@@ -361,6 +379,27 @@ def _with_summands(cursor: Cursor, body: Expr, binder: Binder, operator: Atom) -
         cursor.place = summands[reach].place
         del summands[reach:]
     return parser.joined([parser.Operand("+", body, end), *summands])
+
+
+def _only_iterates_follow(
+    cursor: Cursor, operator: Atom, index: str, body: Expr, summands: "list[parser.Operand]"
+) -> bool:
+    """In f(w_t) - min_w f(w) + g(w_t), the w_t was there before w was bound, so it is no part of w."""
+
+    def subscripted(*spellings: Spelling) -> set[bool]:
+        return {
+            following == "_"
+            for spelling in spellings
+            for piece, following in pairwise((*spelling, ""))
+            if bare_letter(piece) == index
+        }
+
+    def heads(*formulas: Expr) -> list[Spelling]:
+        return [node.head for node in descend(*formulas) if isinstance(node, Term)]
+
+    before = spell(list(takewhile(lambda atom: atom is not operator, cursor.atoms)))
+    after = heads(*(summand.value for summand in summands))
+    return subscripted(before) == subscripted(*after) == {True} and subscripted(*heads(body)) == {False}
 
 
 def _before_operators(cursor: Cursor) -> list[Atom]:

@@ -10,6 +10,7 @@ from symbound.formula.tex.atoms import Atoms, TexError
 from symbound.formula.tex.cursor import Cursor, Notation, Pass
 
 MAX_READINGS = 32
+Choice = tuple[Hashable, bool]
 
 
 class TooAmbiguous(TexError):
@@ -23,6 +24,8 @@ class Readings:
     readings: tuple[tuple[Expr, ...], ...]
     doubts: tuple[str, ...]
     """Why there is more than one."""
+    choices: tuple[frozenset[Choice], ...] = ()
+    """For each reading, the answers that it depends on."""
 
 
 def observe(formulas: Iterable[Atoms], notation: Notation) -> Notation:
@@ -36,7 +39,7 @@ def observe(formulas: Iterable[Atoms], notation: Notation) -> Notation:
 
 def read_together(formulas: Sequence[Atoms], notation: Notation) -> Readings:
     """The formulas share their choices: a letter is a function in all of them or in none."""
-    found: dict[tuple[Expr, ...], None] = {}
+    found: dict[tuple[Expr, ...], frozenset[Choice]] = {}
     doubts: list[str] = []
     errors: list[TexError] = []
     pending: list[dict[Hashable, bool]] = [{}]
@@ -44,7 +47,9 @@ def read_together(formulas: Sequence[Atoms], notation: Notation) -> Readings:
         given = pending.pop()
         reading = Pass(notation, dict(given))
         try:
-            found[tuple(parser.expression(Cursor((), reading), atoms) for atoms in formulas)] = None
+            values = tuple(parser.expression(Cursor((), reading), atoms) for atoms in formulas)
+            chosen = frozenset(reading.choices.items())
+            found[values] = found.get(values, chosen) & chosen
         except TexError as error:
             errors.append(error)
         doubts += reading.doubts
@@ -53,5 +58,6 @@ def read_together(formulas: Sequence[Atoms], notation: Notation) -> Readings:
         if not pending:
             if not found:
                 raise errors[0]
-            return Readings(tuple(found), tuple(dict.fromkeys(doubts)) if len(found) > 1 else ())
+            reasons = tuple(dict.fromkeys(doubts)) if len(found) > 1 else ()
+            return Readings(tuple(found), reasons, tuple(found.values()))
     raise TooAmbiguous(f"The formula has more than {MAX_READINGS} readings. {doubts[0]} Add brackets.")

@@ -147,6 +147,7 @@ COMMANDS = frozenset(
     {*SYNONYMS.values(), *LETTERS, *ACCENTS, *RELATIONS, *OPAQUE_OPERATORS, *NAMED_OPERATORS}
 ) | (commands("sqrt nabla partial mid forall exists dagger ddagger perp sharp mp llbracket rrbracket"))
 IMPLICATIONS = commands("implies iff impliedby")
+VARIANCES = frozenset({"\\mathrm{Var}", "\\mathrm{var}", "\\mathbb{V}"})
 # Names that apply to what follows even without brackets, and that authors type without a backslash.
 OPERATOR_WORDS = frozenset(
     {"tr", "Tr", "trace", "Var", "var", "Cov", "diag", "sign", "sgn", "rank", "KL", "argmin", "argmax"}
