@@ -22,7 +22,7 @@ from symbound.formula.tex.terms import (
 from symbound.paper.events import differing_inequalities, event_facts
 from symbound.paper.extrema import ball_of, extremum_facts
 from symbound.paper.facts import Fact, domain, is_parameter, membership, needs_positive_bases
-from symbound.paper.identities import identities
+from symbound.paper.identities import DEFINED_BY_MEANS, identities
 from symbound.paper.indices import index_letter, is_finite, with_index
 from symbound.paper.normal import DEFINED, EXTREMA, FINITE, LINEAR, Normaliser
 from symbound.paper.polynomials import Polynomial, as_formula
@@ -328,7 +328,7 @@ class _Inside:
 
     def may_be_equal(self, equation: Relation) -> bool:
         """It is not worth trying if a letter stands on one side only, and no equation holds that letter."""
-        lone = free_letters(equation.left) ^ free_letters(equation.right)
+        lone = (free_letters(equation.left) ^ free_letters(equation.right)) - DEFINED_BY_MEANS
         for fact in self.facts:
             if fact.relation.sign == "==" and not fact.is_membership:
                 lone -= free_letters(fact.relation.left - fact.relation.right)

@@ -15,6 +15,7 @@ from symbound.paper.step import Origin, Premise
 
 _COUNTS = frozenset("nmdkKNT")
 _PARAMETERS = frozenset("nmNT") | known.commands("lambda eta delta epsilon varepsilon gamma")
+_LEVELS = frozenset("ktu") | known.commands("tau")
 _NEED_A_DOT = (*"0123456789([", "\\{", "\\frac")
 _SIGNS = {"<": "<", "<=": "\\le", "==": "=", "!=": "\\ne", ">=": "\\ge", ">": ">"}
 
@@ -35,6 +36,9 @@ def as_tex(formula: Expr | Relation) -> str:
     """Plain LaTeX that reads back as the same formula."""
     if isinstance(formula, Relation):
         return f"{as_tex(formula.left)} {_SIGNS[formula.sign]} {as_tex(formula.right)}"
+    if isinstance(formula, Term) and formula.kind is Kind.TRANSPOSE:
+        (base,) = formula.args
+        return f"{{{base}}}^\\top" if _is_symbol(base) else f"({as_tex(base)})^\\top"
     if not isinstance(formula, Apply):
         return str(formula)
     texts = [as_tex(arg) for arg in formula.args]
@@ -108,6 +112,15 @@ def is_range(fact: Fact) -> bool:
 def is_parameter(term: Term) -> bool:
     """Whether convention makes the letter a positive number that is fixed in advance."""
     return term.kind is Kind.CARDINALITY or (len(term.head) == 1 and term.head[0] in _PARAMETERS)
+
+
+def thresholds(goal: Relation) -> Iterator[Expr]:
+    """The t and k of the events |X| ≥ t and |X|^k ≥ t^k."""
+    for event in descend(goal):
+        if isinstance(event, Term) and event.kind is Kind.EVENT and event.head in (("\\ge",), (">",)):
+            level = event.args[1]
+            parts = level.args if isinstance(level, Apply) and level.op == "**" else (level,)
+            yield from (part for part in parts if _is_symbol(part) and str(part) in _LEVELS)
 
 
 def domain(formula: Expr | Relation) -> Iterator[Relation]:

@@ -1,17 +1,28 @@
-"""Other ways to write one operator: a variance as means, a product as a sum, and sums in the other order."""
+"""Other ways to write one operator: a variance or divergence as means, a product as a sum, sums in the other order."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from symbound.formula.nodes import Apply, Expr, Relation, call
 from symbound.formula.tex import vocabulary as known
-from symbound.formula.tex.terms import Kind, Term, can_rename, free_letters, hides_letters, outer_terms
+from symbound.formula.tex.terms import (
+    Kind,
+    Term,
+    can_rename,
+    free_letters,
+    hides_letters,
+    outer_terms,
+    symbol,
+)
 from symbound.paper.indices import is_finite, range_letters, spare_index, with_index
 from symbound.paper.normal import FINITE, Normaliser
 from symbound.paper.polynomials import as_formula
 
 _DOUBLE_SUMS = "the double sums converge absolutely"
 _POSITIVE_FACTORS = "the factors of the products, and their bases, are positive"
+_IS_A_DIVERGENCE = "$\\mathrm{KL}$ is the Kullback–Leibler divergence, and a law stands for its density"
+_DIVERGENCE = ("\\mathrm{KL}", "(", "\\|", ")")
+DEFINED_BY_MEANS = frozenset({_DIVERGENCE[0], *known.VARIANCES})
 _NEGATED = {"\\inf": "\\sup", "\\min": "\\max"}
 
 
@@ -40,6 +51,8 @@ def _other_forms(term: Term, terms: Sequence[Term], normaliser: Normaliser) -> I
         if mean := next((other for other in terms if other.head == head), None):
             condition = f"${term.head[0]}$ is the variance, and is finite"
             yield mean.with_args(body**2) - mean.with_args(body) ** 2, (condition,)
+    elif term.kind is Kind.CALL and term.head == _DIVERGENCE:
+        yield from _as_a_mean(term, terms)
     elif term.kind is Kind.INFIMUM and not (isinstance(body, Term) and body.kind is Kind.VERBATIM):
         head = (_NEGATED[term.head[0]], *term.head[1:])
         yield -replace(term, kind=Kind.SUPREMUM, head=head, args=(-body,), written=""), ()
@@ -49,6 +62,18 @@ def _other_forms(term: Term, terms: Sequence[Term], normaliser: Normaliser) -> I
         yield call("exp", total.with_args(_logarithm(body), *term.args[1:])), conditions
     elif term.kind is Kind.SUM:
         yield from _exchanged(term, normaliser)
+
+
+def _as_a_mean(divergence: Term, terms: Sequence[Term]) -> Iterator[Form]:
+    """KL(ρ‖π) is the mean of log(ρ(h) / π(h)) over h ∼ ρ."""
+    laws = [law.head for law in divergence.args if isinstance(law, Term) and law.kind is Kind.SYMBOL]
+    for mean in terms if len(laws) == 2 else ():
+        drawn = "".join(mean.head[3:4])
+        is_draw = mean.head == ("\\mathbb{E}", "_", "{", drawn, "\\sim", *laws[0], "}")
+        if is_draw and mean.binds == {drawn} and drawn not in free_letters(divergence):
+            first, second = (Term(Kind.CALL, (*law, "(", ")"), (symbol(drawn),)) for law in laws)
+            yield mean.with_args(call("log", first / second)), (_IS_A_DIVERGENCE,)
+            return
 
 
 def _logarithm(expr: Expr) -> Expr:

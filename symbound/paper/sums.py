@@ -132,7 +132,9 @@ def gapped_sums(terms: Sequence[Term], normaliser: Normaliser) -> Iterator[Relat
             whole = total.with_args(rest, *total.args[1:])
             with suppress(_NotAnIndex):
                 value = whole - _summand_at(whole, _Place(skipped, 0))
-                if normaliser.assumes(f"the sums that skip ${skipped}$ could have taken it in"):
+                if normaliser.assumes(
+                    f"${skipped}$ is a whole number between the limits of the sums that skip it"
+                ):
                     yield Relation(total, "==", normaliser.outer(value))
 
 

@@ -8,7 +8,7 @@ from symbound.formula.tex.arrays import factors
 from symbound.formula.tex.naming import Names
 from symbound.formula.tex.terms import Kind, Term, descend, free_letters, outer_terms
 from symbound.paper.argument import LIBERAL, STRICT, Arguer, Attempt, Leeway
-from symbound.paper.facts import Fact, as_range, as_tex, guesses, is_parameter, is_range
+from symbound.paper.facts import Fact, as_range, as_tex, guesses, is_parameter, is_range, thresholds
 from symbound.paper.polynomials import as_formula
 from symbound.paper.step import Category, Origin, Premise, Status
 from symbound.prover.decide import Effort, Verdict
@@ -116,7 +116,8 @@ class Judge:
             for factor in factors(node.args[-1])
         }
         # Inside an opaque term a letter may be random, or not a number at all.
-        scalars = [t for t in scalars if t in outer_terms(goal) or is_parameter(t) or t in divisors]
+        plain = {*outer_terms(goal), *divisors, *thresholds(goal)}
+        scalars = [t for t in scalars if t in plain or is_parameter(t)]
         self.guessed = guesses(goal, arguer.ranged, scalars)
 
     def may_help(self, fact: Fact, reach: set[Term], others: Sequence[Fact]) -> bool:

@@ -6,20 +6,6 @@ from symbound.paper.reader import read_document
 PROVED, CONDITIONAL, REFUTED, SUSPECT, UNCHECKED = "proved", "conditional", "refuted", "suspect", "unchecked"
 
 
-@pytest.fixture
-def checked(tmp_path):
-    def run(body):
-        paper = tmp_path / "paper.tex"
-        paper.write_text(
-            "\\newcommand{\\E}{\\mathbb{E}}\\begin{document}\\begin{proof}\n"
-            f"{body}\n\\end{{proof}}\\end{{document}}",
-            encoding="utf-8",
-        )
-        return check_steps(read_document(paper))
-
-    return run
-
-
 def display(formula, declare=""):
     comments = "".join(f"% symbound: {line}\n" for line in declare.split(";") if line)
     return f"{comments}\\begin{{align*}}{formula}\\end{{align*}}\n"

@@ -18,6 +18,7 @@ _OF_A_MATRIX = frozenset(
     {"\\det", *(f"\\mathrm{{{name}}}" for name in ("tr", "Tr", "trace", "rank", "diag"))}
 )
 _GIVES_AN_ARRAY = frozenset({"\\nabla", "\\mathrm{diag}", "\\mathrm{Cov}", "\\mathrm{vec}"})
+_DENSITIES = (("P", "(", "|"), ("p", "(", "|"))
 _PASSES_ON = (Kind.SUM, Kind.EXPECTATION, Kind.INTEGRAL, Kind.PRODUCT, Kind.LIMIT)
 _T = symbol("T")
 
@@ -46,7 +47,7 @@ def _operands(expr: Expr) -> Iterator[Term]:
 
 
 def _evident_numbers(nodes: Sequence[Expr]) -> set[Expr]:
-    """No one divides by a matrix, takes the kl of one, or sums up to one."""
+    """No one divides by a matrix, takes the kl of one, sums up to one, or bounds a norm by one."""
     places = [
         arg
         for node in nodes
@@ -56,7 +57,9 @@ def _evident_numbers(nodes: Sequence[Expr]) -> set[Expr]:
     limits = (
         arg for node in nodes if isinstance(node, Term) and node.kind is Kind.SUM for arg in node.args[1:]
     )
-    return {*(factor for place in places for factor in factors(place)), *outer_terms(*limits)}
+    extrema = (node for node in nodes if isinstance(node, Term) and node.kind is Kind.SUPREMUM)
+    radii = (symbol(t.head[-2]) for t in extrema if t.head[3:4] == ("\\|",) and t.head[-3] == "\\le")
+    return {*(factor for place in places for factor in factors(place)), *outer_terms(*limits), *radii}
 
 
 def factors(expr: Expr) -> Iterator[Expr]:
@@ -152,6 +155,8 @@ class Arrays:
             return not is_quadratic_form(term.args)
         if term.kind is Kind.VERBATIM:
             return "\\dots" not in term.head or term.head[0] in ("(", "[")
+        if term.kind is Kind.CALL and term.head[:3] in _DENSITIES:
+            return False
         if _is_named(term):
             bold = any(font in term.head[0] for font in (*known.BOLD_FONTS, "\\vec"))
             return bold or family(term) in self.families or term.head[0] in _GIVES_AN_ARRAY

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import accumulate
 
-from symbound.formula.nodes import Expr, call
+from symbound.formula.nodes import PI, Expr, call
 from symbound.formula.tex import letters, parser
 from symbound.formula.tex import vocabulary as known
 from symbound.formula.tex.atoms import (
@@ -54,7 +54,7 @@ def inner(cursor: Cursor, atoms: Atoms) -> Expr:
         return verbatim(atoms)
     if signs:
         return Term(Kind.EVENT, spell(signs), values)
-    if isinstance(values[0], Term) and values[0].kind is Kind.SYMBOL:
+    if values[0] == PI or (isinstance(values[0], Term) and values[0].kind is Kind.SYMBOL):
         # The f of R(f) or of ‖f‖ may well be a function.
         cursor.reading.alone = alone
     return values[0]

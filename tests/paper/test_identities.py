@@ -1,0 +1,82 @@
+import pytest
+
+from tests.paper.test_reasoning import CONDITIONAL, PROVED, UNCHECKED, display
+
+STEPS = [
+    (r"\mathrm{Var}(X) = \E[X^2] - \E[X]^2", CONDITIONAL),
+    (r"\mathbb{V}(X + 1) \le \E[(X + 1)^2]", CONDITIONAL),
+    (r"\mathrm{Var}(X) = \E[X^2]", UNCHECKED),
+    (r"\mathrm{Var}(X \mid Y) = \E[X^2] - \E[X]^2", UNCHECKED),
+    (r"\mathrm{Var}_{x \sim P}(f(x)) \le \E_{x \sim Q}[f(x)^2]", UNCHECKED),
+    (r"\mathrm{KL}(\rho || \pi) = \E_{h \sim \rho}[\log(\rho(h) / \pi(h))]", CONDITIONAL),
+    (r"\mathrm{KL}(Q \| P) = \E_{h \sim P}[\log(Q(h) / P(h))]", UNCHECKED),
+    (r"\mathrm{KL}(Q \| P) = \E_{h \sim Q}[\log(P(h) / Q(h))]", UNCHECKED),
+    (r"\inf_f (-A(f)) = -\sup_f A(f)", PROVED),
+    (r"\inf_{f \in F} (-A(f)) = -\sup_{f \in G} A(f)", UNCHECKED),
+    (r"\log \prod_{i=1}^n a_i^{b_i} = \sum_{i=1}^n b_i \log a_i", CONDITIONAL),
+    (r"\log \prod_{i=1}^n (a_i + b_i) = \sum_{i=1}^n \log a_i + \sum_{i=1}^n \log b_i", UNCHECKED),
+    (r"\sum_{i=1}^n a_i \sum_{j=1}^n b_{ij} = \sum_{j=1}^n \sum_{i=1}^n a_i b_{ij}", PROVED),
+    (r"\sum_{i=1}^n \sum_{j=1}^i b_{ij} = \sum_{j=1}^n \sum_{i=1}^j b_{ij}", UNCHECKED),
+    (r"\sum_{i=1}^\infty \sum_{j=1}^\infty b_{ij} = \sum_{j=1}^\infty \sum_{i=1}^\infty b_{ij}", CONDITIONAL),
+    (r"\sum_{i,j} a_i b_{ij} = \sum_j \sum_i a_i b_{ij}", CONDITIONAL),
+    (r"\sum_{j=1}^n a_j - \sum_{j=1, j \ne i}^n a_j = a_i", CONDITIONAL),
+    (r"\sum_{j=1, j \ne i}^n a_j = \sum_{j=1}^n a_j", UNCHECKED),
+    (r"\sum_{j=1, j \ne i}^n 1 = n", UNCHECKED),
+    (r"\sum_{j=1, j \ne i}^n a_j^2 \le \sum_{j=1}^n a_j^2", PROVED),
+    (r"\inf_{s > 0} (n s^2 - s t) = -\frac{t^2}{4n}", CONDITIONAL),
+    (r"\sup_{s \ge 0} (s t - n s^2) = \frac{t^2}{4n}", CONDITIONAL),
+    (r"\inf_{s > 0} (s^2 + 2s) = -1", UNCHECKED),
+    (r"\sup_{s > 0} (s^2 - 2s) = -1", UNCHECKED),
+    (r"\min_{k \ge 0} (k^2 - k) = -\frac14", CONDITIONAL),
+    (r"|\langle g, w - v \rangle| \le \|g\|_2 \|w - v\|_2", PROVED),
+    (r"|\langle g, w + v \rangle| \le \|g\|_2 \|w - v\|_2", UNCHECKED),
+    (r"\|x^{(i)} (x^{(i)})^\top v\|_2 = \|\langle x^{(i)}, v \rangle x^{(i)}\|_2", PROVED),
+    (r"\|x y^\top v\|_2 = \|\langle x, v \rangle y\|_2", UNCHECKED),
+    (r"\Pr[|Z| \ge t] = \Pr[|Z|^2 \ge t^2]", CONDITIONAL),
+    (r"\Pr[Z \ge t] = \Pr[Z^2 \ge t^2]", UNCHECKED),
+    (r"f(w_t) - \min_w f(w) + g(w_t) = g(w_t) + f(w_t) - \min_w f(w)", PROVED),
+    (r"\min_w f(w) + g(w_1) = g(w_1) + \min_w f(w)", UNCHECKED),
+]
+
+
+@pytest.mark.parametrize(("formula", "status"), STEPS)
+def test_a_step(checked, formula, status):
+    (step,) = checked(display(formula)).steps
+    assert step.status == status
+
+
+@pytest.mark.parametrize(
+    ("definition", "formula", "status"),
+    [
+        (r"g(x) := a(x) = b(x)", r"\sum_{i=1}^n g(y_i) = \sum_{i=1}^n b(y_i)", CONDITIONAL),
+        (r"g(x) := a(x) \le b(x)", r"\sum_{i=1}^n g(y_i) = \sum_{i=1}^n b(y_i)", UNCHECKED),
+        (r"f_t(w) := a_t w", r"\sum_{i=1}^n f_i(v) = v \sum_{i=1}^n a_i", CONDITIONAL),
+        (r"f_t(w) := 2w", r"\sum_{i=1}^n f_i(v) = 2 n v", UNCHECKED),
+        (r"R(\mathrm{MV}_q) := \mathrm{MV}_q^2", r"\E[R(\mathrm{MV}_q)] \ge 0", CONDITIONAL),
+        (r"R(\mathrm{MV}_q) := \mathrm{MV}_q^2", r"\E[R(h)] \ge 0", UNCHECKED),
+    ],
+)
+def test_the_reach_of_a_definition(checked, definition, formula, status):
+    assert checked(display(definition) + display(formula)).steps[-1].status == status
+
+
+def test_an_ambiguous_premise_is_read_as_the_step_is(checked):
+    first, same, other = checked(
+        display(r"\phi(a + b) \le c")
+        + display(r"\phi(a + b) \le c + 1")
+        + display(r"\phi a + \phi b \le c + 1")
+    ).steps
+    assert [step.status for step in (first, same, other)] == [UNCHECKED, CONDITIONAL, UNCHECKED]
+    assert [premise.text for premise in same.premises] == [r"\phi(a+b)\le c"]
+
+
+def test_a_letter_that_the_proof_applies_is_a_function_throughout(checked):
+    steps = checked(
+        display(r"g(x) \le 1") + display(r"g(a + b) = g(b + a)") + display(r"g(2a) = 2g(a)")
+    ).steps
+    assert [step.status for step in steps] == [UNCHECKED, PROVED, UNCHECKED]
+
+
+def test_a_transpose_in_a_premise_is_written_in_latex(checked):
+    steps = checked(display(r"c = u^\top v") + display(r"2c = 2u^\top v")).steps
+    assert [premise.text for premise in steps[1].premises] == [r"c = {u}^\top \cdot v"]
