@@ -3,7 +3,6 @@
 from collections import ChainMap
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from functools import cache, partial
 from itertools import islice
 from threading import Event, Lock
@@ -24,7 +23,7 @@ from symbound.paper.context import Context, Contexts
 from symbound.paper.definitions import Definition, Definitions, Key
 from symbound.paper.document import Display, Document, Problem
 from symbound.paper.facts import Fact
-from symbound.paper.links import Link, ReadDisplay, called_letters, iterated_letters
+from symbound.paper.links import Link, ReadDisplay, iterated_letters
 from symbound.paper.report import FLAGGED
 from symbound.paper.splitting import Parts, split_display
 from symbound.paper.step import CheckedSteps, Origin, PaperStep, Status
@@ -86,14 +85,9 @@ def read_displays(document: Document) -> tuple[list[ReadDisplay], tuple[Problem,
         except TexError as error:
             problems.append(Problem(display.position, f"This display was not read. {error.reason}"))
     contexts, notation = Contexts(), Notation(iterated=iterated_letters(split.values()))
-    arguments: dict[object, list[Parts]] = {}
-    for display, parts in split.items():
-        arguments.setdefault(display.proof or display.section, []).append(parts)
-    called = {argument: called_letters(parts, notation) for argument, parts in arguments.items()}
-    displays = []
-    for display, parts in split.items():
-        own = replace(notation, called=called[display.proof or display.section])
-        displays.append(ReadDisplay(display, contexts.at(display, own), parts))
+    displays = [
+        ReadDisplay(display, contexts.at(display, notation), parts) for display, parts in split.items()
+    ]
     return displays, (*contexts.problems.values(), *problems)
 
 

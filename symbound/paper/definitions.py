@@ -6,13 +6,11 @@ from dataclasses import dataclass, replace
 from symbound.formula.nodes import Expr, Relation
 from symbound.formula.tex import vocabulary as known
 from symbound.formula.tex.atoms import Spelling, bare_letter, letters_in
-from symbound.formula.tex.terms import Kind, Term, descend, free_letters, hides_letters, map_terms, symbol
+from symbound.formula.tex.terms import Kind, Term, descend, free_letters, hides_letters, map_terms
 from symbound.paper.facts import Fact
 from symbound.paper.step import Premise
 
 _MOST_DEPTH = 2
-_INDICES = frozenset("ijkst")
-_ANY_INDEX = ""
 
 
 Key = Spelling | Term
@@ -33,16 +31,10 @@ class Definition:
 
     @property
     def key(self) -> Key:
-        if not all(map(_is_letter, self.call.args)):
-            return self.call
-        return _with_any_index(self.call) if _index(self.call) in free_letters(self.body) else self.call.head
+        return self.call.head if all(map(_is_letter, self.call.args)) else self.call
 
-    def applied_to(self, use: Term) -> Expr:
-        pairs = [
-            *zip(self.call.args, use.args, strict=True),
-            (symbol(_index(self.call)), symbol(_index(use))),
-        ]
-        changes = {a: b for a, b in pairs if a != b}
+    def applied_to(self, args: tuple[Expr, ...]) -> Expr:
+        changes = {a: b for a, b in zip(self.call.args, args, strict=True) if a != b}
         incoming = frozenset().union(*map(free_letters, changes.values()))
         by_letter = {
             bare_letter(old.head[0]): (old, new) for old, new in changes.items() if isinstance(old, Term)
@@ -86,18 +78,6 @@ def _is_named(arg: Term) -> bool:
     return _is_letter(arg) or (arg.kind is Kind.SYMBOL and arg.head[0].startswith("\\mathrm{"))
 
 
-def _index(call: Term) -> str:
-    """The t of f_t(w), unless t is an argument too."""
-    match call.head:
-        case (_, "_", "{", index, "}", "(", *_) if index in _INDICES and symbol(index) not in call.args:
-            return index
-    return _ANY_INDEX
-
-
-def _with_any_index(call: Term) -> Spelling:
-    return (*call.head[:3], _ANY_INDEX, *call.head[4:]) if _index(call) else call.head
-
-
 def as_definition(fact: Fact) -> Definition | None:
     """If the equation has the form of one: a name applied to distinct letters, which the other side uses."""
     call, body = fact.relation.left, fact.relation.right
@@ -108,6 +88,8 @@ def as_definition(fact: Fact) -> Definition | None:
     indices = letters_in(call.head[1:]) & free_letters(body)
     is_recursive = any(isinstance(node, Term) and node.head == call.head for node in descend(body))
     if len(letters) != len(call.args) or not (letters or indices) or not letters <= free_letters(body):
+        return None
+    if letters & letters_in(call.head[1:]):
         return None
     if is_recursive or hides_letters(body) or any(name.startswith(tuple(known.ACCENTS)) for name in names):
         return None
@@ -132,8 +114,7 @@ class Unfolder:
             is_mean = term.kind in (Kind.EXPECTATION, Kind.PROBABILITY)
             inside = bound if is_mean else bound | term.binds
             term = term.with_args(*(self._unfolded(arg, inside, depth) for arg in term.args))
-            keys: tuple[Key, ...] = (term, term.head, _with_any_index(term))
-            definition = next(filter(None, map(self._definitions.get, keys)), None)
+            definition = self._definitions.get(term) or self._definitions.get(term.head)
             if not (
                 depth
                 and definition
@@ -143,7 +124,7 @@ class Unfolder:
             if bound & (free_letters(definition.body) - free_letters(definition.call)):
                 return term
             try:
-                body = definition.applied_to(term)
+                body = definition.applied_to(term.args)
             except _Clash:
                 return term
             self.used[definition.key] = definition

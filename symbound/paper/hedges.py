@@ -16,8 +16,7 @@ _SUPPOSES = _leading_to(
 _MAY_SUPPOSE = _leading_to(r"so that|need|want|equivalent(ly)?")
 _DEFINES = _leading_to(r"let|define[ds]?( \w+){0,4}|where|with|denote|set|setting")
 _NAMES_SOMETHING = re.compile(
-    r"\b(let|defin\w+|denot\w+|where|with|recall|given by|write|set|specif(y|ies))\b|\b(function|map|loss)\s*$",
-    re.IGNORECASE,
+    r"\b(let|defin\w+|denot\w+|where|with|recall|given by|write|set)\b", re.IGNORECASE
 )
 _IS_A_GOAL = _leading_to(r"(to|will|shall|must|now|first) (show|prove|check|verify)")
 _HOLDS_SOMETIMES = re.compile(

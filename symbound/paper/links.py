@@ -9,9 +9,8 @@ from symbound.formula.nodes import Relation, Sign
 from symbound.formula.tex import vocabulary as known
 from symbound.formula.tex.atoms import Atom, Atoms, Shape, TexError, as_latex, letters_in, spell
 from symbound.formula.tex.cursor import Notation
-from symbound.formula.tex.letters import CONSTANTS
 from symbound.formula.tex.readings import Choice, Readings, TooAmbiguous, observe, read_together
-from symbound.formula.tex.terms import Kind, Term, descend, outer_terms
+from symbound.formula.tex.terms import Kind, Term, descend, free_letters, outer_terms
 from symbound.paper import hedges
 from symbound.paper.context import Context
 from symbound.paper.definitions import Definition, as_definition
@@ -69,13 +68,6 @@ def iterated_letters(displays: Iterable[Parts]) -> frozenset[str]:
             if is_next and any(atom.is_sign("+", "-") for atom in others[0]):
                 found.add(first[0].text)
     return frozenset(found - _RATES)
-
-
-def called_letters(displays: Iterable[Parts], notation: Notation) -> frozenset[str]:
-    """Those that are plainly applied to an argument somewhere in the displays, and never stand alone."""
-    sides = (side for parts in displays for chain in parts.chains for side in chain.sides_and_signs()[0])
-    seen = observe(sides, notation)
-    return seen.called - {*(name[0] for name in seen.alone), *CONSTANTS}
 
 
 class ReadDisplay:
@@ -152,6 +144,10 @@ class ReadDisplay:
     def _restated(self, definition: Definition, later: list[Link]) -> Definition:
         fact = self.as_premise(later[0]) if later else None
         if not fact or (fact.relation.left, fact.relation.sign) != (definition.body, "=="):
+            return definition
+        # An equation of scalars needs no trust, and one under a declared range may fail elsewhere.
+        ranged = frozenset().union(*map(free_letters, self.context.ranged))
+        if all(t.is_variable for t in outer_terms(fact.relation)) or ranged & free_letters(definition.call):
             return definition
         relation = replace(fact.relation, left=definition.call)
         other = as_definition(Fact(relation, replace(fact.premise, text=as_tex(relation))))

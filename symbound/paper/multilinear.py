@@ -2,7 +2,7 @@
 
 from symbound.formula.nodes import Expr
 from symbound.formula.tex.arrays import is_quadratic_form, is_vector
-from symbound.formula.tex.terms import Kind, Term
+from symbound.formula.tex.terms import Kind, Term, descend
 from symbound.paper.polynomials import sort_key
 
 INNER = ("\\langle",)
@@ -51,7 +51,10 @@ def split_inner_product(elements: tuple[Expr, ...]) -> tuple[Expr, Expr] | None:
     """A row before a column is a number, which leaves the product: x xᵀ v is ⟨x, v⟩ x."""
     word = tuple(factor for element in elements for factor in _factors(element))
     for at in range(len(word) - 1 if len(word) > 2 else 0):
-        if is_quadratic_form(word[at : at + 2]):
+        is_plain = all(
+            node.kind is not Kind.CALL for node in descend(*word[at : at + 2]) if isinstance(node, Term)
+        )
+        if is_plain and is_quadratic_form(word[at : at + 2]):
             return _word(word[at : at + 2]), _joined(word[:at] + word[at + 2 :])
     return None
 

@@ -46,6 +46,7 @@ from symbound.paper.polynomials import (
 FINITE = "the expectations, integrals and infinite sums are finite"
 ABSOLUTE = "the sums under expectations converge absolutely"
 DEFINED = "every term under the operators is defined"
+ONE_RANGE = "the indices of a double sum with no limits run over one set"
 IDENTITY = "$I$ is the identity matrix"
 EXTREMA = (Kind.SUPREMUM, Kind.INFIMUM)
 LINEAR = (Kind.SUM, Kind.EXPECTATION, Kind.INTEGRAL)
@@ -148,7 +149,9 @@ class Normaliser:
     def _term(self, term: Term) -> Polynomial:
         if not term.args:
             return atom(term)
-        term = without_prime(as_nested_sums(term))
+        term = without_prime(term)
+        if (nested := as_nested_sums(term)) != term and self.assumes(ONE_RANGE):
+            term = nested
         args = [self.expand(arg) for arg in term.args]
         if term.kind is Kind.PRODUCT and len(args[0]) == 1 and is_finite(term):
             return self._product(term.with_args(term.args[0], *map(as_formula, args[1:])), args[0])

@@ -36,6 +36,10 @@ STEPS = [
     (r"\Pr[Z \ge t] = \Pr[Z^2 \ge t^2]", UNCHECKED),
     (r"f(w_t) - \min_w f(w) + g(w_t) = g(w_t) + f(w_t) - \min_w f(w)", PROVED),
     (r"\min_w f(w) + g(w_1) = g(w_1) + \min_w f(w)", UNCHECKED),
+    (r"f(w_0) + \min_w f(w) + \sum_{j=1}^d w_j^2 = f(w_0) + \sum_{j=1}^d w_j^2 + \min_w f(w)", UNCHECKED),
+    (r"P(k|k) A^\top = A^\top P(k|k)", UNCHECKED),
+    (r"\sum_i 1 = \sum_j 1", UNCHECKED),
+    (r"\sum_{i,j} a_i = \sum_{i,j} a_j", UNCHECKED),
 ]
 
 
@@ -50,8 +54,8 @@ def test_a_step(checked, formula, status):
     [
         (r"g(x) := a(x) = b(x)", r"\sum_{i=1}^n g(y_i) = \sum_{i=1}^n b(y_i)", CONDITIONAL),
         (r"g(x) := a(x) \le b(x)", r"\sum_{i=1}^n g(y_i) = \sum_{i=1}^n b(y_i)", UNCHECKED),
-        (r"f_t(w) := a_t w", r"\sum_{i=1}^n f_i(v) = v \sum_{i=1}^n a_i", CONDITIONAL),
-        (r"f_t(w) := 2w", r"\sum_{i=1}^n f_i(v) = 2 n v", UNCHECKED),
+        (r"g(x) := |x| = x", r"g(-1) = -1", UNCHECKED),
+        (r"f_t(t) := t^2", r"f_t(s) = s^2", UNCHECKED),
         (r"R(\mathrm{MV}_q) := \mathrm{MV}_q^2", r"\E[R(\mathrm{MV}_q)] \ge 0", CONDITIONAL),
         (r"R(\mathrm{MV}_q) := \mathrm{MV}_q^2", r"\E[R(h)] \ge 0", UNCHECKED),
     ],
@@ -70,11 +74,20 @@ def test_an_ambiguous_premise_is_read_as_the_step_is(checked):
     assert [premise.text for premise in same.premises] == [r"\phi(a+b)\le c"]
 
 
-def test_a_letter_that_the_proof_applies_is_a_function_throughout(checked):
-    steps = checked(
-        display(r"g(x) \le 1") + display(r"g(a + b) = g(b + a)") + display(r"g(2a) = 2g(a)")
-    ).steps
-    assert [step.status for step in steps] == [UNCHECKED, PROVED, UNCHECKED]
+def test_the_signs_of_two_displays_are_not_tied(checked):
+    steps = checked(display(r"x = \pm 1") + display(r"y = \pm 1") + display(r"x + y = \pm 2")).steps
+    assert steps[-1].status == UNCHECKED
+
+
+@pytest.mark.parametrize(
+    ("matrix", "use"), [(r"\phi(X)", r"\phi(X)"), ("x", "x_t"), ("x", r"\hat x"), ("W", r"\nabla L(W)")]
+)
+def test_a_gram_matrix_does_not_commute(checked, matrix, use):
+    step = rf"A {use}^\top {use} = {use}^\top {use} A"
+    assert (
+        checked(rf"Let ${matrix} \in \mathbb{{R}}^{{d \times d}}$." + display(step)).steps[0].status
+        == UNCHECKED
+    )
 
 
 def test_a_transpose_in_a_premise_is_written_in_latex(checked):

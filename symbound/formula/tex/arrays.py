@@ -18,7 +18,7 @@ _OF_A_MATRIX = frozenset(
     {"\\det", *(f"\\mathrm{{{name}}}" for name in ("tr", "Tr", "trace", "rank", "diag"))}
 )
 _GIVES_AN_ARRAY = frozenset({"\\nabla", "\\mathrm{diag}", "\\mathrm{Cov}", "\\mathrm{vec}"})
-_DENSITIES = (("P", "(", "|"), ("p", "(", "|"))
+_GIVES_A_MATRIX = frozenset({"\\mathrm{diag}", "\\mathrm{Cov}", *known.VARIANCES})
 _PASSES_ON = (Kind.SUM, Kind.EXPECTATION, Kind.INTEGRAL, Kind.PRODUCT, Kind.LIMIT)
 _T = symbol("T")
 
@@ -155,8 +155,6 @@ class Arrays:
             return not is_quadratic_form(term.args)
         if term.kind is Kind.VERBATIM:
             return "\\dots" not in term.head or term.head[0] in ("(", "[")
-        if term.kind is Kind.CALL and term.head[:3] in _DENSITIES:
-            return False
         if _is_named(term):
             bold = any(font in term.head[0] for font in (*known.BOLD_FONTS, "\\vec"))
             return bold or family(term) in self.families or term.head[0] in _GIVES_AN_ARRAY
@@ -166,7 +164,10 @@ class Arrays:
         """The formula, with every operation on arrays that is not linear made into an opaque term."""
         if isinstance(expr, Term):
             term = expr.with_args(*map(self.protect, expr.args))
-            is_small_matrix = _is_named(term) and family(term) in self.matrices and not _is_capital(term)
+            letters = {bare_letter(name) for name, _ in self.matrices} - {None}
+            is_small_matrix = (
+                _is_named(term) and bare_letter(term.head[0]) in letters and not _is_capital(term)
+            )
             return Term(Kind.ORDERED_PRODUCT, ("matrix",), (term,)) if is_small_matrix else term
         if not isinstance(expr, Apply) or not expr.args:
             return expr
@@ -219,10 +220,12 @@ def is_vector(expr: Expr) -> bool:
 
 def _names_a_vector(term: Term) -> bool:
     """The derivative of a capital may be a Jacobian, unless that is L or R, the names of risks."""
-    if not _is_named(term) or _is_capital(term) or term.head[0] in ("\\mathrm{diag}", "\\mathrm{Cov}"):
+    if not _is_named(term) or _is_capital(term) or term.head[0] in _GIVES_A_MATRIX:
         return False
     if term.head[0] != "\\nabla":
         return True
+    if any(isinstance(arg, Term) and _is_named(arg) and _is_capital(arg) for arg in term.args):
+        return False
     depths = accumulate((piece == "{") - (piece == "}") for piece in term.head)
     outside = [piece for piece, depth in zip(term.head, depths, strict=True) if not depth]
     letter = next(filter(None, map(bare_letter, outside)), "F")

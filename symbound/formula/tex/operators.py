@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import pairwise, takewhile
+from itertools import takewhile
 
 from symbound.formula.nodes import ZERO, Expr, call
 from symbound.formula.tex import letters, opaque, parser
@@ -386,11 +386,12 @@ def _only_iterates_follow(
 ) -> bool:
     """In f(w_t) - min_w f(w) + g(w_t), the w_t was there before w was bound, so it is no part of w."""
 
-    def subscripted(*spellings: Spelling) -> set[bool]:
+    def subscripts(*spellings: Spelling) -> set[str]:
+        """The first piece of each subscript that the letter has, and "" where it has none."""
         return {
-            following == "_"
+            "".join(spelling[at + 3 : at + 4]) if spelling[at + 1 : at + 2] == ("_",) else ""
             for spelling in spellings
-            for piece, following in pairwise((*spelling, ""))
+            for at, piece in enumerate(spelling)
             if bare_letter(piece) == index
         }
 
@@ -398,8 +399,8 @@ def _only_iterates_follow(
         return [node.head for node in descend(*formulas) if isinstance(node, Term)]
 
     before = spell(list(takewhile(lambda atom: atom is not operator, cursor.atoms)))
-    after = heads(*(summand.value for summand in summands))
-    return subscripted(before) == subscripted(*after) == {True} and subscripted(*heads(body)) == {False}
+    after = subscripts(*heads(*(summand.value for summand in summands)))
+    return "" not in after and after == subscripts(before) and subscripts(*heads(body)) == {""}
 
 
 def _before_operators(cursor: Cursor) -> list[Atom]:

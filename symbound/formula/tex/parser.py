@@ -14,6 +14,7 @@ from symbound.formula.tex.cursor import Cursor
 from symbound.formula.tex.terms import Kind, Term, verbatim
 
 SIGNS = ("+", "-", "\\pm", "\\mp")
+EITHER_SIGN = "±"
 _TIMES = ("\\cdot", "*")
 _LATTICE = {"\\wedge": "min", "\\vee": "max"}
 _PREFIXES = known.NAMED_OPERATORS | {"\\nabla", "\\partial", "\\infty", "\\surd", "\\#"}
@@ -77,7 +78,7 @@ def _is_minus(cursor: Cursor) -> bool:
     sign = cursor.take().text
     if sign in ("+", "-"):
         return sign == "-"
-    return cursor.reading.choose("±", f"{sign} stands for two formulas.") == (sign == "\\mp")
+    return cursor.reading.choose(EITHER_SIGN, f"{sign} stands for two formulas.") == (sign == "\\mp")
 
 
 def signed_summand(cursor: Cursor) -> Expr:

@@ -25,7 +25,7 @@ class Readings:
     doubts: tuple[str, ...]
     """Why there is more than one."""
     choices: tuple[frozenset[Choice], ...] = ()
-    """For each reading, the answers that it depends on."""
+    """For each reading, the answers that it depends on. A ± is none: the next one may differ."""
 
 
 def observe(formulas: Iterable[Atoms], notation: Notation) -> Notation:
@@ -48,7 +48,7 @@ def read_together(formulas: Sequence[Atoms], notation: Notation) -> Readings:
         reading = Pass(notation, dict(given))
         try:
             values = tuple(parser.expression(Cursor((), reading), atoms) for atoms in formulas)
-            chosen = frozenset(reading.choices.items())
+            chosen = frozenset(item for item in reading.choices.items() if item[0] != parser.EITHER_SIGN)
             found[values] = found.get(values, chosen) & chosen
         except TexError as error:
             errors.append(error)

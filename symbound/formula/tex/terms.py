@@ -166,6 +166,13 @@ def can_rename(term: Term, new: str) -> bool:
     old = term.index
     if hides_letters(term.args[0]):
         return False
+    if (
+        term.head[1:] == ("_", "{", old, "}")
+        and term.kind is Kind.SUM
+        and old not in free_letters(term.args[0])
+    ):
+        # In Σ_i 1 the letter alone tells what is counted.
+        return False
     for node in descend(term):
         if isinstance(node, Term):
             if new in node.head or new in node.binds or (node is not term and old in node.binds):
