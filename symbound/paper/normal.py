@@ -47,6 +47,7 @@ FINITE = "the expectations, integrals and infinite sums are finite"
 ABSOLUTE = "the sums under expectations converge absolutely"
 DEFINED = "every term under the operators is defined"
 ONE_RANGE = "the indices of a double sum with no limits run over one set"
+VECTORS = "the small letters in products of arrays are column vectors"
 IDENTITY = "$I$ is the identity matrix"
 EXTREMA = (Kind.SUPREMUM, Kind.INFIMUM)
 LINEAR = (Kind.SUM, Kind.EXPECTATION, Kind.INTEGRAL)
@@ -226,7 +227,7 @@ class Normaliser:
         others = tuple(element for element in elements if not is_identity(element))
         if is_word(term) and others != elements and self.assumes(IDENTITY):
             elements = others or elements[:1]
-        if is_word(term) and (split := split_inner_product(elements)):
+        if is_word(term) and (split := split_inner_product(elements)) and self.assumes(VECTORS):
             return self.times(*map(self.expand, split))
         return atom(regrouped(term, elements))
 

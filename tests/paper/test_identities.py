@@ -30,7 +30,7 @@ STEPS = [
     (r"\min_{k \ge 0} (k^2 - k) = -\frac14", CONDITIONAL),
     (r"|\langle g, w - v \rangle| \le \|g\|_2 \|w - v\|_2", PROVED),
     (r"|\langle g, w + v \rangle| \le \|g\|_2 \|w - v\|_2", UNCHECKED),
-    (r"\|x^{(i)} (x^{(i)})^\top v\|_2 = \|\langle x^{(i)}, v \rangle x^{(i)}\|_2", PROVED),
+    (r"\|x^{(i)} (x^{(i)})^\top v\|_2 = \|\langle x^{(i)}, v \rangle x^{(i)}\|_2", CONDITIONAL),
     (r"\|x y^\top v\|_2 = \|\langle x, v \rangle y\|_2", UNCHECKED),
     (r"\Pr[|Z| \ge t] = \Pr[|Z|^2 \ge t^2]", CONDITIONAL),
     (r"\Pr[Z \ge t] = \Pr[Z^2 \ge t^2]", UNCHECKED),
