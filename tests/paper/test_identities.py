@@ -93,3 +93,10 @@ def test_a_gram_matrix_does_not_commute(checked, matrix, use):
 def test_a_transpose_in_a_premise_is_written_in_latex(checked):
     steps = checked(display(r"c = u^\top v") + display(r"2c = 2u^\top v")).steps
     assert [premise.text for premise in steps[1].premises] == [r"c = {u}^\top \cdot v"]
+
+
+@pytest.mark.parametrize("name", [r"R^*_S", r"R_S^*"])
+def test_a_function_is_declared_with_its_scripts_in_either_order(checked, name):
+    (step,) = checked(display(r"R^*_S(a + b) = R^*_S(b + a)", f"function {name}")).steps
+    (other,) = checked(display(r"R^*_S(a + b) = R^*_S \cdot (a + b)", f"function {name}")).steps
+    assert (step.status, other.status) == (PROVED, UNCHECKED)
