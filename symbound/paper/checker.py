@@ -149,11 +149,11 @@ def _check_proof(proof: Proof, timeout: float) -> Iterator[tuple[Display, PaperS
             finding = link.settled
             if finding is None:
                 arguer = Arguer(seen[key], context.constants, ranged, monotonic() + timeout)
-                cases = []
+                cases, excuse = [], read.excuse(link)
                 for goal, choices in zip(link.goals, link.choices, strict=True):
                     recent = _free_of(_recent(earlier, choices), quantified)
                     picked = _newest_first([*read.antecedents(link, choices), *recent, *around], read.display)
-                    cases.append(Case(goal, arguer, declared, picked, definitions, read.excuse(link)))
+                    cases.append(Case(goal, arguer, declared, picked, definitions, excuse))
                 finding = under_every_reading(cases, link.readings.doubts if link.readings else ())
             if finding.status not in (Status.PROVED, *FLAGGED):
                 earlier.append(cache(partial(read.as_premise, link)))

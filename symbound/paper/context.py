@@ -7,7 +7,16 @@ from dataclasses import dataclass, field, replace
 from symbound.formula.nodes import Expr
 from symbound.formula.tex import vocabulary as known
 from symbound.formula.tex.arrays import Family, family
-from symbound.formula.tex.atoms import Atom, Atoms, Shape, Spelling, TexError, letters_in, spell, split
+from symbound.formula.tex.atoms import (
+    Atom,
+    Atoms,
+    Shape,
+    TexError,
+    letters_in,
+    spell,
+    split,
+    superscripts_last,
+)
 from symbound.formula.tex.cursor import Notation
 from symbound.formula.tex.layout import lay_out
 from symbound.formula.tex.letters import CONSTANTS
@@ -104,7 +113,7 @@ class Contexts:
     def _declare(self, context: Context, declaration: Declaration) -> None:
         notation = context.notation
         if declaration.kind == "function":
-            functions = notation.functions | {_as_parsed(name) for name in _listed(declaration)}
+            functions = notation.functions | {spell(superscripts_last(name)) for name in _listed(declaration)}
             context.notation = replace(notation, functions=functions)
         elif declaration.kind == "constant":
             context.constants |= {*_symbols(declaration, notation)}
@@ -141,11 +150,6 @@ def _listed(declaration: Declaration) -> list[list[Atom]]:
     if not names:
         raise TexError("It names nothing.")
     return names
-
-
-def _as_parsed(name: Atoms) -> Spelling:
-    """The parser puts a subscript before a superscript, in whichever order they were typed."""
-    return spell(sorted(name, key=lambda atom: atom.shape is Shape.SCRIPT and atom.text == "^"))
 
 
 def _symbols(declaration: Declaration, notation: Notation) -> Iterator[Term]:

@@ -78,10 +78,12 @@ def as_nested_sums(term: Term) -> Term:
         case ("\\sum", "_", "{", first, ",", second, "}") if (
             term.binds == {first, second} and first != second
         ):
-            for index in (second, first):
-                body = term.args[0] if index == second else term
-                term = Term(Kind.SUM, ("\\sum", "_", "{", index, "}"), (body,), frozenset({index}), index)
+            return _sum_over(first, _sum_over(second, term.args[0]))
     return term
+
+
+def _sum_over(index: str, body: Expr) -> Term:
+    return Term(Kind.SUM, ("\\sum", "_", "{", index, "}"), (body,), frozenset({index}), index)
 
 
 def is_finite(term: Term) -> bool:

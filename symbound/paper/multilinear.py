@@ -44,12 +44,12 @@ def regrouped(term: Term, elements: tuple[Expr, ...]) -> Expr:
         return Term(Kind.CALL, ("\\mathrm{tr}", "(", ")"), (min(map(_joined, turns), key=sort_key),))
     if term.kind is Kind.TRANSPOSE:
         return _transposed(elements[0])
-    return _word(tuple(factor for element in elements for factor in _factors(element)))
+    return _word(_factors(*elements))
 
 
 def split_inner_product(elements: tuple[Expr, ...]) -> tuple[Expr, Expr] | None:
     """A row before a column is a number, which leaves the product: x xᵀ v is ⟨x, v⟩ x."""
-    word = tuple(factor for element in elements for factor in _factors(element))
+    word = _factors(*elements)
     for at in range(len(word) - 1 if len(word) > 2 else 0):
         is_plain = all(
             node.kind is not Kind.CALL for node in descend(*word[at : at + 2]) if isinstance(node, Term)
@@ -59,8 +59,10 @@ def split_inner_product(elements: tuple[Expr, ...]) -> tuple[Expr, Expr] | None:
     return None
 
 
-def _factors(expr: Expr) -> tuple[Expr, ...]:
-    return expr.args if isinstance(expr, Term) and is_word(expr) else (expr,)
+def _factors(*parts: Expr) -> tuple[Expr, ...]:
+    return tuple(
+        f for part in parts for f in (part.args if isinstance(part, Term) and is_word(part) else (part,))
+    )
 
 
 def _joined(factors: tuple[Expr, ...]) -> Expr:

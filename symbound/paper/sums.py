@@ -7,7 +7,16 @@ from itertools import combinations
 
 from symbound.formula.nodes import ZERO, Expr, Relation, number
 from symbound.formula.tex.atoms import Spelling
-from symbound.formula.tex.terms import Kind, Term, can_rename, descend, free_letters, map_terms, symbol
+from symbound.formula.tex.terms import (
+    Kind,
+    Term,
+    can_rename,
+    descend,
+    differs,
+    free_letters,
+    map_terms,
+    symbol,
+)
 from symbound.paper.indices import index_letter, is_finite, spare_index
 from symbound.paper.normal import Normaliser
 from symbound.paper.polynomials import as_formula
@@ -141,8 +150,6 @@ def gapped_sums(terms: Sequence[Term], normaliser: Normaliser) -> Iterator[Relat
 def _skipped(factor: Expr, index: str, normaliser: Normaliser) -> str:
     """The i, if the factor is the indicator that the index is not i, and the author named i."""
     for letter in free_letters(factor) - {index}:
-        differs = Term(Kind.EVENT, ("\\ne",), (symbol(index), symbol(letter)))
-        gap = Term(Kind.INDICATOR, ("1", "(", ")"), (differs,))
-        if letter < index_letter(0) and normaliser.normal(gap) == factor:
+        if letter < index_letter(0) and normaliser.normal(differs(index, letter)) == factor:
             return letter
     return ""

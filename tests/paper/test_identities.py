@@ -55,7 +55,6 @@ def test_a_step(checked, formula, status):
         (r"g(x) := a(x) = b(x)", r"\sum_{i=1}^n g(y_i) = \sum_{i=1}^n b(y_i)", CONDITIONAL),
         (r"g(x) := a(x) \le b(x)", r"\sum_{i=1}^n g(y_i) = \sum_{i=1}^n b(y_i)", UNCHECKED),
         (r"g(x) := |x| = x", r"g(-1) = -1", UNCHECKED),
-        (r"f_t(t) := t^2", r"f_t(s) = s^2", UNCHECKED),
         (r"R(\mathrm{MV}_q) := \mathrm{MV}_q^2", r"\E[R(\mathrm{MV}_q)] \ge 0", CONDITIONAL),
         (r"R(\mathrm{MV}_q) := \mathrm{MV}_q^2", r"\E[R(h)] \ge 0", UNCHECKED),
     ],

@@ -299,6 +299,7 @@ def test_only_the_hypotheses_of_a_theorem_reach_its_proof(tmp_path, words, statu
         (r"g(x) := \sum_{i=1}^n x b_i", r"g(a_i) = \sum_{i=1}^n a_i b_i", UNCHECKED),
         (r"g(x) := x_1 + x", r"g(y) = x_1 + y", UNCHECKED),
         (r"g(x) := 2x", r"g(a)^2 \le g(a)", UNCHECKED),
+        (r"f_t(t) := t^2", r"f_t(s) = s^2", UNCHECKED),
     ],
 )
 def test_a_definition_unfolds(checked, definition, formula, status):

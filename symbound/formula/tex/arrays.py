@@ -164,11 +164,7 @@ class Arrays:
         """The formula, with every operation on arrays that is not linear made into an opaque term."""
         if isinstance(expr, Term):
             term = expr.with_args(*map(self.protect, expr.args))
-            letters = {bare_letter(name) for name, _ in self.matrices} - {None}
-            is_small_matrix = (
-                _is_named(term) and bare_letter(term.head[0]) in letters and not _is_capital(term)
-            )
-            return Term(Kind.ORDERED_PRODUCT, ("matrix",), (term,)) if is_small_matrix else term
+            return Term(Kind.ORDERED_PRODUCT, ("matrix",), (term,)) if self._is_small_matrix(term) else term
         if not isinstance(expr, Apply) or not expr.args:
             return expr
         if expr.op == "*":
@@ -182,6 +178,15 @@ class Arrays:
         if expr.op == "abs":
             return Term(Kind.CALL, ("|",), args)
         return Term(Kind.ORDERED_PRODUCT, (expr.op,), args)
+
+    def _is_small_matrix(self, term: Term) -> bool:
+        """What is said of x holds for x_t and for an accented x too."""
+        letter = bare_letter(term.head[0]) if self.matrices and _is_named(term) else None
+        return (
+            bool(letter)
+            and not _is_capital(term)
+            and any(bare_letter(name) == letter for name, _ in self.matrices)
+        )
 
     def _product(self, expr: Apply) -> Expr:
         protected = [self.protect(factor) for factor in factors(expr)]

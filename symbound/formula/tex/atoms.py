@@ -79,6 +79,11 @@ def without_breaks(atoms: Atoms) -> list[Atom]:
     return [atom for atom in atoms if not atom.is_sign("&", "\\\\")]
 
 
+def superscripts_last(atoms: Atoms) -> list[Atom]:
+    """The one order of a name's scripts, in whichever they were typed."""
+    return sorted(atoms, key=lambda atom: atom.shape is Shape.SCRIPT and atom.text == "^")
+
+
 def split(atoms: Atoms, is_separator: Callable[[Atom], bool]) -> tuple[list[list[Atom]], list[Atom]]:
     """The runs between the separators, and the separators."""
     runs: list[list[Atom]] = [[]]

@@ -17,7 +17,7 @@ from symbound.formula.tex.atoms import (
     split_at,
 )
 from symbound.formula.tex.cursor import Cursor
-from symbound.formula.tex.terms import Kind, Term, symbol
+from symbound.formula.tex.terms import Kind
 
 _INTRODUCES = ("\\in", "\\sim", "=", "\\subset", "\\subseteq", "\\to", "\\notin", ":", "\\gets")
 
@@ -30,7 +30,7 @@ class Binder:
     limits: tuple[Expr, ...] = ()
     is_vague: bool = False
     """No variable is named, so any letter of the body may be bound."""
-    skipped: Term | None = None
+    skipped: str = ""
     """The i of a sum over j = 1, j ≠ i."""
 
 
@@ -43,7 +43,7 @@ def binder_of(cursor: Cursor, scripts: Atoms, kind: Kind) -> Binder:
     if kind is Kind.SUM and len(clauses) == 2 and (ranged := _whole_range(cursor, clauses[0], above)):
         match spell(clauses[1]):
             case (ranged.index, "\\ne", other) if other != ranged.index and bare_letter(other) == other:
-                return replace(ranged, skipped=symbol(other))
+                return replace(ranged, skipped=other)
     binds = frozenset().union(*(letters_in(spell(_subject(clause))) for clause in clauses))
     if kind in (Kind.SUPREMUM, Kind.INFIMUM, Kind.LIMIT) and not above:
         # Under the constraint y = Ax, the letters of both sides may vary.

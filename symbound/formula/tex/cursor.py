@@ -4,7 +4,15 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 
 from symbound.formula.nodes import Expr
-from symbound.formula.tex.atoms import Atom, Atoms, Shape, Spelling, TexError, without_breaks
+from symbound.formula.tex.atoms import (
+    Atom,
+    Atoms,
+    Shape,
+    Spelling,
+    TexError,
+    superscripts_last,
+    without_breaks,
+)
 
 
 @dataclass(frozen=True)
@@ -80,7 +88,7 @@ class Cursor:
         found = []
         while self.at_shape(Shape.SCRIPT):
             found.append(self.take())
-        return sorted(found, key=lambda script: script.text == "^")
+        return superscripts_last(found)
 
     def unwrap(self, group: Atom) -> None:
         """Put back the contents of the group that was just taken."""

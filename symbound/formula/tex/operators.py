@@ -24,7 +24,7 @@ from symbound.formula.tex.atoms import (
 )
 from symbound.formula.tex.binders import Binder, binder_of
 from symbound.formula.tex.cursor import Cursor
-from symbound.formula.tex.terms import Kind, Term, descend, free_letters, outer_terms, symbol, verbatim
+from symbound.formula.tex.terms import Kind, Term, descend, differs, free_letters, outer_terms, verbatim
 
 _KINDS = {"\\sum": Kind.SUM, "\\prod": Kind.PRODUCT} | {
     **dict.fromkeys(("\\sup", "\\max"), Kind.SUPREMUM),
@@ -306,8 +306,7 @@ def _big_operator(cursor: Cursor, kind: Kind, start: int) -> Term:
     with _binding(cursor, binder.binds):
         body = _with_summands(cursor, _factors_in_reach(cursor, kind, binder, operator), binder, operator)
     if binder.skipped:
-        differs = Term(Kind.EVENT, ("\\ne",), (symbol(binder.index), binder.skipped))
-        body = Term(Kind.INDICATOR, ("1", "(", ")"), (differs,)) * body
+        body = differs(binder.index, binder.skipped) * body
     # No one takes the supremum of a constant: its letters depend on the index without saying so.
     is_implicit = kind not in (Kind.SUM, Kind.PRODUCT) and not binder.binds & free_letters(body)
     binds = binder.binds | (free_letters(body) if binder.is_vague or is_implicit else frozenset())
@@ -364,7 +363,7 @@ def _with_summands(cursor: Cursor, body: Expr, binder: Binder, operator: Atom) -
         return body
     summands = list(parser.more_summands(cursor))
     reach = _last_use(summands, binder)
-    if _only_iterates_follow(cursor, operator, binder.index, body, summands):
+    if reach and _only_iterates_follow(cursor, operator, binder.index, body, summands):
         reach = 0
     used_before = binder.index in letters_in(spell(_before_operators(cursor)))
     is_sure = binder.index and not used_before and all(summand.value != body for summand in summands)

@@ -81,6 +81,12 @@ def symbol(*head: str) -> Term:
     return Term(Kind.SYMBOL, head)
 
 
+def differs(index: str, letter: str) -> Term:
+    """The indicator of j ≠ i, by which a sum skips a term."""
+    event = Term(Kind.EVENT, ("\\ne",), (symbol(index), symbol(letter)))
+    return Term(Kind.INDICATOR, ("1", "(", ")"), (event,))
+
+
 def verbatim(atoms: Atoms) -> Term:
     return Term(Kind.VERBATIM, spell(atoms))
 
