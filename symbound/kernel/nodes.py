@@ -8,11 +8,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any, ClassVar, Self, TypeVar, cast
 
 from symbound.errors import InputError, Refused
 from symbound.formula.nodes import Apply, Expr, Number, Relation, Variable
+from symbound.kernel.remembered import remembered
 
 Part = TypeVar("Part")
 
@@ -23,20 +23,20 @@ class Node:
 
     note: Any = field(default=None, kw_only=True)
 
-    @cached_property
+    @remembered
     def parts(self) -> tuple[object, ...]:
         names: tuple[str, ...] = self.__match_args__
         return tuple([getattr(self, name) for name in names])
 
-    @cached_property
+    @remembered
     def symbols(self) -> frozenset[Symbol | Variable]:
         return symbols(self.parts)
 
-    @cached_property
+    @remembered
     def reach(self) -> int:
         return reach(self.parts)
 
-    @cached_property
+    @remembered
     def _hash(self) -> int:
         return hash((type(self), self.parts))
 
@@ -49,7 +49,7 @@ class Node:
     def __repr__(self) -> str:
         return self._text
 
-    @cached_property
+    @remembered
     def _text(self) -> str:
         from symbound.kernel.display import describe
 
@@ -70,7 +70,7 @@ class Symbol(Node):
     def admits(self, value: object) -> bool:
         return type(value) is type(self)
 
-    @cached_property
+    @remembered
     def symbols(self) -> frozenset[Symbol | Variable]:
         return symbols(self.parts) | {self}
 
@@ -79,7 +79,7 @@ class Symbol(Node):
 class Bound(Node, Expr):
     index: int
 
-    @cached_property
+    @remembered
     def reach(self) -> int:
         return self.index + 1
 
@@ -139,15 +139,15 @@ class Binder(Node):
             self._opened[name] = variable, self.at(variable)
         return self._opened[name]
 
-    @cached_property
+    @remembered
     def _opened(self) -> dict[str, tuple[Any, Any]]:
         return {}
 
-    @cached_property
+    @remembered
     def symbols(self) -> frozenset[Symbol | Variable]:
         return symbols((getattr(self.sort, "parts", ()), self.parts[1:]))
 
-    @cached_property
+    @remembered
     def reach(self) -> int:
         return max(reach(self.body) - 1, reach((self.sort, self.parts[2:])))
 

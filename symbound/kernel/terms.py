@@ -9,12 +9,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from symbound.errors import InputError, Refused
 from symbound.formula.nodes import Expr, Relation, Variable, as_expr, walk
 from symbound.kernel.nodes import Binder, Bound, Node, Symbol, children, reach, symbols
+from symbound.kernel.remembered import remembered
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -234,7 +234,7 @@ class Clause(Node):
     relations: tuple[Relation, ...]
     given: tuple[Relation, ...] = ()
 
-    @cached_property
+    @remembered
     def closed_parts(self) -> frozenset[Expr]:
         """These are defined wherever the relations are. What only says where a variable ranges is left out."""
         parts: list[object] = [self.relations]
