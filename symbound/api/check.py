@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from symbound.api.ahead import checking_ahead
 from symbound.api.catalogue import listing_named, results
 from symbound.api.derivation import Derivation, derivation_of, stopped_derivation
 from symbound.api.find import Reference, bundled_file, split_reference, unknown_name
@@ -34,17 +35,19 @@ def check(
     A step that fails is reported in the result, not raised. `encoding`, `root` and `progress` are for papers.
     """
     reports: list[Derivation | PaperReport] = []
-    for target in targets or [listing.name for listing in results()]:
-        for item in members_of(target):
-            if is_paper(item):
-                from symbound.api.paper import check_paper
+    targets = targets or tuple(listing.name for listing in results())
+    with checking_ahead(targets, timeout):
+        for target in targets:
+            for item in members_of(target):
+                if is_paper(item):
+                    from symbound.api.paper import check_paper
 
-                path = Path(str(item))
-                reports.append(
-                    check_paper(path, timeout=timeout, encoding=encoding, root=root, progress=progress)
-                )
-            else:
-                reports += derivations_in(item, timeout)
+                    path = Path(str(item))
+                    reports.append(
+                        check_paper(path, timeout=timeout, encoding=encoding, root=root, progress=progress)
+                    )
+                else:
+                    reports += derivations_in(item, timeout)
     return tuple(reports)
 
 

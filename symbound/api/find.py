@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+import threading
 from difflib import get_close_matches
 from pathlib import Path
 from typing import TypeAlias
@@ -19,6 +20,7 @@ _IN_FILE = re.compile(r"(?P<path>.+\.py)(?::(?P<name>[^:/\\]+))?", re.DOTALL)
 _LIKE_A_NAME = re.compile(r"[A-Za-z][A-Za-z0-9]{2,}(?:[-_ ][A-Za-z0-9]+)*")
 
 _checked: dict[Listing, ProofFile] = {}
+_checking: dict[Listing, threading.RLock] = {}
 
 
 def theorem(reference: Reference) -> Theorem:
@@ -54,9 +56,10 @@ def split_reference(text: str) -> tuple[Path, str | None] | None:
 
 def bundled_file(listing: Listing) -> ProofFile:
     """A bundled proof is checked once in a process. One that ran out of time is tried again."""
-    file = _checked.get(listing) or run_file(listing.file)
-    if not file.stop:
-        _checked[listing] = file
+    with _checking.setdefault(listing, threading.RLock()):
+        file = _checked.get(listing) or run_file(listing.file)
+        if not file.stop:
+            _checked[listing] = file
     return file
 
 

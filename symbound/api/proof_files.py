@@ -2,6 +2,7 @@
 
 import sys
 import traceback
+from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
@@ -15,7 +16,7 @@ from symbound.rules.step import FailedStep, StepError, StepRefused
 
 MAX_BYTES = 1_000_000
 
-_running: list[Path] = []
+_running: ContextVar[tuple[Path, ...]] = ContextVar("running", default=())
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ class ProofFile:
 
 def run_file(path: Path) -> ProofFile:
     """Run the file as a module. It is a program, and can do whatever its author wrote."""
-    if path.resolve() in _running:
+    if path.resolve() in _running.get():
         raise InputError(f"{path} uses a theorem from itself, directly or through other files.")
     try:
         if not path.is_file() and path.exists():
@@ -80,7 +81,7 @@ def run_file(path: Path) -> ProofFile:
     # As for a script, the file can import its neighbours. They come last, so that none hides a package.
     sys.path.append(folder)
     sys.modules[module.__name__] = module
-    _running.append(path.resolve())
+    outer = _running.set((*_running.get(), path.resolve()))
     published: list[Theorem] = []
     try:
         with publications(published):
@@ -96,7 +97,7 @@ def run_file(path: Path) -> ProofFile:
     except (Exception, SystemExit) as error:
         raise InputError(f"{path}:{_line(error, path)}: {_described(error)}") from error
     finally:
-        _running.pop()
+        _running.reset(outer)
         sys.modules.pop(module.__name__, None)
         sys.path.remove(folder)
     variables = {name: value for name, value in vars(module).items() if isinstance(value, Theorem)}

@@ -47,6 +47,7 @@ def check(
     from symbound.prover.pool import start_workers
 
     start_workers()
+    from symbound.api.ahead import checking_ahead
     from symbound.api.catalogue import results
     from symbound.api.check import derivations_in, is_paper, members_of
 
@@ -70,17 +71,18 @@ def check(
             codes.append(3 if strict and derivation.status == "conditional" else derivation.exit_code)
 
     pending = list(targets or [listing.name for listing in results()])
-    while pending:
-        target = pending.pop(0)
-        try:
-            members = list(map(str, members_of(target)))
-            if members == [target]:
-                check_one(target)
-            else:
-                pending[:0] = members
-        except InputError as error:
-            print(f"error: {error}", file=sys.stderr)
-            codes.append(error.exit_code)
+    with checking_ahead(pending, timeout):
+        while pending:
+            target = pending.pop(0)
+            try:
+                members = list(map(str, members_of(target)))
+                if members == [target]:
+                    check_one(target)
+                else:
+                    pending[:0] = members
+            except InputError as error:
+                print(f"error: {error}", file=sys.stderr)
+                codes.append(error.exit_code)
     if statuses.total() > 1 and not as_json:
         print(", ".join(f"{count} {status}" for status, count in statuses.items()))
     if html and 2 not in codes and not papers:
