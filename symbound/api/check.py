@@ -16,6 +16,7 @@ from symbound.api.proof_files import run_file
 from symbound.errors import InputError, did_you_mean
 from symbound.kernel.scalar import time_limit
 from symbound.kernel.theorem import Theorem
+from symbound.prover.decide import checked_timeout
 
 if TYPE_CHECKING:
     from symbound.api.paper import PaperReport
@@ -99,7 +100,7 @@ def derivations_in(target: Reference, timeout: float) -> Iterator[Derivation]:
         yield derivation_of(target, target.name or "theorem")
         return
     text = os.fspath(target)
-    with time_limit(timeout):
+    with time_limit(checked_timeout(timeout)):
         if listing := listing_named(text):
             file, name = bundled_file(listing), listing.name
         elif located := split_reference(text):

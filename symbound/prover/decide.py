@@ -16,7 +16,17 @@ from symbound.prover.engine.outcome import Hint, Lemma
 from symbound.prover.pool import start_workers
 from symbound.prover.request import Effort, Request
 
-__all__ = ["Claim", "Decision", "Effort", "Verdict", "cores", "decide", "decide_all", "start_workers"]
+__all__ = [
+    "Claim",
+    "Decision",
+    "Effort",
+    "Verdict",
+    "checked_timeout",
+    "cores",
+    "decide",
+    "decide_all",
+    "start_workers",
+]
 
 MAX_TIMEOUT = 1_000_000
 MAX_JOBS = 256
@@ -38,7 +48,9 @@ def decide(
 
     With `cross_check`, mpmath tests a proved claim too, and a disagreement raises InternalError.
     """
-    request = Request(claim, _seconds(timeout), Effort(effort), (*lemmas,), (*hints,), mend, cross_check)
+    request = Request(
+        claim, checked_timeout(timeout), Effort(effort), (*lemmas,), (*hints,), mend, cross_check
+    )
     return pool.run(_scalar(request))
 
 
@@ -57,7 +69,7 @@ def decide_all(
 
     An item that is already a Decision, such as the error for a bad row, keeps its place.
     """
-    options = (_seconds(timeout), Effort(effort), (*lemmas,), (*hints,), mend, cross_check)
+    options = (checked_timeout(timeout), Effort(effort), (*lemmas,), (*hints,), mend, cross_check)
     if jobs is not None and not (isinstance(jobs, int) and 1 <= jobs <= MAX_JOBS):
         raise InputError(f"The number of jobs must be from 1 to {MAX_JOBS}, not {jobs}.")
     items = (item if isinstance(item, Decision) else _scalar(Request(item, *options)) for item in claims)
@@ -89,7 +101,7 @@ def _in_order(items: Iterable[Request | Decision], jobs: int) -> Generator[Decis
         threads.shutdown(cancel_futures=True)
 
 
-def _seconds(timeout: float) -> float:
+def checked_timeout(timeout: float) -> float:
     if not (isinstance(timeout, Real) and 0 < float(timeout) <= MAX_TIMEOUT):
         raise InputError(
             f"The time limit must be above 0 and at most {MAX_TIMEOUT:,} seconds, not {timeout}."

@@ -172,6 +172,13 @@ def test_a_command_about_one_result_checks_only_what_it_needs():
     assert run_python(code) == "rademacher symmetrization\n"
 
 
+@pytest.mark.parametrize("targets", [(), ("finite-class",), ("mine.py",)])
+def test_a_bad_time_limit_is_one_error_that_blames_no_step(cli, folder, targets):
+    run = cli("check", *targets, "--timeout", "0")
+    assert run.code == 2
+    assert run.err == "error: The time limit must be above 0 and at most 1,000,000 seconds, not 0.0.\n"
+
+
 def test_help_imports_nothing_heavy():
     code = (
         "import sys; from symbound.cli.app import app; app(['--help'], standalone_mode=False);"
