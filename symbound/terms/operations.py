@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterable
+from itertools import count
 from typing import Any
 
 from symbound.errors import InputError
@@ -9,6 +10,7 @@ from symbound.formula.nodes import Expr, Relation, call, substitute
 from symbound.formula.parse import parse_expression, parse_relations
 from symbound.kernel import terms
 from symbound.kernel.nodes import Symbol, fresh, renamed
+from symbound.kernel.substitution import substituted
 from symbound.kernel.terms import (
     Class,
     Clause,
@@ -26,6 +28,8 @@ from symbound.kernel.terms import (
     Total,
 )
 from symbound.terms.declarations import checked
+
+_placeholder_numbers = count()
 
 
 def sqrt(x: object) -> Expr:
@@ -134,14 +138,25 @@ def relations(source: object, known: Iterable[str] = ()) -> tuple[Relation, ...]
 
 def at_new(likes: tuple[Any, ...], build: Callable[..., object]) -> tuple[Any, ...]:
     """Variables like these, then the term that `build` makes of them. Binding them captures nothing else."""
-    placeholders = [renamed(like, "#") for like in likes]
+    placeholders, term = _at_placeholders(likes, build)
+    new: tuple[Any, ...] = ()
+    for like in likes:
+        new += (fresh(like, term, new),)
+    return *new, substituted(term, dict(zip(placeholders, new, strict=True)))
+
+
+def at_member(hypothesis: Member, build: Callable[[Member], object]) -> Expr:
+    """The term that `build` makes of the hypothesis."""
+    (placeholder,), term = _at_placeholders((Member("f", checked(hypothesis, Member).of),), build)
+    return substituted(term, {placeholder: hypothesis})
+
+
+def _at_placeholders(likes: tuple[Any, ...], build: Callable[..., object]) -> tuple[list[Any], Expr]:
+    """A user's function may bind any name, and would capture an argument of that name. No one can write these."""
+    placeholders = [renamed(like, f"#{next(_placeholder_numbers)}") for like in likes]
     try:
         inspect.signature(build).bind(*placeholders)
     except TypeError:
         sorts = ", ".join(type(like).__name__.lower() for like in likes)
         raise InputError(f"Expected a function of ({sorts}), but found {build!r}.") from None
-    others = parse_expression(build(*placeholders))
-    new: tuple[Any, ...] = ()
-    for like in likes:
-        new += (fresh(like, others, new),)
-    return *new, parse_expression(build(*new))
+    return placeholders, parse_expression(build(*placeholders))

@@ -19,7 +19,7 @@ from symbound.terms.declarations import (
     point,
     sample,
 )
-from symbound.terms.operations import at_new, expectation, for_all, indicator, mean, size
+from symbound.terms.operations import at_member, at_new, expectation, for_all, indicator, mean, size
 
 Loss = Callable[[Member, Point], object]
 
@@ -103,12 +103,12 @@ def lipschitz(
         losses, predictions = ([parse_expression(own(h, at)) for h in (a, b)] for own in (loss, prediction))
         return abs(losses[0] - losses[1]) <= parse_expression(constant) * abs(predictions[0] - predictions[1])
 
-    *variables, _ = at_new((member("f", of), member("g", of), z), lambda *args: indicator(claim(*args)))
-    return for_all(variables, claim(*variables))
+    *variables, holds = at_new((member("f", of), member("g", of), z), lambda *args: indicator(claim(*args)))
+    return for_all(variables, holds.relation)
 
 
 def _summand(hypothesis: Member, loss: Loss) -> tuple[Point, Expr]:
-    return at_new((z,), lambda example: loss(checked(hypothesis, Member), example))
+    return at_new((z,), lambda example: at_member(hypothesis, lambda h: loss(h, example)))
 
 
 def _family(of: Class, loss: Loss) -> tuple[Member, Point, Expr]:
