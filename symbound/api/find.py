@@ -21,6 +21,9 @@ _LIKE_A_NAME = re.compile(r"[A-Za-z][A-Za-z0-9]{2,}(?:[-_ ][A-Za-z0-9]+)*")
 
 _checked: dict[Listing, ProofFile] = {}
 _checking: dict[Listing, threading.RLock] = {}
+if sys.platform != "win32":
+    # A forked child has none of the threads that would release them.
+    os.register_at_fork(after_in_child=_checking.clear)
 
 
 def theorem(reference: Reference) -> Theorem:

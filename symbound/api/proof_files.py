@@ -17,6 +17,9 @@ from symbound.rules.step import FailedStep, StepError, StepRefused
 MAX_BYTES = 1_000_000
 
 _running: ContextVar[tuple[Path, ...]] = ContextVar("running", default=())
+# A circle that passes through a new thread shows only as ever more runs of one file.
+_MOST_RUNS_AT_ONCE = 100
+_running_anywhere: list[Path] = []
 
 
 @dataclass(frozen=True)
@@ -63,7 +66,8 @@ class ProofFile:
 
 def run_file(path: Path) -> ProofFile:
     """Run the file as a module. It is a program, and can do whatever its author wrote."""
-    if path.resolve() in _running.get():
+    resolved = path.resolve()
+    if resolved in _running.get() or _running_anywhere.count(resolved) >= _MOST_RUNS_AT_ONCE:
         raise InputError(f"{path} uses a theorem from itself, directly or through other files.")
     try:
         if not path.is_file() and path.exists():
@@ -77,11 +81,12 @@ def run_file(path: Path) -> ProofFile:
     module = ModuleType(f"symbound_proof:{path}")
     module.__file__ = str(path)
     stop = None
-    folder = str(path.resolve().parent)
+    folder = str(resolved.parent)
     # As for a script, the file can import its neighbours. They come last, so that none hides a package.
     sys.path.append(folder)
     sys.modules[module.__name__] = module
-    outer = _running.set((*_running.get(), path.resolve()))
+    outer = _running.set((*_running.get(), resolved))
+    _running_anywhere.append(resolved)
     published: list[Theorem] = []
     try:
         with publications(published):
@@ -98,6 +103,7 @@ def run_file(path: Path) -> ProofFile:
         raise InputError(f"{path}:{_line(error, path)}: {_described(error)}") from error
     finally:
         _running.reset(outer)
+        _running_anywhere.remove(resolved)
         sys.modules.pop(module.__name__, None)
         sys.path.remove(folder)
     variables = {name: value for name, value in vars(module).items() if isinstance(value, Theorem)}

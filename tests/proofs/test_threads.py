@@ -107,3 +107,35 @@ def test_two_threads_may_run_one_file_of_the_user(tmp_path):
     with ThreadPoolExecutor(2) as threads:
         reports = list(threads.map(symbound.show, [tmp_path / "mine.py"] * 2))
     assert [report.status for report in reports] == ["proved"] * 2
+
+
+def test_a_circle_through_a_thread_is_found(tmp_path):
+    (tmp_path / "circle.py").write_text(
+        "import symbound\n"
+        "from concurrent.futures import ThreadPoolExecutor\n"
+        "with ThreadPoolExecutor() as threads:\n"
+        "    itself = threads.submit(symbound.theorem, __file__).result()\n"
+    )
+    with pytest.raises(InputError, match="uses a theorem from itself"):
+        symbound.check(tmp_path / "circle.py")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no fork")
+def test_a_forked_child_does_not_wait_for_a_thread_of_its_parent():
+    code = f"""
+import multiprocessing, threading, symbound
+from symbound.api import find
+inside, run_file = threading.Event(), find.run_file
+find.run_file = lambda path: (inside.set(), threading.Event().wait())
+threading.Thread(target=symbound.theorem, args=["test-set"], daemon=True).start()
+inside.wait()
+find.run_file = run_file
+child = multiprocessing.get_context("fork").Process(target=symbound.theorem, args=["test-set"], daemon=True)
+child.start()
+child.join({PATIENCE})
+print(child.exitcode)
+"""
+    assert (
+        subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
+        == "0\n"
+    )
