@@ -11,7 +11,7 @@ from symbound.paper.definitions import Definitions, Unfolder
 from symbound.paper.equations import replacements
 from symbound.paper.facts import Fact
 from symbound.paper.report import FLAGGED
-from symbound.paper.step import Category, Origin, Status
+from symbound.paper.step import Category, Origin, Premise, Status
 from symbound.paper.verdicts import Finding, Judge, unchecked
 from symbound.prover.decide import Verdict
 
@@ -94,12 +94,19 @@ class Case:
         goal = unfolder.relation(goal)
         if not unfolder.used:
             return None, {}
-        same = Unfolder(unfolder.used)
-        picked = [replace(fact, relation=same.relation(fact.relation)) for fact in self.picked]
+        picked, conditions = [], dict[Premise, list[Premise]]()
+        for fact in self.picked:
+            same = Unfolder(unfolder.used)
+            picked.append(replace(fact, relation=same.relation(fact.relation)))
+            conditions.setdefault(fact.premise, []).extend(same.conditions)
         picked = [fact for fact in picked if fact.is_whole or not fact.is_membership]
         arguer = replace(self.arguer, arrays=self.arguer.arrays.seeing((goal.left, goal.right)))
         finding = self._judge(goal, picked, arguer, unchecked(Category.UNDECIDED, "")).finding()
-        return finding if finding.status in _CONFIRMED else None, unfolder.used
+        if finding.status not in _CONFIRMED:
+            return None, unfolder.used
+        of_premises = (needed for premise in finding.premises for needed in conditions.get(premise, ()))
+        premises = dict.fromkeys((*finding.premises, *unfolder.conditions, *of_premises))
+        return replace(finding, premises=tuple(premises)), unfolder.used
 
     def _judge(self, goal: Relation, picked: Sequence[Fact], arguer: Arguer, excuse: Finding | None) -> Judge:
         protect = arguer.arrays.protect

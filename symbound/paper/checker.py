@@ -26,8 +26,8 @@ from symbound.paper.facts import Fact
 from symbound.paper.links import Link, ReadDisplay, iterated_letters
 from symbound.paper.report import FLAGGED
 from symbound.paper.splitting import Parts, split_display
-from symbound.paper.step import CheckedSteps, Origin, PaperStep, Status
-from symbound.paper.verdicts import Finding
+from symbound.paper.step import Category, CheckedSteps, Origin, PaperStep, Status
+from symbound.paper.verdicts import Finding, unchecked
 from symbound.prover.decide import cores, start_workers
 
 _MOST_EARLIER = 40
@@ -139,14 +139,15 @@ def _check_proof(proof: Proof, timeout: float) -> Iterator[tuple[Display, PaperS
     seen: dict[Arrays, Arrays] = {}
     for read, supposed, definitions in proof:
         context, quantified = read.context, read.parts.quantified
-        key = Arrays(context.arrays, _scalars(context), wary=True, matrices=context.matrices)
+        shapes = context.shapes
+        key = Arrays(shapes.arrays, _scalars(context), True, shapes.matrices, shapes.confined)
         if key not in seen:
             seen[key] = key.seeing(formulas)
         declared = _free_of(context.declared, quantified)
         around = [*read.conditions, *_free_of([*context.inline, *supposed], quantified)]
         ranged = frozenset(term for term in context.ranged if not free_letters(term) & quantified)
         for link in read.links:
-            finding = link.settled
+            finding = link.settled or _if_complex(link, shapes.complex)
             if finding is None:
                 arguer = Arguer(seen[key], context.constants, ranged, monotonic() + timeout)
                 cases, excuse = [], read.excuse(link)
@@ -158,6 +159,17 @@ def _check_proof(proof: Proof, timeout: float) -> Iterator[tuple[Display, PaperS
             if finding.status not in (Status.PROVED, *FLAGGED):
                 earlier.append(cache(partial(read.as_premise, link)))
             yield read.display, _step(read.display.tokens, link, finding)
+
+
+def _if_complex(link: Link, letters: frozenset[str]) -> Finding | None:
+    used = [
+        letter for goal in link.goals for letter in letters and letters & free_letters(goal.left - goal.right)
+    ]
+    if not used:
+        return None
+    return unchecked(
+        Category.UNDECIDED, f"${min(used)}$ is said to be complex, and only real numbers are checked."
+    )
 
 
 def _recent(earlier: Sequence[_Stated], choices: frozenset[Choice]) -> list[Fact]:

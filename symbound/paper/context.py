@@ -6,11 +6,8 @@ from dataclasses import dataclass, field, replace
 
 from symbound.formula.nodes import Expr
 from symbound.formula.tex import vocabulary as known
-from symbound.formula.tex.arrays import Family, family
 from symbound.formula.tex.atoms import (
     Atom,
-    Atoms,
-    Shape,
     TexError,
     letters_in,
     spell,
@@ -22,12 +19,13 @@ from symbound.formula.tex.layout import lay_out
 from symbound.formula.tex.letters import CONSTANTS
 from symbound.formula.tex.readings import read_together
 from symbound.formula.tex.statements import is_comma, without_punctuation
-from symbound.formula.tex.terms import Term, outer_terms, symbol
+from symbound.formula.tex.terms import Term, outer_terms
 from symbound.formula.tex.tokens import Tokens
 from symbound.paper import hedges
 from symbound.paper.definitions import Definition, as_definition
 from symbound.paper.document import Declaration, Display, Inline, Problem
 from symbound.paper.facts import Fact, membership, stated_facts
+from symbound.paper.shapes import Shapes, shapes_in
 from symbound.paper.step import Origin
 
 _MOST_INLINES = 60
@@ -42,8 +40,7 @@ class Context:
     """The most recent first."""
     definitions: list[Definition] = field(default_factory=list)
     """Those in inline maths, the most recent first."""
-    arrays: frozenset[Family] = frozenset()
-    matrices: frozenset[Family] = frozenset()
+    shapes: Shapes = field(default_factory=Shapes)
     restricted: frozenset[str] = frozenset()
     """Letters on which inline maths may put a condition that is not among the facts."""
     is_incomplete: bool = False
@@ -61,8 +58,7 @@ class _Said:
 
     facts: tuple[Fact, ...] = ()
     definition: Definition | None = None
-    arrays: frozenset[Family] = frozenset()
-    are_matrices: bool = False
+    shapes: Shapes = field(default_factory=Shapes)
     unused: frozenset[str] = frozenset()
     """The letters of a relation that gave no fact."""
     lists_values: bool = False
@@ -99,8 +95,7 @@ class Contexts:
             said = self._inline[key]
             context.inline += said.facts
             context.definitions += [said.definition] if said.definition else []
-            context.arrays |= said.arrays
-            context.matrices |= said.arrays if said.are_matrices else frozenset()
+            context.shapes |= said.shapes
             if said.lists_values or (said.unused and hedges.share_a_sentence(inline, display)):
                 context.restricted |= said.unused
         return context
@@ -163,36 +158,18 @@ def _symbols(declaration: Declaration, notation: Notation) -> Iterator[Term]:
 def _read_inline(inline: Inline, notation: Notation) -> _Said:
     try:
         atoms = lay_out(inline.tokens)
+        shapes = shapes_in(inline, atoms)
         sides, signs = split(atoms, lambda atom: atom.is_among(known.RELATIONS))
         if not signs:
-            return _Said()
-        if len(signs) == 1 and _says_array(signs[0], sides[1]):
-            names = [spell(name) for name in split(sides[0], is_comma)[0] if name]
-            is_square = signs[0].is_among(known.MATRIX_ORDERS)
-            has_two_sizes = not is_square and any(
-                atom.is_sign("\\cdot", "\\times") for atom in sides[1][1].inside
-            )
-            families = frozenset(family(symbol(*name)) for name in names)
-            return _Said(arrays=families, are_matrices=is_square or has_two_sizes)
+            return _Said(shapes=shapes)
         if hedges.is_asserted(inline):
             with suppress(TexError):
                 facts = stated_facts(atoms, notation, Origin.INLINE, inline.position)
                 defines = signs[0].is_sign(":=") or hedges.announces_a_definition(inline)
-                return _Said(tuple(facts), as_definition(facts[0]) if facts and defines else None)
+                return _Said(tuple(facts), as_definition(facts[0]) if facts and defines else None, shapes)
         is_member = signs[0].is_sign("\\in", "\\sim")
         lists_values = is_member and any(atom.is_bracket("\\{") for atom in sides[1])
-        return _Said(unused=letters_in(spell(sides[0] if is_member else atoms)), lists_values=lists_values)
+        unused = letters_in(spell(sides[0] if is_member else atoms))
+        return _Said(shapes=shapes, unused=unused, lists_values=lists_values)
     except TexError:
         return _Said()
-
-
-def _says_array(sign: Atom, right: Atoms) -> bool:
-    if sign.is_among(known.MATRIX_ORDERS):
-        return True
-    is_space = len(right) == 2 and right[0].text.startswith("\\mathbb{") and right[1].shape is Shape.SCRIPT
-    return (
-        sign.is_sign("\\in")
-        and is_space
-        and right[1].text == "^"
-        and spell(right[1].inside) not in (("+",), ("*",))
-    )

@@ -7,10 +7,11 @@ from symbound.formula.nodes import Expr, Relation
 from symbound.formula.tex import vocabulary as known
 from symbound.formula.tex.atoms import Spelling, bare_letter, letters_in
 from symbound.formula.tex.terms import Kind, Term, descend, free_letters, hides_letters, map_terms
-from symbound.paper.facts import Fact
-from symbound.paper.step import Premise
+from symbound.paper.facts import Fact, as_tex
+from symbound.paper.step import Origin, Premise
 
 _MOST_DEPTH = 2
+_MOMENTS = known.VARIANCES | {"\\mathrm{Cov}"}
 
 
 Key = Spelling | Term
@@ -32,6 +33,19 @@ class Definition:
     @property
     def key(self) -> Key:
         return self.call.head if all(map(_is_letter, self.call.args)) else self.call
+
+    def conditions(self, args: tuple[Expr, ...]) -> list[Premise]:
+        """An argument that goes under a mean must stay fixed there: g(a) := E(X - a)² does not make g(X) zero."""
+        averaged = frozenset().union(*map(free_letters, filter(_is_a_mean, descend(self.body))))
+        return [
+            Premise(
+                f"${as_tex(new)}$ does not depend on what the definition of ${self.call}$ averages over",
+                Origin.GUESSED,
+                prose=True,
+            )
+            for old, new in zip(self.call.args, args, strict=True)
+            if new != old and free_letters(new) and free_letters(old) & averaged
+        ]
 
     def applied_to(self, args: tuple[Expr, ...]) -> Expr:
         changes = {a: b for a, b in zip(self.call.args, args, strict=True) if a != b}
@@ -69,6 +83,12 @@ class Definition:
 Definitions = Mapping[Key, Definition]
 
 
+def _is_a_mean(expr: Expr) -> bool:
+    return isinstance(expr, Term) and (
+        expr.kind in (Kind.EXPECTATION, Kind.PROBABILITY) or not _MOMENTS.isdisjoint(expr.head[:1])
+    )
+
+
 def _is_letter(expr: Expr) -> bool:
     return isinstance(expr, Term) and expr.is_variable and len(expr.head) == 1
 
@@ -104,6 +124,7 @@ class Unfolder:
     def __init__(self, definitions: Definitions) -> None:
         self._definitions = definitions
         self.used: dict[Key, Definition] = {}
+        self.conditions: list[Premise] = []
 
     def relation(self, relation: Relation) -> Relation:
         return relation.map(lambda side: self._unfolded(side, frozenset(), _MOST_DEPTH))
@@ -128,6 +149,7 @@ class Unfolder:
             except _Clash:
                 return term
             self.used[definition.key] = definition
+            self.conditions += definition.conditions(term.args)
             return self._unfolded(body, bound, depth - 1)
 
         return map_terms(expr, unfolded)

@@ -5,8 +5,8 @@ from itertools import permutations
 
 from symbound.formula.nodes import ONE, Expr, Relation
 from symbound.formula.tex import vocabulary as known
-from symbound.formula.tex.atoms import Spelling
-from symbound.formula.tex.terms import Kind, Term
+from symbound.formula.tex.atoms import Spelling, letters_in
+from symbound.formula.tex.terms import Kind, Term, free_letters, outer_terms
 from symbound.paper.normal import Normaliser
 
 _OF_EVENTS = (Kind.PROBABILITY, Kind.INDICATOR)
@@ -26,6 +26,17 @@ def _is_one_event(event: Expr) -> bool:
     }
 
 
+def _may_be_a_range(event: Expr, others: Sequence[Expr]) -> bool:
+    """In Pr[S_k > 0, k ≤ n] the second clause says for which k the first holds."""
+    assert isinstance(event, Term)
+    lone = [term.head[0] for term in outer_terms(*event.args) if len(term.head) == 1] or event.head[:1]
+    small = {letter for letter in letters_in(lone) if letter.lstrip("\\").islower()}
+    parts = (
+        term for other in others if isinstance(other, Term) for term in outer_terms(*other.args) or (other,)
+    )
+    return any(small & free_letters(term) for term in parts if len(term.head) > 1 or term.args)
+
+
 def _conjuncts(term: Term) -> tuple[Spelling, tuple[Expr, ...], tuple[Expr, ...]] | None:
     """The operator with any quantifiers, the events that all hold, and those that are given."""
     if term.kind not in _OF_EVENTS or not term.args or term.head[-1] != ")":
@@ -35,7 +46,9 @@ def _conjuncts(term: Term) -> tuple[Spelling, tuple[Expr, ...], tuple[Expr, ...]
     count = marks.index("|") + 1 if "|" in marks else len(term.args)
     events = term.args[:count]
     is_list = {*marks[: count - 1]} <= {","} and all(map(_is_one_event, events))
-    return (term.head[:opening] + marks[count - 1 :], events, term.args[count:]) if is_list else None
+    if not is_list or any(_may_be_a_range(one, [e for e in events if e != one]) for one in events):
+        return None
+    return term.head[:opening] + marks[count - 1 :], events, term.args[count:]
 
 
 def differing_inequalities(first: Term, second: Term) -> tuple[Relation, Relation] | None:
@@ -67,5 +80,6 @@ def _are_opposite(first: Sequence[Expr], second: Sequence[Expr], normaliser: Nor
         return False
     if (a.head, b.head) == (("=",), ("\\ne",)):
         return not normaliser.expand(abs(a.args[1] - a.args[0]) - abs(b.args[1] - b.args[0]))
-    is_pair = (a.head, b.head) == (("<",), ("\\le",))
+    # A vector may be neither below another nor above it.
+    is_pair = (a.head, b.head) == (("<",), ("\\le",)) and not any(map(normaliser.arrays.holds, a.args))
     return is_pair and not normaliser.expand(a.args[1] - a.args[0] + b.args[1] - b.args[0])

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from symbound.formula.nodes import ZERO, Apply, Expr, Relation, number
-from symbound.formula.tex.arrays import is_vector
+from symbound.formula.tex.arrays import family, is_vector
 from symbound.formula.tex.atoms import bare_letter
 from symbound.formula.tex.terms import Kind, Term, free_letters, hides_letters, outer_terms, symbol
 from symbound.paper.indices import is_finite
@@ -82,7 +82,7 @@ def _over_a_ball(term: Term, normaliser: Normaliser) -> Expr | None:
     ball = ball_of(term)
     if ball is None or (slope := _slope(term.args[0], ball.vector, normaliser)) is None:
         return None
-    if not _is_column(slope):
+    if not _is_column(slope) or family(ball.vector) in normaliser.arrays.confined:
         return None
     return ball.radius * Term(Kind.NORM, ("\\|", "_", "{", _DUAL[ball.order], "}"), (slope,))
 

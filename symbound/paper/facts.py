@@ -13,7 +13,7 @@ from symbound.formula.tex.terms import Kind, Term, descend, outer_terms
 from symbound.formula.tex.tokens import Position
 from symbound.paper.step import Origin, Premise
 
-_COUNTS = frozenset("nmdkKNT")
+COUNTS = frozenset("nmdkKNT")
 _PARAMETERS = frozenset("nmNT") | known.commands("lambda eta delta epsilon varepsilon gamma")
 _LEVELS = frozenset("ktu") | known.commands("tau")
 _NEED_A_DOT = (*"0123456789([", "\\{", "\\frac")
@@ -161,10 +161,10 @@ def guesses(goal: Relation, declared: frozenset[Term], is_scalar: Iterable[Term]
     relations: list[Relation] = []
     whole: list[Fact] = []
     for term in is_scalar:
-        if term in declared or (term in unsigned and not _COUNTS.intersection(term.head[:1])):
+        if term in declared or (term in unsigned and not COUNTS.intersection(term.head[:1])):
             continue
         letter = bare_letter(term.head[0]) if term.head else None
-        if term.kind is Kind.CARDINALITY or (term.kind is Kind.SYMBOL and letter in _COUNTS):
+        if term.kind is Kind.CARDINALITY or (term.kind is Kind.SYMBOL and letter in COUNTS):
             relations.append(term >= ONE)
             whole.append(membership(term, Origin.GUESSED, None, whole=True))
         elif term.kind is Kind.SYMBOL:

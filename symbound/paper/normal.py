@@ -18,7 +18,7 @@ from symbound.formula.tex.terms import (
     outer_terms,
 )
 from symbound.paper.draws import as_one_indicator, is_list_of_events, joint_probability
-from symbound.paper.facts import as_tex
+from symbound.paper.facts import COUNTS, as_tex
 from symbound.paper.indices import (
     as_nested_sums,
     height,
@@ -277,7 +277,7 @@ class Normaliser:
         """Whether the limits give a number of terms as they stand. A letter in an upper limit is a count."""
         low, high = term.args[1:]
         return isinstance(low, Number) and all(
-            coefficient > 0 and coefficient.denominator == 1 and all(_is_a_count(*pair) for pair in monomial)
+            coefficient > 0 and coefficient.denominator == 1 and _is_a_count(monomial)
             for monomial, coefficient in self.expand(high - low + 1).items()
         )
 
@@ -373,9 +373,15 @@ class Normaliser:
         return atom(_with_standard_index(minimiser, self))
 
 
-def _is_a_count(base: Expr, power: int) -> bool:
-    base = base.args[0] if isinstance(base, Apply) and base.op == "abs" else base
-    return power > 0 and isinstance(base, Term) and (base.is_variable or base.kind is Kind.CALL)
+def _is_a_count(monomial: Monomial) -> bool:
+    """In a product such as αn one letter may be a share, so there each must be usual for a count."""
+    for base, power in monomial:
+        name = base.args[0] if isinstance(base, Apply) and base.op == "abs" else base
+        if not (power > 0 and isinstance(name, Term) and (name.is_variable or name.kind is Kind.CALL)):
+            return False
+        if len(monomial) > 1 and name.kind is not Kind.CARDINALITY and name.head[0] not in COUNTS:
+            return False
+    return True
 
 
 def _has_set(term: Term) -> bool:

@@ -39,6 +39,15 @@ STEPS = [
     (r"f(w_0) + \min_w f(w) + \sum_{j=1}^d w_j^2 = f(w_0) + \sum_{j=1}^d w_j^2 + \min_w f(w)", UNCHECKED),
     (r"P(k|k) A^\top = A^\top P(k|k)", UNCHECKED),
     (r"\sum_i 1 = \sum_j 1", UNCHECKED),
+    (r"\mathbb{V}[\sum_{i=1}^n X_i] = \sum_{i=1}^n \mathbb{V} X_i", UNCHECKED),
+    (r"\mathbb{V}(aX) = a\,\mathbb{V} X", UNCHECKED),
+    (r"\mathbb{V} X = \mathbb{V}[X]", PROVED),
+    (r"\Pr[S_k > 0, k \le n] \le \Pr[S_k > 0, k \le n + 1]", UNCHECKED),
+    (r"\Pr[B(t) \le 1, t \ge 1] \le \Pr[B(t) \le 1, t \ge 0]", UNCHECKED),
+    (r"\Pr[S_k > 0, k \le n, k \in I] \le \Pr[S_k > 0, k \le n]", UNCHECKED),
+    (r"\Pr[S_k > 0, Y \le n] \le \Pr[S_k > 0, Y \le n + 1]", PROVED),
+    (r"\sum_{i=1}^{\alpha n} 1 \ge \alpha n", CONDITIONAL),
+    (r"\sum_{i=1}^{2mn} 1 = 2mn", PROVED),
     (r"\sum_{i,j} a_i = \sum_{i,j} a_j", UNCHECKED),
 ]
 
@@ -61,6 +70,24 @@ def test_a_step(checked, formula, status):
 )
 def test_the_reach_of_a_definition(checked, definition, formula, status):
     assert checked(display(definition) + display(formula)).steps[-1].status == status
+
+
+@pytest.mark.parametrize(
+    ("definition", "formula", "argument"),
+    [
+        (r"L(h) := \E[\ell(h, z)]", r"L(\hat h) = \E[\ell(\hat h, z)]", r"\hat{h}"),
+        (r"g(a) := \E[(X - a)^2]", "g(X) = 0", "X"),
+        (r"g(a) := \mathrm{Var}(X - a)", r"g(Y) = \mathrm{Var}(X - Y)", "Y"),
+        (r"g(a) := \Pr[X \le a]", r"g(Y) = \Pr[X \le Y]", "Y"),
+        (r"g(a) := \Pr[X \le a]", r"g(2) = \Pr[X \le 2]", None),
+        (r"g(a) := a + \E[X]", r"g(Y) = Y + \E[X]", None),
+    ],
+)
+def test_an_argument_that_goes_under_a_mean_must_be_fixed_there(checked, definition, formula, argument):
+    step = checked(display(definition) + display(formula)).steps[-1]
+    assert step.status == CONDITIONAL
+    fixed = [premise.text.split("$")[1] for premise in step.premises if "averages over" in premise.text]
+    assert fixed == ([argument] if argument else [])
 
 
 def test_an_ambiguous_premise_is_read_as_the_step_is(checked):

@@ -291,7 +291,7 @@ def test_only_the_hypotheses_of_a_theorem_reach_its_proof(tmp_path, words, statu
 @pytest.mark.parametrize(
     ("definition", "formula", "status"),
     [
-        (r"L(h) := \E[\ell(h, z)]", r"L(\hat h) = \E[\ell(\hat h, z)]", CONDITIONAL),
+        (r"L(h) := \E[\ell(h, z)]", r"L(2) = \E[\ell(2, z)]", CONDITIONAL),
         (r"g(x) := x^2", r"\sum_{i=1}^n g(a_i) \ge 0", CONDITIONAL),
         (r"D_i := Z_i - Z_{i-1}", r"\sum_{i=1}^n D_i = Z_n - Z_0", CONDITIONAL),
         (r"g(x) = x^2", r"\sum_{i=1}^n g(a_i) \ge 0", UNCHECKED),

@@ -7,8 +7,8 @@ from itertools import accumulate, pairwise
 
 from symbound.formula.nodes import ONE, Apply, Expr, Number, number
 from symbound.formula.tex import vocabulary as known
-from symbound.formula.tex.atoms import bare_letter
-from symbound.formula.tex.terms import Kind, Term, descend, outer_terms, symbol
+from symbound.formula.tex.atoms import bare_letter, letters_in
+from symbound.formula.tex.terms import Kind, Term, descend, free_letters, outer_terms, symbol
 
 Family = tuple[str, bool]
 """A letter, and whether it has a subscript or an argument: x may be a vector while x_i is a number."""
@@ -87,17 +87,22 @@ class Arrays:
     """Whether the powers A^{-1} and a^T show a matrix too. In a scalar claim they are just powers."""
     matrices: frozenset[Family] = frozenset()
     """Said to be matrices, whatever their letters."""
+    confined: frozenset[Family] = frozenset()
+    """Said to lie in a part of their space."""
 
     def seeing(self, formulas: Iterable[Expr]) -> "Arrays":
         """With what transposes, inverses, traces, norms and inner products show in these formulas."""
         nodes = list(descend(*formulas))
         regions: list[Expr] = []
-        has_matrices = False
+        # No number is written here, and P > 0 is also said of a matrix.
+        of_matrices: list[Expr] = []
+        has_matrices = bool(self.matrices)
         for node in nodes:
             if isinstance(node, Term) and node.kind in (Kind.NORM, Kind.INNER_PRODUCT):
                 regions += node.args
             elif isinstance(node, Term) and (node.kind is Kind.TRANSPOSE or _OF_A_MATRIX & {*node.head[:1]}):
                 regions += node.args
+                of_matrices += node.args
                 has_matrices = True
             elif isinstance(node, Apply) and (self._is_transposed(node) or self._is_inverse(node)):
                 regions.append(node.args[0])
@@ -108,6 +113,7 @@ class Arrays:
                 word = list(factors(node))
                 first = next((at for at, factor in enumerate(word) if self._is_transposed(factor)), None)
                 regions += [] if first is None else word[first:]
+                of_matrices += [] if first is None else word[first:]
         suspects = [term for region in regions for term in _operands(region)]
         numbers = _evident_numbers(nodes)
         # What divides is a number at every argument.
@@ -116,7 +122,8 @@ class Arrays:
         suspects = [term for term in suspects if not (term in numbers and term.kind is Kind.CALL)]
         # T and N mostly count, but one that multiplies an array may be a matrix.
         doubtful = (term for term in suspects if _is_capital(term) and term not in numbers)
-        found |= {family(term) for term in doubtful if family(term) not in self.scalars}
+        placed = {term for region in of_matrices for term in _operands(region)}
+        found |= {family(term) for term in doubtful if term in placed or family(term) not in self.scalars}
         if has_matrices:
             capitals = (t for t in nodes if isinstance(t, Term) and _is_named(t) and _is_capital(t))
             suspects += [term for term in capitals if term not in numbers]
@@ -180,13 +187,11 @@ class Arrays:
         return Term(Kind.ORDERED_PRODUCT, (expr.op,), args)
 
     def _is_small_matrix(self, term: Term) -> bool:
-        """What is said of x holds for x_t and for an accented x too."""
-        letter = bare_letter(term.head[0]) if self.matrices and _is_named(term) else None
-        return (
-            bool(letter)
-            and not _is_capital(term)
-            and any(bare_letter(name) == letter for name, _ in self.matrices)
-        )
+        """What is said of x holds for x_t, for an accented x and for a gradient at x too."""
+        if not (self.matrices and _is_named(term)) or _is_capital(term):
+            return False
+        own = free_letters(term) if term.head[0] == "\\nabla" else letters_in(term.head[:1])
+        return not own.isdisjoint(letters_in(name for name, _ in self.matrices))
 
     def _product(self, expr: Apply) -> Expr:
         protected = [self.protect(factor) for factor in factors(expr)]
@@ -229,7 +234,8 @@ def _names_a_vector(term: Term) -> bool:
         return False
     if term.head[0] != "\\nabla":
         return True
-    if any(isinstance(arg, Term) and _is_named(arg) and _is_capital(arg) for arg in term.args):
+    variables = [symbol(term.head[3])] if term.head[1:3] == ("_", "{") else []
+    if any(_is_capital(at) for arg in (*variables, *term.args) for at in _operands(arg)):
         return False
     depths = accumulate((piece == "{") - (piece == "}") for piece in term.head)
     outside = [piece for piece, depth in zip(term.head, depths, strict=True) if not depth]

@@ -93,6 +93,8 @@ def named(cursor: Cursor, letter: Atom) -> Expr:
     if bracket and not (constant and (powers or not is_lone(bracket.inside))):
         if _is_call(cursor, letter, head, bracket, powered=bool(powers)):
             return _call(cursor, letter, head, powers, start)
+    elif letter.text in known.VARIANCES and parser.starts_factor(cursor.peek()):
+        return operators.unbracketed_call(cursor, cursor.since(start))
     elif letter.shape is Shape.WORD and parser.starts_factor(cursor.peek()):
         if letter.size == "operator" or letter.text in known.OPERATOR_WORDS:
             return operators.unbracketed_call(cursor, cursor.since(start))
@@ -145,6 +147,8 @@ def _is_call(cursor: Cursor, letter: Atom, head: Spelling, bracket: Atom, *, pow
     if head in notation.functions or (name,) in notation.functions or opaque.has_several_arguments(inside):
         reading.called.add(name)
         return True
+    if name in known.VARIANCES:
+        return True
     if bracket.text == "\\{":
         return letter.size == "operator" or name in known.OPERATOR_WORDS
     following = cursor.peek(1)
@@ -158,7 +162,7 @@ def _is_call(cursor: Cursor, letter: Atom, head: Spelling, bracket: Atom, *, pow
     if head in notation.alone or head == ("\\ell", "_", "{", "\\infty", "}"):
         return False
     decorated = letter.shape is Shape.WORD or name.startswith(("\\mathc", "\\mathf", "\\maths", "\\mathr"))
-    if decorated or name in known.VARIANCES or head in _SPECIAL_FUNCTIONS or bare_letter(name) in _ASYMPTOTIC:
+    if decorated or head in _SPECIAL_FUNCTIONS or bare_letter(name) in _ASYMPTOTIC:
         return True
     bare = bare_letter(name)
     is_sum = any(atom.is_sign(*parser.SIGNS) for atom in inside[1:])

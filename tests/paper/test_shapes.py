@@ -1,0 +1,83 @@
+import pytest
+
+from tests.paper.test_reasoning import PROVED, UNCHECKED, display
+
+SAYS_MATRICES = [
+    r"Let $A \in \mathbb{R}^{n\times n}, B \in \mathbb{R}^{n\times n}$.",
+    r"Let $A, B \in \mathbb{R}^{n\times n}.$",
+    r"Let $A, B \in \mathbb{S}_+^d$.",
+    r"Let $A, B \in \mathbb{R}_+^{n\times n}$.",
+    r"Let $A, B \in \mathbf{R}^{n\times n}$.",
+    r"Let $A, B \in \{0, 1\}^{n\times n}$.",
+    r"Let $A, B \in M_n(\mathbb{R})$.",
+    r"Let $A = (a_{ij}) \in [0, 1]^{n\times n}$.",
+    r"Let $0 \preceq A \preceq B$.",
+    r"Let $X, Y \in \mathbb{R}^{n\times n}$, $A = XY$ and $B = YX$.",
+    r"Let $A$ and $B$ be symmetric $d \times d$ matrices.",
+    r"Let $A > 0$, $B > 0$ be positive definite.",
+    r"Take two matrices $A$ and $B$.",
+    r"Here $A, B$ are stochastic matrices.",
+]
+SAYS_NUMBERS = [
+    "",
+    r"Let $A, B \in \mathbb{R}^+$.",
+    r"Let $A, B \in \mathbb{R}^{\ge 0}$.",
+    r"Let $A, B \in [0, n^2]$.",
+    r"Let $A$ and $B$ be the norms of the two matrices.",
+    r"Let $A, B \in \mathbb{R}$ and $\rho \in \mathcal{M}_1(\mathcal{H})$.",
+    r"The class $A$ is more complex.",
+]
+
+
+@pytest.mark.parametrize("text", SAYS_MATRICES + SAYS_NUMBERS)
+def test_only_numbers_commute(checked, text):
+    (step,) = checked(text + display("(A + B)(A - B) = A^2 - B^2")).steps
+    assert step.status == (PROVED if text in SAYS_NUMBERS else UNCHECKED)
+
+
+@pytest.mark.parametrize(
+    ("text", "formula"),
+    [
+        (r"Let $A \in \mathbb{R}^{d \times d}$.", r"\hat A A_{k+1} = A_{k+1} \hat A"),
+        (r"Let $a$ and $b$ be matrices.", r"a^\top b = b^\top a"),
+        (r"Let $u$ and $v$ be unit vectors.", r"(u \cdot v)^2 = u^2 v^2"),
+        (r"Let $X \in \mathbb{R}^d$.", r"\Pr[X \le 0] = 1 - \Pr[X > 0]"),
+        (r"Let $u, v \in \mathbb{C}^d$.", r"\langle u, v\rangle = \langle v, u\rangle"),
+        (r"Let $z \in \mathbb{C}$.", r"z^2 + 1 \ge 2z"),
+        (r"Let $z$ be a complex number.", r"|z|^2 = z^2"),
+        (r"Let $w \in \mathbb{R}_+^d$.", r"\sup_{\|w\|_2 \le 1} \langle w, x\rangle = \|x\|_2"),
+        (
+            r"Let $\sigma : \mathbb{R}^d \to \mathbb{R}^{d \times d}$.",
+            r"\langle \sigma(x) u, v\rangle = \langle u, \sigma(x) v\rangle",
+        ),
+        (
+            r"Let $\theta \in \mathbb{R}^{d \times k}$.",
+            r"\nabla L(\theta)^\top \nabla R(\theta) = \nabla R(\theta)^\top \nabla L(\theta)",
+        ),
+    ],
+)
+def test_the_text_undoes_a_step_that_holds_by_convention(checked, text, formula):
+    assert checked(display(formula)).steps[0].status == PROVED
+    assert checked(text + display(formula)).steps[0].status == UNCHECKED
+
+
+@pytest.mark.parametrize(
+    ("formula", "status"),
+    [
+        (r"x^\top P y = y^\top P x", UNCHECKED),
+        (r"x^\top (A^\top P + P A) x = 2 x^\top A P x", UNCHECKED),
+        (r"\mathrm{tr}(PAPA) = \mathrm{tr}(P^2 A^2)", UNCHECKED),
+        (r"P x^\top y = P y^\top x", PROVED),
+    ],
+)
+def test_a_positive_capital_is_a_matrix_where_no_number_would_stand(checked, formula, status):
+    assert checked("Let $P > 0$." + display(formula)).steps[0].status == status
+
+
+@pytest.mark.parametrize(
+    ("gradient", "status"),
+    [(r"\nabla_w f(x)", PROVED), (r"\nabla_W f(x)", UNCHECKED), (r"\nabla f(W - \eta G)", UNCHECKED)],
+)
+def test_a_gradient_at_a_matrix_is_a_matrix(checked, gradient, status):
+    (step,) = checked(display(rf"\|{gradient}\|_2^2 = \langle {gradient}, {gradient}\rangle")).steps
+    assert step.status == status
