@@ -8,7 +8,7 @@ from symbound.errors import InputError, Refused, did_you_mean
 from symbound.formula.nodes import Expr, Relation, Variable, replace
 from symbound.kernel import logic, probability
 from symbound.kernel.bounds import bound_of
-from symbound.kernel.nodes import Node, Symbol, symbols
+from symbound.kernel.nodes import Binder, Node, Symbol, subparts, symbols
 from symbound.kernel.scalar import DoesNotFollow, opaque_terms
 from symbound.kernel.substitution import Values, substituted
 from symbound.kernel.terms import (
@@ -204,10 +204,16 @@ def _value_for(symbol: Symbol | Variable, value: object, premise: Theorem) -> ob
         return read_term(value, [premise])
     if not isinstance(symbol, Function) or isinstance(value, Function) or not callable(value):
         return value
-    likes = {"Member": Member("f", Class("#")), "Point": Point("z"), "Expr": Variable("u")}
+    any_class = Class("#")
+    likes = {"Member": Member("f", any_class), "Point": Point("z"), "Expr": Variable("u")}
     if "Sample" in symbol.sorts:
         raise InputError(f"{symbol} takes a sample, so only another named function can stand for it.")
     *arguments, body = at_new(tuple(likes[sort] for sort in symbol.sorts), value)
+    if any(isinstance(part, Binder) and any_class in symbols(part.sort) for part in subparts(body)):
+        raise InputError(
+            f"The function for {symbol} ranges over its own argument, which may be of any class. "
+            "Declare a member of the class that you mean, and range over that."
+        )
     for argument in reversed(arguments):
         body = Definition.over(argument, body)
     return body

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from itertools import count
 from typing import Any
 
@@ -9,7 +10,7 @@ from symbound.errors import InputError
 from symbound.formula.nodes import Expr, Relation, call, substitute
 from symbound.formula.parse import parse_expression, parse_relations
 from symbound.kernel import terms
-from symbound.kernel.nodes import Symbol, fresh, renamed
+from symbound.kernel.nodes import Binder, Symbol, fresh, renamed, rewrite, subparts
 from symbound.kernel.substitution import substituted
 from symbound.kernel.terms import (
     Class,
@@ -138,25 +139,45 @@ def relations(source: object, known: Iterable[str] = ()) -> tuple[Relation, ...]
 
 def at_new(likes: tuple[Any, ...], build: Callable[..., object]) -> tuple[Any, ...]:
     """Variables like these, then the term that `build` makes of them. Binding them captures nothing else."""
-    placeholders, term = _at_placeholders(likes, build)
+    placeholders = tuple(map(_placeholder, likes))
+    term = _built(build, *placeholders)
     new: tuple[Any, ...] = ()
     for like in likes:
         new += (fresh(like, term, new),)
-    return *new, substituted(term, dict(zip(placeholders, new, strict=True)))
+    return *new, _filled(term, dict(zip(placeholders, new, strict=True)))
 
 
-def at_member(hypothesis: Member, build: Callable[[Member], object]) -> Expr:
-    """The term that `build` makes of the hypothesis."""
-    (placeholder,), term = _at_placeholders((Member("f", checked(hypothesis, Member).of),), build)
-    return substituted(term, {placeholder: hypothesis})
+def at_member(build: Callable[..., object], hypothesis: Member, *others: Symbol) -> Expr:
+    """The term that `build` makes of the hypothesis and the others."""
+    term = _built(build, checked(hypothesis, Member), *others)
+    names = {symbol.name for symbol in hypothesis.symbols}
+    if not any(isinstance(part, Binder) and part.note in names for part in subparts(term)):
+        return term
+    placeholder = _placeholder(Member("f", hypothesis.of))
+    return _filled(_built(build, placeholder, *others), {placeholder: hypothesis})
 
 
-def _at_placeholders(likes: tuple[Any, ...], build: Callable[..., object]) -> tuple[list[Any], Expr]:
-    """A user's function may bind any name, and would capture an argument of that name. No one can write these."""
-    placeholders = [renamed(like, f"#{next(_placeholder_numbers)}") for like in likes]
+def _placeholder(like: Any) -> Any:
+    """A user's function may bind any name, and would capture an argument of that name. No one can write this."""
+    return renamed(like, f"{like.name}#{next(_placeholder_numbers)}")
+
+
+def _built(build: Callable[..., object], *args: object) -> Expr:
     try:
-        inspect.signature(build).bind(*placeholders)
+        inspect.signature(build).bind(*args)
     except TypeError:
-        sorts = ", ".join(type(like).__name__.lower() for like in likes)
+        sorts = ", ".join(type(arg).__name__.lower() for arg in args)
         raise InputError(f"Expected a function of ({sorts}), but found {build!r}.") from None
-    return placeholders, parse_expression(build(*placeholders))
+    return parse_expression(build(*args))
+
+
+def _filled(term: Expr, values: dict[Any, Any]) -> Expr:
+    """With values for the placeholders, and a plain name wherever the function bound one of them."""
+    names = {placeholder.name for placeholder in values}
+
+    def named(part: object, _depth: int) -> object:
+        if isinstance(part, Binder) and part.note in names:
+            return rewrite(replace(part, note=part.note.partition("#")[0]), named)
+        return None
+
+    return rewrite(substituted(term, values), named)

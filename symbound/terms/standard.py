@@ -108,7 +108,7 @@ def lipschitz(
 
 
 def _summand(hypothesis: Member, loss: Loss) -> tuple[Point, Expr]:
-    return at_new((z,), lambda example: at_member(hypothesis, lambda h: loss(h, example)))
+    return at_new((z,), lambda example: at_member(loss, hypothesis, example))
 
 
 def _family(of: Class, loss: Loss) -> tuple[Member, Point, Expr]:

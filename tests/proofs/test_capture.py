@@ -2,7 +2,7 @@
 
 import pytest
 
-from symbound.errors import Refused
+from symbound.errors import InputError, Refused
 from symbound.rules import assume, derive, instantiate
 from symbound.terms import (
     F,
@@ -83,3 +83,23 @@ def test_row_sums_are_not_column_sums():
     columns = norm(lambda i: total(j, A(j, i)), J, 1)
     with pytest.raises(Refused, match="does not follow"):
         derive(rows <= columns, assume(finite(J)))
+
+
+def test_a_function_that_binds_its_own_argument_prints_with_plain_names():
+    regret = gap(loss=lambda f, z: loss(f, z) - infimum(f, loss(f, z)))
+    assert regret == gap(loss=lambda h, x: loss(h, x) - infimum(f, loss(f, x)))
+    assert "#" not in str(regret)
+
+
+def test_the_loss_of_a_risk_is_given_the_member_itself():
+    assert R(f, loss=lambda h, x: {f: 1}[h]) == expectation(z, 1)
+
+
+def test_a_loss_with_too_few_arguments_is_bad_input():
+    with pytest.raises(InputError, match=r"Expected a function of \(member, point\)"):
+        R(f, loss=lambda h: 1)
+
+
+def test_a_substituted_function_cannot_range_over_a_class_that_it_does_not_name():
+    with pytest.raises(InputError, match="ranges over its own argument"):
+        USES["instantiate"](lambda f, z: loss(f, z) - infimum(f, loss(f, z)))
