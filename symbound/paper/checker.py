@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 from symbound.formula.nodes import Expr, Number, Relation
 from symbound.formula.tex.arrays import Arrays, Family, family
-from symbound.formula.tex.atoms import Atoms, TexError
+from symbound.formula.tex.atoms import Atoms, TexError, letters_in
 from symbound.formula.tex.cursor import Notation
 from symbound.formula.tex.layout import lay_out
 from symbound.formula.tex.readings import Choice
-from symbound.formula.tex.terms import Kind, Term, free_letters
+from symbound.formula.tex.terms import Kind, Term, descend, free_letters
 from symbound.formula.tex.tokens import Tokens
 from symbound.paper.argument import Arguer
 from symbound.paper.case import Case, under_every_reading
@@ -78,15 +78,18 @@ def check_steps(
 
 def read_displays(document: Document) -> tuple[list[ReadDisplay], tuple[Problem, ...]]:
     split: dict[Display, Parts] = {}
+    atoms: dict[Display, Atoms] = {}
     problems = []
     for display in document.displays:
         try:
-            split[display] = split_display(lay_out(display.tokens))
+            atoms[display] = lay_out(display.tokens)
+            split[display] = split_display(atoms[display])
         except TexError as error:
             problems.append(Problem(display.position, f"This display was not read. {error.reason}"))
     contexts, notation = Contexts(), Notation(iterated=iterated_letters(split.values()))
     displays = [
-        ReadDisplay(display, contexts.at(display, notation), parts) for display, parts in split.items()
+        ReadDisplay(display, contexts.at(display, atoms[display], notation), parts)
+        for display, parts in split.items()
     ]
     return displays, (*contexts.problems.values(), *problems)
 
@@ -140,7 +143,9 @@ def _check_proof(proof: Proof, timeout: float) -> Iterator[tuple[Display, PaperS
     for read, supposed, definitions in proof:
         context, quantified = read.context, read.parts.quantified
         shapes = context.shapes
-        key = Arrays(shapes.arrays, _scalars(context), True, shapes.matrices, shapes.confined)
+        key = Arrays(
+            shapes.arrays, _scalars(context), True, shapes.matrices, shapes.confined, shapes.has_matrices
+        )
         if key not in seen:
             seen[key] = key.seeing(formulas)
         declared = _free_of(context.declared, quantified)
@@ -162,9 +167,8 @@ def _check_proof(proof: Proof, timeout: float) -> Iterator[tuple[Display, PaperS
 
 
 def _if_complex(link: Link, letters: frozenset[str]) -> Finding | None:
-    used = [
-        letter for goal in link.goals for letter in letters and letters & free_letters(goal.left - goal.right)
-    ]
+    terms = (node for node in descend(*link.goals) if isinstance(node, Term))
+    used = letters and letters & letters_in(piece for term in terms for piece in term.head)
     if not used:
         return None
     return unchecked(

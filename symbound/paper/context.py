@@ -1,5 +1,6 @@
 """What is in force at a display: the author's declarations, and the inline mathematics near it."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -8,6 +9,7 @@ from symbound.formula.nodes import Expr
 from symbound.formula.tex import vocabulary as known
 from symbound.formula.tex.atoms import (
     Atom,
+    Atoms,
     TexError,
     letters_in,
     spell,
@@ -25,7 +27,7 @@ from symbound.paper import hedges
 from symbound.paper.definitions import Definition, as_definition
 from symbound.paper.document import Declaration, Display, Inline, Problem
 from symbound.paper.facts import Fact, membership, stated_facts
-from symbound.paper.shapes import Shapes, shapes_in
+from symbound.paper.shapes import Shapes, shapes_in, shapes_in_text
 from symbound.paper.step import Origin
 
 _MOST_INLINES = 60
@@ -72,13 +74,18 @@ class Contexts:
         self._declared: dict[tuple[Declaration, Notation], list[Fact]] = {}
         self._inline: dict[tuple[Inline, Notation], _Said] = {}
         self._variables: dict[Inline | Declaration, frozenset[str]] = {}
+        self._shown: dict[object, Shapes] = defaultdict(Shapes)
 
-    def at(self, display: Display, notation: Notation) -> Context:
+    def at(self, display: Display, atoms: Atoms, notation: Notation) -> Context:
+        """Call it for the displays in order: what one says of its letters lasts for the later ones."""
         nearby = display.nearby[-_MOST_INLINES:]
         variables = frozenset().union(
             *map(self._variables_of, display.declarations), *map(self._variables_of, nearby)
         )
-        context = Context(replace(notation, variables=variables))
+        scope = display.theorem or display.proof or display.section
+        with suppress(TexError):
+            self._shown[scope] |= shapes_in(atoms)
+        context = Context(replace(notation, variables=variables), shapes=self._shown[scope])
         for declaration in sorted(
             display.declarations, key=lambda declaration: declaration.kind != "function"
         ):
@@ -121,6 +128,8 @@ class Contexts:
                 ]
             elif key not in self._declared:
                 atoms = lay_out(declaration.tokens)
+                # An assumption about arrays is refused, but its letters are no numbers for that.
+                context.shapes |= shapes_in(atoms)
                 self._declared[key] = stated_facts(atoms, notation, Origin.DECLARED, position)
             context.declared += self._declared[key]
 
@@ -158,7 +167,7 @@ def _symbols(declaration: Declaration, notation: Notation) -> Iterator[Term]:
 def _read_inline(inline: Inline, notation: Notation) -> _Said:
     try:
         atoms = lay_out(inline.tokens)
-        shapes = shapes_in(inline, atoms)
+        shapes = shapes_in_text(inline, atoms)
         sides, signs = split(atoms, lambda atom: atom.is_among(known.RELATIONS))
         if not signs:
             return _Said(shapes=shapes)

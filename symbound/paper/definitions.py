@@ -1,5 +1,6 @@
 """Functions that the author defines, such as L(h) := E[l(h, z)], and the unfolding of their uses."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
@@ -11,7 +12,7 @@ from symbound.paper.facts import Fact, as_tex
 from symbound.paper.step import Origin, Premise
 
 _MOST_DEPTH = 2
-_MOMENTS = known.VARIANCES | {"\\mathrm{Cov}"}
+_MOMENT = re.compile(r"\\mathbb\{V\}|\{(var|cov)\}", re.IGNORECASE)
 
 
 Key = Spelling | Term
@@ -72,7 +73,10 @@ class Definition:
         def substituted(term: Term) -> Expr:
             if term in changes:
                 return changes[term]
-            if term.binds & {*incoming, *by_letter}:
+            # What is known by its spelling alone, such as d/dx (ax), may bind any of its letters.
+            spelt = letters_in(term.head if term.kind is Kind.VERBATIM else ())
+            may_capture = spelt & by_letter.keys() and (spelt - by_letter.keys()) & incoming
+            if may_capture or term.binds & {*incoming, *by_letter}:
                 raise _Clash
             inside = tuple(map_terms(arg, substituted) for arg in term.args)
             return replace(term, head=respelt(term.head), args=inside, written="")
@@ -85,7 +89,8 @@ Definitions = Mapping[Key, Definition]
 
 def _is_a_mean(expr: Expr) -> bool:
     return isinstance(expr, Term) and (
-        expr.kind in (Kind.EXPECTATION, Kind.PROBABILITY) or not _MOMENTS.isdisjoint(expr.head[:1])
+        expr.kind in (Kind.EXPECTATION, Kind.PROBABILITY, Kind.INTEGRAL)
+        or any(map(_MOMENT.search, expr.head))
     )
 
 

@@ -6,10 +6,11 @@ from itertools import permutations
 from symbound.formula.nodes import ONE, Expr, Relation
 from symbound.formula.tex import vocabulary as known
 from symbound.formula.tex.atoms import Spelling, letters_in
-from symbound.formula.tex.terms import Kind, Term, free_letters, outer_terms
+from symbound.formula.tex.terms import Kind, Term, descend, free_letters
 from symbound.paper.normal import Normaliser
 
 _OF_EVENTS = (Kind.PROBABILITY, Kind.INDICATOR)
+_BOUNDS = frozenset("BDKMNRT")
 
 
 def _inequality(event: Expr) -> Relation | None:
@@ -29,12 +30,12 @@ def _is_one_event(event: Expr) -> bool:
 def _may_be_a_range(event: Expr, others: Sequence[Expr]) -> bool:
     """In Pr[S_k > 0, k ≤ n] the second clause says for which k the first holds."""
     assert isinstance(event, Term)
-    lone = [term.head[0] for term in outer_terms(*event.args) if len(term.head) == 1] or event.head[:1]
-    small = {letter for letter in letters_in(lone) if letter.lstrip("\\").islower()}
-    parts = (
-        term for other in others if isinstance(other, Term) for term in outer_terms(*other.args) or (other,)
-    )
-    return any(small & free_letters(term) for term in parts if len(term.head) > 1 or term.args)
+    parts = [node for node in descend(*event.args) if isinstance(node, Term)]
+    names = letters_in([part.head[0] for part in parts if part.is_variable] or event.head[:1])
+    small = {name for name in names if name.lstrip("\\").islower()}
+    is_plain = names - small <= _BOUNDS and all(part.kind is not Kind.CALL for part in parts)
+    is_index = any(small & letters_in(part.head[1:]) for part in descend(*others) if isinstance(part, Term))
+    return is_index or (is_plain and any(small & free_letters(other) for other in others))
 
 
 def _conjuncts(term: Term) -> tuple[Spelling, tuple[Expr, ...], tuple[Expr, ...]] | None:

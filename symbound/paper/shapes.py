@@ -1,26 +1,29 @@
-"""Which letters the text near a display says are not real numbers. In doubt, a letter is said to be an array."""
+"""Which letters a paper says are not real numbers. In doubt, a letter is said to be an array."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from symbound.formula.tex import vocabulary as known
 from symbound.formula.tex.arrays import Family
-from symbound.formula.tex.atoms import Atom, Atoms, Shape, letters_in, spell, split, split_at
-from symbound.formula.tex.statements import is_comma, without_punctuation
+from symbound.formula.tex.atoms import Atom, Atoms, Gap, Shape, letters_in, spell, split, split_at
+from symbound.formula.tex.letters import is_prose
+from symbound.formula.tex.statements import is_comma
 from symbound.paper.document import Inline
 
 _REALS = ("\\mathbb{R}", "\\mathbf{R}", "\\Re")
+_COMPLEX_NUMBERS = frozenset({"\\mathbb{C}", "\\mathbf{C}"})
 _NO_DIMENSION = re.compile(r"[-+*']+|\\star|[<>]0|\\[lg]e0")
 _MATRIX_SETS = re.compile(
-    r".*\^\{.*(\\times|\\cdot)"
+    r".*\^\{([^{}]|\{[^{}]*\})*(\\times|\\cdot)"
     r"|\\mathb[bf]\{S\}\^\{\w\}|(\\math\w+\{S\}|S)(\^\{\w\})?_\{\++\}"
     # With any other argument, M is a set of measures.
     r"|(\\math\w+\{M\}|M)_.*\(\\mathb[bf]\{[RC]\}\)"
     r"|(\\math\w+\{)?(GL|SL|S?O|S?U)\}?(\(\w\)|_\{\w\})|\\math\w+\{(Mat|GL|SL|Sym|PSD)\}"
 )
+_LONGEST_CHAIN, _LONGEST_LIST = 4, 26
 _OTHER_FORMULAS = r"(?:[ ,]*(?:and )?\$)*"
-_ADJECTIVES = r"(?:(?!(?:of|in|for|with|by|from|to|on|if|that|where)\b)[-\w$]+,? ){0,7}?"
+_ADJECTIVES = r"(?:(?!(?:of|in|for|with|by|from|to|on|if|that|where)\b)[-\w$.()]+,? ){0,7}?"
 
 
 def _named_by(noun: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
@@ -31,9 +34,15 @@ def _named_by(noun: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
     )
 
 
-_MATRIX = _named_by(r"matri(?:x|ces)|(?:semi-?)?definite|PSD|Hermitian")
-_VECTOR = _named_by(r"vectors?")
-_COMPLEX = _named_by(r"complex[- ](?:valued|numbers?|scalars?|vectors?|matri(?:x|ces))")
+_MATRIX_WORDS = re.compile(
+    r"\b(?:matri(?:x|ces)|(?:semi-?)?definite|PSD|Hermitian|linear (?:operator|map)s?)\b"
+)
+_MATRIX = _named_by(_MATRIX_WORDS.pattern)
+_VECTOR = _named_by(r"vectors?|iterates?")
+_COMPLEX = _named_by(
+    r"(?<!more )(?<!less )(?<!too )complex(?=$|[,.;]| and\b)"
+    r"|complex[- ](?:valued|numbers?|scalars?|vectors?|matri(?:x|ces)|random|Gaussians?)"
+)
 
 
 @dataclass(frozen=True)
@@ -43,42 +52,73 @@ class Shapes:
     confined: frozenset[Family] = frozenset()
     """Arrays that lie in a part of their space, such as the positive orthant."""
     complex: frozenset[str] = frozenset()
+    has_matrices: bool = False
+    """There are some, even if it is not clear which letters they are."""
 
     def __or__(self, other: "Shapes") -> "Shapes":
-        if not (other.arrays or other.complex):
+        if not (other.arrays or other.complex or other.has_matrices):
             return self
         return Shapes(
             self.arrays | other.arrays,
             self.matrices | other.matrices,
             self.confined | other.confined,
             self.complex | other.complex,
+            self.has_matrices or other.has_matrices,
         )
 
 
-def shapes_in(inline: Inline, atoms: Atoms) -> Shapes:
-    found = Shapes()
-    subjects: list[Atoms] = []
-    waiting: list[Atoms] = []
-    for clause in split(without_punctuation(atoms), is_comma)[0]:
-        sides, signs = split(clause, _is_relation)
-        if not signs:
-            waiting.append(clause)
-            continue
-        for at, sign in enumerate(signs):
-            found |= _stated(
-                sign, [*waiting, *sides[: at + 1]], sides[at + 1], signs[0].is_sign(":", "\\colon")
-            )
-        values = (
-            side for sign, side in zip(signs, sides[1:], strict=True) if sign.is_among(known.STEP_RELATIONS)
-        )
-        subjects += [*waiting, sides[0], *values]
-        waiting = []
-    named = _families([*subjects, *waiting])
+def shapes_in_text(inline: Inline, atoms: Atoms) -> Shapes:
+    """What an inline formula says, with the words around it."""
+    found, sides = shapes_in(atoms), []
+    for clause in _clauses(atoms):
+        (first, *others), signs = split(clause, _is_relation)
+        sides += [
+            first,
+            *(side for sign, side in zip(signs, others, strict=True) if sign.is_among(known.STEP_RELATIONS)),
+        ]
+    if _MATRIX_WORDS.search(f"{inline.before} {inline.after}") or (
+        atoms and atoms[0].text in _REALS and _MATRIX_SETS.match("".join(spell(atoms)))
+    ):
+        found |= _matrices(frozenset())
+    named = _families(sides)
     if named and _is_called(inline, _COMPLEX):
         found |= Shapes(complex=letters_in(name for name, _ in named))
     if named and _is_called(inline, _MATRIX):
-        return found | Shapes(named, named)
+        return found | _matrices(named)
     return found | Shapes(named) if named and _is_called(inline, _VECTOR) else found
+
+
+def shapes_in(atoms: Atoms) -> Shapes:
+    """What a formula says, in its side conditions and the subscripts of its operators too."""
+    found = Shapes()
+    waiting: list[Atoms] = []
+    for clause in _clauses(atoms):
+        sides, signs = split(clause, _is_relation)
+        for at, sign in enumerate(signs):
+            subjects = [*waiting[-_LONGEST_LIST:], *sides[max(0, at - _LONGEST_CHAIN) : at + 1]]
+            found |= _stated(sign, subjects, sides[at + 1], signs[0].is_sign(":", "\\colon"))
+        waiting = [] if signs else [*waiting[-_LONGEST_LIST:], clause]
+    for atom in atoms:
+        if atom.shape is Shape.TABLE and "matrix" in atom.text:
+            found |= _matrices(frozenset())
+        elif atom.shape in (Shape.SCRIPT, Shape.WORD, Shape.BRACKET):
+            for part in atom.parts:
+                found = found | shapes_in(part) if len(part) > 2 else found
+    return found
+
+
+def _clauses(atoms: Atoms) -> Iterator[list[Atom]]:
+    clause: list[Atom] = []
+    for atom in atoms:
+        is_words = atom.shape is Shape.WORD and bool(atom.text.strip()) and is_prose(atom.text)
+        ends = is_comma(atom) or is_words or atom.is_sign("\\\\", "\\forall", "\\exists")
+        if clause and (ends or (atom.gap is Gap.WIDE and not any(map(_is_relation, (clause[-1], atom))))):
+            yield clause
+            clause = []
+        if not (ends or atom.is_sign("&", ".")):
+            clause.append(atom)
+    if clause:
+        yield clause
 
 
 def _is_relation(atom: Atom) -> bool:
@@ -89,22 +129,42 @@ def _is_called(inline: Inline, words: tuple[re.Pattern[str], re.Pattern[str]]) -
     return bool(words[0].search(inline.before) or words[1].match(inline.after))
 
 
+def _matrices(named: frozenset[Family]) -> Shapes:
+    return Shapes(named, named, has_matrices=True)
+
+
 def _stated(sign: Atom, subjects: list[Atoms], right: Atoms, names_a_map: bool) -> Shapes:
     if sign.is_among(known.MATRIX_ORDERS):
-        named = _families([part for side in (*subjects, right) for part in split_at(side, "+", "-")])
-        return Shapes(named, named)
-    if sign.is_sign("\\in"):
-        return _members(_families(subjects), right)
+        return _matrices(
+            _families([part for side in (*subjects, right) for part in split_at(side, "+", "-")])
+        )
+    if sign.is_sign("\\in", "\\subset", "\\subseteq"):
+        listed = [side[0].inside for side in subjects if side and side[0].is_bracket("(", "\\{")]
+        names = [name for items in listed for name in split_at(items, ",")]
+        members = _members(_families([*names, *(subjects if sign.is_sign("\\in") else ())]), right)
+        # In (x, y) ∈ ℝ² the parts are numbers.
+        return members if members.has_matrices or not names else Shapes(complex=members.complex)
     if sign.is_sign("\\to", "\\mapsto") and names_a_map:
-        return _members(frozenset((name, True) for name, _ in _families(subjects[:-1])), right)
-    return Shapes()
+        maps = frozenset((name, True) for name, _ in _families(subjects[:-1]))
+        # The gradient of a function of a matrix is no vector, like that of an array.
+        is_of_a_matrix = _members(maps, subjects[-1]).has_matrices
+        return _members(maps, right) | Shapes(
+            maps if is_of_a_matrix else frozenset(), has_matrices=is_of_a_matrix
+        )
+    is_outer_product = len(right) > 2 and right[-1].text == "^" and spell(right[-1].inside) == ("\\top",)
+    return (
+        _matrices(_families(subjects[-1:]))
+        if is_outer_product and right[-2].shape is Shape.LETTER
+        else Shapes()
+    )
 
 
 def _members(named: frozenset[Family], space: Atoms) -> Shapes:
     spelling = spell(space)
-    found = Shapes(complex=letters_in(name for name, _ in named)) if "\\mathbb{C}" in spelling else Shapes()
+    is_complex = not _COMPLEX_NUMBERS.isdisjoint(spelling)
+    found = Shapes(complex=letters_in(name for name, _ in named if is_complex))
     if _MATRIX_SETS.match("".join(spelling)):
-        return found | Shapes(named, named)
+        return found | _matrices(named)
     powers = (
         "".join(spell(atom.inside)) for atom in space if atom.shape is Shape.SCRIPT and atom.text == "^"
     )
@@ -114,13 +174,12 @@ def _members(named: frozenset[Family], space: Atoms) -> Shapes:
     return found | Shapes(named, confined=frozenset() if is_whole_space else named)
 
 
-def _families(sides: list[Atoms]) -> frozenset[Family]:
-    return frozenset(family for side in sides for family in _family_of(side))
-
-
-def _family_of(side: Atoms) -> Iterator[Family]:
-    """Of a side that is one name, with any scripts and arguments."""
-    name = [atom for atom in side if not atom.is_sign("\\forall", "\\exists")]
-    is_one = all(later.shape is Shape.SCRIPT or later.is_bracket("(") for later in name[1:])
-    if name and is_one and name[0].shape in (Shape.LETTER, Shape.WORD):
-        yield spell(name[:1])[0], any(atom.text in ("_", "(") for atom in name[1:])
+def _families(sides: Sequence[Atoms]) -> frozenset[Family]:
+    """Of the sides that are one name, with any scripts and arguments."""
+    return frozenset(
+        (spell(side[:1])[0], any(atom.text in ("_", "(") for atom in side[1:]))
+        for side in sides
+        if side
+        and side[0].shape in (Shape.LETTER, Shape.WORD)
+        and all(later.shape is Shape.SCRIPT or later.is_bracket("(") for later in side[1:])
+    )

@@ -41,6 +41,9 @@ STEPS = [
     (r"\sum_i 1 = \sum_j 1", UNCHECKED),
     (r"\mathbb{V}[\sum_{i=1}^n X_i] = \sum_{i=1}^n \mathbb{V} X_i", UNCHECKED),
     (r"\mathbb{V}(aX) = a\,\mathbb{V} X", UNCHECKED),
+    (r"\hat{\mathbb{V}}(aX) = a \hat{\mathbb{V}} X", UNCHECKED),
+    (r"\Pr[|f(x)| \le 1, \|x\| \le 1] \le \Pr[|f(x)| \le 1, \|x\| \le 2]", UNCHECKED),
+    (r"\Pr[X > t, Y > t] \le \Pr[X > t]", PROVED),
     (r"\mathbb{V} X = \mathbb{V}[X]", PROVED),
     (r"\Pr[S_k > 0, k \le n] \le \Pr[S_k > 0, k \le n + 1]", UNCHECKED),
     (r"\Pr[B(t) \le 1, t \ge 1] \le \Pr[B(t) \le 1, t \ge 0]", UNCHECKED),
@@ -63,6 +66,7 @@ def test_a_step(checked, formula, status):
     [
         (r"g(x) := a(x) = b(x)", r"\sum_{i=1}^n g(y_i) = \sum_{i=1}^n b(y_i)", CONDITIONAL),
         (r"g(x) := a(x) \le b(x)", r"\sum_{i=1}^n g(y_i) = \sum_{i=1}^n b(y_i)", UNCHECKED),
+        (r"g(a) := \frac{d}{dx}(ax)", r"g(x) = \frac{d}{dx}(xx)", UNCHECKED),
         (r"g(x) := |x| = x", r"g(-1) = -1", UNCHECKED),
         (r"R(\mathrm{MV}_q) := \mathrm{MV}_q^2", r"\E[R(\mathrm{MV}_q)] \ge 0", CONDITIONAL),
         (r"R(\mathrm{MV}_q) := \mathrm{MV}_q^2", r"\E[R(h)] \ge 0", UNCHECKED),

@@ -17,13 +17,21 @@ SAYS_MATRICES = [
     r"Let $A > 0$, $B > 0$ be positive definite.",
     r"Take two matrices $A$ and $B$.",
     r"Here $A, B$ are stochastic matrices.",
+    r"Let $A, B$ be i.i.d. random matrices.",
+    r"We write $A$ and $B$ for the covariance matrices.",
+    r"Take $A$ and $B$ in $\mathbb{R}^{n \times n}$.",
+    r"Let $(A, B) \in \mathbb{R}^{n \times n} \times \mathbb{R}^{n \times n}$.",
+    r"Let $A = x x^\top$ and $B = y y^\top$.",
+    r"Let $A = \begin{pmatrix} 0 & 1 \\ 0 & 0 \end{pmatrix}$.",
+    display(r"A, B \in \mathbb{R}^{n \times n}"),
+    "% symbound: assume A, B \\in \\mathbb{R}^{n \\times n}\n",
 ]
 SAYS_NUMBERS = [
     "",
     r"Let $A, B \in \mathbb{R}^+$.",
     r"Let $A, B \in \mathbb{R}^{\ge 0}$.",
     r"Let $A, B \in [0, n^2]$.",
-    r"Let $A$ and $B$ be the norms of the two matrices.",
+    r"Let $A > 0$ and $B > 0$ be the norms of the two matrices.",
     r"Let $A, B \in \mathbb{R}$ and $\rho \in \mathcal{M}_1(\mathcal{H})$.",
     r"The class $A$ is more complex.",
 ]
@@ -45,6 +53,12 @@ def test_only_numbers_commute(checked, text):
         (r"Let $u, v \in \mathbb{C}^d$.", r"\langle u, v\rangle = \langle v, u\rangle"),
         (r"Let $z \in \mathbb{C}$.", r"z^2 + 1 \ge 2z"),
         (r"Let $z$ be a complex number.", r"|z|^2 = z^2"),
+        (r"Let $z$ be complex.", r"|z|^2 = z^2"),
+        (r"Let $x, y \in \mathbb{R}^d$.", r"(x_t \cdot y_t)^2 = (x_t \cdot x_t)(y_t \cdot y_t)"),
+        (
+            r"Let $f : \mathbb{R}^d \to \mathbb{R}^d$.",
+            r"\nabla f(x)^\top \nabla f(y) = \nabla f(y)^\top \nabla f(x)",
+        ),
         (r"Let $w \in \mathbb{R}_+^d$.", r"\sup_{\|w\|_2 \le 1} \langle w, x\rangle = \|x\|_2"),
         (
             r"Let $\sigma : \mathbb{R}^d \to \mathbb{R}^{d \times d}$.",
@@ -81,3 +95,16 @@ def test_a_positive_capital_is_a_matrix_where_no_number_would_stand(checked, for
 def test_a_gradient_at_a_matrix_is_a_matrix(checked, gradient, status):
     (step,) = checked(display(rf"\|{gradient}\|_2^2 = \langle {gradient}, {gradient}\rangle")).steps
     assert step.status == status
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        r"(A + B)^2 = A^2 + 2AB + B^2 \quad \text{for all } A, B \in \mathbb{R}^{n \times n}",
+        r"AB = BA \quad \text{for } A, B \succeq 0",
+        r"|z|^2 = z^2, \qquad z \in \mathbb{C}",
+        r"\sup_{z \in \mathbb{C}} (-z^2) \le 0",
+    ],
+)
+def test_a_display_may_say_it_itself(checked, formula):
+    assert checked(display(formula)).steps[0].status == UNCHECKED

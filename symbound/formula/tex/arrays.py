@@ -89,6 +89,8 @@ class Arrays:
     """Said to be matrices, whatever their letters."""
     confined: frozenset[Family] = frozenset()
     """Said to lie in a part of their space."""
+    has_matrices: bool = False
+    """The text speaks of some, so any capital may be one."""
 
     def seeing(self, formulas: Iterable[Expr]) -> "Arrays":
         """With what transposes, inverses, traces, norms and inner products show in these formulas."""
@@ -96,7 +98,7 @@ class Arrays:
         regions: list[Expr] = []
         # No number is written here, and P > 0 is also said of a matrix.
         of_matrices: list[Expr] = []
-        has_matrices = bool(self.matrices)
+        has_matrices = self.has_matrices
         for node in nodes:
             if isinstance(node, Term) and node.kind in (Kind.NORM, Kind.INNER_PRODUCT):
                 regions += node.args
@@ -164,7 +166,9 @@ class Arrays:
             return "\\dots" not in term.head or term.head[0] in ("(", "[")
         if _is_named(term):
             bold = any(font in term.head[0] for font in (*known.BOLD_FONTS, "\\vec"))
-            return bold or family(term) in self.families or term.head[0] in _GIVES_AN_ARRAY
+            # Of an array x, x_i may be an entry, but x_t is an iterate.
+            own = (family(term), *([(term.head[0], False)] if "t" in term.head[1:] else []))
+            return bold or not self.families.isdisjoint(own) or term.head[0] in _GIVES_AN_ARRAY
         return term.kind is Kind.TRANSPOSE
 
     def protect(self, expr: Expr) -> Expr:
@@ -188,10 +192,13 @@ class Arrays:
 
     def _is_small_matrix(self, term: Term) -> bool:
         """What is said of x holds for x_t, for an accented x and for a gradient at x too."""
-        if not (self.matrices and _is_named(term)) or _is_capital(term):
+        if not _is_named(term) or _is_capital(term):
             return False
-        own = free_letters(term) if term.head[0] == "\\nabla" else letters_in(term.head[:1])
-        return not own.isdisjoint(letters_in(name for name, _ in self.matrices))
+        is_gradient = term.head[0] == "\\nabla"
+        if is_gradient and (_differentiated(term), True) in self.families:
+            return True
+        own = free_letters(term) if is_gradient else letters_in(term.head[:1])
+        return bool(self.matrices) and not own.isdisjoint(letters_in(name for name, _ in self.matrices))
 
     def _product(self, expr: Apply) -> Expr:
         protected = [self.protect(factor) for factor in factors(expr)]
@@ -237,8 +244,16 @@ def _names_a_vector(term: Term) -> bool:
     variables = [symbol(term.head[3])] if term.head[1:3] == ("_", "{") else []
     if any(_is_capital(at) for arg in (*variables, *term.args) for at in _operands(arg)):
         return False
-    depths = accumulate((piece == "{") - (piece == "}") for piece in term.head)
-    outside = [piece for piece, depth in zip(term.head, depths, strict=True) if not depth]
-    letter = next(filter(None, map(bare_letter, outside)), "F")
+    outside = _outside_scripts(term)
+    letter = bare_letter(_differentiated(term)) or "F"
     is_second = "^" in outside[: next((at for at, piece in enumerate(outside) if bare_letter(piece)), 0)]
     return not is_second and (letter in ("L", "R") or letter.lstrip("\\")[0].islower())
+
+
+def _outside_scripts(term: Term) -> list[str]:
+    depths = accumulate((piece == "{") - (piece == "}") for piece in term.head)
+    return [piece for piece, depth in zip(term.head, depths, strict=True) if not depth]
+
+
+def _differentiated(gradient: Term) -> str:
+    return next(filter(bare_letter, _outside_scripts(gradient)), "")

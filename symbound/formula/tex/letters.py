@@ -93,7 +93,7 @@ def named(cursor: Cursor, letter: Atom) -> Expr:
     if bracket and not (constant and (powers or not is_lone(bracket.inside))):
         if _is_call(cursor, letter, head, bracket, powered=bool(powers)):
             return _call(cursor, letter, head, powers, start)
-    elif letter.text in known.VARIANCES and parser.starts_factor(cursor.peek()):
+    elif _is_a_variance(letter) and parser.starts_factor(cursor.peek()):
         return operators.unbracketed_call(cursor, cursor.since(start))
     elif letter.shape is Shape.WORD and parser.starts_factor(cursor.peek()):
         if letter.size == "operator" or letter.text in known.OPERATOR_WORDS:
@@ -109,6 +109,11 @@ def named(cursor: Cursor, letter: Atom) -> Expr:
         else:
             value = parser.raised(cursor, value, exponent, script)
     return value
+
+
+def _is_a_variance(letter: Atom) -> bool:
+    """With any accent, as an estimate has."""
+    return any(name in letter.text for name in known.VARIANCES)
 
 
 def is_prose(words: str) -> bool:
@@ -147,7 +152,7 @@ def _is_call(cursor: Cursor, letter: Atom, head: Spelling, bracket: Atom, *, pow
     if head in notation.functions or (name,) in notation.functions or opaque.has_several_arguments(inside):
         reading.called.add(name)
         return True
-    if name in known.VARIANCES:
+    if _is_a_variance(letter):
         return True
     if bracket.text == "\\{":
         return letter.size == "operator" or name in known.OPERATOR_WORDS
