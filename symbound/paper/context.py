@@ -95,17 +95,21 @@ class Contexts:
                 message = f"This declaration was not read. {error.reason}"
                 self.problems[declaration] = Problem(declaration.position, message, error=True)
                 context.is_incomplete = True
+        for inline in display.setting:
+            context.shapes |= self._said(inline, context.notation).shapes
         for inline in reversed(nearby):
-            key = (inline, context.notation)
-            if key not in self._inline:
-                self._inline[key] = _read_inline(*key)
-            said = self._inline[key]
+            said = self._said(inline, context.notation)
             context.inline += said.facts
             context.definitions += [said.definition] if said.definition else []
             context.shapes |= said.shapes
             if said.lists_values or (said.unused and hedges.share_a_sentence(inline, display)):
                 context.restricted |= said.unused
         return context
+
+    def _said(self, inline: Inline, notation: Notation) -> _Said:
+        if (inline, notation) not in self._inline:
+            self._inline[inline, notation] = _read_inline(inline, notation)
+        return self._inline[inline, notation]
 
     def _variables_of(self, source: Inline | Declaration) -> frozenset[str]:
         if source not in self._variables:

@@ -76,6 +76,8 @@ class Display:
     nearby: tuple[Inline, ...] = ()
     """In the order written: from its proof and the theorem's statement, or else from its paragraph and the
     one before; then from the rest of its own sentence, as in "where $x > 0$"."""
+    setting: tuple[Inline, ...] = ()
+    """From the two paragraphs before its theorem or proof. They give no premises, but may say what a letter is."""
     before: str = ""
     """The sentence that leads to the display."""
     after: str = ""

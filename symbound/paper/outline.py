@@ -43,6 +43,7 @@ class _Frame:
     is_claim: bool = False
     stated: list[int] = field(default_factory=list)  # Inline maths of the statements around, by index.
     recent: list[int] = field(default_factory=list)  # Inline maths of the innermost statement or proof.
+    setting: list[int] = field(default_factory=list)  # Inline maths of the running text that leads to them.
 
 
 class Outline:
@@ -57,7 +58,7 @@ class Outline:
         self._paragraph_offset = 0
         self._inlines: list[tuple[Tokens, Position, tuple[Scope, ...]]] = []
         self._offsets: list[int] = []
-        self._displays: list[tuple[Display, int, list[int]]] = []
+        self._displays: list[tuple[Display, int, list[int], list[int]]] = []
         self._problems: dict[tuple[Position, str], Problem] = {}
 
     @property
@@ -99,6 +100,8 @@ class Outline:
         frame.recent = []
         if outer.proof or outer.theorem:
             frame.stated = (outer.stated + outer.recent[-MAX_NEARBY:])[-MAX_NEARBY:]
+        else:
+            frame.setting = self._in_last_paragraphs(outer)
         if not is_proof(environment):
             frame.theorem = frame
             return
@@ -107,6 +110,7 @@ class Outline:
         if theorem and not (outer.theorem and outer.theorem.scopes[-1] in outer.scopes):
             frame.theorem = theorem
             frame.stated = frame.stated + theorem.recent[:MAX_NEARBY]
+            frame.setting = theorem.setting + frame.setting
             frame.declarations += theorem.declarations[theorem.inherited :]
 
     def end(self, environment: str) -> None:
@@ -183,9 +187,9 @@ class Outline:
         if len(tokens) > MAX_DISPLAY_TOKENS:
             self.report(position, f"This display has more than {MAX_DISPLAY_TOKENS:,} tokens.", error=True)
             return
-        nearby = frame.recent[-MAX_NEARBY:]
-        if not (frame.proof or frame.theorem):
-            nearby = [index for index in nearby if index >= self._paragraph_starts[0]]
+        nearby = (
+            frame.recent[-MAX_NEARBY:] if frame.proof or frame.theorem else self._in_last_paragraphs(frame)
+        )
         display = Display(
             tokens,
             position,
@@ -196,8 +200,11 @@ class Outline:
             section=self._section,
             declarations=declarations,
         )
-        self._displays.append((display, self.prose.length, frame.stated + nearby))
+        self._displays.append((display, self.prose.length, frame.stated + nearby, frame.setting))
         self._stand_in(tokens)
+
+    def _in_last_paragraphs(self, frame: _Frame) -> list[int]:
+        return [index for index in frame.recent[-MAX_NEARBY:] if index >= self._paragraph_starts[0]]
 
     def _forget(self, skips: set[Declaration]) -> None:
         for frame in self._frames:
@@ -220,7 +227,7 @@ class Outline:
             return inlines[index]
 
         displays = []
-        for display, offset, earlier in self._displays:
+        for display, offset, earlier, setting in self._displays:
             after = offset + len(FORMULA)
             # Authors leave out the full stop of a display, so a capital letter shows a new sentence too.
             end = after if self.prose.after(after)[:1].isupper() else self.prose.sentence_end(after)
@@ -229,6 +236,7 @@ class Outline:
                 replace(
                     display,
                     nearby=tuple(inline(index) for index in (*earlier, *later)),
+                    setting=tuple(map(inline, setting)),
                     before=self.prose.before(offset, across_breaks=True),
                     after=self.prose.after(self.prose.next_words(after)),
                 )

@@ -108,3 +108,10 @@ def test_a_gradient_at_a_matrix_is_a_matrix(checked, gradient, status):
 )
 def test_a_display_may_say_it_itself(checked, formula):
     assert checked(display(formula)).steps[0].status == UNCHECKED
+
+
+@pytest.mark.parametrize("opening", ["", "\\begin{lemma}It commutes.\\end{lemma}\n\nOne.\n\nTwo.\n\n"])
+@pytest.mark.parametrize(("between", "status"), [("\n\n", UNCHECKED), (r"\section{Numbers}", PROVED)])
+def test_the_text_that_leads_to_a_proof_reaches_into_it(checked, opening, between, status):
+    text = r"\end{proof}Let $A, B \in \mathbb{R}^{n \times n}$." + between + opening
+    assert checked(text + r"\begin{proof}" + display("AB = BA")).steps[0].status == status
