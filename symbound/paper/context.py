@@ -75,6 +75,7 @@ class Contexts:
         self._inline: dict[tuple[Inline, Notation], _Said] = {}
         self._variables: dict[Inline | Declaration, frozenset[str]] = {}
         self._shown: dict[object, Shapes] = defaultdict(Shapes)
+        self._assumed: dict[Declaration, Shapes] = {}
 
     def at(self, display: Display, atoms: Atoms, notation: Notation) -> Context:
         """Call it for the displays in order: what one says of its letters lasts for the later ones."""
@@ -90,6 +91,8 @@ class Contexts:
             display.declarations, key=lambda declaration: declaration.kind != "function"
         ):
             try:
+                # An assumption about arrays may be refused, but its letters are no numbers for that.
+                context.shapes |= self._shapes_of(declaration)
                 self._declare(context, declaration)
             except TexError as error:
                 message = f"This declaration was not read. {error.reason}"
@@ -110,6 +113,12 @@ class Contexts:
         if (inline, notation) not in self._inline:
             self._inline[inline, notation] = _read_inline(inline, notation)
         return self._inline[inline, notation]
+
+    def _shapes_of(self, declaration: Declaration) -> Shapes:
+        if declaration not in self._assumed:
+            atoms = lay_out(declaration.tokens) if declaration.kind == "assume" else ()
+            self._assumed[declaration] = shapes_in(atoms)
+        return self._assumed[declaration]
 
     def _variables_of(self, source: Inline | Declaration) -> frozenset[str]:
         if source not in self._variables:
@@ -132,8 +141,6 @@ class Contexts:
                 ]
             elif key not in self._declared:
                 atoms = lay_out(declaration.tokens)
-                # An assumption about arrays is refused, but its letters are no numbers for that.
-                context.shapes |= shapes_in(atoms)
                 self._declared[key] = stated_facts(atoms, notation, Origin.DECLARED, position)
             context.declared += self._declared[key]
 

@@ -115,3 +115,8 @@ def test_a_display_may_say_it_itself(checked, formula):
 def test_the_text_that_leads_to_a_proof_reaches_into_it(checked, opening, between, status):
     text = r"\end{proof}Let $A, B \in \mathbb{R}^{n \times n}$." + between + opening
     assert checked(text + r"\begin{proof}" + display("AB = BA")).steps[0].status == status
+
+
+def test_what_an_assumption_shows_holds_for_every_display_in_its_reach(checked):
+    steps = checked(display("AB = BA", r"assume A = x x^\top, B = y y^\top") + display("A^2 B = B A^2")).steps
+    assert [step.status for step in steps] == [UNCHECKED, UNCHECKED]
