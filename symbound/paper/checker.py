@@ -104,7 +104,7 @@ def _proofs(displays: list[ReadDisplay]) -> list[Proof]:
         display = read.display
         is_running_text = display.theorem is None and not display.declarations
         argument = display.proof or (display.section if is_running_text else display)
-        scope = display.theorem or display.proof or display.section
+        scope = display.scope
         given, own = supposed.setdefault(scope, []), local.setdefault(scope, {})
         inline = {definition.key: definition for definition in reversed(read.context.definitions)}
         proofs.setdefault(argument, []).append(
@@ -144,7 +144,12 @@ def _check_proof(proof: Proof, timeout: float) -> Iterator[tuple[Display, PaperS
         context, quantified = read.context, read.parts.quantified
         shapes = context.shapes
         key = Arrays(
-            shapes.arrays, _scalars(context), True, shapes.matrices, shapes.confined, shapes.has_matrices
+            shapes.arrays,
+            _scalars(context),
+            wary=True,
+            matrices=shapes.matrices,
+            confined=shapes.confined,
+            has_matrices=shapes.has_matrices,
         )
         if key not in seen:
             seen[key] = key.seeing(formulas)

@@ -83,10 +83,9 @@ class Contexts:
         variables = frozenset().union(
             *map(self._variables_of, display.declarations), *map(self._variables_of, nearby)
         )
-        scope = display.theorem or display.proof or display.section
         with suppress(TexError):
-            self._shown[scope] |= shapes_in(atoms)
-        context = Context(replace(notation, variables=variables), shapes=self._shown[scope])
+            self._shown[display.scope] |= shapes_in(atoms)
+        context = Context(replace(notation, variables=variables), shapes=self._shown[display.scope])
         for declaration in sorted(
             display.declarations, key=lambda declaration: declaration.kind != "function"
         ):

@@ -84,6 +84,11 @@ class Display:
     """The prose that follows, to the end of its first sentence."""
 
     @property
+    def scope(self) -> Scope | int:
+        """How far what it says reaches: through its theorem and proof, or else its section."""
+        return self.theorem or self.proof or self.section
+
+    @property
     def skipped(self) -> bool:
         return any(declaration.kind == "skip" for declaration in self.declarations)
 

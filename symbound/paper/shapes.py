@@ -103,7 +103,8 @@ def shapes_in(atoms: Atoms) -> Shapes:
             found |= _matrices(frozenset())
         elif atom.shape in (Shape.SCRIPT, Shape.WORD, Shape.BRACKET):
             for part in atom.parts:
-                found = found | shapes_in(part) if len(part) > 2 else found
+                if len(part) > 2:
+                    found |= shapes_in(part)
     return found
 
 

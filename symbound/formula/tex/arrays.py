@@ -114,8 +114,9 @@ class Arrays:
             if isinstance(node, Apply) and node.op == "*":
                 word = list(factors(node))
                 first = next((at for at, factor in enumerate(word) if self._is_transposed(factor)), None)
-                regions += [] if first is None else word[first:]
-                of_matrices += [] if first is None else word[first:]
+                if first is not None:
+                    regions += word[first:]
+                    of_matrices += word[first:]
         suspects = [term for region in regions for term in _operands(region)]
         numbers = _evident_numbers(nodes)
         # What divides is a number at every argument.
