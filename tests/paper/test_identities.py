@@ -52,6 +52,23 @@ STEPS = [
     (r"\sum_{i=1}^{\alpha n} 1 \ge \alpha n", CONDITIONAL),
     (r"\sum_{i=1}^{2mn} 1 = 2mn", PROVED),
     (r"\sum_{i,j} a_i = \sum_{i,j} a_j", UNCHECKED),
+    (r"|\langle g, w - v \rangle| \le \|g\|_\infty \|w - v\|_2", UNCHECKED),
+    (r"|\langle G, W - V \rangle| \le \|G\|_2 \|W - V\|_2", UNCHECKED),
+    (r"|\langle g, w - v \rangle_A| \le \|g\|_2 \|w - v\|_2", UNCHECKED),
+    (r"\sum_{i=1}^n a_i \sum_{j=1}^i b_j = \sum_{j=1}^i \sum_{i=1}^n a_i b_j", UNCHECKED),
+    (r"\sum_{i=1}^j \sum_{j=1}^n b_{ij} = \sum_{j=1}^n \sum_{i=1}^j b_{ij}", UNCHECKED),
+    (r"\sum_{i=1}^n a_j \sum_{j=1}^n b_{ij} = \sum_{j=1}^n \sum_{i=1}^n a_j b_{ij}", UNCHECKED),
+    (r"\sum_{i=1}^n (\sum_{j=1}^n b_{ij})^2 = \sum_{j=1}^n \sum_{i=1}^n b_{ij}^2", UNCHECKED),
+    (r"\inf_f A(f) = -\sup_f A(f)", UNCHECKED),
+    (r"\inf\{x : x > 1\} = -\sup\{x : x > 1\}", UNCHECKED),
+    (r"\sum_{j=1, j \ne i}^n a_j \le \sum_{j=1}^n a_j", UNCHECKED),
+    (r"\sum_{j=1, j \ne i}^n a_j^2 \le \sum_{j=1, j \ne k}^n a_j^2", UNCHECKED),
+    (r"\inf_{s > 0} (s^2 - 2s - s^3) = -1", UNCHECKED),
+    (r"\inf_{s > 2} (s^2 - 2s) = -1", UNCHECKED),
+    (r"\mathbb{V} X^2 = (\mathbb{V} X)^2", UNCHECKED),
+    (r"f(g)^2 = f g^2", UNCHECKED),
+    (r"x^\top Q(a) y / q(b) = y^\top Q(a) x / q(b)", UNCHECKED),
+    (r"\sup_{\|w\|_2 \le B} \|w\|_2 + x^\top A y = \sup_{\|w\|_2 \le B} \|w\|_2 + y^\top A x", UNCHECKED),
 ]
 
 
