@@ -64,7 +64,7 @@ def optimize(
     Raises Refused if there is no minimum.
     """
     rival = None if compare is None else read_formula(compare, "The choice to compare with")
-    (ready,) = read_bounds([bound], values, assume, integers, filter(None, [rival]))
+    (ready,) = read_bounds([bound], values, assume, integers, [compare])
     return optimizing.optimize(ready, read_name(over), rival, Clock(timeout).seconds, closed_form=closed_form)
 
 
@@ -120,7 +120,7 @@ def sample_size(
     step of the derivation costs. With `solve_for`, n is given and the result is that parameter's range.
     """
     goal = read_formula(target, "The target")
-    (ready,) = read_bounds([bound], values, assume, integers, [goal])
+    (ready,) = read_bounds([bound], values, assume, integers, [target])
     name, tuned = (
         SIZE if solve_for is None else read_name(solve_for),
         None if tune is None else read_name(tune),

@@ -8,10 +8,19 @@ from typing import NamedTuple
 
 from symbound.formula.errors import MAX_DEPTH, MAX_DIGITS, FormulaError
 from symbound.formula.nodes import Apply, Expr, Number, Relation, Variable, as_expr, variables
+from symbound.formula.opaque import OpaqueTerm
 from symbound.formula.plain import plain_expression, plain_relations, standalone_names
 from symbound.formula.scanner import require_plain_letters
 
-__all__ = ["FormulaError", "is_latex", "parse_claim", "parse_expression", "parse_name", "parse_relations"]
+__all__ = [
+    "FormulaError",
+    "is_latex",
+    "opaque_terms_of",
+    "parse_claim",
+    "parse_expression",
+    "parse_name",
+    "parse_relations",
+]
 
 _TOO_LARGE = 10 ** (4 * MAX_DIGITS)
 
@@ -104,6 +113,15 @@ def parse_claim(claim: object, assumptions: Iterable[object] = ()) -> ParsedClai
         for source in sources
     )
     return ParsedClaim(first, tuple(relation for relations in others for relation in relations), opaque)
+
+
+def opaque_terms_of(source: object) -> Mapping[str, OpaqueTerm]:
+    """The LaTeX terms that a formula or a relation holds as variables, by their plain names."""
+    if not (isinstance(source, str) and is_latex(source)):
+        return {}
+    from symbound.formula.tex.scalar import read_latex
+
+    return read_latex(source).terms
 
 
 def parse_name(source: object) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
@@ -11,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from symbound.errors import InputError, Undecided, did_you_mean
 from symbound.formula.nodes import ONE, Apply, Expr, Number, Relation, Variable, substitute, variables, walk
+from symbound.formula.opaque import OpaqueTerm
 from symbound.formula.parse import parse_expression
 from symbound.numeric import point
 from symbound.numeric.program import NoValue, Undefined, Unsure
@@ -39,6 +41,8 @@ class Bound:
     theorem: Theorem | None = None
     # For each name that stands for a term, the parameters that it changes with.
     contents: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    # The LaTeX terms that are held as variables, in the formula, its values, its ranges or its target.
+    opaque: Mapping[str, OpaqueTerm] = field(default_factory=dict)
     # The names outside the formula that the theorem's conditions tie to it, as n >= k does k.
     limiting: tuple[str, ...] = ()
     failure: Expr | None = None
@@ -121,7 +125,15 @@ class Bound:
         notes = [f"{self.name} is conditional on what it cites: {cited}."] * bool(cited)
         if self.kl_from and self.empirical_risk is None:
             notes.append(f"This is about the bound on kl. Set {self.kl_from} for the bound on the risk.")
+        shown = [name for name in variables(self.formula, *self.conditions) if name in self.opaque]
+        notes += [f"{name} is {self.as_written(name)}, taken as an unknown number." for name in shown]
         return tuple(notes)
+
+    def as_written(self, text: str) -> str:
+        """The text with each LaTeX term in place of its plain name."""
+        return re.sub(
+            r"\w+", lambda word: self.opaque[word[0]].written if word[0] in self.opaque else word[0], text
+        )
 
     def advice_on_tuning(self, name: str) -> list[str]:
         """A theorem's ε often has nothing to trade against until another parameter is a formula in it."""
@@ -203,14 +215,15 @@ class Bound:
     def require_values(self, *allowed: str, advice: str = "") -> None:
         if missing := self.unset(*allowed):
             listed = ", ".join(map(self.described, missing))
-            raise InputError(
-                f"{self.name} needs a value for {listed}. Give it with --set {missing[0]}=VALUE{advice}."
-            )
+            setting = f"{missing[0]}=VALUE"
+            if missing[0] in self.opaque:
+                setting = f"'{self.as_written(setting)}'"
+            raise InputError(f"{self.name} needs a value for {listed}. Give it with --set {setting}{advice}.")
 
     def described(self, name: str) -> str:
         users = (f"in {key} = {value}" for key, value in self.values.items() if name in variables(value))
         meaning = self.meanings.get(name) or next(users, None)
-        return f"{name} ({meaning})" if meaning else name
+        return self.as_written(f"{name} ({meaning})" if meaning else name)
 
     def require_free_to_vary(self, *names: str | None) -> None:
         """The kl inverse is taken at one empirical risk, and an integer must stay one."""
@@ -230,9 +243,10 @@ class Bound:
 
     def held_fixed(self, name: str) -> list[str]:
         """The terms that have this parameter inside, but whose values do not follow it."""
+        contents = {**self.contents, **{key: term.inside for key, term in self.opaque.items()}}
         return [
-            term
-            for term, inside in self.contents.items()
+            self.as_written(term)
+            for term, inside in contents.items()
             if term != name
             and name in variables(*(self.fill(Variable(own)) for own in inside))
             and name not in variables(self.fill(Variable(term)))
@@ -255,9 +269,20 @@ class Bound:
     def moves_failure(self, name: str) -> bool:
         return self.failure is not None and name in variables(self.fill(self.failure))
 
+    def require_in_sight(self, name: str, purpose: str) -> None:
+        """A term with no value is an unknown constant to the solvers, so nothing in it may be moved or set."""
+        for key in sorted(self.opaque.keys() - self.values.keys()):
+            term = self.opaque[key]
+            if name in term.inside:
+                raise InputError(
+                    f"{name} cannot be {purpose}: it stands inside {term.written}, which symbound cannot "
+                    f"work out. Write that term in closed form, or give one with --set '{term.written}=FORMULA'."
+                )
+
     def require_variable(self, name: str, purpose: str) -> None:
         if name in self.values:
             raise InputError(f"{name} is set to {self.values[name]}, so it cannot be {purpose}.")
+        self.require_in_sight(name, purpose)
         if name in self.free:
             return
         if name == self.kl_from:
@@ -266,7 +291,7 @@ class Bound:
             advice = f' Set {terms[0]} to a formula in n, as in --set "{terms[0]}=1/sqrt(n)".'
         else:
             advice = did_you_mean(name, self.free)
-            advice = advice or f" It depends on {', '.join(self.free)}." * bool(self.free)
+            advice = advice or self.as_written(f" It depends on {', '.join(self.free)}.") * bool(self.free)
         raise InputError(f"{self.name} does not depend on {name}, so {name} cannot be {purpose}.{advice}")
 
 
@@ -277,6 +302,9 @@ def give_values(
     also = tuple(also)
     known = {bound: bound.names(values, also) for bound in bounds}
     everything = list(dict.fromkeys(name for names in known.values() for name in names))
+    for bound in known:
+        for name in values:
+            replace(bound, values={**bound.values, **values}).require_in_sight(name, "set")
     for name in values:
         if name not in everything:
             owner = f"{next(iter(known)).name} has no" if len(known) == 1 else "None of the bounds has a"

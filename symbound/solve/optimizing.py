@@ -100,7 +100,7 @@ def _with_symbols(bound: Bound, name: str, compare: Expr | None, seconds: float)
     best = outcome.minimiser
     if best is None:
         found = f"No closed form was found for the best {name}. {outcome.trouble}".strip()
-        advice = f"Set {', '.join(bound.unset(name))} to get the minimum in numbers."
+        advice = f"Set {bound.as_written(', '.join(bound.unset(name)))} to get the minimum in numbers."
         raise Undecided(" ".join([found, advice, *bound.advice_on_tuning(name)]))
     spelt = partial(spelt_out, where=dict(best.where))
     lines = _closed_lines(best, name)

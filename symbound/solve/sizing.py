@@ -123,7 +123,7 @@ def require_number(bound: Bound, target: Expr, *varied: str | None) -> None:
             "Move that part into the bound, written as a formula."
         )
     if names:
-        raise InputError(f"The target {target} needs a value for {', '.join(names)}.")
+        raise InputError(bound.as_written(f"The target {target} needs a value for {', '.join(names)}."))
 
 
 def sample_size(

@@ -76,6 +76,8 @@ class NumpyFunction:
         risk = bound.empirical_risk
         self.name = bound.name
         self.parameters = variables(bound.formula, *filter(None, [risk]))
+        for name in self.parameters:
+            bound.require_in_sight(name, "an argument")
         conditions = bound.conditions_on(*self.parameters)
         self._constants: dict[str, np.float64] = {}
         sides = [side for condition in conditions for side in (condition.left, condition.right)]

@@ -180,7 +180,7 @@ def _sample_size(
     from symbound.formula.nodes import variables
 
     goal = read_formula(target, "The target")
-    (bound,) = read_bounds([subject], values, assumed, also=[goal])
+    (bound,) = read_bounds([subject], values, assumed, also=[target])
     symbolic = symbolic or bool(bound.unset("n", *bound.tunable) or variables(bound.fill(goal)))
     return sample_size(subject, target, values, assume=assumed, symbolic=symbolic, timeout=timeout)
 

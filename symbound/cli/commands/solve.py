@@ -107,7 +107,7 @@ def sample_size(
     if latex and (len(bounds) > 1 or slack or solve_for not in (None, "n")):
         raise InputError("--latex prints the sample size of one bound, without --slack or --for.")
     goal = read_formula(target, "The target")
-    ready = read_bounds(bounds, pairs(settings), assume or (), integer or (), [goal])
+    ready = read_bounds(bounds, pairs(settings), assume or (), integer or (), [target])
     outcomes: list[tuple[str, SampleSize | ParameterRange | SymboundError]] = []
     for bound in ready:
         try:

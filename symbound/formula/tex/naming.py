@@ -50,6 +50,11 @@ def _canonical(term: Term) -> str:
     return f"{term.kind.name}<{' '.join(term.head)}|{term.index}|{';'.join(args)}>"
 
 
+def has_readable_name(term: Term) -> bool:
+    latex = as_latex(term.head)
+    return term.is_variable and bool(_CONVENTIONAL.get(latex) or _simple_name(latex))
+
+
 def plain_name(term: Term) -> str:
     """Readable where that is safe. Otherwise a digest of the whole term keeps different terms apart."""
     latex = as_latex(term.head)

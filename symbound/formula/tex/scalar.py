@@ -6,16 +6,17 @@ from dataclasses import dataclass
 
 from symbound.formula.errors import MAX_LENGTH, FormulaError
 from symbound.formula.nodes import Expr, Relation
+from symbound.formula.opaque import OpaqueTerm
 from symbound.formula.tex import vocabulary as known
 from symbound.formula.tex.arrays import Arrays
-from symbound.formula.tex.atoms import Atom, TexError, spell
+from symbound.formula.tex.atoms import Atom, TexError, bare_letter, spell
 from symbound.formula.tex.cursor import Notation
 from symbound.formula.tex.layout import lay_out
 from symbound.formula.tex.macros import expand
-from symbound.formula.tex.naming import Names
+from symbound.formula.tex.naming import Names, has_readable_name, plain_name
 from symbound.formula.tex.readings import observe, read_together
 from symbound.formula.tex.statements import Statement, statement, without_punctuation
-from symbound.formula.tex.terms import Kind, outer_terms
+from symbound.formula.tex.terms import Kind, Term, descend, free_letters, outer_terms, symbol
 from symbound.formula.tex.tokens import Tokens, untokenize
 
 _DELIMITERS = (("$$", "$$"), ("$", "$"), ("\\[", "\\]"), ("\\(", "\\)"))
@@ -31,6 +32,8 @@ class ScalarReadings:
     doubts: tuple[str, ...]
     opaque: Mapping[str, str]
     """Those of the symbols that are not variables."""
+    terms: Mapping[str, OpaqueTerm]
+    """Those of the symbols whose plain names do not show what is in them."""
 
     @property
     def texts(self) -> tuple[str, ...]:
@@ -129,7 +132,30 @@ def _read_all(sources: list[_Source]) -> list[ScalarReadings]:
         used = outer_terms(*(value for reading in readings for value in reading))
         symbols = {str(names.plain(term)): str(term) for term in used}
         opaque = {name: latex for name, latex in symbols.items() if not names.terms[name].is_variable}
+        hiding = {
+            name: OpaqueTerm(latex, _inside(names.terms[name], used))
+            for name, latex in symbols.items()
+            if not has_readable_name(names.terms[name])
+        }
         expressions = () if source.statement else tuple(values[0] for values in plain)
         relations = tuple(map(source.statement.relations, plain)) if source.statement else ()
-        results.append(ScalarReadings(expressions, relations, symbols, found.doubts, opaque))
+        results.append(ScalarReadings(expressions, relations, symbols, found.doubts, opaque, hiding))
     return results
+
+
+def _inside(term: Term, around: Sequence[Term]) -> tuple[str, ...]:
+    """The plain names in a term. Among the terms `around` it, x_1 counts as one of a sum over x_i."""
+    free = free_letters(term)
+    found: set[Term] = set()
+    families: set[str] = set()
+    for node in descend(term):
+        if not isinstance(node, Term):
+            continue
+        pieces = node.head[1:] if node.kind is Kind.SYMBOL else node.head
+        found.update(symbol(piece) for piece in pieces if bare_letter(piece) in free)
+        if node.is_variable and free_letters(node) & free:
+            found.add(node)
+        if node.kind is not Kind.SYMBOL or not free_letters(node) <= free:
+            families.update(piece for piece in node.head if bare_letter(piece) in free)
+    found.update(other for other in around if other.kind is Kind.SYMBOL and other.head[0] in families)
+    return tuple(sorted(map(plain_name, found - {term})))

@@ -1,0 +1,10 @@
+"""What a formula's tree forgets of a LaTeX term that it holds as one variable."""
+
+from typing import NamedTuple
+
+
+class OpaqueTerm(NamedTuple):
+    """A term such as a sum or an expectation. `inside` has the plain names that its value may change with."""
+
+    written: str
+    inside: tuple[str, ...]
