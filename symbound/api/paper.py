@@ -5,12 +5,12 @@ from os import PathLike
 from pathlib import Path
 
 from symbound.paper.checker import check_steps
-from symbound.paper.document import Problem
-from symbound.paper.page import page
-from symbound.paper.reader import read_document
-from symbound.paper.report import PaperReport
-from symbound.paper.sources import root_documents
-from symbound.paper.step import PaperStep, Premise
+from symbound.paper.report.page import page
+from symbound.paper.report.step import PaperStep, Premise
+from symbound.paper.report.summary import PaperReport
+from symbound.paper.source.document import Problem
+from symbound.paper.source.reader import read_document
+from symbound.paper.source.sources import root_documents
 
 __all__ = ["PaperReport", "PaperStep", "Premise", "Problem", "check_paper", "paper_html", "root_documents"]
 

@@ -7,9 +7,8 @@ from contextlib import contextmanager
 import typer
 
 from symbound.cli.shared import print_json
-from symbound.formula.tex.tokens import Position, untokenize
-from symbound.paper.document import Problem
-from symbound.paper.report import (
+from symbound.paper.report.step import PaperStep, Status
+from symbound.paper.report.summary import (
     FLAGGED,
     STATUS_MEANINGS,
     PaperReport,
@@ -20,7 +19,8 @@ from symbound.paper.report import (
     printable,
     unchecked_reasons,
 )
-from symbound.paper.step import PaperStep, Status
+from symbound.paper.source.document import Problem
+from symbound.tex.tokens import Position, untokenize
 
 _COLOURS = {
     "proved": "green",

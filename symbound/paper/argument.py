@@ -26,8 +26,8 @@ from symbound.paper.identities import DEFINED_BY_MEANS, identities
 from symbound.paper.indices import index_letter, is_finite, with_index
 from symbound.paper.normal import DEFINED, EXTREMA, FINITE, LINEAR, Normaliser
 from symbound.paper.polynomials import Polynomial, as_formula
+from symbound.paper.report.step import Origin, Premise
 from symbound.paper.standard import is_monotone, is_nonnegative, signs, standard_facts
-from symbound.paper.step import Origin, Premise
 from symbound.paper.sums import gapped_sums, shifted_sums
 from symbound.prover.decide import Claim, Decision, Effort, Verdict, decide
 

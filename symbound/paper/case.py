@@ -10,8 +10,8 @@ from symbound.paper.argument import LIBERAL, Arguer
 from symbound.paper.definitions import Definitions, Unfolder
 from symbound.paper.equations import replacements
 from symbound.paper.facts import Fact
-from symbound.paper.report import FLAGGED
-from symbound.paper.step import Category, Origin, Premise, Status
+from symbound.paper.report.step import Category, Origin, Premise, Status
+from symbound.paper.report.summary import FLAGGED
 from symbound.paper.verdicts import Finding, Judge, unchecked
 from symbound.prover.decide import Verdict
 

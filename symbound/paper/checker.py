@@ -11,24 +11,24 @@ from typing import NamedTuple
 
 from symbound.formula.nodes import Expr, Number, Relation
 from symbound.formula.tex.arrays import Arrays, Family, family
-from symbound.formula.tex.atoms import Atoms, TexError, letters_in
 from symbound.formula.tex.cursor import Notation
-from symbound.formula.tex.layout import lay_out
 from symbound.formula.tex.readings import Choice
 from symbound.formula.tex.terms import Kind, Term, descend, free_letters
-from symbound.formula.tex.tokens import Tokens
 from symbound.paper.argument import Arguer
 from symbound.paper.case import Case, under_every_reading
 from symbound.paper.context import Context, Contexts
 from symbound.paper.definitions import Definition, Definitions, Key
-from symbound.paper.document import Display, Document, Problem
 from symbound.paper.facts import Fact
 from symbound.paper.links import Link, ReadDisplay, iterated_letters
-from symbound.paper.report import FLAGGED
+from symbound.paper.report.step import Category, CheckedSteps, Origin, PaperStep, Status
+from symbound.paper.report.summary import FLAGGED
+from symbound.paper.source.document import Display, Document, Problem
 from symbound.paper.splitting import Parts, split_display
-from symbound.paper.step import Category, CheckedSteps, Origin, PaperStep, Status
 from symbound.paper.verdicts import Finding, unchecked
 from symbound.prover.decide import cores, start_workers
+from symbound.tex.atoms import Atoms, TexError, letters_in
+from symbound.tex.layout import lay_out
+from symbound.tex.tokens import Tokens
 
 _MOST_EARLIER = 40
 _MOST_THREADS = 8

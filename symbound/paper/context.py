@@ -6,8 +6,19 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from symbound.formula.nodes import Expr
-from symbound.formula.tex import vocabulary as known
-from symbound.formula.tex.atoms import (
+from symbound.formula.tex.cursor import Notation
+from symbound.formula.tex.letters import CONSTANTS
+from symbound.formula.tex.readings import read_together
+from symbound.formula.tex.statements import is_comma, without_punctuation
+from symbound.formula.tex.terms import Term, outer_terms
+from symbound.paper import hedges
+from symbound.paper.definitions import Definition, as_definition
+from symbound.paper.facts import Fact, membership, stated_facts
+from symbound.paper.report.step import Origin
+from symbound.paper.shapes import Shapes, shapes_in, shapes_in_text
+from symbound.paper.source.document import Declaration, Display, Inline, Problem
+from symbound.tex import vocabulary as known
+from symbound.tex.atoms import (
     Atom,
     Atoms,
     TexError,
@@ -16,19 +27,8 @@ from symbound.formula.tex.atoms import (
     split,
     superscripts_last,
 )
-from symbound.formula.tex.cursor import Notation
-from symbound.formula.tex.layout import lay_out
-from symbound.formula.tex.letters import CONSTANTS
-from symbound.formula.tex.readings import read_together
-from symbound.formula.tex.statements import is_comma, without_punctuation
-from symbound.formula.tex.terms import Term, outer_terms
-from symbound.formula.tex.tokens import Tokens
-from symbound.paper import hedges
-from symbound.paper.definitions import Definition, as_definition
-from symbound.paper.document import Declaration, Display, Inline, Problem
-from symbound.paper.facts import Fact, membership, stated_facts
-from symbound.paper.shapes import Shapes, shapes_in, shapes_in_text
-from symbound.paper.step import Origin
+from symbound.tex.layout import lay_out
+from symbound.tex.tokens import Tokens
 
 _MOST_INLINES = 60
 

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from symbound.formula.nodes import Expr, Relation
-from symbound.formula.tex import vocabulary as known
-from symbound.formula.tex.atoms import Spelling, bare_letter, letters_in
 from symbound.formula.tex.terms import Kind, Term, descend, free_letters, hides_letters, map_terms
 from symbound.paper.facts import Fact, as_tex
-from symbound.paper.step import Origin, Premise
+from symbound.paper.report.step import Origin, Premise
+from symbound.tex import vocabulary as known
+from symbound.tex.atoms import Spelling, bare_letter, letters_in
 
 _MOST_DEPTH = 2
 _MOMENT = re.compile(r"\\mathbb\{V\}|\{(var|cov)\}", re.IGNORECASE)

@@ -1,9 +1,9 @@
 """Probabilities over several draws, which authors also write as nested means of indicators."""
 
-from symbound.formula.tex import vocabulary as known
-from symbound.formula.tex.atoms import Spelling
 from symbound.formula.tex.terms import Kind, Term
 from symbound.paper.polynomials import Polynomial, sort_key
+from symbound.tex import vocabulary as known
+from symbound.tex.atoms import Spelling
 
 
 def as_one_indicator(body: Polynomial) -> Term | None:

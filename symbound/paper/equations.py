@@ -14,7 +14,7 @@ from symbound.formula.tex.terms import (
     outer_terms,
 )
 from symbound.paper.facts import Fact
-from symbound.paper.step import Origin
+from symbound.paper.report.step import Origin
 
 
 @dataclass(frozen=True)

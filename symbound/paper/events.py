@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from itertools import permutations
 
 from symbound.formula.nodes import ONE, Expr, Relation
-from symbound.formula.tex import vocabulary as known
-from symbound.formula.tex.atoms import Spelling, letters_in
 from symbound.formula.tex.terms import Kind, Term, descend, free_letters
 from symbound.paper.normal import Normaliser
+from symbound.tex import vocabulary as known
+from symbound.tex.atoms import Spelling, letters_in
 
 _OF_EVENTS = (Kind.PROBABILITY, Kind.INDICATOR)
 _BOUNDS = frozenset("BDKMNRT")

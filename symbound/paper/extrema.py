@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from symbound.formula.nodes import ZERO, Apply, Expr, Relation, number
 from symbound.formula.tex.arrays import family, is_vector
-from symbound.formula.tex.atoms import bare_letter
 from symbound.formula.tex.terms import Kind, Term, free_letters, hides_letters, outer_terms, symbol
 from symbound.paper.indices import is_finite
 from symbound.paper.multilinear import INNER
 from symbound.paper.normal import EXTREMA, FINITE, Normaliser
 from symbound.paper.polynomials import as_formula
+from symbound.tex.atoms import bare_letter
 
 _BALL = re.compile(
     r"\S+ _ \{ (?:(?P<named>\S+) : )?\\\| (?P<vector>\S+) \\\| _ \{ (?P<order>1|2|\\infty) \} "

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from symbound.formula.nodes import ONE, ZERO, Apply, Expr, Number, Relation, walk
-from symbound.formula.tex import vocabulary as known
-from symbound.formula.tex.atoms import Atoms, TexError, bare_letter
 from symbound.formula.tex.cursor import Notation
 from symbound.formula.tex.readings import observe, read_together
 from symbound.formula.tex.statements import statement
 from symbound.formula.tex.terms import Kind, Term, descend, outer_terms
-from symbound.formula.tex.tokens import Position
-from symbound.paper.step import Origin, Premise
+from symbound.paper.report.step import Origin, Premise
+from symbound.tex import vocabulary as known
+from symbound.tex.atoms import Atoms, TexError, bare_letter
+from symbound.tex.tokens import Position
 
 COUNTS = frozenset("nmdkKNT")
 _PARAMETERS = frozenset("nmNT") | known.commands("lambda eta delta epsilon varepsilon gamma")

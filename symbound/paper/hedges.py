@@ -2,7 +2,7 @@
 
 import re
 
-from symbound.paper.document import Display, Inline
+from symbound.paper.source.document import Display, Inline
 
 
 def _leading_to(words: str) -> re.Pattern[str]:

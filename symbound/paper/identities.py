@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from symbound.formula.nodes import Apply, Expr, Relation, call
-from symbound.formula.tex import vocabulary as known
 from symbound.formula.tex.terms import (
     Kind,
     Term,
@@ -17,6 +16,7 @@ from symbound.formula.tex.terms import (
 from symbound.paper.indices import is_finite, range_letters, spare_index, with_index
 from symbound.paper.normal import FINITE, Normaliser
 from symbound.paper.polynomials import as_formula
+from symbound.tex import vocabulary as known
 
 _DOUBLE_SUMS = "the double sums converge absolutely"
 _POSITIVE_FACTORS = "the factors of the products, and their bases, are positive"

@@ -4,7 +4,6 @@ from dataclasses import replace
 from itertools import count
 
 from symbound.formula.nodes import Apply, Expr
-from symbound.formula.tex.atoms import bare_letter, letters_in
 from symbound.formula.tex.terms import (
     Kind,
     Term,
@@ -14,6 +13,7 @@ from symbound.formula.tex.terms import (
     map_terms,
     renamed,
 )
+from symbound.tex.atoms import bare_letter, letters_in
 
 _SPARE_INDEX = 300  # Past every standard index, and those of opened operators.
 _PRIME = ("^", "{", "'", "}")

@@ -6,19 +6,19 @@ from itertools import pairwise
 from typing import cast
 
 from symbound.formula.nodes import Relation, Sign
-from symbound.formula.tex import vocabulary as known
-from symbound.formula.tex.atoms import Atom, Atoms, Shape, TexError, as_latex, letters_in, spell
 from symbound.formula.tex.cursor import Notation
 from symbound.formula.tex.readings import Choice, Readings, TooAmbiguous, observe, read_together
 from symbound.formula.tex.terms import Kind, Term, descend, free_letters, outer_terms
 from symbound.paper import hedges
 from symbound.paper.context import Context
 from symbound.paper.definitions import Definition, as_definition
-from symbound.paper.document import Display
 from symbound.paper.facts import Fact, as_tex, stated_facts
+from symbound.paper.report.step import Category, Origin, Premise
+from symbound.paper.source.document import Display
 from symbound.paper.splitting import Chain, Parts
-from symbound.paper.step import Category, Origin, Premise
 from symbound.paper.verdicts import Finding, unchecked
+from symbound.tex import vocabulary as known
+from symbound.tex.atoms import Atom, Atoms, Shape, TexError, as_latex, letters_in, spell
 
 _MOST_READINGS = 8
 _NEXT_ROUND = [("^", "{", letter, "+", "1", "}") for letter in "tks"]

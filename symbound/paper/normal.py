@@ -7,7 +7,6 @@ from functools import reduce
 
 from symbound.formula.nodes import ZERO, Apply, Expr, Number, call
 from symbound.formula.tex.arrays import Arrays
-from symbound.formula.tex.atoms import Spelling, as_latex
 from symbound.formula.tex.terms import (
     Kind,
     Term,
@@ -42,6 +41,7 @@ from symbound.paper.polynomials import (
     scaled,
     sort_key,
 )
+from symbound.tex.atoms import Spelling, as_latex
 
 FINITE = "the expectations, integrals and infinite sums are finite"
 ABSOLUTE = "the sums under expectations converge absolutely"

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from symbound.formula.tex import vocabulary as known
 from symbound.formula.tex.arrays import Family
-from symbound.formula.tex.atoms import Atom, Atoms, Gap, Shape, letters_in, spell, split, split_at
 from symbound.formula.tex.letters import is_prose
 from symbound.formula.tex.statements import is_comma
-from symbound.paper.document import Inline
+from symbound.paper.source.document import Inline
+from symbound.tex import vocabulary as known
+from symbound.tex.atoms import Atom, Atoms, Gap, Shape, letters_in, spell, split, split_at
 
 _REALS = ("\\mathbb{R}", "\\mathbf{R}", "\\Re")
 _COMPLEX_NUMBERS = frozenset({"\\mathbb{C}", "\\mathbf{C}"})

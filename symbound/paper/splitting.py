@@ -4,12 +4,12 @@ import re
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from symbound.formula.tex import vocabulary as known
-from symbound.formula.tex.atoms import Atom, Atoms, Gap, Shape, letters_in, spell, split, split_at
-from symbound.formula.tex.brackets import ends_operand
 from symbound.formula.tex.letters import is_prose
 from symbound.formula.tex.operators import TAKE_EVENTS
 from symbound.formula.tex.statements import without_punctuation
+from symbound.tex import vocabulary as known
+from symbound.tex.atoms import Atom, Atoms, Gap, Shape, letters_in, spell, split, split_at
+from symbound.tex.brackets import ends_operand
 
 _JOINS = ("+", "-", "\\cdot", "/", "*", "\\pm", "\\wedge", "\\vee")
 _LOGIC = re.compile(r"\b(or|otherwise|else|implies|iff|then|s\.t|subject|such)\b")

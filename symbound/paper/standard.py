@@ -5,12 +5,12 @@ from itertools import chain, combinations
 
 from symbound.formula.nodes import ONE, ZERO, Apply, Expr, Number, Relation, number
 from symbound.formula.tex.arrays import is_vector
-from symbound.formula.tex.atoms import bare_letter, letters_in
 from symbound.formula.tex.terms import Kind, Term, can_rename, outer_terms, symbol
 from symbound.paper.indices import range_letters, spare_index, with_index
 from symbound.paper.multilinear import INNER
 from symbound.paper.normal import EXTREMA, LINEAR, Normaliser
 from symbound.paper.polynomials import add, scaled
+from symbound.tex.atoms import bare_letter, letters_in
 
 EUCLIDEAN = "the norm is the Euclidean one"
 _MOST_NORMS = 6

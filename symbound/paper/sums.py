@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 
 from symbound.formula.nodes import ZERO, Expr, Relation, number
-from symbound.formula.tex.atoms import Spelling
 from symbound.formula.tex.terms import (
     Kind,
     Term,
@@ -20,6 +19,7 @@ from symbound.formula.tex.terms import (
 from symbound.paper.indices import index_letter, is_finite, spare_index
 from symbound.paper.normal import Normaliser
 from symbound.paper.polynomials import as_formula
+from symbound.tex.atoms import Spelling
 
 _MOST_SUMS = 8
 _MOST_END_TERMS = 2

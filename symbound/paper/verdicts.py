@@ -10,7 +10,7 @@ from symbound.formula.tex.terms import Kind, Term, descend, free_letters, outer_
 from symbound.paper.argument import LIBERAL, STRICT, Arguer, Attempt, Leeway
 from symbound.paper.facts import Fact, as_range, as_tex, guesses, is_parameter, is_range, thresholds
 from symbound.paper.polynomials import as_formula
-from symbound.paper.step import Category, Origin, Premise, Status
+from symbound.paper.report.step import Category, Origin, Premise, Status
 from symbound.prover.decide import Effort, Verdict
 from symbound.prover.decision import Mend
 

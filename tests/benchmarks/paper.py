@@ -19,7 +19,7 @@ from pathlib import Path
 
 from pylatexenc.latexwalker import LatexWalker
 
-from symbound.paper.reader import read_document
+from symbound.paper.source.reader import read_document
 
 PREAMBLE = r"""\documentclass{article}
 \usepackage{amsmath,amsthm,mathtools}

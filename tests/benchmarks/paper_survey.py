@@ -11,9 +11,9 @@ from collections import Counter
 from pathlib import Path
 
 from symbound.api.paper import check_paper, root_documents
-from symbound.formula.tex.tokens import untokenize
-from symbound.paper.report import FLAGGED
-from symbound.paper.step import Category, Status
+from symbound.paper.report.step import Category, Status
+from symbound.paper.report.summary import FLAGGED
+from symbound.tex.tokens import untokenize
 
 COLUMNS = ("Source", "Steps", "Read", "Proved or conditional", "Refuted", "Suspect", "Problems", "Seconds")
 

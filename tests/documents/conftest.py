@@ -1,6 +1,6 @@
 import pytest
 
-from symbound.paper.reader import read_document
+from symbound.paper.source.reader import read_document
 
 
 @pytest.fixture

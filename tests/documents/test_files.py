@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from symbound.errors import InputError
-from symbound.paper.reader import read_document
-from symbound.paper.sources import MAX_FILE_BYTES, root_documents
+from symbound.paper.source.reader import read_document
+from symbound.paper.source.sources import MAX_FILE_BYTES, root_documents
 from tests.documents.views import bodies, declared, problems
 
 PAPER = "\\def\\a{é}\nLet $x$ be café.\n\n% symbound: assume x > 0\n\\[ \\a %\n = x \\]\n"

@@ -7,9 +7,9 @@ from xml.etree import ElementTree
 import pytest
 
 from symbound.errors import InputError
-from symbound.formula.tex.macros.expander import Expander
 from symbound.paper.checker import read_displays
-from symbound.paper.mathml import mathml
+from symbound.paper.report.mathml import mathml
+from symbound.tex.macros.expander import Expander
 
 PIECES = [
     *Expander.for_latex(print).handlers,

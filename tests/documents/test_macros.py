@@ -1,8 +1,8 @@
 import pytest
 
 from symbound.errors import InputError
-from symbound.formula.tex.macros import expand
-from symbound.formula.tex.tokens import tokenize, untokenize
+from symbound.tex.macros import expand
+from symbound.tex.tokens import tokenize, untokenize
 from tests.documents.views import squeezed
 
 

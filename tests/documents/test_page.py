@@ -2,12 +2,12 @@ from html.parser import HTMLParser
 
 import pytest
 
-from symbound.formula.tex.tokens import Position, tokenize
-from symbound.paper.document import Problem
-from symbound.paper.mathml import mathml
-from symbound.paper.page import page
-from symbound.paper.report import PaperReport
-from symbound.paper.step import Origin, PaperStep, Premise, Status
+from symbound.paper.report.mathml import mathml
+from symbound.paper.report.page import page
+from symbound.paper.report.step import Origin, PaperStep, Premise, Status
+from symbound.paper.report.summary import PaperReport
+from symbound.paper.source.document import Problem
+from symbound.tex.tokens import Position, tokenize
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """Short forms of a read document, to compare with."""
 
-from symbound.formula.tex.tokens import untokenize
+from symbound.tex.tokens import untokenize
 
 
 def squeezed(tokens):

@@ -1,7 +1,7 @@
 import pytest
 
 from symbound.paper.checker import check_steps
-from symbound.paper.reader import read_document
+from symbound.paper.source.reader import read_document
 
 PROVED, CONDITIONAL, REFUTED, SUSPECT, UNCHECKED = "proved", "conditional", "refuted", "suspect", "unchecked"
 

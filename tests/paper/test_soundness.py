@@ -10,7 +10,7 @@ import random
 
 from symbound.paper.case import BROKE_DOWN
 from symbound.paper.checker import check_steps
-from symbound.paper.reader import read_document
+from symbound.paper.source.reader import read_document
 
 # An operator's LaTeX, the key that it binds, the values of that key, and how it combines them.
 OPERATORS = {

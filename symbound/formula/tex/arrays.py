@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 
 from symbound.formula.nodes import ONE, Apply, Expr, Number, number
-from symbound.formula.tex import vocabulary as known
-from symbound.formula.tex.atoms import bare_letter, letters_in
 from symbound.formula.tex.terms import Kind, Term, descend, free_letters, outer_terms, symbol
+from symbound.tex import vocabulary as known
+from symbound.tex.atoms import bare_letter, letters_in
 
 Family = tuple[str, bool]
 """A letter, and whether it has a subscript or an argument: x may be a vector while x_i is a number."""

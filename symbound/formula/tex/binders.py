@@ -4,8 +4,10 @@ from dataclasses import dataclass, replace
 
 from symbound.formula.nodes import ONE, Expr
 from symbound.formula.tex import opaque
-from symbound.formula.tex import vocabulary as known
-from symbound.formula.tex.atoms import (
+from symbound.formula.tex.cursor import Cursor
+from symbound.formula.tex.terms import Kind
+from symbound.tex import vocabulary as known
+from symbound.tex.atoms import (
     Atoms,
     Shape,
     Spelling,
@@ -16,8 +18,6 @@ from symbound.formula.tex.atoms import (
     split,
     split_at,
 )
-from symbound.formula.tex.cursor import Cursor
-from symbound.formula.tex.terms import Kind
 
 _INTRODUCES = ("\\in", "\\sim", "=", "\\subset", "\\subseteq", "\\to", "\\notin", ":", "\\gets")
 

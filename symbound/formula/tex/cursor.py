@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 
 from symbound.formula.nodes import Expr
-from symbound.formula.tex.atoms import (
+from symbound.tex.atoms import (
     Atom,
     Atoms,
     Shape,

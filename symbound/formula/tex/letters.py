@@ -4,10 +4,10 @@ import re
 
 from symbound.formula.nodes import PI, E, Expr, call
 from symbound.formula.tex import opaque, operators, parser
-from symbound.formula.tex import vocabulary as known
-from symbound.formula.tex.atoms import Atom, Atoms, Shape, Spelling, TexError, as_latex, bare_letter, spell
 from symbound.formula.tex.cursor import Cursor
 from symbound.formula.tex.terms import Kind, Term
+from symbound.tex import vocabulary as known
+from symbound.tex.atoms import Atom, Atoms, Shape, Spelling, TexError, as_latex, bare_letter, spell
 
 CONSTANTS = {"e": E, "\\pi": PI}
 _MARKS = ("'", "*", "\\star", "\\dagger", "\\ddagger", "\\circ", "\\perp", "\\sharp", "\\#", "\\bullet")

@@ -4,9 +4,9 @@ import re
 from hashlib import blake2s
 
 from symbound.formula.nodes import FUNCTIONS, Expr, Variable
-from symbound.formula.tex.atoms import as_latex, bare_letter
 from symbound.formula.tex.terms import Kind, Term, map_terms
 from symbound.formula.text import to_text
+from symbound.tex.atoms import as_latex, bare_letter
 
 _CONVENTIONAL = {"\\ell_{\\infty}": "l", "|\\mathcal{F}|": "card", "\\varepsilon": "eps"}
 _RESERVED = frozenset({"e", "E", "pi", *FUNCTIONS})

@@ -5,8 +5,10 @@ from itertools import accumulate
 
 from symbound.formula.nodes import PI, Expr, call
 from symbound.formula.tex import letters, parser
-from symbound.formula.tex import vocabulary as known
-from symbound.formula.tex.atoms import (
+from symbound.formula.tex.cursor import Cursor
+from symbound.formula.tex.terms import Kind, Term, verbatim
+from symbound.tex import vocabulary as known
+from symbound.tex.atoms import (
     Atom,
     Atoms,
     Shape,
@@ -19,8 +21,6 @@ from symbound.formula.tex.atoms import (
     split_at,
     without_breaks,
 )
-from symbound.formula.tex.cursor import Cursor
-from symbound.formula.tex.terms import Kind, Term, verbatim
 
 GIVEN = ("|", "\\mid")
 _SEPARATORS = (",", ";", "\\|", *GIVEN)

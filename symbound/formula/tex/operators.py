@@ -7,9 +7,12 @@ from itertools import takewhile
 
 from symbound.formula.nodes import ZERO, Expr, call
 from symbound.formula.tex import letters, opaque, parser
-from symbound.formula.tex import vocabulary as known
 from symbound.formula.tex.arrays import is_vector
-from symbound.formula.tex.atoms import (
+from symbound.formula.tex.binders import Binder, binder_of
+from symbound.formula.tex.cursor import Cursor
+from symbound.formula.tex.terms import Kind, Term, descend, differs, free_letters, outer_terms, verbatim
+from symbound.tex import vocabulary as known
+from symbound.tex.atoms import (
     Atom,
     Atoms,
     Gap,
@@ -22,9 +25,6 @@ from symbound.formula.tex.atoms import (
     split,
     split_at,
 )
-from symbound.formula.tex.binders import Binder, binder_of
-from symbound.formula.tex.cursor import Cursor
-from symbound.formula.tex.terms import Kind, Term, descend, differs, free_letters, outer_terms, verbatim
 
 _KINDS = {"\\sum": Kind.SUM, "\\prod": Kind.PRODUCT} | {
     **dict.fromkeys(("\\sup", "\\max"), Kind.SUPREMUM),

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from symbound.formula.errors import MAX_DIGITS, MAX_NESTING
 from symbound.formula.nodes import ONE, ZERO, Apply, E, Expr, Number, call
 from symbound.formula.tex import letters, opaque, operators
-from symbound.formula.tex import vocabulary as known
-from symbound.formula.tex.atoms import Atom, Atoms, Gap, Shape, TexError, as_latex, spell, split, split_at
 from symbound.formula.tex.cursor import Cursor
 from symbound.formula.tex.terms import Kind, Term, verbatim
+from symbound.tex import vocabulary as known
+from symbound.tex.atoms import Atom, Atoms, Gap, Shape, TexError, as_latex, spell, split, split_at
 
 SIGNS = ("+", "-", "\\pm", "\\mp")
 EITHER_SIGN = "±"

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 from symbound.formula.nodes import Expr
 from symbound.formula.tex import parser
-from symbound.formula.tex.atoms import Atoms, TexError
 from symbound.formula.tex.cursor import Cursor, Notation, Pass
+from symbound.tex.atoms import Atoms, TexError
 
 MAX_READINGS = 32
 Choice = tuple[Hashable, bool]

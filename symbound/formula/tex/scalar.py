@@ -7,17 +7,17 @@ from dataclasses import dataclass
 from symbound.formula.errors import MAX_LENGTH, FormulaError
 from symbound.formula.nodes import Expr, Relation
 from symbound.formula.opaque import OpaqueTerm
-from symbound.formula.tex import vocabulary as known
 from symbound.formula.tex.arrays import Arrays
-from symbound.formula.tex.atoms import Atom, TexError, bare_letter, spell
 from symbound.formula.tex.cursor import Notation
-from symbound.formula.tex.layout import lay_out
-from symbound.formula.tex.macros import expand
 from symbound.formula.tex.naming import Names, has_readable_name, plain_name
 from symbound.formula.tex.readings import observe, read_together
 from symbound.formula.tex.statements import Statement, statement, without_punctuation
 from symbound.formula.tex.terms import Kind, Term, descend, free_letters, outer_terms, symbol
-from symbound.formula.tex.tokens import Tokens, untokenize
+from symbound.tex import vocabulary as known
+from symbound.tex.atoms import Atom, TexError, bare_letter, spell
+from symbound.tex.layout import lay_out
+from symbound.tex.macros import expand
+from symbound.tex.tokens import Tokens, untokenize
 
 _DELIMITERS = (("$$", "$$"), ("$", "$"), ("\\[", "\\]"), ("\\(", "\\)"))
 

@@ -6,8 +6,8 @@ from itertools import pairwise
 from typing import cast
 
 from symbound.formula.nodes import Expr, Relation, Sign
-from symbound.formula.tex import vocabulary as known
-from symbound.formula.tex.atoms import Atom, Atoms, Shape, TexError, spell, split, split_at, without_breaks
+from symbound.tex import vocabulary as known
+from symbound.tex.atoms import Atom, Atoms, Shape, TexError, spell, split, split_at, without_breaks
 
 _ZERO = [Atom(Shape.DIGIT, "0", 0, 0)]
 _ONE = [Atom(Shape.DIGIT, "1", 0, 0)]

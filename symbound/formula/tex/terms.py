@@ -6,7 +6,7 @@ from enum import Enum, auto
 from functools import lru_cache
 
 from symbound.formula.nodes import Apply, Expr, Relation
-from symbound.formula.tex.atoms import (
+from symbound.tex.atoms import (
     Atoms,
     Spelling,
     as_latex,

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
-from symbound.formula.tex.macros.stream import Malformed, Stream
-from symbound.formula.tex.tokens import Token
+from symbound.tex.macros.stream import Malformed, Stream
+from symbound.tex.tokens import Token
 
 NO_VALUE, TRUE, FALSE = "\\NoValue", "\\BooleanTrue", "\\BooleanFalse"
 

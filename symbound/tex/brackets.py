@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from symbound.formula.errors import MAX_NESTING
-from symbound.formula.tex import vocabulary as known
-from symbound.formula.tex.atoms import Atom, Gap, Shape, TexError
+from symbound.tex import vocabulary as known
+from symbound.tex.atoms import Atom, Gap, Shape, TexError
 
 _CLOSERS = {
     "(": (")", "]"),

@@ -8,12 +8,12 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from symbound.formula.tex.macros.meanings import NO_VALUE, TRUE, Macro
-from symbound.formula.tex.macros.stream import Malformed, Stream, text_of, texts_of
-from symbound.formula.tex.tokens import SPACE, Token
+from symbound.tex.macros.meanings import NO_VALUE, TRUE, Macro
+from symbound.tex.macros.stream import Malformed, Stream, text_of, texts_of
+from symbound.tex.tokens import SPACE, Token
 
 if TYPE_CHECKING:
-    from symbound.formula.tex.macros.expander import Expander, Handler
+    from symbound.tex.macros.expander import Expander, Handler
 
 Test = Callable[["Expander"], bool | None]
 

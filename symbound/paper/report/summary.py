@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from symbound.formula.tex.tokens import Position
-from symbound.paper.document import Problem
-from symbound.paper.step import Category, PaperStep, Status
+from symbound.paper.report.step import Category, PaperStep, Status
+from symbound.paper.source.document import Problem
+from symbound.tex.tokens import Position
 
 FLAGGED = (Status.REFUTED, Status.SUSPECT)
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from symbound.formula.tex.tokens import Position, Tokens
-from symbound.paper.document import Problem
+from symbound.paper.source.document import Problem
+from symbound.tex.tokens import Position, Tokens
 
 
 class Status(StrEnum):

@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 from itertools import groupby
 
-from symbound.formula.tex import vocabulary as known
-from symbound.formula.tex.atoms import Atom, Shape
+from symbound.tex import vocabulary as known
+from symbound.tex.atoms import Atom, Shape
 
 _JOINED = {(":", "="): ":=", ("=", ":"): ":=", ("<", "="): "\\le", (">", "="): "\\ge", ("=", "="): "="} | {
     ("\\not", "="): "\\ne",

@@ -7,16 +7,16 @@ from contextlib import suppress
 from pathlib import Path
 
 from symbound.errors import InputError
-from symbound.formula.tex.macros import standard
-from symbound.formula.tex.macros.expander import Expander
-from symbound.formula.tex.macros.primitives import BEGIN, END
-from symbound.formula.tex.macros.stream import Malformed, text_of
-from symbound.formula.tex.tokens import PARAGRAPH, SPACE, Lexer, Position, Token
-from symbound.paper.formulas import bare_name, is_display, read_formula
-from symbound.paper.outline import Outline, keep_declaration
-from symbound.paper.prose import REFERENCE
-from symbound.paper.sources import Sources
-from symbound.paper.theorems import is_proof
+from symbound.paper.source.formulas import bare_name, is_display, read_formula
+from symbound.paper.source.outline import Outline, keep_declaration
+from symbound.paper.source.prose import REFERENCE
+from symbound.paper.source.sources import Sources
+from symbound.paper.source.theorems import is_proof
+from symbound.tex.macros import standard
+from symbound.tex.macros.expander import Expander
+from symbound.tex.macros.primitives import BEGIN, END
+from symbound.tex.macros.stream import Malformed, text_of
+from symbound.tex.tokens import PARAGRAPH, SPACE, Lexer, Position, Token
 
 MAX_INPUT_DEPTH = 20
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import Enum, IntEnum, auto
 
 from symbound.formula.errors import FormulaError
-from symbound.formula.tex.vocabulary import COMMANDS, LETTERS
+from symbound.tex.vocabulary import COMMANDS, LETTERS
 
 
 class Shape(Enum):

@@ -4,11 +4,11 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
 
-from symbound.formula.tex.macros import standard
-from symbound.formula.tex.macros.expander import Expander
-from symbound.formula.tex.macros.primitives import BEGIN, END
-from symbound.formula.tex.macros.stream import Malformed, Stream
-from symbound.formula.tex.tokens import PARAGRAPH, Token, Tokens
+from symbound.tex.macros import standard
+from symbound.tex.macros.expander import Expander
+from symbound.tex.macros.primitives import BEGIN, END
+from symbound.tex.macros.stream import Malformed, Stream
+from symbound.tex.tokens import PARAGRAPH, Token, Tokens
 
 _LONG = 200
 _CLOSINGS = {"$": "$", "$$": "$$", "\\(": "\\)", "\\[": "\\]"}

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from symbound.formula.tex.tokens import Position, Tokens
+from symbound.tex.tokens import Position, Tokens
 
 DeclarationKind = Literal["assume", "integer", "function", "constant", "skip"]
 

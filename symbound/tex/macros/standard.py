@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from symbound.formula.tex.tokens import commands
+from symbound.tex.tokens import commands
 
 DISPLAYS = frozenset(
     """displaymath equation align alignat xalignat xxalignat flalign gather multline eqnarray IEEEeqnarray

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from symbound.errors import InputError
-from symbound.formula.tex.tokens import PARAGRAPH, SPACE, Lexer, Token
+from symbound.tex.tokens import PARAGRAPH, SPACE, Lexer, Token
 
 MAX_WORK = 5_000_000
 MAX_ARGUMENT = 250_000

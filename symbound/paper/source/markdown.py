@@ -3,10 +3,10 @@
 import re
 from bisect import bisect_right
 
-from symbound.formula.tex.macros import standard
-from symbound.formula.tex.macros.expander import Expander
-from symbound.formula.tex.tokens import Lexer, Position, Token
-from symbound.paper.outline import Outline, keep_declaration
+from symbound.paper.source.outline import Outline, keep_declaration
+from symbound.tex.macros import standard
+from symbound.tex.macros.expander import Expander
+from symbound.tex.tokens import Lexer, Position, Token
 
 _DISPLAYS = "|".join(sorted(standard.DISPLAYS))
 _PIECE = re.compile(

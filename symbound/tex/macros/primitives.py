@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from symbound.formula.tex.macros import standard
-from symbound.formula.tex.macros.conditionals import CONDITIONALS, branch, undecided
-from symbound.formula.tex.macros.definitions import DEFINITIONS
-from symbound.formula.tex.macros.meanings import Macro
-from symbound.formula.tex.macros.stream import Malformed
-from symbound.formula.tex.tokens import Token
+from symbound.tex.macros import standard
+from symbound.tex.macros.conditionals import CONDITIONALS, branch, undecided
+from symbound.tex.macros.definitions import DEFINITIONS
+from symbound.tex.macros.meanings import Macro
+from symbound.tex.macros.stream import Malformed
+from symbound.tex.tokens import Token
 
 if TYPE_CHECKING:
-    from symbound.formula.tex.macros.expander import Expander, Handler
+    from symbound.tex.macros.expander import Expander, Handler
 
 BEGIN, END = "\\begin{", "\\end{"
 

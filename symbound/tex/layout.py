@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from symbound.formula.errors import MAX_NESTING
-from symbound.formula.tex import vocabulary as known
-from symbound.formula.tex.atoms import Atom, Gap, Shape, TexError
-from symbound.formula.tex.brackets import pair_brackets
-from symbound.formula.tex.tidy import accented, in_font, join_signs, named, settle_groups
-from symbound.formula.tex.tokens import Token
+from symbound.tex import vocabulary as known
+from symbound.tex.atoms import Atom, Gap, Shape, TexError
+from symbound.tex.brackets import pair_brackets
+from symbound.tex.tidy import accented, in_font, join_signs, named, settle_groups
+from symbound.tex.tokens import Token
 
 _RAISED = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-", strict=True))
 _LOWERED = dict(zip("₀₁₂₃₄₅₆₇₈₉", "0123456789", strict=True))

@@ -1,8 +1,8 @@
 """Expanding the author's macros. TeX is never run, and no file is read here."""
 
 from symbound.errors import InputError
-from symbound.formula.tex.macros.expander import Expander
-from symbound.formula.tex.tokens import Lexer, Position, Token, Tokens
+from symbound.tex.macros.expander import Expander
+from symbound.tex.tokens import Lexer, Position, Token, Tokens
 
 
 def expand(formula: str, preamble: str = "", *, preamble_name: str = "preamble") -> Tokens:

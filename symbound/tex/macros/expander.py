@@ -7,10 +7,10 @@ from dataclasses import replace
 from functools import cache
 from typing import Protocol
 
-from symbound.formula.tex.macros import standard
-from symbound.formula.tex.macros.conditionals import looks_conditional
-from symbound.formula.tex.macros.meanings import Macro, Meaning, Meanings
-from symbound.formula.tex.macros.primitives import (
+from symbound.tex.macros import standard
+from symbound.tex.macros.conditionals import looks_conditional
+from symbound.tex.macros.meanings import Macro, Meaning, Meanings
+from symbound.tex.macros.primitives import (
     BEGIN,
     COMMANDS,
     END,
@@ -18,8 +18,8 @@ from symbound.formula.tex.macros.primitives import (
     leave_environment,
     unknown_conditional,
 )
-from symbound.formula.tex.macros.stream import UNCLOSED, Malformed, Stream, text_of
-from symbound.formula.tex.tokens import Lexer, Position, Token, Tokens
+from symbound.tex.macros.stream import UNCLOSED, Malformed, Stream, text_of
+from symbound.tex.tokens import Lexer, Position, Token, Tokens
 
 # Limits on what one use of a macro in the source may lead to.
 MAX_EXPANSIONS = 10_000

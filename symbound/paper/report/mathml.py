@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from html import escape
 
-from symbound.formula.tex.tokens import Token, commands
-from symbound.paper import glyphs
+from symbound.paper.report import glyphs
+from symbound.tex.tokens import Token, commands
 
 _MAX_DEPTH = 60
 

@@ -7,10 +7,18 @@ from dataclasses import dataclass, field, replace
 from typing import cast, get_args
 
 from symbound.errors import InputError, did_you_mean
-from symbound.formula.tex.tokens import PARAGRAPH, Lexer, Position, Token, Tokens
-from symbound.paper.document import Declaration, DeclarationKind, Display, Document, Inline, Problem, Scope
-from symbound.paper.prose import BOUNDARY, BREAK, FORMULA, Prose
-from symbound.paper.theorems import Theorems, is_proof
+from symbound.paper.source.document import (
+    Declaration,
+    DeclarationKind,
+    Display,
+    Document,
+    Inline,
+    Problem,
+    Scope,
+)
+from symbound.paper.source.prose import BOUNDARY, BREAK, FORMULA, Prose
+from symbound.paper.source.theorems import Theorems, is_proof
+from symbound.tex.tokens import PARAGRAPH, Lexer, Position, Token, Tokens
 
 MAX_DEPTH = 255  # TeX's own limit on groups.
 MAX_NEARBY = 60

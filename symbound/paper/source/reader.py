@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from symbound.paper.document import Document
-from symbound.paper.latex import LatexReader
-from symbound.paper.markdown import MarkdownReader
-from symbound.paper.sources import MARKDOWN_SUFFIXES, Sources
+from symbound.paper.source.document import Document
+from symbound.paper.source.latex import LatexReader
+from symbound.paper.source.markdown import MarkdownReader
+from symbound.paper.source.sources import MARKDOWN_SUFFIXES, Sources
 
 
 @contextmanager

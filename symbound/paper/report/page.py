@@ -5,10 +5,9 @@ from html import escape
 from importlib.resources import files
 from itertools import groupby
 
-from symbound.formula.tex.tokens import Position, Tokens, tokenize
-from symbound.paper.document import Problem
-from symbound.paper.mathml import mathml
-from symbound.paper.report import (
+from symbound.paper.report.mathml import mathml
+from symbound.paper.report.step import PaperStep, Premise, Status
+from symbound.paper.report.summary import (
     FLAGGED,
     STATUS_MEANINGS,
     PaperReport,
@@ -18,11 +17,12 @@ from symbound.paper.report import (
     printable,
     unchecked_reasons,
 )
-from symbound.paper.step import PaperStep, Premise, Status
+from symbound.paper.source.document import Problem
+from symbound.tex.tokens import Position, Tokens, tokenize
 
 
 def page(reports: Sequence[PaperReport]) -> str:
-    style = files("symbound.paper").joinpath("page.css").read_text(encoding="utf-8")
+    style = files("symbound.paper.report").joinpath("page.css").read_text(encoding="utf-8")
     sections = (line for number, report in enumerate(reports, 1) for line in _section(report, number))
     return "\n".join(
         [

@@ -1,0 +1,1 @@
+"""What the check of a paper found, and its page."""

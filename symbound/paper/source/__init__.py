@@ -1,0 +1,1 @@
+"""From files to a document: its prose, its formulas and its declarations."""

@@ -1,0 +1,1 @@
+"""LaTeX as it is typed: tokens, macros, and untyped syntax with places."""
