@@ -44,7 +44,8 @@ class LatexReader:
         self._for_begin_document: list[list[Token]] = []
         self._commands: dict[str, Callable[[Token], object]] = {
             **dict.fromkeys(("$", "\\(", "\\["), self._formula),
-            **dict.fromkeys((PARAGRAPH, "\\item"), lambda _: self.outline.paragraph()),
+            PARAGRAPH: lambda _: self.outline.paragraph(),
+            "\\item": lambda _: self.outline.item(),
             **dict.fromkeys(standard.HEADINGS, self._heading),
             **dict.fromkeys(standard.REFERENCES | standard.CITATIONS, self._reference),
             **dict.fromkeys(("\\input", "\\@input", "\\include", "\\subfile"), self._input),
@@ -191,7 +192,7 @@ class LatexReader:
         self._stream.accept("*")
         self._stream.optional()
         title = self._stream.name()
-        self.outline.heading()
+        self.outline.heading(title)
         if is_proof(title):
             self.outline.theorems.follow_title(title)
 

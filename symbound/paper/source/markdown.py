@@ -67,7 +67,7 @@ class MarkdownReader:
             self._declare(piece["declaration"], piece.start("declaration"))
         elif piece["heading"]:
             self._end_statement()
-            self.outline.heading()
+            self.outline.heading(piece["heading"])
         elif piece["statement"]:
             self._end_statement()
             self.outline.begin(piece["statement"].lower(), self._position(piece.start("statement")))

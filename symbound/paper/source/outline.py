@@ -87,7 +87,10 @@ class Outline:
             self._paragraph_offset = self.prose.length
             self._paragraph_starts = (self._paragraph_starts[1], len(self._inlines))
 
-    def heading(self) -> None:
+    def item(self) -> None:
+        self.paragraph()
+
+    def heading(self, title: str) -> None:
         self.prose.add(BOUNDARY)
         self._section += 1
         self._paragraph_starts = (len(self._inlines),) * 2
