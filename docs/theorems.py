@@ -4,6 +4,8 @@ import re
 from pathlib import Path
 
 import symbound
+from symbound.display.axioms import AXIOMS
+from symbound.display.bounds import bound_of, plain_name
 from symbound.export.documents import Document
 from symbound.export.hypotheses import Setting, take_range
 from symbound.export.markup import PAGE_WIDTH, Markdown
@@ -13,8 +15,6 @@ from symbound.export.trusted import axiom_sentence
 from symbound.export.writer import Writer
 from symbound.files import read_text, write_whole
 from symbound.formula.nodes import Variable, walk
-from symbound.kernel.axioms import AXIOMS
-from symbound.kernel.bounds import bound_of, plain_name
 from symbound.kernel.finiteness import whole
 from symbound.kernel.terms import plain, samples, unfold
 

@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Literal
 
+from symbound.display.axioms import AXIOMS
+from symbound.display.bounds import Parameter, bound_of
+from symbound.display.setting import describe_setting, require_clear_names
+from symbound.display.text import describe_citation, describe_hypotheses
 from symbound.errors import Undecided
-from symbound.kernel.axioms import AXIOMS
-from symbound.kernel.bounds import Parameter, bound_of
-from symbound.kernel.display import describe_citation, describe_hypotheses
-from symbound.kernel.setting import describe_setting, require_clear_names
 from symbound.kernel.theorem import Theorem
 from symbound.prover.decision import CrossCheck, Decision
 from symbound.rules.history import conditions_of, inferences, steps_before, steps_to

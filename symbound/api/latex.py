@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING
 from symbound import rules
 from symbound.api.catalogue import Listing
 from symbound.api.find import find_theorem, split_reference
+from symbound.display.bounds import bound_of
 from symbound.errors import InputError, did_you_mean
 from symbound.export.code.source import Function, function_from_object, function_in_file, function_in_module
 from symbound.export.documents import Document, with_dependencies
@@ -27,7 +28,6 @@ from symbound.export.writer import Writer, chains
 from symbound.formula.nodes import Expr, Relation, substitute
 from symbound.formula.parse import parse_expression, parse_relations
 from symbound.formula.tidy import tidy
-from symbound.kernel.bounds import bound_of
 from symbound.kernel.scalar import time_limit
 from symbound.kernel.theorem import Theorem
 from symbound.rules.stating import names_in

@@ -14,12 +14,12 @@ import numpy as np
 from symbound.api.bounds import Values, read_formula, read_name
 from symbound.api.find import Reference, find_theorem, unknown_name
 from symbound.api.solve import evaluate
+from symbound.display.bounds import bound_of
 from symbound.errors import InputError
 from symbound.export.plot import file_format, image, new_figure
 from symbound.export.simulation import draw_simulation
 from symbound.files import write_whole
 from symbound.formula.nodes import ZERO, Expr, Variable, as_expr, variables, walk
-from symbound.kernel.bounds import bound_of
 from symbound.kernel.finiteness import whole
 from symbound.kernel.nodes import Node, subparts
 from symbound.kernel.terms import Draws, plain_relations

@@ -18,8 +18,8 @@ from symbound.solve.evaluation import Evaluation, Term
 from symbound.solve.guarantee import Guarantee
 from symbound.solve.optimizing import Comparison, Optimum
 from symbound.solve.ranges import ParameterRange
-from symbound.solve.sizing import SampleSize
-from symbound.solve.slack import Weakening, with_slack
+from symbound.solve.sizing import SampleSize, Weakening
+from symbound.solve.slack import with_slack
 
 if TYPE_CHECKING:
     from symbound.solve.sweep import NumpyFunction

@@ -6,11 +6,11 @@ import textwrap
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from symbound.kernel.axioms import AXIOMS, STANDING_ASSUMPTION
+from symbound.display.axioms import AXIOMS, STANDING_ASSUMPTION
 
 if TYPE_CHECKING:
     from symbound.api.derivation import Derivation, DerivationStep, StepFailure
-    from symbound.kernel.bounds import Parameter
+    from symbound.display.bounds import Parameter
 
 
 def derivation_fields(derivation: Derivation) -> dict[str, object]:

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from symbound.display.axioms import AXIOMS, STANDING_ASSUMPTION
+from symbound.display.setting import require_clear_names
 from symbound.export.glossary import glossary
 from symbound.export.markup import Heading, Markup
 from symbound.export.results import write_assumption, write_theorem
@@ -11,9 +13,7 @@ from symbound.export.terms import TermPrinter
 from symbound.export.trusted import axiom_sentence
 from symbound.export.writer import Writer, listed
 from symbound.formula.nodes import Variable
-from symbound.kernel.axioms import AXIOMS, STANDING_ASSUMPTION
 from symbound.kernel.nodes import Symbol
-from symbound.kernel.setting import require_clear_names
 from symbound.kernel.theorem import Citation, Theorem
 from symbound.rules.history import steps_to
 from symbound.version import __version__

@@ -10,10 +10,9 @@ from symbound.export.terms import as_coordinate
 from symbound.export.writer import Writer, listed
 from symbound.formula.nodes import Expr, Variable, variables
 from symbound.formula.parse import parse_relations
-from symbound.kernel.labels import Step
 from symbound.kernel.nodes import subparts, symbols
 from symbound.kernel.terms import Definition, Expectation, Total, unfold
-from symbound.kernel.theorem import Theorem
+from symbound.kernel.theorem import Step, Theorem
 
 _NAMES = {
     "change_of_measure": "a change of measure",

@@ -9,12 +9,11 @@ from functools import cache
 from typing import Any
 
 from symbound.formula.nodes import Apply, Expr, Relation, Sign, Variable, walk
-from symbound.kernel.labels import Step
 from symbound.kernel.nodes import Node
 from symbound.kernel.scalar import SideCondition
 from symbound.kernel.substitution import substituted
 from symbound.kernel.terms import Clause, is_plain, plain_relations
-from symbound.kernel.theorem import Theorem
+from symbound.kernel.theorem import Step, Theorem
 from symbound.rules.history import conditions_of, steps_to
 from symbound.rules.stating import summands
 

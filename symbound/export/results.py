@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from functools import partial
 
+from symbound.display.recognition import recognise
 from symbound.export.abbreviations import abbreviate, definitions
 from symbound.export.declarations import declarations, function_declaration, instances_used
 from symbound.export.hypotheses import Setting, in_order, take_range
@@ -14,7 +15,6 @@ from symbound.export.proofs import Narrator
 from symbound.export.terms import TermPrinter
 from symbound.export.writer import Writer, capitalised, chains, listed
 from symbound.formula.nodes import Expr, Relation, Variable
-from symbound.kernel.definitions import recognise
 from symbound.kernel.terms import Clause, Statement, Supremum, conjuncts, is_plain
 from symbound.kernel.theorem import Citation, Theorem
 from symbound.rules.history import steps_to

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
+from symbound.display.recognition import LOSS, Defined, recognise
 from symbound.export.measure import width
 from symbound.export.names import CONVENTIONAL, script, typeset_name
 from symbound.export.notation import Notation, Symbols
@@ -14,7 +15,6 @@ from symbound.export.pieces import Level, Piece, glue
 from symbound.export.printer import Printer, Style, factors_of
 from symbound.formula.nodes import ONE, Apply, Expr, Variable, number, replace, walk
 from symbound.formula.tidy import tidy
-from symbound.kernel.definitions import LOSS, Defined, recognise
 from symbound.kernel.nodes import Binder, Bound, Symbol, children, fresh, reach, symbols
 from symbound.kernel.terms import (
     Class,

@@ -2,8 +2,8 @@
 
 import re
 
+from symbound.display.axioms import AXIOMS
 from symbound.export.markup import Markup
-from symbound.kernel.axioms import AXIOMS
 
 # Those whose plain sentence holds formulas. The others are printed as the kernel words them.
 WITH_FORMULAS = {

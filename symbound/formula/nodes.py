@@ -8,6 +8,7 @@ from fractions import Fraction
 from typing import Literal, TypeAlias
 
 from symbound.errors import InputError
+from symbound.formula.text import to_text
 
 # The number of arguments of each function; None is two or more. LambertWm1 is the branch W₋₁.
 FUNCTIONS: Mapping[str, int | None] = {
@@ -121,8 +122,6 @@ class Apply(Expr):
         return Apply, (self.op, self.args)
 
     def __str__(self) -> str:
-        from symbound.formula.text import to_text
-
         return to_text(self)
 
 

@@ -1,8 +1,7 @@
 """Prints a formula in the plain syntax, so that parsing the text gives the same tree."""
 
 from collections.abc import Callable
-
-from symbound.formula.nodes import Apply, Expr
+from typing import Any
 
 _SUM, _PRODUCT, _SIGNED, _POWER, _ATOM = range(5)
 # operator: its text, its precedence, and the least precedence of each operand that needs no brackets
@@ -15,15 +14,18 @@ _INFIX = {
 }
 
 
-def to_text(expr: Expr, leaf: Callable[[Expr], str] = str) -> str:
-    """`leaf` prints numbers, variables and the terms of higher layers."""
+def to_text(expr: Any, leaf: Callable[[Any], str] = str) -> str:
+    """`leaf` prints numbers, variables and the terms of higher layers.
 
-    def at_least(precedence: int, operand: Expr) -> str:
+    The nodes print themselves with this, so it knows an application only by its `op` and `args`.
+    """
+
+    def at_least(precedence: int, operand: Any) -> str:
         text, own = printed(operand)
         return text if own >= precedence else f"({text})"
 
-    def printed(node: Expr) -> tuple[str, int]:
-        if not isinstance(node, Apply):
+    def printed(node: Any) -> tuple[str, int]:
+        if not hasattr(node, "op"):
             return leaf(node), _ATOM
         if node.op in _INFIX:
             text, precedence, left, right = _INFIX[node.op]

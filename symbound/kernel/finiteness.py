@@ -6,8 +6,9 @@ or a mean of log 0. So a term enters a theorem only with the conditions under wh
 
 from collections.abc import Callable
 
+from symbound.errors import Refused
 from symbound.formula.nodes import ONE, ZERO, Apply, Expr, Number, Relation, call
-from symbound.kernel.nodes import Binder, children, reach
+from symbound.kernel.nodes import Binder, Bound, Node, children, reach
 from symbound.kernel.terms import (
     Dimension,
     Divergence,
@@ -18,11 +19,14 @@ from symbound.kernel.terms import (
     Sensitivity,
     Supremum,
     Total,
+    Value,
     size,
 )
 
 # Defined everywhere, and bounded where their arguments are.
 _TAME = {"+", "-", "*", "neg", "e", "pi", "abs", "min", "max", "exp", "cosh", "sinh", "tanh", "floor", "ceil"}
+# The terms that this file has an argument for. Another binder, say an integral, may be infinite on a bounded body.
+_KNOWN = {Bound, Value, Indicator, Divergence, Dimension, Mean, Expectation, Supremum, Total, Sensitivity}
 
 
 def defined(term: Expr) -> Relation:
@@ -45,6 +49,7 @@ def conditions(part: object, is_known: Callable[[Expr], bool]) -> list[Relation]
         return None  # Each posterior has a finite divergence, but those of many need not be bounded.
     if not isinstance(part, Expr):
         return _of_all(children(part), is_known)
+    _require_known(part)
     risky = isinstance(part, Binder | Dimension) or (isinstance(part, Apply) and part.op not in _TAME)
     is_closed = risky and not reach(part)
     if is_closed and is_known(part):
@@ -55,8 +60,14 @@ def conditions(part: object, is_known: Callable[[Expr], bool]) -> list[Relation]
 
 def boundedness(term: Binder, is_known: Callable[[Expr], bool]) -> list[Relation] | None:
     """What makes the body bounded and its range finite. That the term is defined is not enough."""
+    _require_known(term)
     found = _of_all(term.parts, is_known)
     return [defined(size(term.sort.of)), *found] if isinstance(term, Total) and found is not None else found
+
+
+def _require_known(term: object) -> None:
+    if isinstance(term, Node) and isinstance(term, Expr) and type(term) not in _KNOWN:
+        raise Refused(f"The kernel does not know when a term of the kind {type(term).__name__} is finite.")
 
 
 def _of_all(parts: tuple[object, ...], is_known: Callable[[Expr], bool]) -> list[Relation] | None:

@@ -13,6 +13,7 @@ from typing import Any, ClassVar, Self, TypeVar, cast
 from symbound.errors import InputError, Refused
 from symbound.formula.nodes import Apply, Expr, Number, Relation, Variable
 from symbound.kernel.remembered import remembered
+from symbound.kernel.views import as_text
 
 Part = TypeVar("Part")
 
@@ -47,13 +48,7 @@ class Node:
         return self is other or (type(other) is type(self) and self.parts == other.parts)
 
     def __repr__(self) -> str:
-        return self._text
-
-    @remembered
-    def _text(self) -> str:
-        from symbound.kernel.display import describe
-
-        return describe(self)
+        return as_text(self)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

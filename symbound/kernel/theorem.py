@@ -2,22 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import Any, NoReturn
 
 from symbound.errors import InputError, Refused
-from symbound.formula.nodes import Expr, Relation
+from symbound.formula.nodes import Expr, Relation, Variable
 from symbound.kernel.finiteness import boundedness, conditions
 from symbound.kernel.nodes import Binder, Symbol, require_closed, symbols
+from symbound.kernel.scalar import SideCondition
 from symbound.kernel.terms import Clause, Draws, Statement, conjuncts, plain, samples
-
-if TYPE_CHECKING:
-    from symbound.formula.nodes import Variable
-    from symbound.kernel.bounds import Parameter
-    from symbound.kernel.labels import Heading, Step
-    from symbound.kernel.scalar import SideCondition
+from symbound.kernel.views import as_bound, as_text
 
 
 @dataclass(frozen=True)
@@ -32,6 +28,30 @@ class Citation:
     failure: Expr | None
     hypotheses: tuple[Statement, ...]
     every: frozenset[Symbol | Variable] = frozenset()
+
+
+@dataclass(frozen=True)
+class Step:
+    """One call of a rule in an author's proof."""
+
+    rule: str
+    premises: tuple[Theorem, ...]
+    # The rule's other arguments, and what it worked out, by name.
+    details: Mapping[str, object]
+    # The conclusion as the rule computed it, before the author's own form.
+    computed: Statement
+    computed_failure: Expr | None
+    reason: str | None
+    file: str
+    line: int
+
+
+@dataclass(frozen=True)
+class Heading:
+    name: str
+    title: str
+    aliases: tuple[str, ...] = ()
+    note: str = ""
 
 
 class Theorem:
@@ -76,9 +96,7 @@ class Theorem:
         raise TypeError("A Theorem cannot be copied or stored. Keep the file that derives it.")
 
     def __repr__(self) -> str:
-        from symbound.kernel.display import describe_judgement
-
-        return describe_judgement(self.statement, self.failure)
+        return as_text(self)
 
     @property
     def name(self) -> str | None:
@@ -89,18 +107,14 @@ class Theorem:
         return symbols((self.statement, self.failure, self.hypotheses))
 
     @property
-    def parameters(self) -> tuple[Parameter, ...]:
+    def parameters(self) -> tuple[Any, ...]:
         """The names in the bound, each with its range."""
-        from symbound.kernel.bounds import bound_of
-
-        return bound_of(self).parameters
+        return tuple(as_bound(self).parameters)
 
     @property
     def bound(self) -> Any:
         """The larger side of the last relation, as a SymPy expression in the parameters."""
-        from symbound.kernel.bounds import bound_of
-
-        return bound_of(self).to_sympy()
+        return as_bound(self).to_sympy()
 
 
 def require_theorems(*candidates: object) -> None:
@@ -114,6 +128,12 @@ def require_sure(*theorems: Theorem) -> None:
     for theorem in theorems:
         if theorem.failure is not None:
             raise Refused(f"This step needs a fact that holds on every sample, not: {theorem}.")
+
+
+def label(theorem: Theorem, *, step: Step | None = None, heading: Heading | None = None) -> Theorem:
+    """The same theorem, with a label."""
+    require_theorems(theorem)
+    return _make("label", theorem.statement, (theorem,), failure=theorem.failure, step=step, heading=heading)
 
 
 def _make(

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from symbound.display.text import describe_hypotheses
 from symbound.errors import InputError
 from symbound.formula.nodes import Apply, Expr, Variable
-from symbound.kernel.display import describe_hypotheses
 from symbound.kernel.nodes import children, subparts
 from symbound.kernel.terms import Clause, Draws, Expectation, ForAll, Mean, Point, Signs, Statement
 from symbound.kernel.theorem import Theorem

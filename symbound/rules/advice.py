@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from symbound.display.recognition import recognise
 from symbound.errors import Undecided
 from symbound.formula.nodes import Apply, Expr, Relation, walk
-from symbound.kernel.definitions import recognise
 from symbound.kernel.nodes import subparts
 from symbound.kernel.scalar import NotProved, limits, opaque_terms
 from symbound.kernel.terms import Expectation, Member, Supremum, plain, samples, unfold

@@ -1,9 +1,9 @@
 """Reducing one class to a simpler one: Lipschitz maps, covers, patterns on a sample, and dual norms."""
 
+from symbound.display.recognition import recognise
 from symbound.errors import InputError, Refused
 from symbound.formula.nodes import ONE, ZERO, Apply, Expr, Relation, call, replace
 from symbound.kernel import laws, logic, moments
-from symbound.kernel.definitions import recognise
 from symbound.kernel.nodes import opened, subparts, symbols
 from symbound.kernel.scalar import NotProved
 from symbound.kernel.substitution import substituted

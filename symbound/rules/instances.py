@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
+from symbound.display.bounds import bound_of
 from symbound.errors import InputError, Refused, did_you_mean
 from symbound.formula.nodes import Expr, Relation, Variable, replace
 from symbound.kernel import logic, probability
-from symbound.kernel.bounds import bound_of
 from symbound.kernel.nodes import Binder, Node, Symbol, subparts, symbols
 from symbound.kernel.scalar import DoesNotFollow, opaque_terms
 from symbound.kernel.substitution import Values, substituted

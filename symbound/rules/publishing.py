@@ -5,12 +5,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+from symbound.display.bounds import bound_of
+from symbound.display.setting import require_clear_names
 from symbound.errors import InputError, Refused
 from symbound.formula.nodes import ONE, ZERO, Variable, substitute, variables
-from symbound.kernel.bounds import bound_of
-from symbound.kernel.labels import Heading, label
-from symbound.kernel.setting import require_clear_names
-from symbound.kernel.theorem import Theorem, require_theorems
+from symbound.kernel.theorem import Heading, Theorem, label, require_theorems
 from symbound.prover.decide import Claim, Effort, Verdict, decide
 
 _published: ContextVar[list[Theorem] | None] = ContextVar("published", default=None)

@@ -11,11 +11,10 @@ from typing import Any, Protocol, get_args
 from symbound.errors import InputError, Refused, SymboundError, Undecided
 from symbound.formula.nodes import Expr, Relation, Variable
 from symbound.kernel import logic
-from symbound.kernel.labels import Step, label
 from symbound.kernel.nodes import Node, Symbol
 from symbound.kernel.scalar import NotProved
 from symbound.kernel.terms import Statement, is_plain
-from symbound.kernel.theorem import Theorem, require_theorems
+from symbound.kernel.theorem import Step, Theorem, label, require_theorems
 from symbound.rules.advice import explain, explain_failure, lessons, with_mends
 from symbound.rules.stating import read_claim, read_form, read_term, restated
 from symbound.rules.workspace import Unmet, Workspace, deduce, neat, on_events, settle, with_failure, working

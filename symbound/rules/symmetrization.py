@@ -1,9 +1,9 @@
 """The steps from a gap to a Rademacher complexity: a ghost sample, signs, and the triangle inequality."""
 
+from symbound.display.recognition import recognise
 from symbound.errors import InputError
 from symbound.formula.nodes import ONE, Apply, Expr, replace
 from symbound.kernel import laws, logic
-from symbound.kernel.definitions import recognise
 from symbound.kernel.nodes import Symbol, fresh
 from symbound.kernel.terms import Expectation, Mean, Supremum, expectation, mean, over_class
 from symbound.kernel.theorem import Theorem

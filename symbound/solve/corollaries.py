@@ -7,9 +7,9 @@ from contextlib import suppress
 from decimal import Decimal
 from typing import TYPE_CHECKING
 
+from symbound.display.bounds import bound_of
 from symbound.errors import SymboundError
 from symbound.formula.nodes import Expr, Relation, Variable, substitute, variables
-from symbound.kernel.bounds import bound_of
 from symbound.kernel.nodes import Node, symbols
 from symbound.kernel.terms import Clause, fold, unfold
 from symbound.kernel.theorem import Theorem
@@ -153,7 +153,7 @@ def _assumed(conditions: Iterable[Relation], theorem: Theorem) -> list[Theorem]:
 
 def _in_terms(formula: Expr, theorem: Theorem) -> Expr:
     """With names such as `card` replaced by the terms that they stand for."""
-    terms = {p.name: p.term for p in theorem.parameters if isinstance(p.term, Node)}
+    terms = {p.name: p.term for p in bound_of(theorem).parameters if isinstance(p.term, Node)}
     return substitute(formula, {**names_in([theorem]), **terms})
 
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
 
+from symbound.display.bounds import bound_of
+from symbound.display.text import describe_hypothesis, ranging, with_infima
 from symbound.formula.nodes import Apply, Expr, Number, Relation, Variable, substitute, variables
-from symbound.kernel.bounds import bound_of
-from symbound.kernel.display import describe_hypothesis, ranging, with_infima
 from symbound.kernel.finiteness import whole
 from symbound.kernel.terms import plain
 from symbound.numeric.program import NoValue

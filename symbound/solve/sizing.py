@@ -27,8 +27,25 @@ from symbound.solve.tuning import region_at, tuned_size
 
 if TYPE_CHECKING:
     from symbound.kernel.theorem import Theorem
-    from symbound.solve.slack import Weakening
     from symbound.solve.symbolic.sufficient import SizeFormulas, Sufficient
+
+
+@dataclass(frozen=True)
+class Weakening:
+    """A step of the derivation, with the final bound and its n as they stand before and after it."""
+
+    step: str
+    place: str
+    before: Expr
+    after: Expr
+    n_before: int
+    n_after: int
+
+    def __str__(self) -> str:
+        return (
+            f"  {self.step} ({self.place}) takes n from {self.n_before} to {self.n_after}, "
+            f"{self.n_after / self.n_before:.3g} times as many.\n    Before it the bound is {self.before}"
+        )
 
 
 @dataclass(frozen=True)

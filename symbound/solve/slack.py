@@ -1,7 +1,7 @@
 """Where the samples go: the sample size before and after each step that weakens a bound."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,30 +9,11 @@ from symbound.errors import InputError, SymboundError
 from symbound.formula import nodes
 from symbound.formula.nodes import Apply, Expr, Number, Relation, Variable, variables, walk
 from symbound.formula.tidy import tidy
-from symbound.kernel.labels import Step
 from symbound.kernel.nodes import Node
 from symbound.kernel.terms import Statement, unfold
-from symbound.kernel.theorem import Theorem
+from symbound.kernel.theorem import Step, Theorem
 from symbound.solve.bound import Bound
-from symbound.solve.sizing import SampleSize, sample_size
-
-
-@dataclass(frozen=True)
-class Weakening:
-    """A step of the derivation, with the final bound and its n as they stand before and after it."""
-
-    step: str
-    place: str
-    before: Expr
-    after: Expr
-    n_before: int
-    n_after: int
-
-    def __str__(self) -> str:
-        return (
-            f"  {self.step} ({self.place}) takes n from {self.n_before} to {self.n_after}, "
-            f"{self.n_after / self.n_before:.3g} times as many.\n    Before it the bound is {self.before}"
-        )
+from symbound.solve.sizing import SampleSize, Weakening, sample_size
 
 
 class _Change(NamedTuple):

@@ -2,9 +2,9 @@
 
 from functools import lru_cache
 
+from symbound.display.bounds import bound_of, linked_names, plain_name
 from symbound.errors import InputError
 from symbound.formula.nodes import ONE, ZERO, Apply, Expr, Relation, Variable, variables, walk
-from symbound.kernel.bounds import bound_of, linked_names, plain_name
 from symbound.kernel.nodes import Node, symbols
 from symbound.kernel.terms import Expectation, Function, Indicator, Mean, Supremum, Value, samples, unfold
 from symbound.kernel.theorem import Theorem

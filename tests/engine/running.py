@@ -9,10 +9,10 @@ from symbound.formula.parse import parse_claim, parse_expression
 from symbound.prover.claim import Claim
 from symbound.prover.engine.algebra.context import Context, Workspace
 from symbound.prover.engine.algebra.terms import single
+from symbound.prover.engine.goal import Goal
 from symbound.prover.engine.lowering import Lowering
 from symbound.prover.engine.ordering import node_of
 from symbound.prover.engine.outcome import Proved
-from symbound.prover.engine.rules import Goal
 from symbound.prover.engine.search import EFFORTS, Search
 
 DATA = Path(__file__).parent.parent / "data"

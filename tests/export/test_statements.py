@@ -5,8 +5,8 @@ import re
 import pytest
 
 import symbound
+from symbound.display.axioms import AXIOMS
 from symbound.export.trusted import WITH_FORMULAS
-from symbound.kernel.axioms import AXIOMS
 from symbound.rules import bounded_differences, derive
 from symbound.terms import R_hat, f, gap, n, prediction, sample, z
 from tests.export.tex import environment, prose

@@ -1,8 +1,8 @@
 """Uses of each axiom, made by the kernel alone. What an axiom needs is assumed, and the models must meet it."""
 
+from symbound.display.recognition import LOSS as loss
 from symbound.formula.nodes import Relation, Variable, as_expr, call
 from symbound.kernel import laws, logic, moments, probability
-from symbound.kernel.definitions import LOSS as loss
 from symbound.kernel.definitions import empirical_rademacher, gap
 from symbound.kernel.nodes import symbols
 from symbound.kernel.terms import (

@@ -5,8 +5,8 @@ import inspect
 
 import pytest
 
+from symbound.display.axioms import AXIOMS
 from symbound.kernel import laws, moments, probability
-from symbound.kernel.axioms import AXIOMS
 from tests.models import instances
 from tests.models.instances import INSTANCES
 from tests.models.judging import Violation, put_to_test

@@ -2,9 +2,9 @@ import pytest
 import sympy
 
 import symbound
+from symbound.display.axioms import AXIOMS
 from symbound.formula.parse import parse_expression
 from symbound.formula.sympy_bridge import to_sympy
-from symbound.kernel.axioms import AXIOMS
 
 BOUNDS = {
     "risk-decomposition": "2*Phi",

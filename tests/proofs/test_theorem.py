@@ -9,9 +9,11 @@ import pytest
 
 import symbound
 from symbound import InputError, Refused, theorem
-from symbound.formula.nodes import ONE, ZERO, Variable
+from symbound.display.bounds import bound_of
+from symbound.formula.nodes import ONE, ZERO, Expr, Variable
 from symbound.kernel import laws, logic, moments, probability
-from symbound.kernel.bounds import bound_of
+from symbound.kernel.finiteness import boundedness
+from symbound.kernel.nodes import Binder
 from symbound.kernel.terms import Expectation, Prior, Supremum, plain
 from symbound.kernel.theorem import Theorem
 from symbound.rules import (
@@ -214,6 +216,19 @@ def test_a_one_shot_iterator_is_read_once():
     infinite = supremum(f, 1 / R(f))
     general = generalize(derive(t < t + 1), t)
     assert plain(equal(infinite, infinite)) in logic.specialize(general, iter([infinite])).hypotheses
+
+
+def test_a_binder_that_the_kernel_does_not_know_is_not_taken_for_finite():
+    class Integral(Binder, Expr):
+        ranges_over = (Variable,)
+
+    divergent = Integral.over(t, abs(t))
+    for term in (divergent, supremum(f, Integral.over(t, R(f)))):
+        with pytest.raises(Refused, match="kind Integral is finite"):
+            logic.algebra([term < term + 1])
+    with pytest.raises(Refused, match="kind Integral is finite"):
+        boundedness(divergent, lambda _: True)
+    assert logic.algebra([R(f) < R(f) + 1]).hypotheses == ()
 
 
 def test_a_binder_is_well_formed_however_it_is_built():

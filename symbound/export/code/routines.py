@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterable
 from string import ascii_lowercase
 
+from symbound.display.bounds import bound_of
 from symbound.errors import InputError, Undecided
 from symbound.export.code.writing import Routine
 from symbound.export.measure import width
 from symbound.export.printer import to_latex
 from symbound.formula.nodes import ONE, Apply, Expr, Variable, call, replace, variables, walk
-from symbound.kernel.bounds import bound_of
 from symbound.solve.bound import SIZE, Bound
 from symbound.solve.sizing import SampleSize
 

@@ -14,19 +14,12 @@ from symbound.prover.engine.algebra.display import shown_factored, step
 from symbound.prover.engine.algebra.facts import EQ, GE, GT, LE, LT, NE, Clause, Fact, Signs, fact
 from symbound.prover.engine.algebra.isolating import isolated, range_bounds, reduced
 from symbound.prover.engine.algebra.rewriting import Rewriter, evidently_at, rewritten
-from symbound.prover.engine.algebra.terms import ZERO, Atom, Poly, Stuck, powers_in, single
+from symbound.prover.engine.algebra.terms import Atom, Poly, Stuck, powers_in, single
+from symbound.prover.engine.goal import FALSE, Goal
 from symbound.prover.engine.outcome import Step, StepKind
 from symbound.prover.engine.polynomial.axioms import defining, stirling
 
-FALSE = Fact(ZERO, GT)
 _MOST_UNFACTORED_TERMS = 4
-
-
-class Goal(NamedTuple):
-    """A fact to be shown throughout a context. A counterexample to a goal is one to a premise of its rule."""
-
-    context: Context
-    claim: Fact
 
 
 class Inference(NamedTuple):

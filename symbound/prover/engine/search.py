@@ -13,10 +13,10 @@ from symbound.prover.engine.algebra.facts import EQ, NE, Fact
 from symbound.prover.engine.algebra.rewriting import Rewriter, rewritten
 from symbound.prover.engine.algebra.terms import Atom, Poly, Stuck, single
 from symbound.prover.engine.budget import Exhausted
+from symbound.prover.engine.goal import FALSE, Goal
 from symbound.prover.engine.lowering import Lowering
 from symbound.prover.engine.ordering import node_of, ordered
 from symbound.prover.engine.outcome import Hint, Lemma, Open, Outcome, Proved, Split, Step, Substitution
-from symbound.prover.engine.rules import FALSE, Goal
 from symbound.prover.engine.strategy.proving import Strategy
 
 EFFORTS = (0, 1, 2)

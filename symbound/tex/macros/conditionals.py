@@ -1,21 +1,16 @@
 """Conditionals. Where a test cannot be decided without running TeX, both branches are read."""
 
-from __future__ import annotations
-
 import operator
 import re
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
+from symbound.tex.macros.interpreter import Handler, Interpreter
 from symbound.tex.macros.meanings import NO_VALUE, TRUE, Macro
 from symbound.tex.macros.stream import Malformed, Stream, text_of, texts_of
 from symbound.tex.tokens import SPACE, Token
 
-if TYPE_CHECKING:
-    from symbound.tex.macros.expander import Expander, Handler
-
-Test = Callable[["Expander"], bool | None]
+Test = Callable[[Interpreter], bool | None]
 
 _COMPARISONS = {"<": operator.lt, "=": operator.eq, ">": operator.gt}
 _WITHOUT_COMMANDS = re.compile(r"[^\\%]+")
@@ -26,7 +21,7 @@ def looks_conditional(name: str, stream: Stream) -> bool:
     return name.startswith("\\if") and name != "\\iff" and name not in _CHOICES and stream.peek() != "{"
 
 
-def _skip_branch(expander: Expander, *, to_else: bool) -> bool:
+def _skip_branch(expander: Interpreter, *, to_else: bool) -> bool:
     """Pass over a branch, and say whether \\else ended it."""
     stream, depth = expander.stream, 0
     while True:
@@ -47,7 +42,7 @@ def _skip_branch(expander: Expander, *, to_else: bool) -> bool:
             return True
 
 
-def branch(test: Test, expander: Expander, command: Token, *, negated: bool = False) -> Token | None:
+def branch(test: Test, expander: Interpreter, command: Token, *, negated: bool = False) -> Token | None:
     outcome = test(expander)
     if outcome is None:
         expander.conditions.append(False)
@@ -59,28 +54,28 @@ def branch(test: Test, expander: Expander, command: Token, *, negated: bool = Fa
     return None
 
 
-def undecided(_: Expander) -> None:
+def undecided(_: Interpreter) -> None:
     return None
 
 
-def _unless(expander: Expander, _: Token) -> Token | None:
+def _unless(expander: Interpreter, _: Token) -> Token | None:
     command = expander.stream.token()
     test = _TESTS.get(str(expander.meanings.of(command.text)), undecided)
     return branch(test, expander, command, negated=True)
 
 
-def _else(expander: Expander, _: Token) -> None:
+def _else(expander: Interpreter, _: Token) -> None:
     if expander.conditions and expander.conditions[-1]:
         expander.conditions.pop()
         _skip_branch(expander, to_else=False)
 
 
-def _fi(expander: Expander, _: Token) -> None:
+def _fi(expander: Interpreter, _: Token) -> None:
     if expander.conditions:
         expander.conditions.pop()
 
 
-def _ifx(expander: Expander) -> bool:
+def _ifx(expander: Interpreter) -> bool:
     names = [(expander.stream.next() or Token(SPACE)).text for _ in range(2)]
     first, second = (
         expander.meanings.of(name) if name[0] != "\\" or expander.is_defined(name) else None for name in names
@@ -88,12 +83,12 @@ def _ifx(expander: Expander) -> bool:
     return first == second
 
 
-def _if(expander: Expander) -> bool:
+def _if(expander: Interpreter) -> bool:
     first, second = ((expander.next_unexpandable() or Token(SPACE)).text[0] for _ in range(2))
     return first == second
 
 
-def _number(expander: Expander) -> int | None:
+def _number(expander: Interpreter) -> int | None:
     stream, digits = expander.stream, ""
     while True:
         following = stream.next()
@@ -111,7 +106,7 @@ def _number(expander: Expander) -> int | None:
     return int(digits) if re.fullmatch(r"-?\d{1,10}", digits) else None
 
 
-def _ifnum(expander: Expander) -> bool | None:
+def _ifnum(expander: Interpreter) -> bool | None:
     left = _number(expander)
     if left is None or expander.stream.peek() not in _COMPARISONS:
         return None
@@ -120,11 +115,11 @@ def _ifnum(expander: Expander) -> bool | None:
     return None if right is None else bool(compare(left, right))
 
 
-def _flag(expander: Expander, name: str) -> bool | None:
+def _flag(expander: Interpreter, name: str) -> bool | None:
     return {"\\iftrue": True, "\\iffalse": False}.get(str(expander.meanings.of(f"\\if{name}")))
 
 
-def _ifthen(expander: Expander) -> bool | None:
+def _ifthen(expander: Interpreter) -> bool | None:
     """The simple tests of the ifthen and xifthen packages."""
     test = Stream()
     test.push(expander.stream.argument())
@@ -146,11 +141,11 @@ def _ifthen(expander: Expander) -> bool | None:
     return None if outcome is None or test.peek() else outcome != negated
 
 
-def _about_installation(expander: Expander) -> None:
+def _about_installation(expander: Interpreter) -> None:
     expander.stream.argument()
 
 
-def _choose(test: Test, expander: Expander, command: Token) -> None:
+def _choose(test: Test, expander: Interpreter, command: Token) -> None:
     outcome = test(expander)
     yes, no = expander.stream.argument(), expander.stream.argument()
     if outcome is None:
@@ -160,7 +155,7 @@ def _choose(test: Test, expander: Expander, command: Token) -> None:
         expander.stream.push(yes if outcome else no)
 
 
-def _if_next_character(expander: Expander, _: Token) -> None:
+def _if_next_character(expander: Interpreter, _: Token) -> None:
     stream = expander.stream
     wanted, yes, no = stream.name(), stream.argument(), stream.argument()
     stream.push(yes if stream.peek() == expander.meanings.of(wanted) else no)

@@ -1,23 +1,18 @@
 """The commands that define other commands."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
+from symbound.tex.macros.interpreter import Handler, Interpreter
 from symbound.tex.macros.meanings import Macro, Meaning, Parameter, parse_body
 from symbound.tex.macros.stream import Malformed, Stream, text_of, texts_of
 from symbound.tex.tokens import SPACE, Token
-
-if TYPE_CHECKING:
-    from symbound.tex.macros.expander import Expander, Handler
 
 Signature = Callable[[Stream], tuple[Parameter, ...] | None]
 _BRACKETS = ("[", "]")
 
 
-def _command_name(expander: Expander) -> str:
+def _command_name(expander: Interpreter) -> str:
     tokens = [token for token in expander.stream.argument() if token.text != SPACE]
     if not tokens or not (tokens[0].text[0] == "\\" or len(tokens) == 1):
         raise Malformed("must be followed by the name of a command")
@@ -57,7 +52,7 @@ def _xparse_signature(stream: Stream) -> tuple[Parameter, ...] | None:
     return tuple(parameters)
 
 
-def _new_command(signature: Signature, replaces: bool, expander: Expander, _: Token) -> None:
+def _new_command(signature: Signature, replaces: bool, expander: Interpreter, _: Token) -> None:
     expander.stream.accept("*")
     name = _command_name(expander)
     parameters, text = signature(expander.stream), expander.stream.argument()
@@ -71,7 +66,7 @@ def _end_of(environment: str) -> tuple[str, ...]:
     return ("\\end", "{", *environment, "}")
 
 
-def _new_environment(signature: Signature, expander: Expander, _: Token) -> None:
+def _new_environment(signature: Signature, expander: Interpreter, _: Token) -> None:
     stream = expander.stream
     stream.accept("*")
     name, parameters = stream.name(), signature(stream)
@@ -87,21 +82,21 @@ def _new_environment(signature: Signature, expander: Expander, _: Token) -> None
         expander.define(f"\\end{name}", Macro((), parse_body(closing, range(0))))
 
 
-def _define_collecting(expander: Expander, name: str, macro: Macro) -> None:
+def _define_collecting(expander: Interpreter, name: str, macro: Macro) -> None:
     """An environment whose body is one more argument."""
     parameters = (*macro.parameters, Parameter("until", _end_of(name)))
     expander.define(f"\\{name}", Macro(parameters, macro.body + _end_of(name)))
     expander.define(f"\\end{name}", Macro((), ()))
 
 
-def _new_environ(expander: Expander, _: Token) -> None:
+def _new_environ(expander: Interpreter, _: Token) -> None:
     name, parameters = expander.stream.name(), _latex_signature(expander.stream)
     body = parse_body(expander.stream.argument(), range(len(parameters)))
     body = tuple(len(parameters) if item == "\\BODY" else item for item in body)
     _define_collecting(expander, name, Macro(parameters, body))
 
 
-def _def(expander: Expander, command: Token) -> None:
+def _def(expander: Interpreter, command: Token) -> None:
     stream = expander.stream
     name = stream.token().text
     delimiters: list[list[str]] = [[]]
@@ -123,23 +118,23 @@ def _def(expander: Expander, command: Token) -> None:
     expander.define(name, macro, everywhere=command.text in ("\\gdef", "\\xdef"))
 
 
-def _let(expander: Expander, _: Token) -> None:
+def _let(expander: Interpreter, _: Token) -> None:
     name = expander.stream.token().text
     expander.stream.accept("=")
     expander.define(name, expander.meanings.of(expander.stream.token().text))
 
 
-def _global(expander: Expander, _: Token) -> None:
+def _global(expander: Interpreter, _: Token) -> None:
     expander.next_is_global = True
 
 
-def _math_operator(expander: Expander, _: Token) -> None:
+def _math_operator(expander: Interpreter, _: Token) -> None:
     star = ("*",) if expander.stream.accept("*") else ()
     name, text = _command_name(expander), texts_of(expander.stream.argument())
     expander.define(name, Macro((), ("\\operatorname", *star, "{", *text, "}")))
 
 
-def _paired_delimiter(expander: Expander, command: Token) -> None:
+def _paired_delimiter(expander: Interpreter, command: Token) -> None:
     stream = expander.stream
     name = _command_name(expander)
     has_body, has_ends = "DelimiterX" in command.text, command.text.endswith("XPP")
@@ -154,14 +149,14 @@ def _paired_delimiter(expander: Expander, command: Token) -> None:
     expander.define(name, Macro(parameters, (*before, "\\left", *left, *inside, "\\right", *right, *after)))
 
 
-def _new_if(expander: Expander, _: Token) -> None:
+def _new_if(expander: Interpreter, _: Token) -> None:
     name = expander.stream.token().text
     expander.define(name, "\\iffalse")
     for value in ("true", "false"):
         expander.define(f"\\{name[3:]}{value}", Macro((), ("\\let", name, f"\\if{value}")))
 
 
-def _at_sign(expander: Expander, command: Token) -> None:
+def _at_sign(expander: Interpreter, command: Token) -> None:
 
     expander.stream.lexer.at_is_letter = command.text == "\\makeatletter"
 

@@ -1,14 +1,14 @@
 """Expanding macros as TeX would, within limits, without typesetting anything."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
-from typing import Protocol
 
 from symbound.tex.macros import standard
 from symbound.tex.macros.conditionals import looks_conditional
+from symbound.tex.macros.interpreter import Reporter
 from symbound.tex.macros.meanings import Macro, Meaning, Meanings
 from symbound.tex.macros.primitives import (
     BEGIN,
@@ -27,12 +27,7 @@ MAX_TOKENS = 500_000
 MAX_NESTING = 50
 
 
-Handler = Callable[["Expander", Token], Token | None]
-"""Carries out a command, and returns the token to pass on, if any."""
-
-
-class Reporter(Protocol):
-    def __call__(self, position: Position, message: str, *, error: bool = False) -> None: ...
+Command = Callable[["Expander", Token], Token | None]
 
 
 class Expander:
@@ -45,7 +40,7 @@ class Expander:
         self.report = report
         self.stream: Stream = Stream()
         self.meanings: Meanings = Meanings()
-        self.handlers = EXPANDABLE | COMMANDS
+        self.handlers: dict[str, Command] = {**EXPANDABLE, **COMMANDS}
         self.conditions: list[bool] = []  # For each open conditional, whether its test was decided.
         self.guesses = 0
         self.next_is_global = False
@@ -62,7 +57,7 @@ class Expander:
         expander.meanings.current.update(_built_in())
         return expander
 
-    def next(self, handlers: dict[str, Handler] | None = None) -> Token | None:
+    def next(self, handlers: Mapping[str, Command] | None = None) -> Token | None:
         """The next token that is not a macro or a command carried out here; None at the end of the file."""
         stream, meanings = self.stream, self.meanings.current
         handlers = handlers or self.handlers
@@ -201,12 +196,12 @@ class Expander:
         if left:
             self.stream.push([left])
 
-    def _handler_by_form(self, name: str, handlers: dict[str, Handler]) -> Handler | None:
+    def _handler_by_form(self, name: str, handlers: Mapping[str, Command]) -> Command | None:
         if name.startswith(END):
             return leave_environment if handlers is self.handlers else None
         return unknown_conditional if looks_conditional(name, self.stream) else None
 
-    def _run(self, handler: Handler, command: Token) -> Token | None:
+    def _run(self, handler: Command, command: Token) -> Token | None:
         if self._nesting > MAX_NESTING:
             self._refuse(command, f"nests more than {MAX_NESTING} deep")
             return command

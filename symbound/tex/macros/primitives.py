@@ -1,42 +1,36 @@
 """Groups, environments and the other built-in commands that the expander carries out."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from symbound.tex.macros import standard
 from symbound.tex.macros.conditionals import CONDITIONALS, branch, undecided
 from symbound.tex.macros.definitions import DEFINITIONS
+from symbound.tex.macros.interpreter import Handler, Interpreter
 from symbound.tex.macros.meanings import Macro
 from symbound.tex.macros.stream import Malformed
 from symbound.tex.tokens import Token
 
-if TYPE_CHECKING:
-    from symbound.tex.macros.expander import Expander, Handler
-
 BEGIN, END = "\\begin{", "\\end{"
 
 
-def unknown_conditional(expander: Expander, command: Token) -> Token | None:
+def unknown_conditional(expander: Interpreter, command: Token) -> Token | None:
     return branch(undecided, expander, command)
 
 
-def _expand_after(expander: Expander, _: Token) -> None:
+def _expand_after(expander: Interpreter, _: Token) -> None:
     first = expander.stream.token()
     expander.expand_once(expander.stream.token())
     expander.stream.push([first])
 
 
-def _csname(expander: Expander, command: Token) -> None:
+def _csname(expander: Interpreter, command: Token) -> None:
     expander.stream.push(command.spelt([expander.command_name()]))
 
 
-def _open_brace(expander: Expander, brace: Token) -> Token:
+def _open_brace(expander: Interpreter, brace: Token) -> Token:
     expander.meanings.open("{", brace)
     return brace
 
 
-def _close_brace(expander: Expander, brace: Token) -> Token:
+def _close_brace(expander: Interpreter, brace: Token) -> Token:
     groups = expander.meanings.groups
     if groups and groups[-1].name == "{":
         expander.meanings.close()
@@ -45,7 +39,7 @@ def _close_brace(expander: Expander, brace: Token) -> Token:
     return brace
 
 
-def _begin(expander: Expander, command: Token) -> Token | None:
+def _begin(expander: Interpreter, command: Token) -> Token | None:
     name = expander.name()
     expander.meanings.open(f"{{{name}}}", command)
     if expander.is_users_environment(name):
@@ -55,25 +49,25 @@ def _begin(expander: Expander, command: Token) -> Token | None:
     return command._replace(text=f"{BEGIN}{name}}}")
 
 
-def _end(expander: Expander, command: Token) -> None:
+def _end(expander: Interpreter, command: Token) -> None:
     name = expander.name()
     closing = [f"\\end{name}"] if expander.is_users_environment(name) else []
     expander.stream.push(command.spelt([*closing, f"{END}{name}}}"]))
 
 
-def leave_environment(expander: Expander, end: Token) -> Token | None:
+def leave_environment(expander: Interpreter, end: Token) -> Token | None:
     name = end.text[len(END) : -1]
     expander.close(f"{{{name}}}")
     return None if expander.stream.in_math and expander.is_users_environment(name) else end
 
 
-def _ensure_math(expander: Expander, command: Token) -> None:
+def _ensure_math(expander: Interpreter, command: Token) -> None:
     inside = expander.stream.argument()
     opening, closing = command.spelt(["\\(", "\\)"])
     expander.stream.push(inside if expander.stream.in_math else [opening, *inside, closing])
 
 
-def _brace_arguments(expander: Expander, command: Token) -> Token:
+def _brace_arguments(expander: Interpreter, command: Token) -> Token:
     """Keep `\\frac\\a\\b` meaning `\\frac{\\a}{\\b}` once the macros have become several tokens."""
     stream = expander.stream
     taken: list[Token] = []

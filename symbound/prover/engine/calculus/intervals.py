@@ -14,8 +14,8 @@ from symbound.prover.engine.algebra.rewriting import evidently_at
 from symbound.prover.engine.algebra.terms import Atom, Poly, Rational, Stuck, constant, rational, single
 from symbound.prover.engine.budget import Budget
 from symbound.prover.engine.calculus.derivative import derivative
+from symbound.prover.engine.goal import Goal
 from symbound.prover.engine.outcome import Step
-from symbound.prover.engine.rules import Goal
 
 _ORDER = 8
 _BITS = 200

@@ -14,7 +14,8 @@ from symbound.prover.engine.algebra.terms import Atom, Poly, Stuck, single
 from symbound.prover.engine.calculus.axis import ABOVE, BELOW, Axis
 from symbound.prover.engine.calculus.derivative import derivative, smoothness
 from symbound.prover.engine.calculus.limits import limit
-from symbound.prover.engine.rules import Goal, Inference, of_clause
+from symbound.prover.engine.goal import Goal
+from symbound.prover.engine.rules import Inference, of_clause
 
 
 class _Premises(list[Goal]):

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from functools import cache
 
-from symbound.formula.parse import parse_claim
+from symbound.formula.plain import plain_relations
 from symbound.prover.claim import Claim
 from symbound.prover.engine.outcome import Lemma
 
@@ -40,6 +40,6 @@ def telling(written: Collection[str]) -> list[Lemma]:
 @cache
 def bundled() -> tuple[Lemma, ...]:
     return tuple(
-        Lemma(name, Claim(*parse_claim(claim, assumptions)[:2]))
+        Lemma(name, Claim(plain_relations(claim), sum(map(plain_relations, assumptions), ())))
         for name, (claim, *assumptions) in _STATEMENTS.items()
     )

@@ -11,13 +11,13 @@ from symbound.prover.engine.algebra.facts import EQ, NE, Clause, Fact, variables
 from symbound.prover.engine.algebra.isolating import unfolded
 from symbound.prover.engine.algebra.terms import Monomial, Poly, powers_in
 from symbound.prover.engine.budget import Budget
+from symbound.prover.engine.goal import FALSE, Goal
 from symbound.prover.engine.outcome import Step
 from symbound.prover.engine.polynomial import axioms
 from symbound.prover.engine.polynomial.axioms import Instance
 from symbound.prover.engine.polynomial.encoding import MOST_DEGREE, Encoding
 from symbound.prover.engine.polynomial.refinement import Model, Refinement
 from symbound.prover.engine.polynomial.solver import Answer, Solver
-from symbound.prover.engine.rules import FALSE, Goal
 
 _MOST_RETRIES = 2
 _LONGEST_REFINED = 12_000

@@ -26,7 +26,8 @@ from symbound.prover.engine.budget import Budget
 from symbound.prover.engine.calculus import rules as calculus
 from symbound.prover.engine.calculus.axis import ABOVE, BELOW, Axis
 from symbound.prover.engine.calculus.derivative import derivative
-from symbound.prover.engine.rules import Goal, Inference
+from symbound.prover.engine.goal import Goal
+from symbound.prover.engine.rules import Inference
 from symbound.prover.engine.strategy.changes import (
     COST_PER_TERM,
     contrapositions,

@@ -25,8 +25,8 @@ from symbound.prover.engine.algebra.terms import (
 from symbound.prover.engine.budget import Budget
 from symbound.prover.engine.calculus.axis import ABOVE, BELOW
 from symbound.prover.engine.calculus.derivative import derivative
+from symbound.prover.engine.goal import Goal
 from symbound.prover.engine.polynomial.abstraction import connected
-from symbound.prover.engine.rules import Goal
 from symbound.prover.engine.strategy.samples import Samples
 from symbound.prover.engine.strategy.structure import Move, Option, is_domain, transcendental
 

@@ -8,8 +8,8 @@ from functools import partial
 from symbound.prover.engine import rules
 from symbound.prover.engine.algebra.facts import GE, GT, LE
 from symbound.prover.engine.algebra.terms import Monomial, Poly, Stuck, powers_in, single, total
+from symbound.prover.engine.goal import Goal
 from symbound.prover.engine.polynomial.abstraction import is_exponential, sides
-from symbound.prover.engine.rules import Goal
 from symbound.prover.engine.strategy.structure import Move, transcendental
 
 

@@ -15,12 +15,13 @@ from symbound.prover.engine.algebra.facts import GE, GT, Clause, Fact
 from symbound.prover.engine.algebra.terms import Poly, Stuck
 from symbound.prover.engine.budget import Budget, Exhausted
 from symbound.prover.engine.calculus.intervals import cover
+from symbound.prover.engine.goal import Goal
 from symbound.prover.engine.lemmas.bundled import bundled, telling
 from symbound.prover.engine.lemmas.matching import instances
 from symbound.prover.engine.outcome import Lemma, Step
 from symbound.prover.engine.polynomial.abstraction import Depth, by_abstraction
 from symbound.prover.engine.polynomial.solver import Solver, fresh_solver, reused_solver
-from symbound.prover.engine.rules import Goal, Inference
+from symbound.prover.engine.rules import Inference
 from symbound.prover.engine.strategy import structure
 from symbound.prover.engine.strategy.forms import simplifications
 from symbound.prover.engine.strategy.structure import Move

@@ -8,8 +8,9 @@ from symbound.prover.engine import rules
 from symbound.prover.engine.algebra.facts import EQ, GE, GT, LT, NE, Clause, Fact, fact
 from symbound.prover.engine.algebra.isolating import range_bounds
 from symbound.prover.engine.algebra.terms import ONE, Atom, Poly, powers_in, single
+from symbound.prover.engine.goal import Goal
 from symbound.prover.engine.polynomial.abstraction import connected
-from symbound.prover.engine.rules import Goal, Inference
+from symbound.prover.engine.rules import Inference
 
 Move: TypeAlias = Callable[[], Inference]
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from symbound.display.declared import Declared
+from symbound.display.recognition import recognise
 from symbound.formula.nodes import ONE, ZERO, Expr, Relation, Sign, Variable, replace, variables, walk
-from symbound.kernel.definitions import recognise
 from symbound.kernel.finiteness import is_nonnegative, whole
-from symbound.kernel.labels import Declared
 from symbound.kernel.nodes import Node, admits, opened, subparts, symbols
 from symbound.kernel.terms import (
     Dimension,

@@ -1,4 +1,4 @@
-"""What each axiom says, in a line. The functions that state them are in laws, moments and probability."""
+"""What each axiom says, in a line. The functions that state them are in the kernel."""
 
 from collections.abc import Mapping
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
+from symbound.display.recognition import Defined, recognise
 from symbound.formula.nodes import ONE, Apply, Expr, Number, Relation, Variable, replace, walk
-from symbound.kernel.definitions import Defined, recognise
 from symbound.kernel.finiteness import whole
 from symbound.kernel.nodes import Binder, Bound, Node, Symbol, subparts
 from symbound.kernel.terms import (
@@ -36,6 +36,13 @@ from symbound.kernel.theorem import Citation
 
 
 def describe(node: Node) -> str:
+    # The text is kept on the term, as the kernel keeps its other attributes: it is asked for often.
+    if "_text" not in vars(node):
+        vars(node)["_text"] = _described(node)
+    return str(vars(node)["_text"])
+
+
+def _described(node: Node) -> str:
     if node.reach:
         return f"#{node.index}" if isinstance(node, Bound) else f"<inside of a {type(node).__name__}>"
     match node:

@@ -1,0 +1,95 @@
+"""Telling which terms are risks, gaps, complexities and variances, so that they can go by those names."""
+
+from dataclasses import dataclass
+
+from symbound.formula.nodes import Apply, Expr
+from symbound.kernel.definitions import Side, empirical_rademacher, gap, sample_variance, variance
+from symbound.kernel.nodes import opened, subparts, symbols
+from symbound.kernel.terms import (
+    Expectation,
+    Function,
+    Mean,
+    Member,
+    Point,
+    Sample,
+    Signs,
+    Supremum,
+)
+
+LOSS = Function("loss", ("Member", "Point"))
+GAP_NAMES: dict[Side, str] = {"both": "Phi", "above": "Phi_plus", "below": "Phi_minus"}
+
+
+@dataclass(frozen=True)
+class Defined:
+    """A term that is one of the definitions, taken apart.
+
+    `name` is R, R_hat, Var, V_hat, Phi, Phi_plus, Phi_minus, Rad, Rad_S, Rad_plain or Rad_S_plain.
+    `member` is the hypothesis, or the bound variable over the class. For Rad, `sample` is bound too.
+    """
+
+    name: str
+    member: Member | None
+    point: Point
+    summand: Expr
+    sample: Sample | None = None
+
+    @property
+    def is_of_loss(self) -> bool:
+        return self.member is not None and self.summand == LOSS(self.member, self.point)
+
+
+def recognise(term: Expr) -> Defined | None:
+    """Each guess is checked by building the definition again."""
+    match term:
+        case Expectation(Point()) | Mean(signs=None):
+            return _moment(term)
+        case Supremum():
+            return _gap(term)
+        case Expectation(Signs()):
+            return _complexity(term)
+        case Expectation(Sample()):
+            sample, body = term.open()
+            inner = _complexity(body) if isinstance(body, Expectation) else None
+            if inner and inner.sample == sample and sample not in symbols((inner.member, inner.summand)):
+                return Defined(inner.name.replace("_S", ""), inner.member, inner.point, inner.summand, sample)
+    return None
+
+
+def _moment(term: Expectation | Mean) -> Defined:
+    point, summand = term.open()
+    sample = term.sample if isinstance(term, Mean) else None
+    name = "R_hat" if sample else "R"
+    match summand.args[1] if sample and isinstance(summand, Apply) and summand.op == "*" else summand:
+        case Apply("**", (Apply("-", (inner, _)), _)):
+            if term == (sample_variance(point, inner, sample) if sample else variance(point, inner)):
+                name, summand = "V_hat" if sample else "Var", inner
+    member = next((part for part in subparts(summand) if isinstance(part, Member) and part.name), None)
+    return Defined(name, member, point, summand, sample)
+
+
+def _first_mean(term: Expr) -> Mean | None:
+    while isinstance(term, Apply) and term.op in ("abs", "-"):
+        term = next((arg for arg in term.args if isinstance(arg, Mean)), term.args[0])
+    return term if isinstance(term, Mean) else None
+
+
+def _gap(term: Supremum) -> Defined | None:
+    member, body = term.open()
+    if seen := _first_mean(body):
+        point, summand = seen.open()
+        for side, name in GAP_NAMES.items():
+            if term == gap(member, point, summand, seen.sample, side):
+                return Defined(name, member, point, summand, seen.sample)
+    return None
+
+
+def _complexity(term: Expectation) -> Defined | None:
+    _, supremum = term.open()
+    member, body = opened(supremum, Supremum, term)
+    if member and isinstance(term.sort, Signs) and (signed := _first_mean(body)):
+        point, summand = signed.open()
+        for absolute, name in ((True, "Rad_S"), (False, "Rad_S_plain")):
+            if term == empirical_rademacher(member, point, summand, signed.sample, absolute):
+                return Defined(name, member, point, summand, signed.sample)
+    return None
