@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from symbound.errors import InternalError
+from symbound.prover.child import Child
 from symbound.prover.decision import Decision, Verdict
 from symbound.prover.request import Request
 from symbound.prover.worker import ReplyKind
@@ -40,7 +41,7 @@ class Worker:
         if sys.platform == "win32":
             detached = {"creationflags": subprocess.CREATE_NO_WINDOW}
         try:
-            self._process = subprocess.Popen(
+            self._process = Child(
                 [sys.executable, "-P", "-c", _BOOT, *([] if home in path else [home]), *path],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
@@ -97,13 +98,10 @@ class Worker:
         return replace(decision, seconds=time.perf_counter() - start)
 
     def end(self) -> None:
-        self._process.kill()
-        self._process.wait()
-        self.disown()
+        self._process.end()
 
     def disown(self) -> None:
-        if self._process.stdin:
-            self._process.stdin.close()
+        self._process.disown()
 
     def _send(self, request: Request) -> None:
         unsent = memoryview(pickle.dumps(request))

@@ -18,6 +18,7 @@ ReplyKind: TypeAlias = Literal["ready", "interim", "done", "failed", "gone"]
 
 _DATA_MEGABYTES = 250
 _SOLVER_MEGABYTES = 180
+_THREAD_STACK_MEGABYTES = 2
 _GRACE_SECONDS = 2
 _RECURSION_LIMIT = 4000
 _ALLOCATIONS_PER_COLLECTION = 10_000
@@ -52,6 +53,8 @@ def _prepare() -> None:
     import z3
 
     z3.set_param("memory_max_size", _SOLVER_MEGABYTES)
+    # The stacks of threads count as data, and by default each is as large as `ulimit -s`.
+    threading.stack_size(_THREAD_STACK_MEGABYTES << 20)
     sys.setrecursionlimit(_RECURSION_LIMIT)
     sys.set_int_max_str_digits(0)
     if sys.platform != "win32":

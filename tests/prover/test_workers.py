@@ -83,6 +83,36 @@ def test_closing_a_batch_ends_the_work_in_hand(sabotage):
     assert [has_ended(pid) for pid in workers] == [True]
 
 
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="the limits and the lifeline are Linux's")
+ENVIRONMENT = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
+
+
+@linux_only
+def test_a_large_stack_limit_leaves_the_worker_its_memory():
+    command = 'ulimit -s 131072 && exec "$0" -m symbound prove "1 + x <= exp(x)" --timeout 600'
+    run = subprocess.run(["sh", "-c", command, sys.executable], env=ENVIRONMENT, capture_output=True)
+    assert run.stdout.startswith(b"proved"), run
+
+
+# The child inherits the output pipe, and heeds nothing for ten minutes.
+ABANDONING = """
+import sys
+from symbound.prover.child import Child
+Child([sys.executable, "-c", "import time; print('up', flush=True); time.sleep(600); print('alive')"]).wait()
+"""
+
+
+@linux_only
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGKILL"])
+def test_a_busy_child_ends_with_its_parent(name):
+    with subprocess.Popen(
+        [sys.executable, "-c", ABANDONING], env=ENVIRONMENT, stdout=subprocess.PIPE
+    ) as parent:
+        assert parent.stdout.readline() == b"up\n"
+        parent.send_signal(getattr(signal, name))
+        assert parent.stdout.read() == b""
+
+
 def test_threads_each_get_their_own_answer():
     with ThreadPoolExecutor(3) as threads:
         decisions = list(threads.map(lambda k: prove(f"(x - {k})**2 > 0"), range(12)))
@@ -99,6 +129,5 @@ print(symbound.prove("1 + x <= exp(x)", timeout={NO_HURRY}).verdict)
 @pytest.mark.parametrize("arguments", [["script.py"], ["-c", PROGRAM]], ids=["script", "python -c"])
 def test_a_program_needs_no_main_guard(arguments, tmp_path):
     (tmp_path / "script.py").write_text(PROGRAM, encoding="utf-8")
-    environment = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
-    run = subprocess.run([sys.executable, *arguments], cwd=tmp_path, env=environment, capture_output=True)
+    run = subprocess.run([sys.executable, *arguments], cwd=tmp_path, env=ENVIRONMENT, capture_output=True)
     assert (run.returncode, run.stdout.split(), run.stderr) == (0, [b"started", b"proved"], b"")

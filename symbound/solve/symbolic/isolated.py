@@ -8,6 +8,7 @@ import sys
 from functools import lru_cache
 from pathlib import Path
 
+from symbound.prover.child import Child
 from symbound.solve.symbolic.plans import Found, Question
 
 _BOOT = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
@@ -18,21 +19,23 @@ _START_SECONDS = 5
 def search(question: Question, seconds: float) -> Found:
     """What the search finds in that time. It may find nothing, and none of it is to be trusted."""
     limit = seconds + _START_SECONDS
-    try:
-        child = subprocess.run(
-            [sys.executable, "-P", "-c", _BOOT, str(Path(__file__).parents[3]), *filter(None, sys.path)],
-            input=pickle.dumps((question, limit)),
-            capture_output=True,
-            timeout=limit,
-            env={**os.environ, "PYTHONHASHSEED": "0"},
-            check=True,
-        )
-    except subprocess.TimeoutExpired:
-        return Found(trouble=f"The search for one was stopped after {seconds:g} seconds.")
-    except subprocess.CalledProcessError as error:
-        last_words = error.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+    with Child(
+        [sys.executable, "-P", "-c", _BOOT, str(Path(__file__).parents[3]), *filter(None, sys.path)],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        env={**os.environ, "PYTHONHASHSEED": "0"},
+    ) as child:
+        try:
+            output, errors = child.communicate(pickle.dumps((question, limit)), timeout=limit)
+        except subprocess.TimeoutExpired:
+            return Found(trouble=f"The search for one was stopped after {seconds:g} seconds.")
+        finally:
+            child.end()
+    if child.returncode:
+        last_words = errors.decode(errors="replace").strip().rpartition("\n")[2]
         return Found(trouble=f"The search for one failed ({last_words}).")
-    found: Found = pickle.loads(child.stdout)
+    found: Found = pickle.loads(output)
     return found
 
 
