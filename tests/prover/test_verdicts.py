@@ -34,7 +34,8 @@ BEYOND_REACH = "Gamma(1/3)*Gamma(2/3) == 2*pi/sqrt(3)"
     ],
 )
 def test_verdicts_and_exit_codes(cli, arguments, verdict, code, words):
-    text, data = (cli("prove", "--timeout", NO_HURRY, *arguments, *more) for more in ([], ["--json"]))
+    patience = [] if "--timeout" in arguments else ["--timeout", NO_HURRY]
+    text, data = (cli("prove", *patience, *arguments, *more) for more in ([], ["--json"]))
     assert text.code == data.code == code
     assert (text.out + text.err).startswith(f"{verdict}: ")
     assert words in text.out + text.err
@@ -176,3 +177,17 @@ def test_the_cross_check_finds_points_beside_an_equation_that_only_says_defined(
 def test_the_cross_check_would_stop_a_wrong_proof(claim):
     with pytest.raises(InternalError, match="mpmath finds that it fails"):
         cross_check(read_claim(*claim))
+
+
+@pytest.mark.parametrize(
+    ("claim", "assume", "verdict"),
+    [
+        ("log(x) < 1000", ["0 < x < exp(1000)"], "proved"),
+        ("log(x) > -10**6", ["x > exp(-10**6)"], "proved"),
+        ("x < exp(1000)", ["x > 0", "log(x) < 1000"], "proved"),
+        ("log(x*y) <= 3000", ["0 < x <= exp(1000)", "0 < y <= exp(2000)"], "proved"),
+        ("log(x) < 1000", ["0 < x <= exp(1000)"], "refuted"),
+    ],
+)
+def test_numbers_beyond_floating_point_are_no_obstacle(claim, assume, verdict):
+    assert prove(claim, assume).verdict == verdict

@@ -1,6 +1,6 @@
 """Choosing, among the true facts, a few that a model of the abstraction breaks.
 
-Floating point only chooses. Each fact is an instance of one of `axioms`.
+Approximate numbers only choose. Each fact is an instance of one of `axioms`.
 """
 
 import math
@@ -9,6 +9,8 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import chain, combinations, islice, permutations
 from typing import NamedTuple
+
+from flint import arb
 
 from symbound.prover.engine.algebra import functions, ranges
 from symbound.prover.engine.algebra.context import Context
@@ -20,6 +22,7 @@ from symbound.prover.engine.algebra.terms import (
     Poly,
     constant,
     product,
+    rational,
     single,
     total,
 )
@@ -33,59 +36,48 @@ _MOST_LEMMAS_AT_ONCE = 3
 _MOST_POINTS = 14
 
 
-def approximately(value: object) -> float:
-    try:
-        return float(value)  # type: ignore[arg-type]
-    except OverflowError:
-        return math.nan
-
-
 class Model:
-    """The values that Z3 gave to the atoms. Any other atom has its true value at them, if that is known."""
+    """The values that Z3 gave to the atoms. Any other atom has its true value at them, if that is known.
+
+    The midpoints of Arb's balls serve as floats that do not overflow at exp(1000).
+    """
 
     def __init__(self, encoding: Encoding, values: Mapping[int, Fraction]) -> None:
-        self._powers: dict[Power, float] = {}
-        self._units: dict[Atom, tuple[float, Exponent]] = {}
+        self._powers: dict[Power, arb] = {}
+        self._units: dict[Atom, tuple[arb, Exponent]] = {}
         self.variables: dict[str, Fraction] = {}
         for symbol, (atom, power) in enumerate(encoding.symbols):
             value = values.get(symbol, Fraction(0))
-            self._powers[atom, power] = approximately(value)
+            self._powers[atom, power] = arb(rational(value)).mid()
             if atom not in self._units and atom.name and power.numerator == 1 and power.denominator < 100:
                 self.variables[atom.name] = value**power.denominator
-            self._units.setdefault(atom, (approximately(value), power))
+            self._units.setdefault(atom, (self._powers[atom, power], power))
 
-    def __call__(self, poly: Poly) -> float:
-        return sum(self._summands(poly))
+    def __call__(self, poly: Poly) -> arb:
+        return sum(self._summands(poly), arb()).mid()
 
     def breaks(self, clause: Clause) -> bool:
         return all(map(self._fails, clause))
 
     def _fails(self, known: Fact) -> bool:
         summands = self._summands(known.poly)
-        value, error = sum(summands), _TOLERANCE * sum(map(abs, summands))
+        value, error = sum(summands, arb()).mid(), (_TOLERANCE * sum(map(abs, summands), arb())).mid()
         failing = {GT: value <= error, GE: value < -error, EQ: abs(value) > error, NE: abs(value) <= error}
-        return failing[known.signs]
+        return bool(failing[known.signs])
 
-    def _summands(self, poly: Poly) -> list[float]:
-        return [
-            approximately(c) * math.prod(map(self._power, monomial)) for monomial, c in poly.terms.items()
-        ]
+    def _summands(self, poly: Poly) -> list[arb]:
+        return [math.prod(map(self._power, monomial), start=arb(c)) for monomial, c in poly.terms.items()]
 
-    def _power(self, power: Power) -> float:
+    def _power(self, power: Power) -> arb:
         if power not in self._powers:
             atom, exponent = power
-            try:
-                value, unit = self._units.get(atom) or (self._true_value(atom), 1)
-                self._powers[power] = math.pow(value, exponent / unit)
-            except (ArithmeticError, ValueError):
-                self._powers[power] = math.nan
+            value, unit = self._units.get(atom) or (self._true_value(atom), 1)
+            self._powers[power] = (value ** rational(Fraction(exponent, unit))).mid()
         return self._powers[power]
 
-    def _true_value(self, atom: Atom) -> float:
-        function: Callable[[float], float] | None = {"log": math.log, "exp": math.exp, "base": float}.get(
-            atom.kind
-        )
-        return function(self(atom.args[0])) if function else math.nan
+    def _true_value(self, atom: Atom) -> arb:
+        function = {"log": arb.log, "exp": arb.exp, "base": arb}.get(atom.kind)
+        return function(self(atom.args[0])).mid() if function else arb.nan()
 
 
 class _Probe(NamedTuple):
@@ -152,7 +144,7 @@ class Refinement:
 
         def probed(points: Iterable[Point]) -> list[_Probe]:
             values = ((point, model(point.value), model(point.log)) for point in points)
-            return [_Probe(((p, 1),), math.log(u), log) for p, u, log in values if 0 < u < math.inf]
+            return [_Probe(((p, 1),), float(u.log()), float(log)) for p, u, log in values if u > 0]
 
         base = probed(self._points(encoding))[:_MOST_POINTS]
         ratios = [a.times(b, -1) for a, b in combinations(base, 2)]
@@ -227,7 +219,7 @@ class Refinement:
             poly for poly in map(single, encoding.powers) if poly.atom and self._context.is_integer(poly)
         ]
         for poly in (*(a - b for a, b in combinations(wholes, 2)), *wholes):
-            if math.isfinite(value := model(poly)):
+            if math.isfinite(value := float(model(poly))):
                 yield axioms.integer_gap(poly, math.floor(value))
 
     def _of_constants(self, encoding: Encoding) -> Iterator[Instance]:

@@ -27,7 +27,7 @@ from symbound.prover.engine.calculus.axis import ABOVE, BELOW
 from symbound.prover.engine.calculus.derivative import derivative
 from symbound.prover.engine.goal import Goal
 from symbound.prover.engine.polynomial.abstraction import connected
-from symbound.prover.engine.strategy.samples import Samples
+from symbound.prover.engine.strategy.samples import Samples, approximately
 from symbound.prover.engine.strategy.structure import Move, Option, is_domain, transcendental
 
 COST_PER_TERM = 120
@@ -127,7 +127,9 @@ def tails(goal: Goal, samples: Samples) -> Iterator[Move]:
     for end, other, side in ((high, low, ABOVE), (low, high, BELOW)):
         if not ranges.finite(end):
             cut = other * 8 + 4 * side
-        elif np.isfinite(samples.moved(x, np.full(samples.count, float(end))).values(goal.claim.poly)).any():
+        elif np.isfinite(
+            samples.moved(x, np.full(samples.count, approximately(end))).values(goal.claim.poly)
+        ).any():
             continue
         else:
             cut = end + (other - end) / 16 if ranges.finite(other) else end - side * rational(1) / 4

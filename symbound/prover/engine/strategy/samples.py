@@ -13,7 +13,6 @@ from symbound.prover.engine.algebra.context import Context
 from symbound.prover.engine.algebra.facts import EQ, GE, GT, LT, NE, Clause, Fact, Signs, variables_of
 from symbound.prover.engine.algebra.terms import Atom, Poly
 from symbound.prover.engine.polynomial.encoding import Power
-from symbound.prover.engine.polynomial.refinement import approximately
 
 Column: TypeAlias = NDArray[np.float64]
 Mask: TypeAlias = NDArray[np.bool_]
@@ -24,6 +23,13 @@ _DRAWN = 500
 _REDRAWS = 10
 _EPSILON = 1e-14
 _TINY = 1e-290
+
+
+def approximately(value: object) -> float:
+    try:
+        return float(value)  # type: ignore[arg-type]
+    except OverflowError:
+        return np.nan
 
 
 class Samples:
