@@ -7,6 +7,7 @@ from functools import reduce
 from typing import Any
 
 import sympy
+from mpmath.libmp import prec_to_dps, to_str
 
 from symbound.formula.errors import FormulaError
 from symbound.formula.nodes import ONE, PI, Apply, E, Expr, Number, Relation, Sign, Variable, call, number
@@ -16,6 +17,8 @@ from symbound.formula.scanner import spell_out
 # SymPy works a power or a factorial of numbers out at once. Past this many bits it is left as written.
 _MAX_BITS = 10_000
 _MAX_FACTORIAL = 1_000
+# So many of a Float's last digits must be zeros for it to count as typed, and not as computed.
+_SPARE_DIGITS = 5
 
 
 def _power(base: Any, exponent: Any) -> Any:
@@ -82,7 +85,7 @@ def to_sympy(expr: Expr, symbols: Mapping[str, Any] | None = None) -> Any:
 
 
 def from_sympy(expr: Any) -> Expr:
-    """The formula for a SymPy expression. A Float is the decimal that it prints as, if that loses nothing."""
+    """The formula for a SymPy expression. A Float must be a short decimal, and stands for it exactly."""
     _refuse_namesakes(expr)
     return _raised(expr)
 
@@ -119,11 +122,10 @@ def _refuse_namesakes(expr: Any) -> None:
 def _raised(expr: Any) -> Expr:
     if isinstance(expr, sympy.Symbol):
         return Variable(name_of(expr))
-    if isinstance(expr, sympy.Float) and sympy.Float(str(expr), precision=expr._prec) == expr:
-        return number(Fraction(str(expr)))
-    if isinstance(expr, sympy.Rational | sympy.Float):
-        exact = sympy.Rational(expr)
-        return number(Fraction(exact.p, exact.q))
+    if isinstance(expr, sympy.Float):
+        return number(_short_decimal(expr))
+    if isinstance(expr, sympy.Rational):
+        return number(Fraction(expr.p, expr.q))
     if expr is sympy.E or expr is sympy.pi:
         return E if expr is sympy.E else PI
     if isinstance(expr, sympy.UnevaluatedExpr):
@@ -138,6 +140,18 @@ def _raised(expr: Any) -> Expr:
     if function is None or (function in ("log", "LambertW") and len(expr.args) > 1):
         raise FormulaError(f"{expr} is not a real formula that symbound knows.")
     return call(function, *map(_raised, expr.args))
+
+
+def _short_decimal(value: Any) -> Fraction:
+    """A Float that fills its precision is the rounded result of something else, such as sqrt(2.0)."""
+    digits = prec_to_dps(value._prec) - _SPARE_DIGITS
+    short = to_str(value._mpf_, max(digits, 1))
+    if digits < 1 or sympy.Float(short, precision=value._prec) != value:
+        raise FormulaError(
+            f"The Float {value} is not a short decimal, so SymPy or Python may have rounded it. "
+            "Build the formula from exact numbers, such as 2 or sympy.Rational(1, 3), or give it as text."
+        )
+    return Fraction(short)
 
 
 def _sum(expr: Any) -> Expr:

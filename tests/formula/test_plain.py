@@ -221,9 +221,27 @@ def test_a_percent_sign_is_no_remainder():
         parse_expression("7%n")
 
 
+@pytest.mark.parametrize(
+    "rounded",
+    [
+        sympy.sqrt(2.0 * sympy.Symbol("p")),
+        sympy.Symbol("p") / 3.0,
+        sympy.Float(1 + 2**-52),
+        sympy.pi.evalf(3),
+    ],
+    ids=str,
+)
+def test_a_float_that_sympy_rounded_is_refused(rounded):
+    with pytest.raises(FormulaError, match="is not a short decimal"):
+        parse_expression(rounded)
+
+
 def test_sympy_floats_and_names_lose_nothing():
     assert parse_expression(sympy.Float(0.1)) == parse_expression("1/10")
-    assert parse_expression(sympy.Float(1 + 2**-52)) == parse_expression(f"{2**52 + 1}/{2**52}")
+    assert parse_expression(sympy.Float(2.5e-30)) == parse_expression(Fraction(25, 10**31))
+    assert parse_expression(sympy.Float("0.123456789012345", 30)) == parse_expression(
+        Fraction("0.123456789012345")
+    )
     assert parse_expression(sympy.Symbol("δ")) == parse_expression("δ")
     with pytest.raises(FormulaError, match="constant"):
         parse_expression(sympy.Symbol("e"))
