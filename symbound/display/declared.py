@@ -13,11 +13,5 @@ class Declared(Variable):
     meaning: str = ""
     tunable: bool = False
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Variable) and other.name == self.name
-
-    def __hash__(self) -> int:
-        return Variable.__hash__(self)
-
     def __repr__(self) -> str:
         return self.name

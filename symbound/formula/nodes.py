@@ -9,6 +9,7 @@ from typing import Literal, TypeAlias
 
 from symbound.errors import InputError
 from symbound.formula.text import to_text
+from symbound.formula.branching import USE_AN_INDICATOR, refuse_users_branch
 
 # The number of arguments of each function; None is two or more. LambertWm1 is the branch W₋₁.
 FUNCTIONS: Mapping[str, int | None] = {
@@ -34,6 +35,10 @@ class Expr:
     """
 
     __slots__ = ()
+
+    def __bool__(self) -> bool:
+        refuse_users_branch(self)
+        return True
 
     def __add__(self, other: Operand) -> Expr:
         return Apply("+", (self, as_expr(other)))
@@ -99,6 +104,15 @@ class Number(Expr):
 class Variable(Expr):
     name: str
 
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Variable) and other.name == self.name:
+            return True
+        refuse_users_branch(self, other)
+        return False
+
+    def __hash__(self) -> int:
+        return hash((self.name,))
+
     def __str__(self) -> str:
         return self.name
 
@@ -114,8 +128,22 @@ class Apply(Expr):
     def __post_init__(self) -> None:
         object.__setattr__(self, "_hash", hash((self.op, self.args)))
 
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Apply) and (other._hash, other.op, other.args) == (
+            self._hash,
+            self.op,
+            self.args,
+        ):
+            return True
+        refuse_users_branch(self, other)
+        return False
+
     def __hash__(self) -> int:
         return self._hash
+
+    @property
+    def varies_by_example(self) -> bool:
+        return any(getattr(arg, "varies_by_example", False) for arg in self.args)
 
     def __reduce__(self) -> tuple[type[Apply], tuple[str, tuple[Expr, ...]]]:
         # Hashes of strings differ between processes, so the cached one must not travel.
@@ -144,7 +172,9 @@ class Relation:
 
     def __bool__(self) -> bool:
         # Python would evaluate `0 < x < 1` to its last link and drop the first.
-        raise TypeError(f"{self} has no truth value. Write a chain such as 0 < x < 1 as a string.")
+        raise TypeError(
+            f"{self} has no truth value. Write a chain such as 0 < x < 1 as a string. {USE_AN_INDICATOR}"
+        )
 
     def __str__(self) -> str:
         return f"{self.left} {self.sign} {self.right}"

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Self, TypeVar, cast
 
 from symbound.errors import InputError, Refused
+from symbound.formula.branching import refuse_users_branch
 from symbound.formula.nodes import Apply, Expr, Number, Relation, Variable
 from symbound.kernel.remembered import remembered
 from symbound.kernel.views import as_text
@@ -45,7 +46,14 @@ class Node:
         return self._hash
 
     def __eq__(self, other: object) -> bool:
-        return self is other or (type(other) is type(self) and self.parts == other.parts)
+        if self is other or (type(other) is type(self) and self.parts == other.parts):
+            return True
+        refuse_users_branch(self, other)
+        return False
+
+    @property
+    def varies_by_example(self) -> bool:
+        return isinstance(self, Expr) and any(isinstance(s, Symbol) and s.is_example for s in self.symbols)
 
     def __repr__(self) -> str:
         return as_text(self)
@@ -56,6 +64,7 @@ class Symbol(Node):
     """A named thing that is not a number. It depends on whatever its other parts mention."""
 
     name: str
+    is_example: ClassVar[bool] = False
 
     @property
     def is_variable(self) -> bool:

@@ -21,6 +21,8 @@ from symbound.kernel.remembered import remembered
 class Point(Symbol):
     """One example z = (x, y)."""
 
+    is_example = True
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Draws(Symbol):

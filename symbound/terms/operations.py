@@ -7,6 +7,7 @@ from itertools import count
 from typing import Any
 
 from symbound.errors import InputError
+from symbound.formula.branching import users_function
 from symbound.formula.nodes import Expr, Relation, call, substitute
 from symbound.formula.parse import parse_expression, parse_relations
 from symbound.kernel import terms
@@ -168,7 +169,8 @@ def _built(build: Callable[..., object], *args: object) -> Expr:
     except TypeError:
         sorts = ", ".join(type(arg).__name__.lower() for arg in args)
         raise InputError(f"Expected a function of ({sorts}), but found {build!r}.") from None
-    return parse_expression(build(*args))
+    with users_function():
+        return parse_expression(build(*args))
 
 
 def _filled(term: Expr, values: dict[Any, Any]) -> Expr:
