@@ -29,6 +29,8 @@ if TYPE_CHECKING:
     from symbound.kernel.theorem import Theorem
     from symbound.solve.symbolic.sufficient import SizeFormulas, Sufficient
 
+_SHARP_BITS = 60
+
 
 @dataclass(frozen=True)
 class Weakening:
@@ -195,14 +197,19 @@ def _with_numbers(bound: Bound, target: Expr, name: str | None, clock: Clock) ->
 
 
 def _value_at(bound: Bound, size: Size, level: Expr, tuned: Mapping[str, Expr], clock: Clock) -> Decimal:
-    if size.value is not None and not tuned and bound.empirical_risk is None:
+    # A ball that spans a jump of ceil or floor, or in which terms cancelled, is too wide to print.
+    is_sharp = size.value is not None and size.value.rel_accuracy_bits() >= _SHARP_BITS
+    if size.value is not None and is_sharp and not tuned and bound.empirical_risk is None:
         value = digits.rounded(size.value, "up")
         if not digits.is_nearly_short(value):
             return value
     formula = substitute(bound.formula, {**tuned, SIZE: number(size.n)})
     if bound.empirical_risk is not None:
         return kl_inverse(bound.empirical_risk, formula, clock)[1]
-    return min(digits.value_of(formula, "up"), digits.value_of(level, "up"))
+    most = digits.value_of(level, "up")
+    with suppress(Unsure):
+        return min(digits.value_of(formula, "up"), most)
+    return most
 
 
 def _with_formulas(result: SampleSize, bound: Bound, tuned: str | None, seconds: float) -> SampleSize:

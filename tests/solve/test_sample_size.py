@@ -191,3 +191,8 @@ def test_numbers_need_no_heavy_import():
         "assert not {'sympy', 'numpy', 'z3', 'matplotlib'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_the_value_at_a_jump_is_exact():
+    found = sample_size("ceil((n+1)*(1-alpha))/n", 1, {"alpha": 0.05})
+    assert (found.n, found.value, found.certified) == (19, 1, True)
