@@ -11,6 +11,7 @@ from symbound.formula.nodes import Expr, Relation, variables
 from symbound.formula.opaque import OpaqueTerm
 from symbound.formula.parse import opaque_terms_of, parse_expression, parse_name, parse_relations
 from symbound.solve.bound import Bound, give_values, plain_variables
+from symbound.solve.comparing import comparable
 from symbound.solve.theorems import bound_of_theorem
 
 Values = Mapping[str, object]
@@ -44,8 +45,8 @@ def read_bounds(
 
 @lru_cache(maxsize=64)
 def _prepared(
-    bounds: tuple[Bound, ...],
-    values: tuple[tuple[str, Expr], ...],
+    bounds: Sequence[Bound],
+    given: tuple[tuple[str, Expr], ...],
     assumed: tuple[Relation, ...],
     integers: tuple[str, ...],
     also: tuple[Expr, ...],
@@ -53,9 +54,12 @@ def _prepared(
 ) -> tuple[Bound, ...]:
     if terms:
         bounds = tuple(replace(bound, opaque={**dict(terms), **bound.opaque}) for bound in bounds)
+    values = dict(given)
+    if len(bounds) > 1:
+        bounds, values = comparable(bounds, values)
     if not (assumed or integers):
-        return tuple(give_values(bounds, dict(values), also))
-    known = [name for bound in bounds for name in bound.names(dict(values), also)]
+        return tuple(give_values(bounds, values, also))
+    known = [name for bound in bounds for name in bound.names(values, also)]
     for relation in assumed:
         if not set(variables(relation)) & set(known):
             near = "".join(did_you_mean(name, known) for name in variables(relation))
@@ -64,7 +68,7 @@ def _prepared(
     for name in integers:
         if name not in known:
             raise InputError(f"There is no parameter {name} to be an integer.{did_you_mean(name, known)}")
-    return tuple(give_values([bound.assuming(assumed, integers) for bound in bounds], dict(values), also))
+    return tuple(give_values([bound.assuming(assumed, integers) for bound in bounds], values, also))
 
 
 def read_name(source: object) -> str:

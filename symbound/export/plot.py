@@ -83,7 +83,7 @@ def draw(figure: Figure, chart: Chart, title: str | None, names: Sequence[str] =
         _plain_ticks(axes)
     _levels(axes, chart)
     axes.set_xlabel(f"sample size {_symbol(SIZE)}" if chart.over == SIZE else _symbol(chart.over))
-    axes.set_ylabel("bound")
+    axes.set_ylabel(_plain(f"bound on {chart.quantity}") if chart.quantity else "bound", wrap=True)
     if title:
         axes.set_title(_plain(title), fontsize=11, wrap=True)
     axes.grid(which="major", color="#E4E4E4", linewidth=0.6)

@@ -38,6 +38,8 @@ class Bound:
     loss_range: Expr | None = None
     # If the formula bounds kl(q, p), the name of q. Giving it a value turns the bound into one on p.
     kl_from: str | None = None
+    # What `written` has on top of the theorem's own bound: the empirical risk, if that is a bound on the gap.
+    added: Expr | None = None
     theorem: Theorem | None = None
     # For each name that stands for a term, the parameters that it changes with.
     contents: Mapping[str, tuple[str, ...]] = field(default_factory=dict)

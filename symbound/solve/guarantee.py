@@ -14,6 +14,7 @@ from symbound.kernel.terms import plain
 from symbound.numeric.program import NoValue
 from symbound.solve import digits
 from symbound.solve.bound import SIZE, Bound, without_units
+from symbound.solve.comparing import risk_in_gap
 
 _stated = lru_cache(maxsize=64)(bound_of)
 
@@ -48,13 +49,15 @@ def guarantee_of(bound: Bound, answer: Mapping[str, Expr] | None = None) -> Guar
     if bound.theorem is None:
         return None
     stated = _stated(bound.theorem)
-    subject = stated.subject
+    subject, every = stated.subject, stated.quantified
+    if bound.added is not None and (gap := risk_in_gap(subject)):
+        subject, every = gap[1], (*every, *gap[0])
     if bound.empirical_risk is not None and isinstance(subject, Apply):
         subject = subject.args[1]
     failure = None if bound.failure is None else without_units(bound.fill(bound.failure))
     return Guarantee(
         str(with_infima(subject)),
-        tuple(map(ranging, stated.quantified)),
+        tuple(map(ranging, every)),
         tuple(str(plain(relation)) for relation in stated.given),
         failure,
         None if failure is None else _value(substitute(failure, answer or {})),

@@ -78,6 +78,10 @@ def optimize(bound: Bound, name: str, compare: Expr | None, seconds: float, *, c
     bound.require_variable(name, "optimised")
     bound.require_free_to_vary(name)
     bound.require_trade_off(name, "optimised")
+    if compare is not None and bound.empirical_risk is not None:
+        raise InputError(
+            f"With --compare, leave {bound.kl_from} unset: the choices are then compared on the kl."
+        )
     if compare is None and name in bound.tunable and SIZE in variables(bound.written):
         compare = _USUAL_CHOICE
     if compare is not None and name in variables(bound.fill(compare)):

@@ -35,7 +35,13 @@ def with_slack(result: SampleSize, bound: Bound, tune: str | None, seconds: floa
             continue
         try:
             sizes = [
-                sample_size(replace(bound, written=formula), result.target, tune, seconds, symbolic=False).n
+                sample_size(
+                    replace(bound, written=formula if bound.added is None else bound.added + formula),
+                    result.target,
+                    tune,
+                    seconds,
+                    symbolic=False,
+                ).n
                 for formula in formulas
             ]
         except SymboundError:  # An earlier form may need a parameter that the final one has lost.

@@ -14,6 +14,7 @@ from symbound.numeric import point, reals
 from symbound.solve import digits
 from symbound.solve.bound import SIZE, Bound, is_defined
 from symbound.solve.clock import Clock
+from symbound.solve.comparing import common_quantity
 from symbound.solve.lowest import lowest
 from symbound.solve.ranges import own_region, parameter_range
 from symbound.solve.sizing import require_number, sample_size, tuned_name
@@ -46,6 +47,7 @@ class Trace:
 @dataclass(frozen=True)
 class Chart:
     over: str
+    quantity: str | None  # what the curves are bounds on
     x: Floats
     traces: tuple[Trace, ...]
     target: float | None
@@ -83,7 +85,8 @@ def chart(
         traces.append(Trace(bound.name, name, y, tuple(m for m in markers if low <= float(m.x) <= high)))
     ceilings = {None if bound.ceiling is None else float(point.value(bound.ceiling)) for bound in bounds}
     level = None if target is None else float(point.value(bounds[0].fill(target)))
-    return Chart(over, x, tuple(traces), level, ceilings.pop() if len(ceilings) == 1 else None, tuple(notes))
+    ceiling = ceilings.pop() if len(ceilings) == 1 else None
+    return Chart(over, common_quantity(bounds), x, tuple(traces), level, ceiling, tuple(notes))
 
 
 def _markers(

@@ -102,6 +102,7 @@ def sample_size(
     """The least n from which on a bound meets a target. Several bounds give a table."""
     from symbound.api import solve
     from symbound.api.bounds import read_bounds, read_formula
+    from symbound.solve.comparing import common_quantity
 
     refuse_options(bounds)
     if latex and (len(bounds) > 1 or slack or solve_for not in (None, "n")):
@@ -122,6 +123,8 @@ def sample_size(
             if len(ready) == 1:
                 raise
             outcomes.append((bound.name, error))
+    if len(ready) > 1 and not as_json and (quantity := common_quantity(ready)):
+        print(f"The target {goal} is for {quantity}.")
     if as_json or len(ready) == 1:
         for name, outcome in outcomes:
             failed = isinstance(outcome, SymboundError)

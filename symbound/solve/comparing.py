@@ -1,0 +1,105 @@
+"""Puts the bounds of one table or plot on one scale, so that a target means the same for each."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from enum import Enum
+
+from symbound.errors import InputError
+from symbound.formula.nodes import ZERO, Apply, Expr, Variable
+from symbound.kernel.bounds import bound_of, plain_name
+from symbound.kernel.display import with_infima
+from symbound.kernel.terms import Expectation, Mean, Member, Supremum
+from symbound.solve.bound import Bound
+
+EMPIRICAL_RISK = "R_hat"
+
+
+class Quantity(Enum):
+    """What several theorems bound, each in terms of its own."""
+
+    RISK = "the risk"
+    GAP = "the gap between the risk and the empirical risk"
+    KL = "the kl divergence between the empirical risk and the risk"
+    COMPLEXITY = "a Rademacher complexity"
+
+
+def comparable(bounds: Sequence[Bound], values: Mapping[str, Expr]) -> tuple[list[Bound], dict[str, Expr]]:
+    """The bounds and their values. Beside a bound on the risk, one on the gap gets the empirical risk added."""
+    found = {bound: _quantity(bound, values) for bound in bounds if bound.theorem is not None}
+    kinds = set(found.values())
+    if kinds - {Quantity.RISK, Quantity.GAP} and len(kinds) > 1:
+        firsts = {kind: bound for bound, kind in reversed(found.items())}
+        listed = "; ".join(
+            f"{bound.name} bounds {_described(found[bound])}" for bound in found if bound in firsts.values()
+        )
+        advice = (
+            f"Set {EMPIRICAL_RISK} to compare them on the risk, or take" if Quantity.KL in kinds else "Take"
+        )
+        raise InputError(f"These bounds cannot be compared: {listed}. {advice} them one at a time.")
+    if Quantity.RISK not in kinds or len(found) < 2:
+        return list(bounds), dict(values)
+    usual = {EMPIRICAL_RISK: ZERO} if any(map(_needs_no_errors, found)) else {}
+    return [_on_the_risk(bound, found.get(bound)) for bound in bounds], {**usual, **values}
+
+
+def common_quantity(bounds: Sequence[Bound]) -> str | None:
+    """In words, what comparable bounds are bounds on. None if all are bare formulas."""
+    return next((_described(_quantity(b, b.values)) for b in bounds if b.theorem is not None), None)
+
+
+def risk_in_gap(gap: Expr) -> tuple[tuple[Member, ...], Expr] | None:
+    """If the term is at least R − R̂ for every member that it ranges over: those members, and that R."""
+    members: tuple[Member, ...] = ()
+    while isinstance(gap, Supremum):
+        member, gap = gap.open(members)
+        members += (member,)
+    match gap:
+        case Apply("abs", (Apply("-", (seen, risk)),)) if _estimates(seen, risk):
+            return members, risk
+        case Apply("abs", (Apply("-", (risk, seen)),)) | Apply("-", (risk, seen)) if _estimates(seen, risk):
+            return members, risk
+    return None
+
+
+def _estimates(seen: Expr, risk: Expr) -> bool:
+    if isinstance(seen, Expectation) and isinstance(risk, Expectation) and seen.law and seen.law == risk.law:
+        return _estimates(seen.body, risk.body)
+    if isinstance(seen, Mean) and isinstance(risk, Expectation):
+        return seen.signs is None and (seen.sort, seen.body) == (risk.sort, risk.body)
+    return False
+
+
+def _quantity(bound: Bound, values: Mapping[str, Expr]) -> Quantity | Expr:
+    """A subject of no known kind stands for itself."""
+    assert bound.theorem is not None
+    subject = bound_of(bound.theorem).subject
+    if bound.kl_from:
+        return Quantity.RISK if bound.kl_from in values else Quantity.KL
+    if bound.added is not None or plain_name(subject) == "R":
+        return Quantity.RISK
+    if risk_in_gap(subject):
+        return Quantity.GAP
+    return Quantity.COMPLEXITY if plain_name(subject).startswith("Rad") else subject
+
+
+def _described(quantity: Quantity | Expr) -> str:
+    return quantity.value if isinstance(quantity, Quantity) else str(with_infima(quantity))
+
+
+def _needs_no_errors(bound: Bound) -> bool:
+    """Whether the theorem is only about members with no loss on the sample."""
+    assert bound.theorem is not None
+    return any(
+        plain_name(condition.left) == EMPIRICAL_RISK
+        and condition.sign in ("<=", "==")
+        and condition.right == ZERO
+        for condition in bound_of(bound.theorem).given
+    )
+
+
+def _on_the_risk(bound: Bound, quantity: Quantity | Expr | None) -> Bound:
+    seen = Variable(EMPIRICAL_RISK)
+    if quantity is Quantity.GAP:
+        meanings = {EMPIRICAL_RISK: "the empirical risk", **bound.meanings}
+        return replace(bound, written=seen + bound.written, added=seen, meanings=meanings)
+    return bound.assuming([seen <= ZERO]) if quantity and _needs_no_errors(bound) else bound
