@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from symbound.api.catalogue import Listing, listing_named
 from symbound.api.find import Reference, bundled_file
 from symbound.kernel.scalar import time_limit
-from symbound.prover.decide import checked_timeout, cores, start_workers
+from symbound.prover.decide import cores, start_workers
 
 
 @contextmanager
@@ -19,11 +19,7 @@ def checking_ahead(targets: Sequence[Reference], timeout: float) -> Iterator[Non
     """
     named = [listing_named(target) if isinstance(target, str) else None for target in targets]
     later = list(dict.fromkeys(filter(None, named)))[1:]
-    if not (later and all(named)):
-        yield
-        return
-    timeout = checked_timeout(timeout)
-    if cores() == 1:
+    if not (later and all(named)) or cores() == 1:
         yield
         return
     start_workers(2)

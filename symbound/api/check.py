@@ -35,6 +35,7 @@ def check(
 
     A step that fails is reported in the result, not raised. `encoding`, `root` and `progress` are for papers.
     """
+    timeout = checked_timeout(timeout)
     reports: list[Derivation | PaperReport] = []
     targets = targets or tuple(listing.name for listing in results())
     with checking_ahead(targets, timeout):
@@ -100,7 +101,7 @@ def derivations_in(target: Reference, timeout: float) -> Iterator[Derivation]:
         yield derivation_of(target, target.name or "theorem")
         return
     text = os.fspath(target)
-    with time_limit(checked_timeout(timeout)):
+    with time_limit(timeout):
         if listing := listing_named(text):
             file, name = bundled_file(listing), listing.name
         elif located := split_reference(text):

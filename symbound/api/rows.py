@@ -3,11 +3,18 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from pathlib import Path
 
 from symbound.errors import InputError
 
 MAX_LINE_LENGTH = 1_000_000
+# Spellings that a key is compared with, and the key that each one means.
+_SPELLINGS = {
+    **{key: key for key in ("id", "claim", "assume", "integers")},
+    **dict.fromkeys(("assumptions", "assuming"), "assume"),
+    **dict.fromkeys(("int", "ints"), "integers"),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,9 +31,23 @@ class Row:
         """The claim, the assumptions and the integers."""
         if self.problem:
             raise InputError(self.problem)
+        for key in self.fields:
+            if meant := self._misspelt(key):
+                raise InputError(f'The key "{key}" is not known. Did you mean "{meant}"?')
         if self.fields.get("claim") is None:
             raise InputError('The row has no "claim".')
         return self.fields["claim"], self._optional("assume"), self._optional("integers")
+
+    def _misspelt(self, key: object) -> str | None:
+        """The key that this one is a slip for. Any other is the user's own, such as "source" or "claim_id"."""
+        word = str(key).strip().lower()
+        for near in get_close_matches(word, _SPELLINGS, n=1, cutoff=0.8):
+            meant = _SPELLINGS[near]
+            is_own = word != near and (
+                len(near) < len("claim") or (meant == "claim" and meant in self.fields)
+            )
+            return None if key == meant or is_own else meant
+        return None
 
     def _optional(self, key: str) -> object:
         """A table that was exported has empty text for an empty cell."""

@@ -10,6 +10,7 @@ import typer
 
 from symbound import __version__
 from symbound.cli import commands
+from symbound.cli.command import Command, delivering_output, discard_unwritten
 from symbound.errors import SymboundError
 
 app = typer.Typer(
@@ -21,6 +22,8 @@ app = typer.Typer(
 )
 for module in pkgutil.iter_modules(commands.__path__):
     import_module(f"{commands.__name__}.{module.name}").register(app)
+for command in app.registered_commands:
+    command.cls = Command
 
 
 def _print_version(wanted: bool) -> None:
@@ -46,7 +49,11 @@ def main(arguments: list[str] | None = None) -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        app(args=arguments, prog_name="symbound")
+        with delivering_output():
+            app(args=arguments, prog_name="symbound")
     except SymboundError as error:
-        print(f"error: {error}" if error.exit_code == 2 else error, file=sys.stderr)
+        try:
+            print(f"error: {error}" if error.exit_code == 2 else error, file=sys.stderr)
+        except OSError:
+            discard_unwritten(2)
         sys.exit(error.exit_code)

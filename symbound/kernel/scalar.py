@@ -22,7 +22,7 @@ from symbound.formula.nodes import (
 from symbound.kernel.finiteness import is_nonnegative, whole
 from symbound.kernel.nodes import Node, children
 from symbound.kernel.terms import Indicator, Total
-from symbound.prover.decide import Claim, Decision, Effort, Verdict, decide
+from symbound.prover.decide import Claim, Decision, Effort, Verdict, checked_timeout, decide
 
 limits: ContextVar[tuple[float, Effort]] = ContextVar("limits", default=(10.0, Effort.FULL))
 
@@ -55,7 +55,7 @@ class NotDecided(NotProved, Undecided):
 @contextmanager
 def time_limit(seconds: float | None = None, effort: Effort = Effort.FULL) -> Iterator[None]:
     """How long, and how hard, the prover works on each claim meanwhile."""
-    token = limits.set((limits.get()[0] if seconds is None else seconds, effort))
+    token = limits.set((limits.get()[0] if seconds is None else checked_timeout(seconds), effort))
     try:
         yield
     finally:

@@ -30,7 +30,8 @@ def batch(cli, tmp_path):
     def run(content, *options):
         path = tmp_path / "rows.jsonl"
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return cli("prove", "--batch", path, "--timeout", NO_HURRY, "--jobs", 2, *options)
+        jobs = [] if "--jobs" in options else ["--jobs", 2]
+        return cli("prove", "--batch", path, "--timeout", NO_HURRY, *jobs, *options)
 
     return run
 

@@ -44,8 +44,9 @@ def check(
     as_json: Json = False,
 ) -> None:
     """Check derivations or a paper, step by step."""
-    from symbound.prover.pool import start_workers
+    from symbound.prover.decide import checked_timeout, start_workers
 
+    timeout = checked_timeout(timeout)
     start_workers()
     from symbound.api.ahead import checking_ahead
     from symbound.api.catalogue import results

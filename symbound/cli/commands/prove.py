@@ -88,6 +88,8 @@ def prove(
         )
         _run_batch(results, batch, show)
     try:
+        if jobs is not None:
+            raise InputError("--jobs is for --batch. One claim takes one process.")
         if claim is None:
             raise InputError('Give a claim, such as "1 + x <= exp(x)", or --batch FILE.')
         decision = api.prove(

@@ -1,0 +1,50 @@
+"""What holds for every command: no option is dropped, and output that cannot be written is an error."""
+
+import os
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from typer.core import TyperCommand, TyperOption
+
+from symbound.errors import InputError
+
+# What a shell reports for a program whose reader has gone, as `head` does.
+_BROKEN_PIPE = 141
+
+
+class Command(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        _, _, occurrences = self.make_parser(ctx).parse_args(list(args))
+        for option, count in Counter(occurrences).items():
+            if count > 1 and isinstance(option, TyperOption) and not (option.multiple or option.is_flag):
+                raise InputError(f"{max(option.opts, key=len)} is given {count} times. Give it once.")
+        return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: Any) -> Any:
+        # Typer would turn a broken pipe into exit code 1, which is for a refutation.
+        with delivering_output():
+            return super().invoke(ctx)
+
+
+@contextmanager
+def delivering_output() -> Iterator[None]:
+    try:
+        try:
+            yield
+        finally:
+            print(end="", flush=True)
+    except OSError as error:
+        if error.filename is not None:
+            raise InputError(f"Cannot use {error.filename}: {error.strerror}.") from error
+        discard_unwritten(1)
+        if isinstance(error, BrokenPipeError):
+            sys.exit(_BROKEN_PIPE)
+        raise InputError(f"Cannot write the output: {error.strerror}.") from error
+
+
+def discard_unwritten(descriptor: int) -> None:
+    """Python flushes a standard stream again as it exits, and would report a second failure."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
