@@ -8,8 +8,8 @@ from fractions import Fraction
 from typing import Literal, TypeAlias
 
 from symbound.errors import InputError
-from symbound.formula.text import to_text
 from symbound.formula.branching import USE_AN_INDICATOR, refuse_users_branch
+from symbound.formula.text import to_text
 
 # The number of arguments of each function; None is two or more. LambertWm1 is the branch W₋₁.
 FUNCTIONS: Mapping[str, int | None] = {

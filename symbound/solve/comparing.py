@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from enum import Enum
 
+from symbound.display.bounds import bound_of, plain_name
+from symbound.display.text import with_infima
 from symbound.errors import InputError
 from symbound.formula.nodes import ZERO, Apply, Expr, Variable
-from symbound.kernel.bounds import bound_of, plain_name
-from symbound.kernel.display import with_infima
 from symbound.kernel.terms import Expectation, Mean, Member, Supremum
 from symbound.solve.bound import Bound
 
@@ -28,10 +28,7 @@ def comparable(bounds: Sequence[Bound], values: Mapping[str, Expr]) -> tuple[lis
     found = {bound: _quantity(bound, values) for bound in bounds if bound.theorem is not None}
     kinds = set(found.values())
     if kinds - {Quantity.RISK, Quantity.GAP} and len(kinds) > 1:
-        firsts = {kind: bound for bound, kind in reversed(found.items())}
-        listed = "; ".join(
-            f"{bound.name} bounds {_described(found[bound])}" for bound in found if bound in firsts.values()
-        )
+        listed = "; ".join(f"{bound.name} bounds {_described(kind)}" for bound, kind in found.items())
         advice = (
             f"Set {EMPIRICAL_RISK} to compare them on the risk, or take" if Quantity.KL in kinds else "Take"
         )

@@ -33,16 +33,11 @@ def with_slack(result: SampleSize, bound: Bound, tune: str | None, seconds: floa
         before, after = formulas = [nodes.replace(term, as_names) for term in terms]
         if any(isinstance(node, Node) for formula in formulas for node in walk(formula)):
             continue
+        wholes = [formula if bound.added is None else bound.added + formula for formula in formulas]
         try:
             sizes = [
-                sample_size(
-                    replace(bound, written=formula if bound.added is None else bound.added + formula),
-                    result.target,
-                    tune,
-                    seconds,
-                    symbolic=False,
-                ).n
-                for formula in formulas
+                sample_size(replace(bound, written=whole), result.target, tune, seconds, symbolic=False).n
+                for whole in wholes
             ]
         except SymboundError:  # An earlier form may need a parameter that the final one has lost.
             continue
