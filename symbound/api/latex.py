@@ -9,16 +9,19 @@ from __future__ import annotations
 import ast
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from symbound import rules
 from symbound.api.catalogue import Listing
 from symbound.api.find import find_theorem, split_reference
+from symbound.api.proof_files import imported
 from symbound.display.bounds import bound_of
 from symbound.errors import InputError, did_you_mean
-from symbound.export.code.source import Function, function_from_object, function_in_file, function_in_module
+from symbound.export.code.objects import function_from_object
+from symbound.export.code.source import Function, function_in_file, function_in_module
 from symbound.export.documents import Document, with_dependencies
 from symbound.export.markup import ARTICLE_WIDTH, PAGE_WIDTH, Latex, Markdown, Markup
 from symbound.export.notation import Notation, read_notation
@@ -87,9 +90,9 @@ def markdown(
     return _export(markup, subject, values, assume, timeout, symbols, proof, standalone, False)
 
 
-def python_source(subject: object, values: Values | None = None) -> str:
+def python_source(subject: object, values: Values | None = None, *, assume: Iterable[object] = ()) -> str:
     """A module with one plain function: the bound, or the closed form of what `sample_size` returned."""
-    return _routine(subject, values).source()
+    return _routine(subject, values, assume).source()
 
 
 def check_function(
@@ -100,7 +103,7 @@ def check_function(
     assume: Iterable[object] = (),
     timeout: float = 10.0,
 ) -> Agreement:
-    """Whether the function, or "FILE.py:function", computes the bound. It is read, and never run.
+    """Whether the function, or "FILE.py:function", computes the bound. Its file is run, and so is it.
 
     Its arguments are matched to the bound's parameters by name. `values` renames or fixes a parameter of
     the bound, as in {"card": "num_models", "l": 1}.
@@ -108,10 +111,25 @@ def check_function(
     from symbound.api.bounds import read_bounds
     from symbound.export.code.agreement import compare
 
-    found = _function(function)
-    if found is None:
-        raise InputError(f"Expected a Python function, or FILE.py:function, but found {function}.")
-    return compare(found, read_bounds([bound], values, assume)[0], timeout)
+    with live_function(function) as found:
+        return compare(found, read_bounds([bound], values, assume)[0], timeout)
+
+
+@contextmanager
+def live_function(subject: object) -> Iterator[Function]:
+    """The function as Python has it. Only running its file shows what each of its names is bound to."""
+    located = split_reference(os.fspath(subject)) if isinstance(subject, str | os.PathLike) else None
+    path, name = located or (None, None)
+    if path and name:
+        with imported(path) as module:
+            functions = {key: value for key, value in vars(module).items() if callable(value)}
+            if name not in functions:
+                raise InputError(f"{path} defines no function {name}.{did_you_mean(name, functions)}")
+            yield function_from_object(functions[name])
+    elif found := _function(subject):
+        yield found
+    else:
+        raise InputError(f"Expected a Python function, or FILE.py:function, but found {subject}.")
 
 
 def _notation(path: str | os.PathLike[str] | None, symbols: Mapping[str, str] | None) -> Notation:
@@ -176,6 +194,7 @@ def _instance(theorem: Theorem, values: Values | None, assume: Iterable[object])
     if not values and not assume:
         return theorem
     from symbound.api.bounds import read_bounds
+    from symbound.solve.corollaries import at_empirical_risk
 
     (bound,) = read_bounds([theorem], values, assume)
     terms = names_in([theorem])
@@ -183,8 +202,14 @@ def _instance(theorem: Theorem, values: Values | None, assume: Iterable[object])
     facts = [
         rules.assume(c.map(lambda side: substitute(side, terms))) for c in bound.conditions if c not in own
     ]
-    given = {name: substitute(value, terms) for name, value in bound.resolved.items() if name in terms}
-    corollary = rules.instantiate(theorem, given, *facts)
+    given = {
+        name: substitute(value, terms)
+        for name, value in bound.resolved.items()
+        if name in terms and name != bound.kl_from
+    }
+    corollary = rules.instantiate(theorem, given, *facts) if given or facts else theorem
+    if bound.empirical_risk is not None:
+        corollary = at_empirical_risk(corollary, substitute(bound.empirical_risk, terms))
     if theorem.heading is None:
         return corollary
     return rules.publish(
@@ -254,16 +279,19 @@ def _function(subject: object) -> Function | None:
     )
 
 
-def _routine(subject: object, values: Values | None) -> Routine:
+def _routine(subject: object, values: Values | None, assume: Iterable[object] = ()) -> Routine:
     from symbound.api.bounds import read_bounds
     from symbound.api.solve import SampleSize
     from symbound.export.code import routines
 
     if isinstance(subject, SampleSize):
+        if values or assume:
+            raise InputError("Give values and assumptions to sample_size, not to what it returned.")
         return routines.size_routine(subject)
     if _function(subject) is not None:
         raise InputError("That is a Python function already. Give a theorem or a formula.")
-    return routines.bound_routine(read_bounds([_theorem(subject) or _formula(subject, None)], values)[0])
+    source = _theorem(subject) or (subject if isinstance(subject, str) else _formula(subject, None))
+    return routines.bound_routine(read_bounds([source], values, assume)[0])
 
 
 def _routine_as_function(

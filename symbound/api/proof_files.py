@@ -2,6 +2,8 @@
 
 import sys
 import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
@@ -66,6 +68,41 @@ class ProofFile:
 
 def run_file(path: Path) -> ProofFile:
     """Run the file as a module. It is a program, and can do whatever its author wrote."""
+    stop = None
+    published: list[Theorem] = []
+    with _as_module(path) as (module, execute):
+        start_workers()
+        try:
+            with publications(published):
+                execute()
+        except StepError as error:
+            if isinstance(error, InputError):
+                raise
+            stop = error
+        except InternalError:
+            raise
+        except Refused as error:
+            stop = StepRefused(FailedStep("", (), str(path), _line(error, path), str(error), None))
+        except (Exception, SystemExit) as error:
+            raise _failure(error, path) from error
+    variables = {name: value for name, value in vars(module).items() if isinstance(value, Theorem)}
+    return ProofFile(path, variables, tuple(published), stop)
+
+
+@contextmanager
+def imported(path: Path) -> Iterator[ModuleType]:
+    """The file, run as by `import`. Meanwhile its functions can import its neighbours too."""
+    with _as_module(path) as (module, execute):
+        try:
+            execute()
+        except (Exception, SystemExit) as error:
+            raise _failure(error, path) from error
+        yield module
+
+
+@contextmanager
+def _as_module(path: Path) -> Iterator[tuple[ModuleType, Callable[[], None]]]:
+    """An empty module, and the function that runs the file in it."""
     resolved = path.resolve()
     if resolved in _running.get() or _running_anywhere.count(resolved) >= _MOST_RUNS_AT_ONCE:
         raise InputError(f"{path} uses a theorem from itself, directly or through other files.")
@@ -77,37 +114,25 @@ def run_file(path: Path) -> ProofFile:
         source = path.read_bytes()
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
-    start_workers()
     module = ModuleType(f"symbound_proof:{path}")
     module.__file__ = str(path)
-    stop = None
     folder = str(resolved.parent)
     # As for a script, the file can import its neighbours. They come last, so that none hides a package.
     sys.path.append(folder)
     sys.modules[module.__name__] = module
     outer = _running.set((*_running.get(), resolved))
     _running_anywhere.append(resolved)
-    published: list[Theorem] = []
     try:
-        with publications(published):
-            exec(compile(source, str(path), "exec", dont_inherit=True), vars(module))
-    except StepError as error:
-        if isinstance(error, InputError):
-            raise
-        stop = error
-    except InternalError:
-        raise
-    except Refused as error:
-        stop = StepRefused(FailedStep("", (), str(path), _line(error, path), str(error), None))
-    except (Exception, SystemExit) as error:
-        raise InputError(f"{path}:{_line(error, path)}: {_described(error)}") from error
+        yield module, lambda: exec(compile(source, str(path), "exec", dont_inherit=True), vars(module))
     finally:
         _running.reset(outer)
         _running_anywhere.remove(resolved)
         sys.modules.pop(module.__name__, None)
         sys.path.remove(folder)
-    variables = {name: value for name, value in vars(module).items() if isinstance(value, Theorem)}
-    return ProofFile(path, variables, tuple(published), stop)
+
+
+def _failure(error: BaseException, path: Path) -> InputError:
+    return InputError(f"{path}:{_line(error, path)}: {_described(error)}")
 
 
 def _line(error: BaseException, path: Path) -> int:

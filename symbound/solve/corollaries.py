@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from symbound.display.bounds import bound_of
 from symbound.errors import SymboundError
-from symbound.formula.nodes import Expr, Relation, Variable, substitute, variables
+from symbound.formula.nodes import Apply, Expr, Relation, Variable, replace, substitute, variables
 from symbound.kernel.nodes import Node, symbols
 from symbound.kernel.terms import Clause, fold, unfold
 from symbound.kernel.theorem import Theorem
@@ -113,6 +113,17 @@ def at_size(
         "sample-size",
         "as a sample size",
     )
+
+
+def at_empirical_risk(theorem: Theorem, value: Expr) -> Theorem:
+    """A bound on kl(q, p), for the case that q has this value."""
+    quantified, clause = unfold(theorem.statement, theorem.failure, theorem.hypotheses)
+    stated = bound_of(theorem).subject
+    assert isinstance(stated, Apply)
+    seen = stated.args[0]
+    relations = tuple(own.map(lambda side: replace(side, {seen: value})) for own in clause.relations)
+    goal = fold(quantified, Clause(relations, (*clause.given, Relation(seen, "==", value))))
+    return derive(goal, theorem, reason="the value of the empirical risk")
 
 
 def _theorem(bound: Bound) -> Theorem:

@@ -1,6 +1,7 @@
 """Python functions in, and bounds out as Python."""
 
 import math
+import sys
 from importlib.util import find_spec
 
 import pytest
@@ -16,7 +17,9 @@ import math
 import numpy as np
 from math import log, sqrt
 
-raise SystemExit("This file must never be run.")
+print("Loading.")
+if __name__ == "__main__":
+    raise SystemExit("This part must never be run.")
 
 def gap(n, delta, card, l=1):
     """The gap_bound, 100% checked."""
@@ -160,6 +163,66 @@ def test_a_function_that_cannot_be_compared_says_why(code, name, message):
         check_function(code(name), "finite-class-tight")
 
 
+@needs_latexify
+def test_typesetting_alone_does_not_run_the_file(tmp_path):
+    (tmp_path / "script.py").write_text("raise SystemExit\ndef half(n):\n    return n / 2\n")
+    assert r"\frac{n}{2}" in symbound.latex(f"{tmp_path / 'script.py'}:half")
+
+
+@pytest.fixture
+def against(tmp_path):
+    """Compares `f` with log(n)/3 + sqrt(n), beside a module whose `log` has base 2."""
+    (tmp_path / "helpers.py").write_text("import math\nTHREE = 3\ndef log(x):\n    return math.log2(x)\n")
+
+    def compare(source):
+        (tmp_path / "mine.py").write_text(f"import functools, math, numpy as np\n{source}\n")
+        return check_function(f"{tmp_path / 'mine.py'}:f", "log(n)/3 + sqrt(n)", assume="n >= 1")
+
+    yield compare
+    sys.modules.pop("helpers", None)
+
+
+RIGHT = "def f(n): return math.log(n) / 3 + math.sqrt(n)"
+
+
+@pytest.mark.parametrize(
+    ("source", "verdict"),
+    [
+        ("from math import log\nfrom helpers import *\ndef f(n): return log(n) / 3 + n**0.5", "refuted"),
+        ("def f(n):\n from helpers import log\n return log(n) / 3 + n**0.5", "refuted"),
+        ("c = 4\ndef f(n, c=c): return math.log(n) / c + n**0.5\nc = 3", "refuted"),
+        ("c = 1 / 3\nglobals().update(c=0.25)\ndef f(n): return c * math.log(n) + n**0.5", "refuted"),
+        (f"{RIGHT} + 0 * math.factorial(4 / 2)", "undefined"),
+        (f"{RIGHT} + np.power(2, 70) / 2**70 - 1", "refuted"),
+        (f"{RIGHT} + (0 if n != 7 else math.comb(2.0, 0) - 1)", "undefined"),
+        ("c = 3\ndef f(n, c=c): return math.log(n) / c + n**0.5\nc = 4", "proved"),
+        ("THIRD = 1 / 3\ndef f(n, p=1 / 2): return THIRD * np.log(n) + n**p", "proved"),
+        ("LN2 = math.log(2)\nfrom helpers import *\ndef f(n): return log(n) * LN2 / 3 + n**0.5", "proved"),
+        ("import helpers\ndef f(n, /): return math.log(n) / helpers.THREE + n**0.5", "proved"),
+        ("import mpmath as m, sympy as s\ndef f(n): return m.log(n) / 3 + s.sqrt(n) * s.log(s.E)", "proved"),
+        (f"@functools.cache\n{RIGHT}", "proved"),
+        (f"{RIGHT}\nf = np.vectorize(f, otypes=[float])", "proved"),
+    ],
+)
+def test_code_is_judged_by_what_python_would_run(against, source, verdict):
+    assert against(source).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("def f(n): return np.ln(n) / 3 + np.sqrt(n)", "line 2, `np.ln`, is not defined"),
+        ("def f(n): return np.log(n) / 3 + sqrt(n)", "`sqrt`, is not defined"),
+        (f"@np.vectorize(otypes=[int])\n{RIGHT}", "numpy.vectorize with otypes"),
+        (f"{RIGHT}\ng = f\n@functools.wraps(g)\ndef f(n): return g(n) + (n > 10**9)", "it is wrapped by f"),
+        (f"raise OSError('no data')\n{RIGHT}", "mine.py:2: OSError: no data"),
+    ],
+)
+def test_code_that_cannot_be_followed_is_not_proved(against, source, message):
+    with pytest.raises(symbound.InputError, match=message):
+        against(source)
+
+
 def test_a_caret_is_not_taken_for_a_power(code):
     with pytest.raises(symbound.InputError, match="exclusive or"):
         check_function(code("xor"), "n**2")
@@ -179,6 +242,20 @@ def test_the_python_of_a_bound_computes_it(name, tmp_path):
     assert function(**values) == pytest.approx(float(symbound.evaluate(name, values)), rel=1e-12)
     (tmp_path / "bound.py").write_text(source)
     assert check_function(f"{tmp_path / 'bound.py'}:{function.__name__}", name).verdict == "proved"
+
+
+@pytest.mark.parametrize("seen", ["0.03", "0", "1"])
+def test_the_python_of_a_kl_bound_gives_the_risk(cli, seen):
+    function = function_in(cli("latex", "pac-bayes-kl", "--python", "--set", f"R_hat={seen}").out)
+    values = {"n": 800, "delta": 0.05, "KL": 5}
+    expected = float(symbound.evaluate("pac-bayes-kl", {**values, "R_hat": seen}))
+    assert function(**values) == pytest.approx(expected, rel=1e-12)
+
+
+def test_no_other_export_drops_the_empirical_risk(code):
+    assert "(0.03" in symbound.latex("pac-bayes-kl", {"R_hat": 0.03}, proof=True)
+    with pytest.raises(symbound.InputError, match="is a kl inverse"):
+        check_function(code("gap"), "pac-bayes-kl", {"R_hat": 0.03})
 
 
 def test_the_python_of_a_sample_size_gives_the_least_n(cli):

@@ -75,3 +75,17 @@ def test_an_input_is_not_overwritten(cli, tmp_path):
 def test_bad_input_names_the_cause(cli, arguments, message):
     run = cli("latex", *arguments.split())
     assert (run.code, run.out) == (2, "") and message in run.err
+
+
+@pytest.mark.parametrize("options", [[], ["--python"], ["--markdown", "--standalone"]], ids=str)
+def test_a_fragment_does_not_replace_a_paper(cli, tmp_path, options):
+    paper, written = tmp_path / "paper.tex", "\\documentclass{article} % Chervonénkis".encode("latin-1")
+    paper.write_bytes(written)
+    run = cli("latex", "test-set", *options, "-o", paper)
+    assert (run.code, paper.read_bytes()) == (2, written)
+    assert "is a whole document" in run.err
+
+
+@pytest.mark.parametrize("options", [[], ["--standalone"]], ids=str)
+def test_an_export_replaces_its_earlier_self(cli, tmp_path, options):
+    assert [cli("latex", "x + 1", *options, "-o", tmp_path / "out.tex").code for _ in range(2)] == [0, 0]

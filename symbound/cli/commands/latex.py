@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,19 +12,31 @@ import typer
 
 from symbound.cli.shared import FORMULA_ARGUMENT, Json, Settings, Timeout, finish, pairs, print_json
 from symbound.errors import InputError
-from symbound.files import write_whole
+from symbound.files import read_text, write_whole
 
 if TYPE_CHECKING:
     from symbound.export.code.agreement import Agreement
 
 # Each option, and those that make no sense beside it.
 _CONFLICTS = {
-    "--python": ("--proof", "--standalone", "--markdown", "--against", "--all", "--notation", "--symbol"),
+    "--python": (
+        "--proof",
+        "--standalone",
+        "--markdown",
+        "--against",
+        "--all",
+        "--notation",
+        "--symbol",
+        "--width",
+    ),
+    "--markdown": ("--width",),
     "--algorithm": ("--proof", "--markdown", "--all", "--over"),
     "--against": ("--proof", "--all", "--over", "--target"),
     "--target": ("--all", "--over"),
     "--over": ("--all",),
 }
+_ONE_BOUND = ("--python", "--algorithm", "--against", "--target", "--over")
+_WHOLE_DOCUMENT = re.compile(r"\\documentclass|\\begin\s*\{document\}")
 
 
 def register(app: typer.Typer) -> None:
@@ -92,7 +106,7 @@ def latex(
         {
             **{"--all": everything, "--proof": proof, "--standalone": standalone, "--markdown": markdown},
             **{"--over": over, "--target": target, "--against": against, "--python": python},
-            **{"--algorithm": algorithm, "--notation": notation, "--symbol": symbol},
+            **{"--algorithm": algorithm, "--notation": notation, "--symbol": symbol, "--width": width},
         },
     )
     _protect_sources(output, [*(bounds or []), against or "", str(notation or "")])
@@ -100,7 +114,9 @@ def latex(
     values, assumed = pairs(settings), assume or []
     agreement = None
     if against is not None:
-        agreement = api.check_function(subject, against, values, assume=assumed, timeout=timeout)
+        # What the user's file prints must not mix with the result.
+        with redirect_stdout(sys.stderr), api.live_function(subject) as subject:
+            agreement = api.check_function(subject, against, values, assume=assumed, timeout=timeout)
     elif over is not None:
         from symbound.api.solve import optimize
 
@@ -114,7 +130,7 @@ def latex(
 
     symbols = pairs(symbol, "--symbol")
     if python:
-        text = api.python_source(subject, values).rstrip("\n")
+        text = api.python_source(subject, values, assume=assumed).rstrip("\n")
     elif markdown:
         text = api.markdown(
             subject,
@@ -151,7 +167,7 @@ def _check_options(bounds: list[str], options: dict[str, object]) -> None:
     for name in given:
         for other in (other for other in _CONFLICTS.get(name, ()) if other in given):
             raise InputError(f"{name} cannot go with {other}.")
-        if name in _CONFLICTS and len(bounds) > 1:
+        if name in _ONE_BOUND and len(bounds) > 1:
             raise InputError(f"{name} takes one bound, not {len(bounds)}.")
 
 
@@ -163,6 +179,16 @@ def _protect_sources(output: Path | None, references: list[str]) -> None:
             and output.is_file()
         ):
             raise InputError(f"{output} is an input of this command. Write to another file.")
+
+
+def _protect_document(output: Path, text: str) -> None:
+    # Every byte is Latin-1, so a paper in any 8-bit encoding is recognised.
+    existing = read_text(output, encoding="latin-1") if output.is_file() else ""
+    if _WHOLE_DOCUMENT.search(existing) and not _WHOLE_DOCUMENT.search(text):
+        raise InputError(
+            f"{output} is a whole document, and this fragment would replace it. "
+            "Write to another file, and \\input that."
+        )
 
 
 def _sample_size(
@@ -189,6 +215,7 @@ def _deliver(text: str, agreement: Agreement | None, output: Path | None, *, as_
     """Code that differs from the bound is not typeset: the paper would then say something unchecked."""
     code = agreement.exit_code if agreement else 0
     if output is not None and not code:
+        _protect_document(output, text)
         write_whole(output, text + "\n")
     if as_json:
         fields: dict[str, object] = {"text": text}

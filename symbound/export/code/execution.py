@@ -20,14 +20,6 @@ _SIGNS: Mapping[type[ast.cmpop], Sign] = {
     ast.GtE: ">=",
     ast.Gt: ">",
 }
-_HARMLESS_DECORATORS = (
-    "latexify.",
-    "functools.cache",
-    "functools.lru_cache",
-    "numba.",
-    "jax.jit",
-    "numpy.vectorize",
-)
 
 Conditions = tuple[Relation, ...]
 
@@ -41,6 +33,7 @@ class Behaviour:
     computes: list[tuple[Conditions, Expr]] = field(default_factory=list)
     # The lines where it raises, or ends without a value.
     fails: list[tuple[Conditions, int]] = field(default_factory=list)
+    libraries: set[str] = field(default_factory=set)
     steps: int = 0
 
 
@@ -67,10 +60,10 @@ class _Frame:
         tree = self.function.tree
         if self.depth > _MAX_CALL_DEPTH:
             raise self.refuse(tree, "calls itself")
-        for decorator in tree.decorator_list:
-            meaning = self.function.meaning(decorator.func if isinstance(decorator, ast.Call) else decorator)
-            if not (isinstance(meaning, str) and meaning.startswith(_HARMLESS_DECORATORS)):
-                raise self.refuse(decorator, "is a decorator that may change what it computes")
+        if self.function.live and (wrapper := self.function.live.wrapper):
+            raise InputError(
+                f"Cannot follow {self.function.name}: it is wrapped by {wrapper}, which may change its values."
+            )
         defaults = {name: node for name, node in self.function.defaults.items() if name not in arguments}
         names = {**{name: self.constant(node) for name, node in defaults.items()}, **arguments}
         return self.run(self.function.body, names, given)
@@ -81,7 +74,9 @@ class _Frame:
             raise self.refuse(node, "is defined through itself")
         empty = ast.parse(f"def {self.function.name}(): pass").body[0]
         assert isinstance(empty, ast.FunctionDef)
-        outside = _Frame(Function(empty, self.function.lookup), self.behaviour, self.depth + 1)
+        outside = _Frame(
+            Function(empty, self.function.lookup, self.function.imported), self.behaviour, self.depth + 1
+        )
         match list(outside.values(node, {}, ())):
             case [((), value)]:
                 return value
@@ -99,6 +94,8 @@ class _Frame:
                 yield from self.values(node, names, given)
             case ast.Raise() | ast.Return():
                 self.behaviour.fails.append((given, statement.lineno))
+            case ast.Import() | ast.ImportFrom() if statement not in self.function.body:
+                raise self.refuse(statement, "is an import that only some branches reach")
             case ast.Pass() | ast.Import() | ast.ImportFrom() | ast.Expr(ast.Constant()):
                 yield from self.run(rest, names, given)
             case ast.If(test, body, orelse):
@@ -136,7 +133,9 @@ class _Frame:
         match node:
             case ast.Name(name) if name in names:
                 yield given, names[name]
-            case ast.Name() if isinstance(constant := self.function.meaning(node), ast.expr):
+            case ast.Name() | ast.Attribute() if isinstance(
+                constant := self.function.meaning(node), ast.expr
+            ):
                 yield given, self.constant(constant)
             case ast.IfExp(test, body, orelse):
                 for branch, holds in self.branches(test, names, given):
@@ -144,6 +143,8 @@ class _Frame:
             case ast.Call(called) if isinstance(helper := self.function.meaning(called), Function):
                 yield from self.call_helper(helper, node, names, given)
             case _:
+                if isinstance(node, ast.Call):
+                    self.note_library(node.func)
                 operands = operands_of(node)
                 for branch, values in self.all_values(operands, names, given):
                     value = arithmetic(
@@ -155,6 +156,12 @@ class _Frame:
                     if next(islice(walk(value), MAX_STEPS, None), None):
                         raise self.refuse(node, f"makes a formula of more than {MAX_STEPS:,} operations")
                     yield branch, value
+
+    def note_library(self, called: ast.expr) -> None:
+        meaning = self.function.meaning(called)
+        if not isinstance(meaning, str):
+            raise self.refuse(called, "is not defined, or is no function that symbound knows")
+        self.behaviour.libraries.add(meaning.partition(".")[0])
 
     def all_values(
         self, nodes: Sequence[ast.expr], names: Mapping[str, Expr], given: Conditions

@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterable
 from string import ascii_lowercase
 
-from symbound.display.bounds import bound_of
 from symbound.errors import InputError, Undecided
 from symbound.export.code.writing import Routine
 from symbound.export.measure import width
 from symbound.export.printer import to_latex
 from symbound.formula.nodes import ONE, Apply, Expr, Variable, call, replace, variables, walk
 from symbound.solve.bound import SIZE, Bound
+from symbound.solve.guarantee import guarantee_of
 from symbound.solve.sizing import SampleSize
 
 _WIDEST_STEP = 170.0  # In points: a line of pseudo-code is indented, and starts with its variable.
@@ -18,17 +18,20 @@ _NAMES = [letter for letter in ascii_lowercase if letter not in "efijlno"]
 
 
 def bound_routine(bound: Bound) -> Routine:
-    parameters, theorem = _ordered(bound.free), bound.theorem
-    what = (
-        f"The bound of {bound.name} on {bound_of(theorem).subject}."
-        if theorem
-        else "The value of the formula."
-    )
+    risk, guarantee = bound.empirical_risk, guarantee_of(bound)
+    parameters, theorem = _ordered(variables(bound.formula, *filter(None, [risk]))), bound.theorem
+    for term in (bound.as_written(name) for name in parameters if name in bound.opaque):
+        raise InputError(
+            f"{term} cannot be written in Python. Give it a formula with --set '{term}=FORMULA'."
+        )
+    what = f"The bound of {bound.name} on {guarantee.subject}." if guarantee else "The value of the formula."
     meanings = [f"{name}: {bound.meanings[name]}." for name in parameters if bound.meanings.get(name)]
     needs = list(map(str, bound.conditions_on(*parameters, *bound.limiting)))
     doc = [what, *meanings, *[f"It needs {', '.join(needs)}."] * bool(needs)]
     is_long = width(to_latex(bound.formula)) > 2 * _WIDEST_STEP
     steps, result = _in_steps(bound.formula, set(parameters)) if is_long else ({}, bound.formula)
+    if risk is not None:
+        result = call("kl_inverse", risk, result)
     return Routine(bound.name if theorem and theorem.name else "bound", parameters, result, doc, steps)
 
 

@@ -1,18 +1,14 @@
-"""A user's Python function, and what the names in it refer to. A file is parsed, never run."""
+"""A user's Python function, and what the names in it refer to, as far as its file shows."""
 
 from __future__ import annotations
 
 import ast
 import inspect
-import math
-import textwrap
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from importlib import import_module
-from numbers import Real
 from pathlib import Path
-from types import FunctionType, ModuleType
 from typing import TypeAlias
 
 from symbound.errors import InputError, did_you_mean
@@ -27,9 +23,23 @@ _Binding: TypeAlias = str | ast.FunctionDef | ast.expr | None
 
 
 @dataclass(frozen=True)
+class Live:
+    """The function as it exists in this process. `wrapper` names one around it that may change its values."""
+
+    called: Callable[..., object]
+    signature: inspect.Signature
+    defaults: Mapping[str, ast.expr]
+    wrapper: str | None
+
+
+@dataclass(frozen=True)
 class Function:
+    """`lookup` gives the meaning of a global name, and `imported` that of a dotted one such as numpy.log."""
+
     tree: ast.FunctionDef
     lookup: Callable[[str], Meaning]
+    imported: Callable[[str], Meaning] = str
+    live: Live | None = None
 
     @property
     def name(self) -> str:
@@ -42,6 +52,8 @@ class Function:
 
     @property
     def defaults(self) -> dict[str, ast.expr]:
+        if self.live:
+            return dict(self.live.defaults)
         arguments = self.tree.args
         positional = reversed([*arguments.posonlyargs, *arguments.args])
         pairs = [
@@ -60,8 +72,8 @@ class Function:
         match node:
             case ast.Name(name) if not is_global and name in self.parameters:
                 return None
-            case ast.Name(name) if not is_global and (local := _bindings(self.tree).get(name)):
-                return local[0] if len(local) == 1 and isinstance(local[0], str) else None
+            case ast.Name(name) if not is_global and (local := bindings(self.tree).get(name)):
+                return self.imported(local[0]) if len(local) == 1 and isinstance(local[0], str) else None
             case ast.Name(name):
                 found = self.lookup(name)
                 if isinstance(found, ast.Attribute):  # An alias, such as ln = math.log.
@@ -69,7 +81,7 @@ class Function:
                 return found
             case ast.Attribute(owner, attribute):
                 module = self.meaning(owner, is_global=is_global)
-                return f"{module}.{attribute}" if isinstance(module, str) else None
+                return self.imported(f"{module}.{attribute}") if isinstance(module, str) else None
         return None
 
 
@@ -86,14 +98,14 @@ def function_in_file(path: Path, name: str) -> Function | None:
     except SyntaxError as error:
         raise InputError(f"{path}:{error.lineno}: {error.msg}.") from error
     # Such a file holds no theorem either, and a slip in the name is no reason to run it.
-    if name not in _bindings(module) and "symbound" not in source:
+    if name not in bindings(module) and "symbound" not in source:
         functions = [node.name for node in module.body if isinstance(node, ast.FunctionDef)]
         raise InputError(f"{path} defines no function {name}.{did_you_mean(name, functions)}")
     return function_in_module(module, name)
 
 
 def function_in_module(module: ast.Module, name: str) -> Function | None:
-    bound = _bindings(module)
+    bound = bindings(module)
     for node in ast.walk(module):
         for changed in node.names if isinstance(node, ast.Global) else ():
             bound[changed].append(None)
@@ -115,37 +127,6 @@ def function_in_module(module: ast.Module, name: str) -> Function | None:
     return function
 
 
-def function_from_object(function: Callable[..., object]) -> Function:
-    try:
-        tree = ast.parse(textwrap.dedent(inspect.getsource(function))).body[0]
-    except (OSError, TypeError, SyntaxError) as error:
-        raise InputError(
-            f"The source of {function!r} is not available. Define it with def, in a file or a notebook."
-        ) from error
-    if not isinstance(tree, ast.FunctionDef) or not isinstance(
-        function := inspect.unwrap(function), FunctionType
-    ):
-        raise InputError("Expected a function defined with def, not a lambda or a class.")
-    names = {**function.__globals__, **inspect.getclosurevars(function).nonlocals}
-    return Function(tree, lambda name: _of_object(names[name]) if name in names else f"builtins.{name}")
-
-
-def _of_object(value: object) -> Meaning:
-    if isinstance(value, ModuleType):
-        return value.__name__
-    if isinstance(value, Real):
-        constant = next((f"math.{name}" for name in ("e", "pi") if value == getattr(math, name)), None)
-        return constant or ast.parse(str(value), mode="eval").body
-    home, name = (
-        str(getattr(value, "__module__", None) or type(value).__module__),
-        getattr(value, "__name__", ""),
-    )
-    library = next((known for known in (*LIBRARIES, "builtins") if f"{home}.".startswith(f"{known}.")), None)
-    if library:
-        return f"{library}.{name}"
-    return function_from_object(value) if isinstance(value, FunctionType) else None
-
-
 def _from_star_import(name: str, libraries: list[str]) -> Meaning:
     if any(library not in ("math", "numpy", "mpmath") for library in libraries):
         return None
@@ -155,7 +136,7 @@ def _from_star_import(name: str, libraries: list[str]) -> Meaning:
     return f"builtins.{name}"
 
 
-def _bindings(scope: ast.Module | ast.FunctionDef) -> dict[str, list[_Binding]]:
+def bindings(scope: ast.Module | ast.FunctionDef) -> dict[str, list[_Binding]]:
     """Everything that each name is bound to in the scope."""
     bound: dict[str, list[_Binding]] = defaultdict(list)
     values: dict[ast.expr, ast.expr | None] = {}

@@ -19,7 +19,7 @@ _OPERATORS: Mapping[str, ast.operator] = {
 }
 # Whatever is not here has the same name in the math module.
 _CALLS = {
-    **{name: name + "({})" for name in ("abs", "min", "max", "kl")},
+    **{name: name + "({})" for name in ("abs", "min", "max", "kl", "kl_inverse")},
     "Gamma": "math.gamma({})",
     "binomial": "math.comb({})",
     "LambertW": "float(mpmath.lambertw({}))",
@@ -27,10 +27,16 @@ _CALLS = {
     "e": "math.e",
     "pi": "math.pi",
 }
-_RESERVED = {"math", "mpmath", "float", "abs", "min", "max", "kl"}
+_RESERVED = {"math", "mpmath", "float", "abs", "min", "max", "kl", "kl_inverse"}
 _KL = '''def kl(q, p):
     """The relative entropy between two coins."""
     return sum(a * math.log(a / b) for a, b in ((q, p), (1 - q, 1 - p)) if a > 0)'''
+_KL_INVERSE = '''def kl_inverse(q, radius):
+    """The largest p with kl(q, p) <= radius, from above, by bisection."""
+    low, high = q, 1.0
+    while low < (p := (low + high) / 2) < high:
+        low, high = (p, high) if kl(q, p) <= radius else (low, p)
+    return high'''
 
 
 @dataclass(frozen=True)
@@ -54,10 +60,11 @@ class Routine:
         doc = "\n".join([lines[0], "", *lines[1:], ""]) if lines[1:] else lines[0]
         signature = f"def {python_name(self.name)}({', '.join(names[: len(self.parameters)])}):"
         inside = textwrap.indent(f'"""{doc}"""\n{body}', "    ")
-        helper = _KL if re.search(r"\bkl\(", body) else ""
+        inverse = _KL_INVERSE if re.search(r"\bkl_inverse\(", body) else ""
+        helper = _KL if re.search(r"\bkl\(", body + inverse) else ""
         modules = [name for name in ("math", "mpmath") if re.search(rf"\b{name}\.", body + helper)]
         imports = "\n\n".join(f"import {name}" for name in modules)
-        return "\n\n\n".join(filter(None, [imports, helper, f"{signature}\n{inside}"])) + "\n"
+        return "\n\n\n".join(filter(None, [imports, helper, inverse, f"{signature}\n{inside}"])) + "\n"
 
     def _statements(self) -> Iterator[str]:
         known, waiting = set(self.parameters), list(self.checks)
