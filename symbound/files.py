@@ -7,12 +7,28 @@ from pathlib import Path
 from symbound.errors import InputError
 
 
-def read_text(path: Path, *, encoding: str = "utf-8-sig", advice: str = "Save it as UTF-8.") -> str:
+def read_text(path: Path, *, advice: str = "Save it as UTF-8.") -> str:
     """The file's text. `advice` ends the message for a file in another encoding."""
+    return _decoded(path, "utf-8-sig", "strict", advice)
+
+
+def read_source(path: Path, encoding: str = "utf-8") -> str:
+    """The text of a paper's file, with U+FFFD for each byte that the encoding does not allow."""
+    text = _decoded(path, encoding, "replace", "Name its encoding with --encoding.").removeprefix("\ufeff")
+    if "\0" in text:
+        raise InputError(
+            f"{path} is not {encoding.upper()} text: it holds zero bytes, as a file saved as UTF-16 does. "
+            "Save it as UTF-8, or check it with --encoding utf-16."
+        )
+    return text
+
+
+def _decoded(path: Path, encoding: str, errors: str, advice: str) -> str:
     try:
-        return path.read_text(encoding=encoding)
+        return path.read_text(encoding=encoding, errors=errors)
     except UnicodeError as error:
-        raise InputError(f"{path} is not {encoding.removesuffix('-sig').upper()} text. {advice}") from error
+        name = encoding.removesuffix("-sig").upper()
+        raise InputError(f"{path} is not {name} text. {advice}") from error
     except LookupError as error:
         raise InputError(f"{encoding} is not a known encoding.") from error
     except OSError as error:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from symbound.export.names import typeset_name
-from symbound.files import read_text
+from symbound.files import read_source
 from symbound.formula.nodes import Expr, Relation, variables
 from symbound.formula.parse import is_latex, parse_expression, parse_relations
 from symbound.formula.tex.scalar import read_latex
@@ -27,7 +27,7 @@ class ReadResult:
 
 def read(formula: str, *, preamble: str | os.PathLike[str] | None = None) -> ReadResult:
     """Every reading of a formula, in plain text or LaTeX. `preamble` is a file that defines macros."""
-    macros = "" if preamble is None else read_text(Path(preamble))
+    macros = "" if preamble is None else read_source(Path(preamble))
     if is_latex(formula):
         found = read_latex(formula, macros, str(preamble))
         return ReadResult(found.texts, found.symbols, found.doubts)

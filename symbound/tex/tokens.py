@@ -11,6 +11,8 @@ from typing import NamedTuple
 
 SPACE = " "
 PARAGRAPH = "\\par"
+BAD_BYTE = "\ufffd"
+"""What a byte that could not be decoded has become. It is no letter."""
 
 
 class Position(NamedTuple):
@@ -45,6 +47,7 @@ Tokens = tuple[Token, ...]
 _TOKEN = r"(\\[%s]+)|(\s+)|(%%[^\n]*)|(\\[\s\S]?|.)"
 _ORDINARY = re.compile(_TOKEN % "A-Za-z")
 _AT_IS_LETTER = re.compile(_TOKEN % "A-Za-z@")
+_EXPL3 = re.compile(_TOKEN % "A-Za-z@_:")
 _WORD, _BLANK, _COMMENT = 1, 2, 3
 _PLAIN = frozenset(map(chr, range(33, 127))) - {"\\", "%"}
 _CONTROL_WORD = re.compile(r"\\[A-Za-z@]+")
@@ -62,7 +65,7 @@ class Lexer:
         """`on_comment` sees each comment whole, and may return a token to stand in its place."""
         self.text = text
         self.file = start.file
-        self.at_is_letter = False
+        self.at_is_letter = self.in_expl3 = False
         self._on_comment = on_comment
         self._index = 0
         self._line = start.line
@@ -74,7 +77,7 @@ class Lexer:
         if (character := self.text[index : index + 1]) in _PLAIN:  # Most of a formula, so it has a short cut.
             self._index, self._drop_space = index + 1, False
             return tuple.__new__(Token, (character, self.file, self._line, index - self._before_line))
-        pattern = _AT_IS_LETTER if self.at_is_letter else _ORDINARY
+        pattern = _EXPL3 if self.in_expl3 else _AT_IS_LETTER if self.at_is_letter else _ORDINARY
         while match := pattern.match(self.text, self._index):
             text, kind = match[0], match.lastindex
             line, column = self._line, self._index - self._before_line

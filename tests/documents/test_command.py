@@ -83,9 +83,11 @@ def test_exit_codes(cli, paper, text, codes):
 
 def test_encoding(cli, paper):
     name = paper(PAPER.encode("latin-1"))
-    refused = cli("check", name)
-    assert (refused.code, "--encoding" in refused.err) == (2, True)
+    unnamed = cli("check", name)
+    assert (unnamed.code, unnamed.err, "Voil\ufffd" in unnamed.out) == (1, "", True)
     assert "Voilà" in cli("check", name, "--encoding", "latin-1").out
+    refused = cli("check", paper(PAPER.encode("utf-16")))
+    assert (refused.code, "--encoding utf-16" in refused.err) == (2, True)
 
 
 def test_a_paper_without_steps_says_so(cli, paper):

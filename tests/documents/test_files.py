@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from symbound import check_paper
 from symbound.errors import InputError
 from symbound.paper.source.reader import read_document
 from symbound.paper.source.sources import MAX_FILE_BYTES, root_documents
@@ -50,15 +51,78 @@ def test_how_a_file_was_saved_changes_nothing(read, content, encoding):
     assert (other.displays[0].tokens, declared(other)) == (clean.displays[0].tokens, [["x>0"]])
 
 
-@pytest.mark.parametrize(
-    "content", [PAPER.encode("latin-1"), PAPER.encode("utf-16"), "x".encode("utf-16-le")]
-)
-def test_another_encoding_is_refused_by_name(read, content):
-    with pytest.raises(InputError, match=r"paper\.tex is not UTF-8 text.*--encoding"):
+@pytest.mark.parametrize("content", [PAPER.encode("utf-16"), "x".encode("utf-16-le")])
+def test_utf_16_is_refused_by_name(read, content):
+    with pytest.raises(InputError, match=r"paper\.tex is not UTF-8 text.*UTF-16.*--encoding utf-16"):
         read(content)
     document = read("\\input{old}\\[a\\]", {"old.tex": content})
     assert (bodies(document), document.problems[0].error) == (["a"], True)
     assert "--encoding" in document.problems[0].message
+
+
+def test_a_bad_byte_outside_formulas_changes_nothing(read):
+    macros = "% abrégé\n\\def\\half{\\frac12}".encode("latin-1")
+    paper = "\\input{a}\\usepackage{b}Un été. \\[\\half % é\n\\]".encode("latin-1")
+    document = read(paper, {"a.tex": macros, "b.sty": macros})
+    assert (bodies(document), problems(document)) == ([r"\frac12"], [])
+
+
+@pytest.mark.parametrize("term", ["é", r"\é", r"\m", r"\text{é}", r"\label{é}", r"\phantom{{é}x}"])
+def test_a_formula_with_a_bad_byte_is_not_read(tmp_path, term):
+    path = tmp_path / "paper.tex"
+    path.write_bytes(rf"\def\m{{é}}\def\é{{}} \[ 1 {term} \le 2 {term} \] \[ 1 \le 2 \]".encode("latin-1"))
+    report = check_paper(path)
+    assert [str(step.status) for step in report.steps] == ["unchecked", "proved"]
+    assert ["--encoding" in problem.message for problem in report.problems] == [True]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        r"\includefrom{parts/}{a}",
+        r"\subincludefrom*{parts}{a}",
+        r"\subfileinclude{parts/a}",
+        r"\includestandalone[width=2cm]{parts/a}",
+        r"\InputIfFileExists{parts/a}{}{\[0\]}",
+        r"\InputIfFileExists{absent}{}{\input{parts/a}}",
+        r"\documentclass{own}\chapterfile{a}",
+        r"\unknown{parts/a}\input{parts/a}",
+        r"\includegraphics{parts/b}\lstinputlisting{parts/b.tex}\important{x}\input{parts/a}",
+    ],
+)
+def test_other_ways_to_take_in_a_file(read, command):
+    others = {"parts/a.tex": r"\[1\]", "parts/b.tex": "", "own.cls": r"\def\chapterfile#1{\input{parts/#1}}"}
+    document = read(command + r"\[2\]", others)
+    assert (bodies(document), problems(document)) == (["1", "2"], [])
+
+
+def test_code_for_a_file_that_exists_runs_before_it(read):
+    assert bodies(read(r"\InputIfFileExists{a}{\def\n{1}}{\def\n{2}}", {"a.tex": r"\[\n\]"})) == ["1"]
+
+
+def test_the_preamble_of_a_part_is_passed_over(read):
+    part = (
+        "\\documentclass{standalone}\\def\\n{0}% \\begin{document}\n\\begin{document}\\[\\n\\]\\end{document}"
+    )
+    paper = r"\def\n{1}\begin{document}\includestandalone{a}\[\n\]"
+    assert bodies(read(paper, {"a.tex": part})) == ["1", "1"]
+
+
+@pytest.mark.parametrize(
+    "arguments", ["{parts/a}", "*[x]{parts/a.tex}", "{parts}{a}", r"{\dir/a}", "{1}{parts/a}"]
+)
+def test_a_file_named_by_an_unknown_command_is_reported(read, arguments):
+    text = rf"\def\dir{{parts}}\def\n{{1}}\def\k{{2}}\fetch{arguments}\[\n+\k\]"
+    document = read(text, {"parts/a.tex": r"\renewcommand{\n}{0}\[1\]"})
+    assert (1, False, r"\fetch is not known, so a.tex, which it may take in, is left out.") in problems(
+        document
+    )
+    assert bodies(document) == [r"\n\undecided+2"]
+
+
+def test_an_unknown_command_named_like_input_is_reported(read):
+    message = r"\inputchapter is not known, so any file that it takes in is left out."
+    assert problems(read(r"\inputchapter{3}")) == [(1, False, message)]
 
 
 def test_circular_inputs_are_refused(read):

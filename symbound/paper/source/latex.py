@@ -1,31 +1,28 @@
 """Walking through a LaTeX paper and the files that it takes in."""
 
-import os
 import re
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from symbound.errors import InputError
 from symbound.paper.source.formulas import bare_name, is_display, read_formula
+from symbound.paper.source.inclusion import Inclusion
 from symbound.paper.source.outline import Outline, keep_declaration
 from symbound.paper.source.prose import REFERENCE
 from symbound.paper.source.sources import Sources
 from symbound.paper.source.theorems import is_proof
-from symbound.tex.macros import standard
+from symbound.tex.macros import standard, touching
 from symbound.tex.macros.expander import Expander
 from symbound.tex.macros.primitives import BEGIN, END
 from symbound.tex.macros.stream import Malformed, text_of
 from symbound.tex.tokens import PARAGRAPH, SPACE, Lexer, Position, Token
-
-MAX_INPUT_DEPTH = 20
 
 _PLAIN_TEXT = re.compile(r"(?:[^\\{}$%~\n]+|\n(?![^\S\n]*\n))+")
 _VERB = re.compile(r"\*?(\S)[^\n]*?\1")
 _RAW_ARGUMENT = re.compile(r"\s*\{(?:[^{}\n]|\{[^{}\n]*\})*\}")
 _OPTIONS = re.compile(r"\[[^\]\n]*\]")
 _REST_OF_FILE = re.compile(r".*", re.DOTALL)
-_PICTURE_FILES = (".pgf", ".tikz", ".pdf_tex", ".pdf_t", ".pstex_t", ".eps_tex", ".bbl")
+_PREAMBLE = re.compile(r"(?:%[^\n]*+|\\(?!begin *\{document\}).|[^%\\]++)*+(?=\\begin)", re.DOTALL)
 _HIDING = ("\\excludecomment", "\\excludeversion", "\\lstnewenvironment", "\\DefineVerbatimEnvironment")
 _FLOATS = frozenset({"tikzpicture", "pgfpicture", "picture", "pspicture", "figure", "figure*", "table"})
 
@@ -36,10 +33,8 @@ class LatexReader:
         self._expander = Expander.for_latex(self._report)
         self.outline = Outline(self._expander.formula)
         self._stream = self._expander.stream
-        self._open_files: list[Path] = []
-        self._import_folders: list[Path] = []
+        self._inclusion = Inclusion(sources, self._expander, self._read_file)
         self._hidden: set[str] = set()
-        self._packages: set[str] = set()
         self._in_package = self._in_preamble = self._in_body = self._ended = False
         self._for_begin_document: list[list[Token]] = []
         self._commands: dict[str, Callable[[Token], object]] = {
@@ -48,11 +43,8 @@ class LatexReader:
             "\\item": lambda _: self.outline.item(),
             **dict.fromkeys(standard.HEADINGS, self._heading),
             **dict.fromkeys(standard.REFERENCES | standard.CITATIONS, self._reference),
-            **dict.fromkeys(("\\input", "\\@input", "\\include", "\\subfile"), self._input),
-            **dict.fromkeys(("\\import", "\\subimport", "\\inputfrom", "\\subinputfrom"), self._import),
-            **dict.fromkeys(
-                ("\\usepackage", "\\RequirePackage", "\\documentclass", "\\LoadClass"), self._load
-            ),
+            **self._inclusion.commands,
+            "\\documentclass": self._document_class,
             **dict.fromkeys(("\\verb", "\\Verb", "\\lstinline", "\\mintinline"), self._verb),
             **dict.fromkeys(("\\url", "\\href", "\\path"), lambda _: self._stream.raw(_RAW_ARGUMENT)),
             **dict.fromkeys(("\\newtheorem", "\\spnewtheorem", "\\declaretheorem"), self._new_theorem),
@@ -67,7 +59,8 @@ class LatexReader:
 
     def read(self, path: Path) -> Outline:
         with self._expander.balanced():
-            self._read_file(path, self._sources.read(path))
+            self._read_file(path, self._sources.read(path), False)
+        self._inclusion.report_unread()
         return self.outline
 
     def _report(self, position: Position, message: str, *, error: bool = False) -> None:
@@ -80,13 +73,23 @@ class LatexReader:
         text = self._sources.texts.get(file, "")
         return file.endswith(".cls") or (file.endswith(".sty") and "\\catcode" in text)
 
-    def _read_file(self, path: Path, text: str) -> None:
+    def _read_file(self, path: Path, text: str, is_package: bool) -> None:
         lexer = Lexer(text, Position(str(path), 1, 1), keep_declaration)
         lexer.at_is_letter = path.suffix in (".sty", ".cls") or self._stream.lexer.at_is_letter
-        self._open_files.append(path)
-        with self._expander.reading(lexer):
+        with self._sources.opened(path), self._expander.reading(lexer):
+            if is_package:
+                self._read_package()
+            else:
+                self._read_on()
+
+    def _read_package(self) -> None:
+        was_in_package, self._in_package = self._in_package, True
+        depth = len(self.outline.scopes)
+        with self._expander.balanced():
             self._read_on()
-        self._open_files.pop()
+        for scope in reversed(self.outline.scopes[depth:]):
+            self.outline.end(scope.environment)
+        self._in_package = was_in_package
 
     def _read_on(self) -> None:
         while not self._ended:
@@ -121,6 +124,8 @@ class LatexReader:
             self.outline.theorems.recall(text)
         elif len(text) > 2 or text in ("\\ ", "\\\\", "\\,", "\\;"):
             self.outline.prose.add(SPACE)
+            self._inclusion.watch(token)
+            touching.pass_over(self._expander, token)
 
     def _begin(self, name: str, token: Token) -> None:
         if name == "document" and not self._in_body:
@@ -220,78 +225,11 @@ class LatexReader:
             name if command.text == "\\declaretheorem" else self._stream.name()
         )
 
-    def _input(self, command: Token) -> None:
-        if self._stream.peek() == "{":
-            name = self._expander.name()
+    def _document_class(self, command: Token) -> None:
+        if self._in_body:
+            # The packages that take in a whole document pass over its preamble.
+            self._stream.pending.clear()
+            self._stream.lexer.take(_PREAMBLE)
         else:
-            name = ""
-            while (token := self._expander.next_unexpandable()) and token.text != SPACE:
-                if token.text[0] in "\\}":
-                    self._stream.push([token])
-                    break
-                name += token.text
-        self._take_in(name.replace('"', ""), command)
-
-    def _import(self, command: Token) -> None:
-        self._stream.accept("*")
-        folder, name = self._expander.name(), self._expander.name()
-        base = self._open_files[-1].parent if "sub" in command.text else self._sources.folder
-        self._import_folders.append(base / folder)
-        self._take_in(os.path.relpath(base / folder / name, self._sources.folder), command)
-        self._import_folders.pop()
-
-    def _take_in(self, name: str, command: Token) -> None:
-        if name.endswith(_PICTURE_FILES):
-            return
-        names = [name] if name.endswith(".tex") else [f"{name}.tex", name]
-        try:
-            path = self._sources.find(names, [*reversed(self._import_folders), self._open_files[-1].parent])
-            if path is None:
-                self._report(command.position, f"Cannot find {names[0]}, so it is left out.")
-                return
-            self._refuse_circle(path)
-            text = self._sources.read(path)
-        except InputError as refusal:
-            self._report(command.position, str(refusal), error=True)
-        else:
-            self._read_file(path, text)
-
-    def _refuse_circle(self, path: Path) -> None:
-        for index, outer in enumerate(self._open_files):
-            if outer.samefile(path):
-                circle = " → ".join(file.name for file in (*self._open_files[index:], path))
-                raise InputError(f"These files take each other in, in a circle: {circle}.")
-        if len(self._open_files) > MAX_INPUT_DEPTH:
-            raise InputError(f"Files take each other in more than {MAX_INPUT_DEPTH} deep.")
-
-    def _load(self, command: Token) -> None:
-        if command.text == "\\documentclass" and not self._in_body:
             self._in_preamble = True
-        self._stream.optional()
-        suffix = ".sty" if "ackage" in command.text else ".cls"
-        for name in filter(None, map(str.strip, self._expander.name().split(","))):
-            if name + suffix not in self._packages:
-                self._packages.add(name + suffix)
-                self._load_file(name, suffix, command)
-
-    def _load_file(self, name: str, suffix: str, command: Token) -> None:
-        try:
-            path = self._sources.find([name + suffix], [self._open_files[-1].parent])
-            if path is None:
-                self._expander.load_package(name)
-                return
-            self._refuse_circle(path)
-            text = self._sources.read(path)
-        except InputError as refusal:
-            # Copies of standard packages are often in an old encoding, whatever the paper's is.
-            self._report(
-                command.position, str(refusal), error=not isinstance(refusal.__cause__, UnicodeError)
-            )
-            return
-        was_in_package, self._in_package = self._in_package, True
-        depth = len(self.outline.scopes)
-        with self._expander.balanced():
-            self._read_file(path, text)
-        for scope in reversed(self.outline.scopes[depth:]):
-            self.outline.end(scope.environment)
-        self._in_package = was_in_package
+            self._inclusion.load(command)

@@ -2,15 +2,17 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from symbound.errors import InputError
-from symbound.files import read_text
+from symbound.files import read_source
 
 MAX_FILE_BYTES = 5_000_000
 MAX_PAPER_BYTES = 20_000_000
 MAX_READS = 2_000
+MAX_DEPTH = 20
 
 MARKDOWN_SUFFIXES = (".md", ".markdown")
 
@@ -27,6 +29,8 @@ class Sources:
         self.folder = main.parent
         self.root = root or self.folder
         self.texts: dict[str, str] = {}
+        self.open_files: list[Path] = []
+        """Those being read, outermost first."""
         self._encoding = encoding
         self._bytes = self._reads = 0
 
@@ -52,6 +56,24 @@ class Sources:
         real = Path(os.path.realpath(path))
         return any(real.is_relative_to(os.path.realpath(folder)) for folder in (self.root, self.folder))
 
+    @contextmanager
+    def opened(self, path: Path) -> Iterator[None]:
+        self.open_files.append(path)
+        try:
+            yield
+        finally:
+            self.open_files.pop()
+
+    def take_in(self, path: Path) -> str:
+        """The text of a file that the file being read asks for."""
+        for index, outer in enumerate(self.open_files):
+            if outer.samefile(path):
+                circle = " → ".join(file.name for file in (*self.open_files[index:], path))
+                raise InputError(f"These files take each other in, in a circle: {circle}.")
+        if len(self.open_files) > MAX_DEPTH:
+            raise InputError(f"Files take each other in more than {MAX_DEPTH} deep.")
+        return self.read(path)
+
     def read(self, path: Path) -> str:
         if not os.path.isfile(path):
             state = "is not a regular file" if os.path.exists(path) else "does not exist"
@@ -65,10 +87,7 @@ class Sources:
             raise InputError(
                 f"{path} is not read: a paper may take in {MAX_READS:,} files and {MAX_PAPER_BYTES:,} bytes."
             )
-        advice = "Name its encoding with --encoding, as in --encoding latin-1."
-        text = read_text(path, encoding=self._encoding, advice=advice).removeprefix("\ufeff")
-        if "\0" in text:
-            raise InputError(f"{path} is not {self._encoding.upper()} text. {advice}")
+        text = read_source(path, self._encoding)
         self.texts[str(path)] = text
         return text
 

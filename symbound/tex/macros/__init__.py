@@ -2,6 +2,7 @@
 
 from symbound.errors import InputError
 from symbound.tex.macros.expander import Expander
+from symbound.tex.macros.options import option_list
 from symbound.tex.tokens import Lexer, Position, Token, Tokens
 
 
@@ -12,9 +13,10 @@ def expand(formula: str, preamble: str = "", *, preamble_name: str = "preamble")
         raise InputError(f"{position}: {message}" if position.file else message)
 
     def use_package(expander: Expander, _: Token) -> None:
-        expander.stream.optional()
-        for name in expander.name().split(","):
-            expander.load_package(name.strip())
+        options = option_list(expander, expander.stream.optional() or [])
+        for name in map(str.strip, expander.name().split(",")):
+            expander.options.give(f"{name}.sty", options)
+            expander.load_package(name)
 
     expander = Expander.for_latex(refuse)
     expander.handlers["\\usepackage"] = use_package

@@ -30,7 +30,7 @@ def _skip_branch(expander: Interpreter, *, to_else: bool) -> bool:
         if token is None:
             raise Malformed("has no \\fi, so the rest of the file is left out")
         meaning = expander.meanings.of(token.text)
-        if isinstance(meaning, Macro):
+        if not isinstance(meaning, str):
             continue
         if meaning in _TESTS or looks_conditional(meaning, stream):
             depth += 1
@@ -75,17 +75,31 @@ def _fi(expander: Interpreter, _: Token) -> None:
         expander.conditions.pop()
 
 
-def _ifx(expander: Interpreter) -> bool:
+def _is_defined(expander: Interpreter, name: str) -> bool | None:
+    return None if name in expander.maybe_defined or expander.is_obscure(name) else expander.is_defined(name)
+
+
+def _negation(outcome: bool | None) -> bool | None:
+    return None if outcome is None else not outcome
+
+
+def _ifx(expander: Interpreter) -> bool | None:
     names = [(expander.stream.next() or Token(SPACE)).text for _ in range(2)]
     first, second = (
         expander.meanings.of(name) if name[0] != "\\" or expander.is_defined(name) else None for name in names
     )
-    return first == second
+    if names[0] == names[1]:
+        return True
+    for name, other in zip(names, (second, first), strict=True):
+        # An obscure name beside a letter is the mark that ends a loop.
+        if _is_defined(expander, name) is None and (other is None or isinstance(other, Macro)):
+            return None
+    return None if any(map(expander.is_unknown, names)) else first == second
 
 
-def _if(expander: Interpreter) -> bool:
-    first, second = ((expander.next_unexpandable() or Token(SPACE)).text[0] for _ in range(2))
-    return first == second
+def _if(expander: Interpreter) -> bool | None:
+    first, second = ((expander.next_unexpandable() or Token(SPACE)).text for _ in range(2))
+    return None if expander.is_obscure(first) or expander.is_obscure(second) else first[0] == second[0]
 
 
 def _number(expander: Interpreter) -> int | None:
@@ -127,11 +141,11 @@ def _ifthen(expander: Interpreter) -> bool | None:
     outcome: bool | None = None
     if test.accept("\\equal"):
         left, right = (texts_of(expander.expanded(test.argument())) for _ in range(2))
-        outcome = left == right
+        outcome = None if any(map(expander.is_obscure, left + right)) else left == right
     elif test.accept("\\isempty"):
         outcome = not test.name()
     elif test.accept("\\isundefined"):
-        outcome = not expander.is_defined(test.name())
+        outcome = _negation(_is_defined(expander, test.name()))
     elif test.accept("\\boolean"):
         outcome = _flag(expander, test.name())
     elif match := re.fullmatch(
@@ -166,8 +180,8 @@ _TESTS: dict[str, Test] = {
     "\\iftrue": lambda _: True,
     "\\iffalse": lambda _: False,
     "\\ifmmode": lambda expander: expander.stream.in_math,
-    "\\ifdefined": lambda expander: expander.is_defined(expander.stream.token().text),
-    "\\ifcsname": lambda expander: expander.is_defined(expander.command_name()),
+    "\\ifdefined": lambda expander: _is_defined(expander, expander.stream.token().text),
+    "\\ifcsname": lambda expander: _is_defined(expander, expander.command_name()),
     "\\ifx": _ifx,
     "\\if": _if,
     "\\ifnum": _ifnum,
@@ -181,11 +195,11 @@ _CHOICES: dict[str, Test] = {
     "\\ifblank": lambda expander: not expander.stream.name(),
     "\\ifstrequal": lambda expander: expander.stream.name() == expander.stream.name(),
     "\\ifbool": lambda expander: _flag(expander, expander.stream.name()),
-    "\\ifdef": lambda expander: expander.is_defined(expander.stream.name()),
-    "\\ifundef": lambda expander: not expander.is_defined(expander.stream.name()),
-    "\\ifcsdef": lambda expander: expander.is_defined("\\" + expander.name()),
-    "\\ifcsundef": lambda expander: not expander.is_defined("\\" + expander.name()),
-    "\\@ifundefined": lambda expander: not expander.is_defined("\\" + expander.name()),
+    "\\ifdef": lambda expander: _is_defined(expander, expander.stream.name()),
+    "\\ifundef": lambda expander: _negation(_is_defined(expander, expander.stream.name())),
+    "\\ifcsdef": lambda expander: _is_defined(expander, "\\" + expander.name()),
+    "\\ifcsundef": lambda expander: _negation(_is_defined(expander, "\\" + expander.name())),
+    "\\@ifundefined": lambda expander: _negation(_is_defined(expander, "\\" + expander.name())),
     "\\IfBooleanTF": lambda expander: expander.stream.name() == TRUE,
     "\\IfNoValueTF": lambda expander: expander.stream.name() == NO_VALUE,
     "\\IfFileExists": _about_installation,

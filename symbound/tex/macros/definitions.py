@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from symbound.tex.macros.interpreter import Handler, Interpreter
-from symbound.tex.macros.meanings import Macro, Meaning, Parameter, parse_body
+from symbound.tex.macros.meanings import Macro, Meaning, Parameter, Unknown, parse_body
 from symbound.tex.macros.stream import Malformed, Stream, text_of, texts_of
 from symbound.tex.tokens import SPACE, Token
 
@@ -46,7 +46,7 @@ def _xparse_signature(stream: Stream) -> tuple[Parameter, ...] | None:
             marks = {"o": _BRACKETS, "g": ("{", "}")}.get(letter.lower())
             marks = marks or (letters.token().text, letters.token().text)
             default = texts_of(letters.argument()) if letter.isupper() else Parameter.default
-            parameters.append(Parameter("optional", marks, default))
+            parameters.append(Parameter("nested", marks, default))
         elif letter not in ("+", "!"):
             return None
     return tuple(parameters)
@@ -56,7 +56,7 @@ def _new_command(signature: Signature, replaces: bool, expander: Interpreter, _:
     expander.stream.accept("*")
     name = _command_name(expander)
     parameters, text = signature(expander.stream), expander.stream.argument()
-    meaning: Meaning = name
+    meaning: Meaning = Unknown(texts_of(text), is_program=True)
     if parameters is not None and Parameter("until") not in parameters:
         meaning = Macro(parameters, parse_body(text, range(len(parameters))))
     expander.define(name, meaning, replaces=replaces)
@@ -157,8 +157,11 @@ def _new_if(expander: Interpreter, _: Token) -> None:
 
 
 def _at_sign(expander: Interpreter, command: Token) -> None:
-
     expander.stream.lexer.at_is_letter = command.text == "\\makeatletter"
+
+
+def _expl3(expander: Interpreter, command: Token) -> None:
+    expander.stream.lexer.in_expl3 = command.text != "\\ExplSyntaxOff"
 
 
 def _named(names: str, handler: Handler) -> dict[str, Handler]:
@@ -184,9 +187,13 @@ DEFINITIONS: dict[str, Handler] = {
     **_named("NewEnviron RenewEnviron", _new_environ),
     **_named("def gdef edef xdef", _def),
     **_named("DeclarePairedDelimiter DeclarePairedDelimiterX DeclarePairedDelimiterXPP", _paired_delimiter),
-    **_named("makeatletter makeatother", _at_sign),
     "\\let": _let,
-    "\\global": _global,
     "\\DeclareMathOperator": _math_operator,
     "\\newif": _new_if,
+}
+
+SWITCHES: dict[str, Handler] = {
+    **_named("makeatletter makeatother", _at_sign),
+    **_named("ExplSyntaxOn ExplSyntaxOff ProvidesExplPackage ProvidesExplClass", _expl3),
+    "\\global": _global,
 }

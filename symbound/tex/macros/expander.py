@@ -1,15 +1,18 @@
 """Expanding macros as TeX would, within limits, without typesetting anything."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
 
-from symbound.tex.macros import standard
+from symbound.tex.macros import standard, touching
 from symbound.tex.macros.conditionals import looks_conditional
 from symbound.tex.macros.interpreter import Reporter
-from symbound.tex.macros.meanings import Macro, Meaning, Meanings
+from symbound.tex.macros.loading import Options
+from symbound.tex.macros.meanings import UNDECIDED, Macro, Meaning, Meanings, Unknown
+from symbound.tex.macros.packages import PACKAGES
 from symbound.tex.macros.primitives import (
     BEGIN,
     COMMANDS,
@@ -19,12 +22,15 @@ from symbound.tex.macros.primitives import (
     unknown_conditional,
 )
 from symbound.tex.macros.stream import UNCLOSED, Malformed, Stream, text_of
-from symbound.tex.tokens import Lexer, Position, Token, Tokens
+from symbound.tex.tokens import BAD_BYTE, PARAGRAPH, Lexer, Position, Token, Tokens
 
 # Limits on what one use of a macro in the source may lead to.
 MAX_EXPANSIONS = 10_000
 MAX_TOKENS = 500_000
 MAX_NESTING = 50
+MAX_NAME = 1_000
+
+_PRIVATE = re.compile(r"\\[A-Za-z]+@")  # As key-value packages name what they define: \package@option.
 
 
 Command = Callable[["Expander", Token], Token | None]
@@ -45,7 +51,13 @@ class Expander:
         self.guesses = 0
         self.next_is_global = False
         self.refused: dict[Position, Token] = {}
-        self._doubtful: set[str] = set()
+        self.options: Options = Options()
+        self.maybe_defined: set[str] = set()  # Only where a test was not decided.
+        self.unsettled: set[str] = set()  # Code that may run at any time defines them.
+        self.argument_ahead: tuple[Token, Token] | None = (
+            None  # A brace, and the unknown command that takes it.
+        )
+        self._explained: set[str] = set()
         self._expansions: Counter[Position] = Counter()
         self._produced: Counter[Position] = Counter()
         self._first_use: tuple[Token, int] = (Token(""), 0)
@@ -65,9 +77,12 @@ class Expander:
             if token.text in meanings:
                 meaning = meanings[token.text]
                 if isinstance(meaning, Macro):
-                    if (stream.in_math or not meaning.is_layout) and self._expand(token, meaning):
+                    is_skipped = meaning.is_layout and not stream.in_math and handlers is self.handlers
+                    if not is_skipped and self._expand(token, meaning):
                         continue
                     return token
+                if isinstance(meaning, Unknown):
+                    return self._leave_unexpanded(token, meaning)
                 token = token._replace(text=meaning)
             handler = handlers.get(token.text)
             if handler is None:
@@ -75,6 +90,8 @@ class Expander:
                     return token
                 handler = self._handler_by_form(token.text, handlers)
                 if handler is None:
+                    if stream.in_math and touching.changes_commands(token.text):
+                        touching.pass_over(self, token)
                     return token
             if passed := self._run(handler, token):
                 return passed
@@ -95,17 +112,30 @@ class Expander:
         return text_of(self.expanded(tokens) if "\\" in text_of(tokens) else tokens)
 
     def command_name(self) -> str:
-        """The name that stands before \\endcsname."""
-        return "\\" + text_of(self.expanded(self.stream.until(("\\endcsname",))))
+        """The name that stands before \\endcsname, which may itself come from a macro."""
+        tokens: list[Token] = []
+        while len(tokens) < MAX_NAME and (token := self.next_unexpandable()):
+            if token.text == "\\endcsname":
+                return "\\" + text_of(tokens)
+            tokens.append(token)
+            if token.text in (PARAGRAPH, "\\]", "\\end"):
+                break
+        self.stream.push(tokens)
+        raise Malformed("lacks the \\endcsname that ends its argument")
 
     def run(self, lexer: Lexer) -> None:
         """Read a source for its definitions alone."""
         with self.reading(lexer):
-            while self.next():
-                pass
+            while token := self.next():
+                if token.text[0] == "\\":
+                    touching.pass_over(self, token)
 
     def load_package(self, name: str) -> None:
-        self.run(Lexer(standard.PACKAGES.get(name, "")))
+        """Define what is known of an installed package."""
+        lexer = Lexer(PACKAGES.get(name, ""))
+        lexer.at_is_letter = True
+        with self.options.loading(f"{name}.sty"):
+            self.run(lexer)
 
     def formula(self, lexer: Lexer) -> Tokens:
         """All of a source, expanded as mathematics. What it defines lasts."""
@@ -127,7 +157,44 @@ class Expander:
                 plain += token.spelt([command, "{", *name])
             else:
                 plain.append(token)
-        return tuple(plain)
+        return tuple(self._bad_bytes_in_sight(plain) if BAD_BYTE in text_of(plain) else plain)
+
+    def _bad_bytes_in_sight(self, tokens: Iterable[Token]) -> Iterator[Token]:
+        """Repeat an undecoded byte after the braces around it, since a note or a label may be passed over."""
+        depth, hidden = 0, False
+        for token in tokens:
+            yield token
+            depth += (token.text == "{") - (token.text == "}")
+            if BAD_BYTE in token.text and token.text[0] != "%":
+                hidden = depth > 0
+                self._explain(
+                    token.file,
+                    token.position,
+                    "This formula holds a byte that cannot be decoded, so it is not read, nor is any other "
+                    "that does. Name the file's encoding with --encoding, as in --encoding latin-1.",
+                )
+            elif hidden and not depth:
+                hidden = False
+                yield token._replace(text=BAD_BYTE)
+
+    def _explain(self, subject: str, position: Position, message: str) -> None:
+        """Report once what may hold for many formulas."""
+        if subject not in self._explained:
+            self._explained.add(subject)
+            self.report(position, message)
+
+    def _leave_unexpanded(self, use: Token, meaning: Unknown) -> Token:
+        in_math, cause = self.stream.in_math, meaning.cause
+        if not meaning.is_program or use.text in standard.PREDEFINED:
+            self.stream.push(use.spelt([UNDECIDED]))
+        holds_displays = standard.holds_displays(meaning.body) and self.stream.peek() != "}"
+        if cause and cause.position != use.position and (in_math or holds_displays):
+            why = f"{cause.text} ({cause.position}) may have changed it"
+            self._explain(use.text, use.position, f"{use.text} is left unexpanded, since {why}.")
+        elif holds_displays and not in_math and not use.file.endswith((".sty", ".cls")):
+            message = f"Only TeX could tell what {use.text} does, so a display or a file in it is left out."
+            self._explain(use.text, use.position, message)
+        return use
 
     @contextmanager
     def reading(self, lexer: Lexer) -> Iterator[None]:
@@ -161,6 +228,24 @@ class Expander:
             name in standard.PREDEFINED or name in standard.FIXED or name in self.handlers
         )
 
+    def is_authors(self, name: str) -> bool:
+        """Whether the paper, or a package that it loads, has defined the command."""
+        return name in self.meanings.current and self.meanings.current[name] is not _built_in().get(name)
+
+    def is_unknown(self, name: str) -> bool:
+        meaning = self.meanings.of(name)
+        return isinstance(meaning, Unknown) and not meaning.is_program
+
+    def is_obscure(self, name: str) -> bool:
+        """Whether a test cannot rely on what is known of the command."""
+        is_private = name not in self.meanings.current and _PRIVATE.match(name) is not None
+        return is_private or name == UNDECIDED or self.is_unknown(name)
+
+    @property
+    def in_doubt(self) -> bool:
+        """Whether what is being read stands in a branch that TeX may not take."""
+        return not all(self.conditions[-MAX_NESTING:])
+
     def is_users_environment(self, name: str) -> bool:
         return f"\\{name}" in self.meanings.current and f"\\end{name}" in self.meanings.current
 
@@ -168,20 +253,27 @@ class Expander:
         everywhere, self.next_is_global = everywhere or self.next_is_global, False
         if name in standard.FIXED or (name.isascii() and not name.startswith(("\\", "~"))):
             return
+        if BAD_BYTE in name:
+            return
+        touching.note_definition(self, name)
+        if name in self.unsettled:
+            return
         if isinstance(meaning, Macro) and not standard.PROGRAMMING.isdisjoint(meaning.body):
-            meaning = name
+            meaning = Unknown(meaning.body, is_program=True)
         elif isinstance(meaning, Macro) and standard.is_layout(meaning.body, self.stream.lexer.file):
             meaning = replace(meaning, is_layout=True)
-        in_doubt = not all(self.conditions[-MAX_NESTING:])
-        if in_doubt and self.is_defined(name) and self.meanings.of(name) != meaning:
-            if not replaces and name not in self._doubtful:
-                return
-            # Which of two meanings holds depends on a test that was not decided.
-            meaning = "\\ifundecided" if name.startswith("\\if") else name
-        elif not replaces and self.is_defined(name):
+        was_defined, earlier = self.is_defined(name), self.meanings.of(name)
+        if was_defined and not replaces and name not in self.maybe_defined:
             return
-        if in_doubt:
-            self._doubtful.add(name)
+        if was_defined and earlier != meaning and (self.in_doubt or not replaces):
+            # Which of two meanings holds depends on a test that was not decided.
+            bodies = [item for one in (earlier, meaning) if not isinstance(one, str) for item in one.body]
+            self.stream.charge(len(bodies))
+            meaning = "\\ifundecided" if name.startswith("\\if") and not bodies else Unknown(tuple(bodies))
+        if not self.in_doubt:
+            self.maybe_defined.discard(name)
+        elif not was_defined:
+            self.maybe_defined.add(name)
         self.stream.charge(len(self.meanings.groups) if everywhere else 0)
         self.meanings.define(name, meaning, everywhere=everywhere)
 
@@ -269,5 +361,7 @@ def _built_in() -> dict[str, Meaning]:
 
     expander, lexer = Expander(report), Lexer(standard.BUILT_IN)
     lexer.at_is_letter = True
-    expander.run(lexer)
+    with expander.reading(lexer):
+        while expander.next():
+            pass
     return expander.meanings.current

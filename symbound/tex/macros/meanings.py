@@ -9,6 +9,8 @@ from symbound.tex.macros.stream import Malformed, Stream
 from symbound.tex.tokens import Token
 
 NO_VALUE, TRUE, FALSE = "\\NoValue", "\\BooleanTrue", "\\BooleanFalse"
+UNDECIDED = "\\undecided"
+"""Follows a command whose meaning is in doubt, so that it cannot pass for a standard one of that name."""
 
 Body = tuple[str | int, ...]
 """The texts of tokens, and the indices of arguments."""
@@ -16,7 +18,7 @@ Body = tuple[str | int, ...]
 
 @dataclass(frozen=True)
 class Parameter:
-    kind: Literal["required", "optional", "flag", "until", "literal"] = "required"
+    kind: Literal["required", "optional", "nested", "flag", "until", "literal"] = "required"
     marks: tuple[str, ...] = ()
     """The brackets of an optional argument, a flag's token, a delimiter, or text that must come next."""
     default: tuple[str, ...] = (NO_VALUE,)
@@ -28,8 +30,8 @@ class Parameter:
             return stream.until(self.marks)
         if self.kind == "flag":
             return use.spelt([TRUE if stream.accept(self.marks[0]) else FALSE])
-        if self.kind == "optional":
-            given = stream.optional(*self.marks)
+        if self.kind in ("optional", "nested"):
+            given = stream.nested(*self.marks) if self.kind == "nested" else stream.optional(*self.marks)
             return use.spelt(self.default) if given is None else given
         if not all(stream.accept(mark) for mark in self.marks if not mark.isspace()):
             raise Malformed(f"must be followed by {''.join(self.marks)}")
@@ -70,7 +72,19 @@ def parse_body(tokens: Iterable[Token], arguments: range) -> Body:
     return tuple(body)
 
 
-Meaning = Macro | str
+@dataclass(frozen=True)
+class Unknown:
+    """The meaning of a command that is left unexpanded."""
+
+    body: Body = ()
+    """What it last stood for."""
+    cause: Token | None = None
+    """The unknown command that may have changed it."""
+    is_program: bool = False
+    """Its definition is certain, but only TeX could follow it."""
+
+
+Meaning = Macro | Unknown | str
 """A string is the token that a command was made equal to, which is not expanded further."""
 
 
@@ -78,6 +92,9 @@ Meaning = Macro | str
 class Group:
     name: str
     opening: Token
+    argument_of: Token | None = None
+    """The innermost unknown command in whose argument the group stands."""
+    is_argument: bool = False
     shadowed: dict[str, Meaning | None] = field(default_factory=dict)
 
 
@@ -101,8 +118,12 @@ class Meanings:
     def is_open(self, name: str) -> bool:
         return self._open[name] > 0
 
-    def open(self, name: str, opening: Token) -> None:
-        self.groups.append(Group(name, opening))
+    @property
+    def argument_of(self) -> Token | None:
+        return self.groups[-1].argument_of if self.groups else None
+
+    def open(self, name: str, opening: Token, argument_of: Token | None = None) -> None:
+        self.groups.append(Group(name, opening, argument_of or self.argument_of, argument_of is not None))
         self._open[name] += 1
 
     def abandon(self) -> Group:

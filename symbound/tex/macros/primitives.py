@@ -2,10 +2,12 @@
 
 from symbound.tex.macros import standard
 from symbound.tex.macros.conditionals import CONDITIONALS, branch, undecided
-from symbound.tex.macros.definitions import DEFINITIONS
+from symbound.tex.macros.definitions import DEFINITIONS, SWITCHES
 from symbound.tex.macros.interpreter import Handler, Interpreter
 from symbound.tex.macros.meanings import Macro
+from symbound.tex.macros.options import OPTIONS
 from symbound.tex.macros.stream import Malformed
+from symbound.tex.macros.touching import look_at_arguments
 from symbound.tex.tokens import Token
 
 BEGIN, END = "\\begin{", "\\end{"
@@ -26,14 +28,18 @@ def _csname(expander: Interpreter, command: Token) -> None:
 
 
 def _open_brace(expander: Interpreter, brace: Token) -> Token:
-    expander.meanings.open("{", brace)
+    command = None
+    if expander.argument_ahead and expander.argument_ahead[0] == brace:
+        command, expander.argument_ahead = expander.argument_ahead[1], None
+    expander.meanings.open("{", brace, command)
     return brace
 
 
 def _close_brace(expander: Interpreter, brace: Token) -> Token:
     groups = expander.meanings.groups
     if groups and groups[-1].name == "{":
-        expander.meanings.close()
+        if (group := expander.meanings.close()).is_argument and group.argument_of:
+            look_at_arguments(expander, group.argument_of)
     else:
         expander.report(brace.position, "This } closes nothing.")
     return brace
@@ -97,6 +103,8 @@ EXPANDABLE: dict[str, Handler] = {
 
 COMMANDS: dict[str, Handler] = {
     **DEFINITIONS,
+    **SWITCHES,
+    **OPTIONS,
     **dict.fromkeys(standard.ARGUMENTS, _brace_arguments),
     "{": _open_brace,
     "}": _close_brace,

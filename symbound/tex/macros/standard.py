@@ -76,28 +76,51 @@ BUILT_IN = r"""
 \def\IfBooleanT#1#2{\IfBooleanTF{#1}{#2}{}} \def\IfBooleanF#1{\IfBooleanTF{#1}{}}
 \def\IfNoValueT#1#2{\IfNoValueTF{#1}{#2}{}} \def\IfNoValueF#1{\IfNoValueTF{#1}{}}
 \def\IfValueTF#1#2#3{\IfNoValueTF{#1}{#3}{#2}} \let\IfValueT\IfNoValueF \let\IfValueF\IfNoValueT
-\def\@ifstar#1{\@ifnextchar*{\@firstoftwo{#1}}}
-\def\DeclareOption#1#2{} \def\AtEndDocument#1{} \def\pdfstringdefDisableCommands#1{}
+\def\@ifstar#1{\@ifnextchar*{\@firstoftwo{#1}}} \def\@ifdefinable#1#2{#2}
+\def\AtEndDocument#1{} \def\pdfstringdefDisableCommands#1{}
 """
 
-# The brackets of installed packages.
-PACKAGES = {
-    "physics": r"""
-        \DeclarePairedDelimiter\abs\lvert\rvert \DeclarePairedDelimiter\norm\lVert\rVert
-        \DeclarePairedDelimiter\pqty() \DeclarePairedDelimiter\bqty[] \DeclarePairedDelimiter\Bqty\{\}
-        \NewDocumentCommand\qty{g}{\IfValueT{#1}{\{#1\}}}
-    """,
-    "commath": r"""
-        \DeclarePairedDelimiter\abs\lvert\rvert \DeclarePairedDelimiter\norm\lVert\rVert
-        \DeclarePairedDelimiter\del() \DeclarePairedDelimiter\sbr[] \DeclarePairedDelimiter\cbr\{\}
-    """,
-    "mleftright": r"\let\mleft\left \let\mright\right",
-}
+# Commands that neither change a macro handed to them, nor keep an argument to run later, nor read a LaTeX file.
+HARMLESS = (
+    (FIXED - commands("input include"))
+    | PREDEFINED
+    | commands(
+        """textbf textit textsl textsc textrm textsf texttt textup textmd textnormal textsuperscript
+        textsubscript emph underline uline sout hl MakeUppercase MakeLowercase uppercase lowercase
+        bf it sl sc rm sf tt em bfseries mdseries itshape slshape scshape upshape rmfamily sffamily ttfamily
+        normalfont boldmath unboldmath selectfont fontsize tiny scriptsize footnotesize small normalsize large
+        Large LARGE huge Huge color textcolor colorbox fcolorbox cellcolor rowcolor definecolor colorlet
+        mbox makebox fbox framebox parbox raisebox resizebox scalebox rotatebox hbox vbox vtop llap rlap
+        phantom hphantom vphantom smash centerline centering raggedright raggedleft noindent indent leavevmode
+        newline linebreak pagebreak nopagebreak newpage clearpage cleardoublepage smallskip medskip bigskip
+        hspace vspace hskip vskip kern hfill vfill hfil vfil quad qquad enspace nobreak allowbreak sloppy rule
+        hline cline toprule midrule bottomrule cmidrule multicolumn multirow tabularnewline
+        title author date thanks and And AND subparagraph subcaption captionof subfloat subfigure footnotetext
+        footnotemark marginpar todo index appendix tableofcontents markboth markright addcontentsline
+        hyperref hyperlink hypertarget hypersetup ldots dots LaTeX TeX qed qedhere bibitem newblock
+        State Statex If ElsIf Else For ForAll While Return Require Ensure Comment STATE IF ELSIF ELSE FOR
+        FORALL WHILE RETURN REQUIRE ENSURE COMMENT KwIn KwOut KwData KwResult KwRet
+        setlength addtolength setcounter addtocounter stepcounter refstepcounter newcounter numberwithin
+        pagestyle thispagestyle theoremstyle robustify MakeRobust show typeout message num SI si
+        PackageWarning PackageInfo PackageError ClassWarning ClassInfo ClassError ProvidesPackage ProvidesClass
+        ProvidesFile DeclareMathSymbol DeclareMathAlphabet SetMathAlphabet DeclareSymbolFontAlphabet
+        DeclareUnicodeCharacter newunicodechar bibliography bibliographystyle addbibresource externaldocument
+        includegraphics includepdf includesvg includeonly includecomment includeversion inputencoding
+        lstinputlisting verbatiminput VerbatimInput inputminted tikzsetnextfilename"""
+    )
+)
 
+_OPENS_DISPLAY = rf"\$\$|\\[\[\]]|\\(?:begin|end)\{{(?:{'|'.join(DISPLAYS)})"
+_HOLDS_MATHS = re.compile(rf"{_OPENS_DISPLAY}|\\(?:input|include|subfile|(?:sub)?import)\{{")
 _MATTERS_IN_PROSE = re.compile(
-    rf"^\\(?:let|@ifstar)|\$\$|\\[\[\]]|\\(?:begin|end)\{{(?:{'|'.join(DISPLAYS)})"
+    rf"^\\(?:let|@ifstar)|{_HOLDS_MATHS.pattern}"
     r"|\\(?:ensuremath|(?:re)?newcommand|DeclareMathOperator|csname)"
 )
+
+
+def holds_displays(body: Iterable[str | int]) -> bool:
+    """Whether a macro with this body opens or closes a display, or takes in a file that may hold one."""
+    return _HOLDS_MATHS.search("".join(item for item in body if isinstance(item, str))) is not None
 
 
 def is_layout(body: Iterable[str | int], file: str) -> bool:

@@ -1,7 +1,8 @@
 """The tokens still to be read, and the ways in which TeX takes arguments from them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 
 from symbound.errors import InputError
 from symbound.tex.tokens import PARAGRAPH, SPACE, Lexer, Token
@@ -27,6 +28,15 @@ def text_of(tokens: Iterable[Token]) -> str:
 
 def texts_of(tokens: Iterable[Token]) -> tuple[str, ...]:
     return tuple(token.text for token in tokens)
+
+
+def _unbraced(tokens: list[Token]) -> list[Token]:
+    depth = 0
+    for index, token in enumerate(tokens):
+        depth += (token.text == "{") - (token.text == "}")
+        if not depth:
+            return tokens[1:-1] if 0 < index == len(tokens) - 1 else tokens
+    return tokens
 
 
 class Stream:
@@ -69,6 +79,11 @@ class Stream:
         """Take source text as it stands, unless tokens already cut come first."""
         return "" if self.pending else self.lexer.take(pattern)
 
+    def upcoming(self) -> Iterator[Token]:
+        """The tokens to come, none of which is taken."""
+        yield from reversed(self.pending)
+        yield from iter(copy(self.lexer).next, None)
+
     def peek(self) -> str:
         """The text of the next token that is not a space; empty at the end. The spaces are dropped."""
         while token := self.next():
@@ -106,18 +121,31 @@ class Stream:
     def optional(self, opening: str = "[", closing: str = "]") -> list[Token] | None:
         return self.until((closing,)) if self.accept(opening) else None
 
+    def nested(self, opening: str, closing: str) -> list[Token] | None:
+        """An optional argument in which its own brackets pair up, as they do for \\NewDocumentCommand."""
+        if opening in ("{", closing):
+            return self.optional(opening, closing)
+        if not self.accept(opening):
+            return None
+        tokens: list[Token] = []
+        unpaired = 1
+        while unpaired:
+            part = self._balanced((closing,))
+            depth = 0
+            for token in part:
+                depth += (token.text == "{") - (token.text == "}")
+                unpaired += token.text == opening and not depth
+            unpaired -= 1
+            tokens += part
+            tokens += tokens[-1].spelt([closing]) if unpaired else []
+        return _unbraced(tokens)
+
     def name(self) -> str:
         return text_of(self.argument())
 
     def until(self, delimiter: tuple[str, ...]) -> list[Token]:
         """What stands before the delimiter, less one pair of braces if they enclose it all."""
-        tokens = self._balanced(delimiter)
-        depth = 0
-        for index, token in enumerate(tokens):
-            depth += (token.text == "{") - (token.text == "}")
-            if not depth:
-                return tokens[1:-1] if 0 < index == len(tokens) - 1 else tokens
-        return tokens
+        return _unbraced(self._balanced(delimiter))
 
     def _balanced(self, delimiter: tuple[str, ...]) -> list[Token]:
         """Read up to a delimiter outside braces. If there is none, the stream is left as it was."""
