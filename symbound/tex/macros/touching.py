@@ -78,6 +78,8 @@ def doubt_definitions(expander: Interpreter, command: Token, code: Body) -> None
                 continue
             if isinstance(following, str) and (item in _DEFINES or changes_commands(item)):
                 _forget(expander, command, following, if_known=True)
+                if expander.is_authors(following):
+                    note_definition(expander, following)
             if item not in seen and not isinstance(meaning := expander.meanings.of(item), str):
                 seen.add(item)
                 waiting.append(meaning.body)
