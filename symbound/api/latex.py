@@ -10,7 +10,7 @@ import ast
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -29,7 +29,7 @@ from symbound.export.printer import Style
 from symbound.export.terms import TermPrinter
 from symbound.export.writer import Writer, chains
 from symbound.formula.nodes import Expr, Relation, substitute
-from symbound.formula.parse import parse_expression, parse_relations
+from symbound.formula.parse import FormulaError, opaque_terms_of, parse_expression, parse_relations
 from symbound.formula.tidy import tidy
 from symbound.kernel.scalar import time_limit
 from symbound.kernel.theorem import Theorem
@@ -232,7 +232,8 @@ def _other(
         blocks = formulas.sample_size(writer, subject)
     else:
         found = _formula(subject, values)
-        writer = Writer(markup, TermPrinter(markup.notation, found))
+        notation = markup.notation.with_symbols(_as_written([subject, *(values or {}).values()]))
+        writer = Writer(markup, TermPrinter(notation, found))
         if isinstance(markup, Latex) and not standalone:
             parts = (
                 [writer.printer.latex(found)]
@@ -243,6 +244,15 @@ def _other(
         blocks = formulas.formula(writer, found)
     text = markup.paragraph(blocks)
     return markup.document(text) if standalone else text, writer.printer
+
+
+def _as_written(sources: Iterable[object]) -> dict[str, str]:
+    """The LaTeX of each opaque term. The brackets keep a sum or an expectation from taking in what follows."""
+    return {
+        name: rf"\left({term.written}\right)"
+        for source in sources
+        for name, term in opaque_terms_of(source).items()
+    }
 
 
 def _formula(source: object, values: Values | None) -> Expr | tuple[Relation, ...]:
@@ -264,6 +274,9 @@ def _formula(source: object, values: Values | None) -> Expr | tuple[Relation, ..
 
 def _is_relation(source: object) -> bool:
     if isinstance(source, str):
+        with suppress(FormulaError):  # The limits of a sum have a relation sign too.
+            parse_expression(source)
+            return False
         return re.search(r"[<>=≤≥≠⩽⩾∈]|\bin\b|\\[lgn]eq?(?:slant)?\b", source) is not None
     return isinstance(source, Relation) or getattr(source, "is_Relational", False)
 

@@ -18,8 +18,8 @@ class Quantity(Enum):
     """What several theorems bound, each in terms of its own."""
 
     RISK = "the risk"
-    GAP = "the gap between the risk and the empirical risk"
-    KL = "the kl divergence between the empirical risk and the risk"
+    GAP = "the generalization gap"
+    KL = "the kl from the empirical risk to the risk"
     COMPLEXITY = "a Rademacher complexity"
 
 

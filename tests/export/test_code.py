@@ -136,6 +136,10 @@ def test_a_function_is_compared_with_a_bound(code, name, values, verdict):
     assert (agreement.witness is None) == (verdict == "proved")
 
 
+def test_a_large_class_is_no_obstacle_to_running_the_code(code):
+    assert check_function(code("gap"), "finite-class-tight", {"card": "2**256"}).verdict == "proved"
+
+
 def test_the_witness_is_an_input_where_they_differ(code):
     witness = check_function(code("clipped"), "finite-class-tight").witness
     assert witness.keys() == {"n", "delta", "card", "l"} and witness["n"].value >= 10**6

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from symbound import InputError, evaluate, latex, numpy_function, optimize, plot, sample_size
+from symbound import InputError, evaluate, latex, numpy_function, optimize, plot, python_source, sample_size
 
 SUM, MEAN = r"\sum_{t=1}^3\eta", r"\mathbb{E}[e^{\eta X}]"
 GROWING = r"\sum_{k=1}^nk"
@@ -39,6 +39,7 @@ def test_a_term_that_holds_the_variable_is_refused_as_it_was_written(term):
         (lambda: evaluate(SUM), SUM),
         (lambda: plot(rf"\frac{{1}}{{n}}{GROWING}"), GROWING),
         (lambda: numpy_function(rf"\eta + {SUM}"), SUM),
+        (lambda: python_source(GROWING), GROWING),
         (lambda: latex(rf"\eta + {MEAN}", {"eta": 2}), MEAN),
         (lambda: optimize(rf"1/\eta + \eta + {COVER}", "eta", {COVER: 3}), COVER),
     ],
@@ -53,6 +54,10 @@ def test_every_way_in_names_the_term(ask, term):
 def test_a_term_that_is_given_its_closed_form_is_solved():
     best = optimize(rf"\frac{{1}}{{\eta}} + \eta + {SUM}", "eta", {SUM: "3*eta"}, assume="eta > 0")
     assert (float(best.argmin), float(best.value)) == (0.5, 4)
+
+
+def test_a_term_is_typeset_as_it_was_written():
+    assert latex(rf"\frac{{1}}{{n}}{GROWING}") == rf"\frac{{1}}{{n}}\left({GROWING}\right)"
 
 
 def test_a_term_without_the_variable_stays_a_parameter():

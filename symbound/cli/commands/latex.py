@@ -12,7 +12,7 @@ import typer
 
 from symbound.cli.shared import FORMULA_ARGUMENT, Json, Settings, Timeout, finish, pairs, print_json
 from symbound.errors import InputError
-from symbound.files import read_text, write_whole
+from symbound.files import write_whole
 
 if TYPE_CHECKING:
     from symbound.export.code.agreement import Agreement
@@ -36,7 +36,7 @@ _CONFLICTS = {
     "--over": ("--all",),
 }
 _ONE_BOUND = ("--python", "--algorithm", "--against", "--target", "--over")
-_WHOLE_DOCUMENT = re.compile(r"\\documentclass|\\begin\s*\{document\}")
+_WHOLE_DOCUMENT = re.compile(rb"\\documentclass|\\begin\s*\{document\}")
 
 
 def register(app: typer.Typer) -> None:
@@ -182,9 +182,9 @@ def _protect_sources(output: Path | None, references: list[str]) -> None:
 
 
 def _protect_document(output: Path, text: str) -> None:
-    # Every byte is Latin-1, so a paper in any 8-bit encoding is recognised.
-    existing = read_text(output, encoding="latin-1") if output.is_file() else ""
-    if _WHOLE_DOCUMENT.search(existing) and not _WHOLE_DOCUMENT.search(text):
+    # As bytes, so that the paper's encoding does not matter. UTF-16 puts a zero beside each letter.
+    existing = output.read_bytes().replace(b"\0", b"") if output.is_file() else b""
+    if _WHOLE_DOCUMENT.search(existing) and not _WHOLE_DOCUMENT.search(text.encode()):
         raise InputError(
             f"{output} is a whole document, and this fragment would replace it. "
             "Write to another file, and \\input that."

@@ -88,12 +88,13 @@ def compare(function: Function, bound: Bound, timeout: float) -> Agreement:
         *arguments.values(),
         *(v for _, v in (*behaviour.computes, *behaviour.returns)),
     ]
-    tried = list(islice((at for at in inputs if trial.fits_floats(formulas, at)), _TRIALS))
+    tried = list(islice((at for at in inputs if trial.fits_floats(formulas, at, behaviour)), _TRIALS))
     # Chance may miss a branch, or a range that is narrow. A counterexample to 1 <= 0 is a point inside it.
     for given, _ in behaviour.returns[:_TRIALS]:
         if not any(trial.holds(given, at) for at in tried):
             inside = ask(ONE <= ZERO, given).witness
-            tried += [inside] if inside is not None and trial.fits_floats(formulas, inside) else []
+            if inside is not None and trial.fits_floats(formulas, inside, behaviour):
+                tried.append(inside)
     if disagreement := _when_run(function, bound, arguments, behaviour, tried):
         return disagreement
     ranges = f" wherever {', '.join(map(str, bound.conditions))}" if bound.conditions else ""

@@ -21,7 +21,7 @@ Input = Mapping[str, Expr]
 _ATTEMPTS = 2000
 # Wide enough for single precision, which JAX uses. The proof is what excludes a smaller difference.
 _TOLERANCE = 1e-4
-_SAFE_MAGNITUDE = 1e30
+_SINGLE_RANGE, _DOUBLE_RANGE = 1e30, 1e300
 
 
 @dataclass(frozen=True)
@@ -58,8 +58,9 @@ def holds(conditions: Iterable[Relation], at: Input) -> bool:
     return False
 
 
-def fits_floats(formulas: Iterable[Expr], at: Input) -> bool:
+def fits_floats(formulas: Iterable[Expr], at: Input, behaviour: Behaviour) -> bool:
     """Whether no part overflows or underflows. A part with no value belongs to a branch that is not taken."""
+    largest = _SINGLE_RANGE if "jax" in behaviour.libraries else _DOUBLE_RANGE
     for part in {part for formula in formulas for part in walk(formula) if isinstance(part, Apply)}:
         try:
             size = abs(point.value(substitute(part, at), bits=0))
@@ -67,7 +68,7 @@ def fits_floats(formulas: Iterable[Expr], at: Input) -> bool:
             continue
         except NoValue:
             return False
-        if size > _SAFE_MAGNITUDE or 0 < size < 1 / _SAFE_MAGNITUDE:
+        if size > largest or 0 < size < 1 / largest:
             return False
     return True
 
