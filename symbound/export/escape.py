@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from symbound.export.greek import greek_command
+from symbound.formula.greek import greek_command
 
 _SPECIALS = {
     **{character: "\\" + character for character in "_%&#${}"},

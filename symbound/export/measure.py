@@ -3,13 +3,15 @@
 import re
 from collections.abc import Iterator
 
+from symbound.formula.operators import SMOOTH
+
 TOKEN = re.compile(r"\\[A-Za-z]+|\\.|\S")
 
 _CASES = re.compile(r"\\begin\{cases\}(.*)\\end\{cases\}")
 _SCALES = (1.0, 1.0, 0.8, 0.68)  # By style: display, text, script, and a script's script.
 _RELATIONS = {*"<>=", r"\le", r"\ge", r"\ne", r"\in", r"\sim", r"\subseteq", r"\gets", r"\mapsto", r"\to"}
 _BINARY = {*"+-", r"\cdot", r"\times", r"\circ", r"\cup", r"\pm"}
-_WORDS = {"\\" + word for word in ("log", "ln", "exp", "cosh", "sinh", "tanh", "Pr")}
+_WORDS = {"\\" + word for word in ("log", "ln", "Pr", *SMOOTH)}
 _WITH_LIMITS = {r"\sup": 15.1, r"\inf": 12.2, r"\max": 18.6, r"\min": 16.7, r"\sum": 14.5, r"\prod": 12.8}
 _DECORATIONS = re.compile(
     r"\\(?:math[a-z]+|wide[a-z]+|hat|bar|tilde|overline|operatorname|boldsymbol|displaystyle|left|right)"

@@ -3,20 +3,16 @@
 import re
 
 from symbound.export.escape import latex_text
-from symbound.export.greek import GREEK
+from symbound.formula.greek import COMMAND_OF_NAME
+from symbound.formula.operators import TABLE
 
 OPERATORS = {
-    **{name: "\\" + name for name in ("log", "exp", "cosh", "sinh", "tanh", "min", "max", "sup", "inf")},
-    "log2": r"\log_2",
-    "Gamma": r"\Gamma",
-    "LambertW": "W_0",
-    "LambertWm1": "W_{-1}",
-    "kl": r"\operatorname{kl}",
+    **{name: row.latex for name, row in TABLE.items() if row.latex},
+    "sup": r"\sup",
+    "inf": r"\inf",
     "KL": r"\operatorname{KL}",
     "E": r"\mathbb{E}",
     "Pr": r"\mathbb{P}",
-    "e": "e",
-    "pi": r"\pi",
 }
 
 # The symbols of bounds, as the field writes them.
@@ -62,4 +58,4 @@ def script(sign: str, text: str) -> str:
 def _word(word: str) -> str:
     if len(word) == 1 or word.isdigit():
         return word
-    return GREEK.get(word, rf"\mathrm{{{word}}}")
+    return COMMAND_OF_NAME.get(word, rf"\mathrm{{{word}}}")

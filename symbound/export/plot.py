@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from symbound.errors import InputError
-from symbound.export.greek import GREEK
+from symbound.formula.greek import COMMAND_OF_NAME
 from symbound.solve import digits
 from symbound.solve.bound import SIZE
 from symbound.solve.tracing import Chart, Trace
@@ -158,8 +158,8 @@ def _number(value: Decimal) -> str:
 
 
 def _symbol(name: str) -> str:
-    if name in GREEK or (len(name) == 1 and name.isascii()):
-        return f"${GREEK.get(name, name)}$"
+    if name in COMMAND_OF_NAME or (len(name) == 1 and name.isascii()):
+        return f"${COMMAND_OF_NAME.get(name, name)}$"
     return _plain(name)
 
 

@@ -1,30 +1,12 @@
 """Symbolic derivatives, by the textbook rules and with no rewriting that could change a value."""
 
-from collections.abc import Callable, Mapping
-
 from symbound.formula.nodes import ONE, ZERO, Apply, Expr, Variable, call, number
+from symbound.formula.operators import TABLE
+from symbound.formula.templates import filled
 
 
 class NotSmooth(ValueError):
     """The variable stands inside a function that has a corner or a jump, or takes whole numbers only."""
-
-
-def _lambert(w: Expr) -> Expr:
-    return call("exp", -w) / (1 + w)
-
-
-# The derivative of each function, from its argument u and its own value f.
-_OUTER: Mapping[str, Callable[[Expr, Expr], Expr]] = {
-    "sqrt": lambda u, f: 1 / (2 * f),
-    "log": lambda u, f: 1 / u,
-    "log2": lambda u, f: 1 / (u * call("log", 2)),
-    "exp": lambda u, f: f,
-    "cosh": lambda u, f: call("sinh", u),
-    "sinh": lambda u, f: call("cosh", u),
-    "tanh": lambda u, f: 1 - f**2,
-    "LambertW": lambda u, f: _lambert(f),
-    "LambertWm1": lambda u, f: _lambert(f),
-}
 
 
 def derivative(expr: Expr, name: str) -> Expr:
@@ -51,8 +33,8 @@ def derivative(expr: Expr, name: str) -> Expr:
         case "kl", (q, p), [dq, dp]:
             by_q = call("log", q / p) - call("log", (1 - q) / (1 - p))
             return _plus(_times(by_q, dq), _times((p - q) / (p * (1 - p)), dp))
-        case function, (u,), [du] if function in _OUTER:
-            return _times(_OUTER[function](u, expr), du)
+        case function, (u,), [du] if outer := TABLE[function].derivative:
+            return _times(filled(outer, x=u, y=expr), du)
     raise NotSmooth(f"{expr} is not smooth in {name}.")
 
 

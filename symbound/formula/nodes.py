@@ -9,16 +9,9 @@ from typing import Literal, TypeAlias
 
 from symbound.errors import InputError
 from symbound.formula.branching import USE_AN_INDICATOR, refuse_users_branch
+from symbound.formula.operators import FUNCTIONS as FUNCTIONS
+from symbound.formula.operators import OPERATORS as OPERATORS
 from symbound.formula.text import to_text
-
-# The number of arguments of each function; None is two or more. LambertWm1 is the branch W₋₁.
-FUNCTIONS: Mapping[str, int | None] = {
-    **dict.fromkeys(("sqrt", "log", "log2", "exp", "abs", "floor", "ceil", "cosh", "sinh", "tanh"), 1),
-    **dict.fromkeys(("factorial", "Gamma", "LambertW", "LambertWm1"), 1),
-    **dict.fromkeys(("binomial", "kl"), 2),
-    **dict.fromkeys(("min", "max"), None),
-}
-OPERATORS: Mapping[str, int] = {"+": 2, "-": 2, "*": 2, "/": 2, "**": 2, "neg": 1, "e": 0, "pi": 0}
 
 Sign: TypeAlias = Literal["<", "<=", "==", "!=", ">=", ">"]
 Operand: TypeAlias = "Expr | int | float | Fraction"

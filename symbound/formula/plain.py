@@ -22,15 +22,15 @@ from symbound.formula.nodes import (
     call,
     variables,
 )
+from symbound.formula.operators import SMOOTH, TABLE
 from symbound.formula.scanner import Token, read_number, scan
 
 CONSTANTS: Mapping[str, Expr] = {"e": E, "E": E, "pi": PI}
 FUNCTION_SPELLINGS: Mapping[str, str] = {
-    **{name: name for name in FUNCTIONS if name != "LambertWm1"},
-    **{"ln": "log", "Abs": "abs", "Min": "min", "Max": "max", "ceiling": "ceil"},
+    spelling: name for name, row in TABLE.items() for spelling in row.plain
 }
-# These two are also names that people give to variables.
-_FUNCTIONS_ONLY_WITH_BRACKET = ("Gamma", "kl")
+# People write these functions without brackets too, as in `sin x`, so they never multiply without a *.
+_PREFIXES = frozenset(Variable(name) for name, row in SMOOTH.items() if row.also_variable)
 _SIGNS: Mapping[str, Sign] = {"<": "<", "<=": "<=", "==": "==", "!=": "!=", ">=": ">=", ">": ">"}
 _BRACKETS = {"(": ")", "[": "]", "{": "}"}
 _ROUNDINGS = {"⌊": ("⌋", "floor"), "⌈": ("⌉", "ceil")}
@@ -208,6 +208,12 @@ class _Parser:
         self.accept("+")
         expr = -self.signed() if self.accept("-") else self.power()
         self.nesting -= 1
+        head = expr.args[0] if isinstance(expr, Apply) and expr.op == "**" else expr
+        if head in _PREFIXES and self.starts_factor():
+            self.fail(
+                f"This is ambiguous: write {head}(x) or {head}(x)**2 for the function, or * to multiply.",
+                self.next,
+            )
         return expr
 
     def power(self) -> Expr:
@@ -264,7 +270,13 @@ class _Parser:
 
     def name(self, token: Token) -> Expr:
         name, before_bracket = token.text, self.next.text in _BRACKETS
-        if name in FUNCTION_SPELLINGS and (before_bracket or name not in _FUNCTIONS_ONLY_WITH_BRACKET):
+        if before_bracket and name in self.variables and Variable(name) in _PREFIXES:
+            self.fail(
+                f"{name} is both a function and a variable here. To multiply, write {name}*(...).", token
+            )
+        if name in FUNCTION_SPELLINGS and (
+            before_bracket or not TABLE[FUNCTION_SPELLINGS[name]].also_variable
+        ):
             return self.function(token)
         if name in CONSTANTS:
             if name == "E" and before_bracket:

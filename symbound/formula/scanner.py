@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from symbound.formula.errors import MAX_DECIMAL_EXPONENT, MAX_DIGITS, MAX_LENGTH, FormulaError
+from symbound.formula.greek import greek_name
 from symbound.formula.nodes import Number
 
 
@@ -35,9 +36,7 @@ _MARKS = {
     **{"^": "**", "÷": "/", "=": "==", "≠": "!=", "∈": "in", "&&": "and"},
 }
 _WORD_MARKS = {"in": "in", "and": "and", "inf": "∞", "infinity": "∞", "oo": "∞"}
-_GREEK_NAMES = {"epsilon": "eps", "lamda": "lambda", "final sigma": "sigma"}
 _SCRIPTS = {"<super>": "^", "<sub>": "_"}
-_GREEK = re.compile(r"GREEK (SMALL|CAPITAL) LETTER (.+)")
 
 
 def scan(text: str) -> list[Token]:
@@ -95,11 +94,7 @@ def _spell_letter(letter: str) -> str:
         return "varpi"
     if "₀" <= letter <= "₉":
         return unicodedata.normalize("NFKC", letter)
-    greek = _GREEK.fullmatch(unicodedata.name(unicodedata.normalize("NFKC", letter)[0], ""))
-    if greek is None or (" " in greek[2] and greek[2].lower() not in _GREEK_NAMES):
-        return letter
-    word = _GREEK_NAMES.get(greek[2].lower(), greek[2].lower())
-    return word.capitalize() if greek[1] == "CAPITAL" else word
+    return greek_name(letter) or letter
 
 
 def read_number(token: Token, text: str) -> Number:

@@ -11,6 +11,7 @@ from mpmath.libmp import prec_to_dps, to_str
 
 from symbound.formula.errors import FormulaError
 from symbound.formula.nodes import ONE, PI, Apply, E, Expr, Number, Relation, Sign, Variable, call, number
+from symbound.formula.operators import names_in_library
 from symbound.formula.plain import CONSTANTS
 from symbound.formula.scanner import spell_out
 
@@ -44,11 +45,7 @@ def _entropy_term(q: Any, p: Any) -> Any:
     return sympy.Piecewise((0, sympy.Eq(q, 0)), (q * sympy.log(q / p), True))
 
 
-_SAME_NAME = ("log", "exp", "floor", "cosh", "sinh", "tanh", "factorial", "binomial", "LambertW")
-_SYMPY_NAMES = {
-    **{name: name for name in _SAME_NAME},
-    **{"abs": "Abs", "min": "Min", "max": "Max", "ceil": "ceiling", "Gamma": "gamma"},
-}
+_SYMPY_NAMES = names_in_library("sympy")
 _OUR_NAMES = {getattr(sympy, theirs): ours for ours, theirs in _SYMPY_NAMES.items()}
 _LOWERINGS: Mapping[str, Callable[..., Any]] = {
     **{ours: getattr(sympy, theirs) for ours, theirs in _SYMPY_NAMES.items()},
@@ -61,7 +58,6 @@ _LOWERINGS: Mapping[str, Callable[..., Any]] = {
     "**": _power,
     "e": lambda: sympy.E,
     "pi": lambda: sympy.pi,
-    "sqrt": sympy.sqrt,
     "log2": lambda x: sympy.log(x) / sympy.log(2),
     "LambertWm1": lambda x: sympy.LambertW(x, -1),
     "kl": lambda q, p: _entropy_term(q, p) + _entropy_term(1 - q, 1 - p),

@@ -15,6 +15,7 @@ from fractions import Fraction
 from functools import reduce
 
 from symbound.formula.nodes import ONE, PI, ZERO, Apply, E, Expr, Number, Variable, call, number, walk
+from symbound.formula.operators import TABLE
 
 _HALF = Fraction(1, 2)
 _LONGEST_FOLDED_POWER = 24  # In bits: 10**9 reads better than its digits.
@@ -186,7 +187,7 @@ class _Tidier:
                 return True
             case Number(value):
                 return value > 0
-            case Apply("e" | "pi" | "exp" | "cosh"):
+            case Apply(op, args) if not args or TABLE[op].is_positive:
                 return True
             case Apply("+" | "*" | "/" | "sqrt" | "min" | "max", args):
                 return all(map(self.is_positive, args))

@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 from symbound.errors import Refused
 from symbound.formula.nodes import ONE, ZERO, Apply, Expr, Number, Relation, call
+from symbound.formula.operators import TABLE, Domain
 from symbound.kernel.nodes import Binder, Bound, Node, children, reach
 from symbound.kernel.terms import (
     Dimension,
@@ -24,7 +25,7 @@ from symbound.kernel.terms import (
 )
 
 # Defined everywhere, and bounded where their arguments are.
-_TAME = {"+", "-", "*", "neg", "e", "pi", "abs", "min", "max", "exp", "cosh", "sinh", "tanh", "floor", "ceil"}
+_TAME = {name for name, row in TABLE.items() if row.domain is Domain.REALS}
 # The terms that this file has an argument for. Another binder, say an integral, may be infinite on a bounded body.
 _KNOWN = {Bound, Value, Indicator, Divergence, Dimension, Mean, Expectation, Supremum, Total, Sensitivity}
 
@@ -106,7 +107,7 @@ def is_nonnegative(term: Expr) -> bool:
     match term:
         case Number(value):
             return value >= 0
-        case Apply("abs" | "exp" | "sqrt" | "kl" | "cosh"):
+        case Apply(op) if TABLE[op].is_nonnegative:
             return True
         case Apply("**", (_, Number(power))) if power % 2 == 0:
             return True

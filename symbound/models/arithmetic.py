@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from symbound.errors import InputError
 from symbound.formula.nodes import Sign
+from symbound.formula.operators import SMOOTH, Operator
 
 Array: TypeAlias = NDArray[Any]
 
@@ -103,6 +104,13 @@ def _each(function: Callable[..., float], domain: Callable[..., bool]) -> Callab
     return np.vectorize(at, otypes=[float])
 
 
+def _smooth(row: Operator) -> Callable[..., Any]:
+    function: Callable[..., Any] = (
+        getattr(np, row.numpy) if row.numpy else _each(getattr(math, str(row.math)), math.isfinite)
+    )
+    return function
+
+
 def _are_whole(*args: float) -> bool:
     return all(arg >= 0 and arg == int(arg) for arg in args)
 
@@ -125,13 +133,10 @@ _OPERATIONS: Mapping[str, Callable[..., Any]] = {
     "sqrt": lambda x: np.sqrt(np.where((x < 0) & (x > -_TIE), 0, x)),
     "log": lambda x: np.log(np.where(x > 0, x, np.nan)),
     "log2": lambda x: np.log2(np.where(x > 0, x, np.nan)),
-    "exp": np.exp,
+    **{name: _smooth(row) for name, row in SMOOTH.items()},
     "abs": np.abs,
     "floor": lambda x: np.floor(_snapped(x)),
     "ceil": lambda x: np.ceil(_snapped(x)),
-    "cosh": np.cosh,
-    "sinh": np.sinh,
-    "tanh": np.tanh,
     "factorial": _each(lambda x: math.gamma(x + 1), _are_whole),
     "Gamma": _each(math.gamma, lambda x: x > 0),
     "LambertW": _each(lambda x: _lambert(x, 0), lambda x: x >= -1 / math.e),

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from flint import fmpq, fmpz
 
+from symbound.formula.operators import TABLE
 from symbound.numeric import reals
 from symbound.numeric.program import Unsure
 from symbound.numeric.reals import Real
@@ -204,10 +205,22 @@ def _exact(value: Real) -> Constant:
     return Constant(value, _rational(reals.fraction(value)))
 
 
+def _quarter_turns(form: Form) -> int | None:
+    """The whole number k, if the form is that of kπ/2."""
+    if form.keys() != _atom("pi").keys():
+        return None
+    [weight] = form.values()
+    return int(2 * weight) if weight.denominator <= 2 else None
+
+
 def _operation(name: str) -> Callable[..., Constant]:
+    turns = TABLE[name].quarter_turns
+
     def apply(*args: Constant) -> Constant:
         if name.startswith("LambertW") and args[0].form == _scale(_exp(_rational(-1)), -1):
             return _exact(fmpq(-1))
+        if turns and (quarters := _quarter_turns(args[0].form)) is not None:
+            return _exact(fmpq(turns[quarters % 4]))
         value = reals.OPERATIONS[name](*(arg.value for arg in args))
         if type(value) is fmpq:
             return _exact(value)
@@ -232,6 +245,6 @@ def _operation(name: str) -> Callable[..., Constant]:
 
 
 OPERATIONS: Mapping[str, Callable[..., Constant]] = {
-    **{name: _operation(name) for name in reals.OPERATIONS},
+    **{name: _operation(name) for name in TABLE},
     "number": lambda value: _exact(reals.rational(value)),
 }

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from fractions import Fraction
+from functools import cache
 from typing import NamedTuple
 
 from flint import arb, ctx, fmpq
 
 from symbound.formula.nodes import Expr
+from symbound.formula.operators import SMOOTH, Operator
+from symbound.formula.templates import template
 from symbound.numeric import reals
 from symbound.numeric.program import Program, Undefined, Unsure
 from symbound.numeric.reals import Real
@@ -133,6 +136,40 @@ def _log(x: Interval) -> Interval:
     return _rising(arb.log, _need_positive(x))
 
 
+def _smooth(row: Operator) -> Callable[[Interval], Interval]:
+    function = getattr(arb, str(row.arb))
+    least = -_INFINITY if row.image.low is None else arb(row.image.low)
+    most = _INFINITY if row.image.high is None else arb(row.image.high)
+
+    def enclose(x: Interval) -> Interval:
+        if row.rises:
+            found = _rising(function, x)
+        elif not (x.low.is_finite() and x.high.is_finite()):
+            found = Interval(least, most)
+        elif _is_monotone(row, x.ball()):
+            ends = [function(end) for end in x]
+            found = Interval(min(map(_down, ends)), max(map(_up, ends)))
+        else:
+            found = interval(function(x.ball()))
+        return Interval(max(found.low, least), min(found.high, most))
+
+    return enclose
+
+
+@cache
+def _slope_program(derivative: str) -> Program[Real]:
+    return Program([template(derivative)], reals.OPERATIONS)
+
+
+def _is_monotone(row: Operator, ball: Real) -> bool:
+    """Whether the derivative of a smooth function certainly has one sign on the ball."""
+    try:
+        slope = _slope_program(str(row.derivative))({"x": ball, "y": reals.OPERATIONS[row.name](ball)})[0]
+    except Unsure:
+        return False
+    return bool(slope > 0 or slope < 0)
+
+
 def _power(base: Interval, exponent: Interval) -> Interval:
     if base.low > 0:
         corners = [a**b for a in base for b in exponent]
@@ -194,6 +231,7 @@ def _kl(q: Interval, p: Interval) -> Interval:
 
 
 OPERATIONS: Mapping[str, Callable[..., Interval]] = {
+    **{name: _smooth(row) for name, row in SMOOTH.items()},
     "number": interval,
     "e": lambda: interval(arb.const_e()),
     "pi": lambda: interval(arb.pi()),
@@ -209,8 +247,6 @@ OPERATIONS: Mapping[str, Callable[..., Interval]] = {
     "log2": lambda x: _rising(lambda end: end.log_base(2), _need_positive(x)),
     "exp": _exp,
     "cosh": lambda x: _at_least(_rising(arb.cosh, _abs(x)), _ONE),
-    "sinh": lambda x: _rising(arb.sinh, x),
-    "tanh": lambda x: _rising(arb.tanh, x),
     "floor": lambda x: _rising(arb.floor, x),
     "ceil": lambda x: _rising(arb.ceil, x),
     "min": lambda x, y: Interval(min(x.low, y.low), min(x.high, y.high)),

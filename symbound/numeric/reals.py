@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 
 from flint import arb, ctx, fmpq, fmpz
 
+from symbound.formula.operators import SMOOTH, Operator
 from symbound.numeric.program import Undefined, Unsure
 
 Real: TypeAlias = Any  # fmpq or arb; flint has no types
@@ -150,8 +151,9 @@ def _log2(x: Real) -> Real:
     return _divide(_log(x), arb.const_log2())
 
 
-def _entire(name: str, at_zero: Real) -> Callable[[Real], Real]:
-    function = getattr(arb, name)
+def _smooth(row: Operator) -> Callable[[Real], Real]:
+    function = getattr(arb, str(row.arb))
+    at_zero = function(arb(0)) if row.at_zero is None else fmpq(row.at_zero)
     return lambda x: at_zero if x == 0 else _finite(function(arb(x)))
 
 
@@ -222,10 +224,7 @@ OPERATIONS: Mapping[str, Callable[..., Real]] = {
     "sqrt": _sqrt,
     "log": _log,
     "log2": _log2,
-    "exp": _entire("exp", _ONE),
-    "cosh": _entire("cosh", _ONE),
-    "sinh": _entire("sinh", _ZERO),
-    "tanh": _entire("tanh", _ZERO),
+    **{name: _smooth(row) for name, row in SMOOTH.items()},
     "floor": _floor,
     "ceil": lambda x: -_floor(-x),
     "min": _minimum,

@@ -3,12 +3,13 @@
 import operator
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, TypeAlias
 
 import mpmath
 
 from symbound.formula.nodes import Expr
+from symbound.formula.operators import SMOOTH, Operator
 from symbound.numeric.program import Program, Undefined, Unsure
 
 Float: TypeAlias = Any  # an mpf
@@ -49,10 +50,7 @@ class Reference:
             "sqrt": self._sqrt,
             "log": self._log,
             "log2": lambda x: self._log(x) / mp.ln2,
-            "exp": lambda x: mp.exp(_moderate(x)),
-            "cosh": lambda x: mp.cosh(_moderate(x)),
-            "sinh": lambda x: mp.sinh(_moderate(x)),
-            "tanh": lambda x: mp.tanh(_moderate(x)),
+            **{name: partial(self._smooth, row) for name, row in SMOOTH.items()},
             "floor": lambda x: mp.floor(self._snap(x)),
             "ceil": lambda x: mp.ceil(self._snap(x)),
             "min": min,
@@ -100,6 +98,15 @@ class Reference:
     def _log(self, x: Float) -> Float:
         _need(x > 0)
         return self.mp.log(x) if self._add(x, -1) else self.mp.zero
+
+    def _smooth(self, row: Operator, x: Float) -> Float:
+        value = getattr(self.mp, str(row.mpmath))(_moderate(x))
+        if not (row.quarter_turns and x):
+            return value
+        # Taking off whole periods cancels the leading digits of x.
+        if self.mp.mag(x) > self._trusted_bits // 2:
+            raise Unsure
+        return self.mp.zero if self.mp.mag(x) - self.mp.mag(value) > self._trusted_bits else value
 
     def _power(self, base: Float, exponent: Float) -> Float:
         if base < 0:

@@ -1,7 +1,8 @@
 """Computes the range of a term from the declared ranges of its parts, and has it proved."""
 
 from symbound.errors import Refused
-from symbound.formula.nodes import ONE, ZERO, Apply, Expr, Number, call
+from symbound.formula.nodes import ONE, ZERO, Apply, Expr, Number, call, number
+from symbound.formula.operators import TABLE
 from symbound.kernel import laws
 from symbound.kernel.nodes import symbols
 from symbound.kernel.scalar import opaque_terms
@@ -95,8 +96,11 @@ def _ends(expr: Expr, known: dict[Expr, Ends]) -> Ends:
         return _extreme(op, some_lows if op == "max" else lows), _extreme(
             op, some_highs if op == "min" else highs
         )
-    if op in ("+", "exp", "sqrt", "log", "log2", "tanh", "sinh", "floor", "ceil"):
+    if op == "+" or TABLE[op].rises:
         return _applied(op, *lows), _applied(op, *highs)
+    least, most, _ = TABLE[op].image
+    if least is not None and most is not None:
+        return number(least), number(most)
     if op in ("neg", "-"):
         return _applied(op, *lows[:-1], highs[-1]), _applied(op, *highs[:-1], lows[-1])
     if None in lows or None in highs:

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from symbound.errors import InputError, did_you_mean
 from symbound.formula.nodes import Apply, Expr, Variable, call, variables
+from symbound.formula.operators import TABLE
 from symbound.numeric import point, reals
 from symbound.numeric.program import NoValue, Program
 from symbound.solve.bound import Bound
@@ -47,17 +48,8 @@ def _kl(q: Floats, p: Floats) -> Floats:
 
 
 _OPERATIONS: Mapping[str, Callable[..., Any]] = {
-    **{name: getattr(np, name) for name in ("sqrt", "log", "log2", "exp", "abs", "floor", "ceil")},
-    **{name: getattr(np, name) for name in ("cosh", "sinh", "tanh", "logaddexp")},
-    **{name: _through_arb(name) for name in ("Gamma", "factorial", "binomial", "LambertW", "LambertWm1")},
-    "+": np.add,
-    "-": np.subtract,
-    "*": np.multiply,
-    "/": np.divide,
-    "**": np.power,
-    "neg": np.negative,
-    "min": np.minimum,
-    "max": np.maximum,
+    **{name: getattr(np, row.numpy) if row.numpy else _through_arb(name) for name, row in TABLE.items()},
+    "logaddexp": np.logaddexp,
     "kl": _kl,
     "either": lambda plain, split: np.where(np.isfinite(plain), plain, split),
 }

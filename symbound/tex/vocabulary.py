@@ -1,5 +1,7 @@
 """What the commands of LaTeX and its common packages mean in a formula."""
 
+from symbound.formula.greek import COMMAND_OF_CHARACTER
+
 
 def commands(names: str) -> frozenset[str]:
     return frozenset(f"\\{name}" for name in names.split())
@@ -9,21 +11,12 @@ def _spellings(table: dict[str, str]) -> dict[str, str]:
     return {other: usual for usual, others in table.items() for other in others.split()}
 
 
-_SMALL_GREEK = "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau"
-_GREEK_CHARACTERS = dict(
-    zip(
-        "αβγδεζηθικλμνξπρστυφχψωϵϕϑϱΓΔΘΛΞΠΣΥΦΨΩℓµ",
-        f"{_SMALL_GREEK} upsilon varphi chi psi omega epsilon phi vartheta varrho "
-        "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega ell mu".split(),
-        strict=True,
-    )
-)
-LETTERS = commands(" ".join(_GREEK_CHARACTERS.values())) | commands(
+LETTERS = frozenset(COMMAND_OF_CHARACTER.values()) | commands(
     "varsigma varpi varkappa varGamma varDelta varTheta varLambda varPi varSigma varPhi varPsi varOmega "
     "hbar aleph wp Re Im emptyset heartsuit diamondsuit clubsuit spadesuit"
 )
 
-SYNONYMS = {character: f"\\{name}" for character, name in _GREEK_CHARACTERS.items()} | _spellings(
+SYNONYMS = dict(COMMAND_OF_CHARACTER) | _spellings(
     {
         "\\le": r"\leq \leqslant \leqq ≤ ⩽ ≦",
         "\\ge": r"\geq \geqslant \geqq ≥ ⩾ ≧",

@@ -63,6 +63,18 @@ def _tanh(x):
     return mp.tanh(_felt(x))
 
 
+def _angle(x):
+    if mp.mag(x or 1) > mp.prec / 10:
+        raise OverflowError
+    return _felt(x)
+
+
+def _erf(x):
+    if x * x > mp.prec / 4:
+        raise OverflowError  # The value would round to 1, and pass for a whole number.
+    return mp.erf(_felt(x))
+
+
 def _snap(x):
     return x if _sum(x, -mp.nint(x)) else mp.nint(x)
 
@@ -100,6 +112,9 @@ _FUNCTIONS = {
     "cosh": lambda x: mp.cosh(_felt(x)),
     "sinh": lambda x: mp.sinh(_felt(x)),
     "tanh": _tanh,
+    "sin": lambda x: mp.sin(_angle(x)),
+    "cos": lambda x: mp.cos(_angle(x)),
+    "erf": _erf,
     "abs": abs,
     "min": min,
     "max": max,

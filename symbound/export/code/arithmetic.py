@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from symbound.errors import InputError
 from symbound.export.code.source import LIBRARIES, Function
 from symbound.formula.nodes import FUNCTIONS, PI, Apply, E, Expr, as_expr, call, number
+from symbound.formula.operators import TABLE
 
 _OPERATORS: Mapping[type[ast.operator], Callable[[Expr, Expr], Expr]] = {
     ast.Add: lambda a, b: a + b,
@@ -17,31 +18,15 @@ _OPERATORS: Mapping[type[ast.operator], Callable[[Expr, Expr], Expr]] = {
     ast.FloorDiv: lambda a, b: call("floor", a / b),
 }
 _CONSTANTS = {"e": E, "E": E, "pi": PI}
-_SAME = (
-    "sqrt",
-    "log",
-    "log2",
-    "exp",
-    "abs",
-    "floor",
-    "ceil",
-    "cosh",
-    "sinh",
-    "tanh",
-    "factorial",
-    "binomial",
-)
 _RENAMED = {
-    **{name: name for name in _SAME},
-    **{"ln": "log", "fabs": "abs", "absolute": "abs", "Abs": "abs", "ceiling": "ceil", "comb": "binomial"},
     **{
-        "gamma": "Gamma",
-        "minimum": "min",
-        "maximum": "max",
-        "Min": "min",
-        "Max": "max",
-        "lambertw": "LambertW",
+        theirs: name
+        for name, row in TABLE.items()
+        if name in FUNCTIONS
+        for theirs in (row.math, row.numpy, row.sympy, row.mpmath)
+        if theirs
     },
+    **{"ln": "log", "absolute": "abs"},
 }
 # In NumPy and its kin, the second argument of log, min or max is an output array or an axis.
 _TAKE_A_BASE = ("math", "mpmath", "sympy")

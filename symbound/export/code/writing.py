@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 
 from symbound.errors import InputError
 from symbound.formula.nodes import Apply, Expr, Number, Relation, Variable, variables
+from symbound.formula.operators import names_in_library
 
 _OPERATORS: Mapping[str, ast.operator] = {
     "+": ast.Add(),
@@ -17,11 +18,9 @@ _OPERATORS: Mapping[str, ast.operator] = {
     "/": ast.Div(),
     "**": ast.Pow(),
 }
-# Whatever is not here has the same name in the math module.
 _CALLS = {
+    **{name: f"math.{theirs}({{}})" for name, theirs in names_in_library("math").items()},
     **{name: name + "({})" for name in ("abs", "min", "max", "kl", "kl_inverse")},
-    "Gamma": "math.gamma({})",
-    "binomial": "math.comb({})",
     "LambertW": "float(mpmath.lambertw({}))",
     "LambertWm1": "float(mpmath.lambertw({}, -1).real)",
     "e": "math.e",
@@ -99,6 +98,5 @@ def _tree(expr: Expr) -> ast.expr:
         case Apply(op, (left, right)) if op in _OPERATORS:
             return ast.BinOp(_tree(left), _OPERATORS[op], _tree(right))
         case Apply(function, args):
-            template = _CALLS.get(function, f"math.{function}({{}})")
-            return ast.parse(template.format(", ".join(map(_code, args))), mode="eval").body
+            return ast.parse(_CALLS[function].format(", ".join(map(_code, args))), mode="eval").body
     raise InputError(f"{expr} is not a scalar formula.")

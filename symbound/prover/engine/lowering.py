@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from symbound.formula import nodes
 from symbound.formula.nodes import Apply, Expr, Number, Relation
+from symbound.formula.operators import TABLE
 from symbound.prover.engine.algebra import functions
 from symbound.prover.engine.algebra.context import Context
 from symbound.prover.engine.algebra.domains import conditions
@@ -14,6 +15,7 @@ from symbound.prover.engine.algebra.terms import ONE, Poly, constant, exponent, 
 from symbound.prover.engine.ordering import Node
 
 _SIGNS = {"<": LT, "<=": LE, "==": EQ, "!=": NE}
+_KEEP_SIGN = {"reciprocal", "sqrt", *(name for name, row in TABLE.items() if row.keeps_sign)}
 
 
 class Obligation(NamedTuple):
@@ -92,7 +94,7 @@ class Lowering:
                 return signs & reduce(Signs.times, map(self._sign, node.children))
             case "neg":
                 return signs & self._sign(first).mirrored
-            case "reciprocal" | "sqrt" | "sinh" | "tanh":
+            case op if op in _KEEP_SIGN:
                 return signs & self._sign(first)
             case "log" | "log2":
                 return signs & self.context.sign(self._lowered[first] - 1)

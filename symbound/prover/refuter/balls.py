@@ -8,6 +8,7 @@ from functools import lru_cache
 from flint import arb
 
 from symbound.formula.nodes import Expr, Relation
+from symbound.formula.operators import names_in_library
 from symbound.numeric import reals
 from symbound.numeric.program import NoValue, Program
 from symbound.numeric.reals import Real
@@ -44,8 +45,7 @@ def _power(base: Real, exponent: Real) -> Real:
 
 _OPERATIONS: Mapping[str, Callable[..., Real]] = {
     **{name: _or_nan(operation) for name, operation in reals.OPERATIONS.items()},
-    **{name: getattr(arb, name) for name in ("sqrt", "log", "exp", "cosh", "sinh", "tanh")},
-    **{name: getattr(arb, name) for name in ("floor", "ceil", "min", "max")},
+    **{name: getattr(arb, theirs) for name, theirs in names_in_library("arb").items()},
     "number": _literal,
     "+": operator.add,
     "-": operator.sub,

@@ -4,6 +4,8 @@ from itertools import zip_longest
 from typing import TypeAlias
 
 from symbound.formula.nodes import ONE, ZERO, Apply, Expr, Number, Variable, call
+from symbound.formula.operators import TABLE
+from symbound.formula.templates import filled
 from symbound.prover.refuter.structure import names_in
 
 Polynomial: TypeAlias = list[Expr]  # coefficients, the constant first
@@ -67,26 +69,8 @@ def _undo(expr: Apply, index: int, y: Expr) -> list[Expr]:
             return [_minus(y)]
         case "abs", _:
             return [y] if y == ZERO else [y, -y]
-        case "sqrt", _:
-            return [y**2]
-        case "log", _:
-            return [call("exp", y)]
-        case "log2", _:
-            return [2**y]
-        case "exp", _:
-            return [call("log", y)]
-        case "sinh", _:
-            return [call("log", y + call("sqrt", y**2 + 1))]
-        case "cosh", _:
-            return [call("log", y + sign * call("sqrt", y**2 - 1)) for sign in (1, -1)]
-        case "tanh", _:
-            return [call("log", (1 + y) / (1 - y)) / 2]
-        case "floor", _:
-            return [call("ceil", y), call("floor", y) + 1]
-        case "ceil", _:
-            return [call("floor", y), call("ceil", y) - 1]
-        case "LambertW" | "LambertWm1", _:
-            return [y * call("exp", y)]
+    if inverses := TABLE[expr.op].inverses:
+        return [filled(inverse, y=y) for inverse in inverses]
     raise _Unsolved
 
 

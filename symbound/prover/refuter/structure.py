@@ -4,9 +4,8 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from symbound.formula.nodes import (
-    FUNCTIONS,
     ONE,
-    OPERATORS,
+    PI,
     ZERO,
     Apply,
     E,
@@ -19,8 +18,10 @@ from symbound.formula.nodes import (
     variables,
     walk,
 )
+from symbound.formula.operators import SMOOTH, TABLE, Domain
 
-_CODES = {op: code for code, op in enumerate((*OPERATORS, *FUNCTIONS, "<", "<=", "==", "!="))}
+# These decide which points are tried, so the signs have codes that a new operator does not move.
+_CODES = {**{op: code for code, op in enumerate(TABLE)}, "<": 26, "<=": 27, "==": 28, "!=": 29}
 _INVERSES = {"+": "-", "*": "/"}
 
 
@@ -50,9 +51,9 @@ def operands(expr: Expr, op: str, direct: bool = True) -> Iterator[tuple[bool, E
 def conditions(node: Expr) -> list[Relation]:
     """What makes this one operation defined. For a power, that is more than is needed."""
     match node:
-        case Apply("sqrt", (x,)):
+        case Apply(op, (x,)) if TABLE[op].domain is Domain.NOT_NEGATIVE:
             return [x >= ZERO]
-        case Apply("log" | "log2" | "Gamma", (x,)):
+        case Apply(op, (x,)) if TABLE[op].domain is Domain.POSITIVE:
             return [x > ZERO]
         case Apply("/", (_, x)):
             return [Relation(x, "!=", ZERO)]
@@ -64,7 +65,7 @@ def conditions(node: Expr) -> list[Relation]:
             return [x >= ZERO]
         case Apply("**", (x, _)):
             return [x > ZERO]
-        case Apply("factorial" | "binomial", args):
+        case Apply(op, args) if TABLE[op].domain is Domain.NATURALS:
             return [needed for x in args for needed in (x >= ZERO, Relation(call("floor", x), "==", x))]
         case Apply("LambertW", (x,)):
             return [x >= -ONE / E]
@@ -86,7 +87,9 @@ def turning_points(relation: Relation) -> Iterator[tuple[Expr, Expr]]:
     for node in walk(relation):
         yield from ((needed.left, needed.right) for needed in conditions(node))
         match node:
-            case Apply("abs" | "exp" | "cosh" | "tanh" | "**", (x, *_)):
+            case Apply(op, (x,)) if TABLE[op].quarter_turns:
+                yield from ((x, turn) for turn in (ZERO, PI / 2, PI, -PI / 2))
+            case Apply(op, (x, *_)) if op in ("abs", "**") or op in SMOOTH:
                 yield x, ZERO
             case Apply("log" | "log2", (x,)):
                 yield x, ONE

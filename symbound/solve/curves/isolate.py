@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from symbound.formula.derivative import NotSmooth, derivative
 from symbound.formula.nodes import ONE, ZERO, Apply, Expr, Number, Variable, call, substitute, variables, walk
+from symbound.formula.operators import TABLE, Domain
 
 
 def isolate(left: Expr, right: Expr, name: str) -> list[Expr]:
@@ -64,7 +65,9 @@ def guards(formula: Expr, name: str) -> Iterator[Expr]:
     """The subformulas in the variable that are 0 where the formula may stop being defined."""
     for node in walk(formula):
         match node:
-            case Apply("/", (_, part)) | Apply("sqrt" | "log" | "log2" | "Gamma", (part,)):
+            case Apply("/", (_, part)):
+                parts = [part]
+            case Apply(op, (part,)) if TABLE[op].domain in (Domain.NOT_NEGATIVE, Domain.POSITIVE):
                 parts = [part]
             case Apply("**", (part, exponent)):
                 whole = isinstance(exponent, Number) and exponent.value.denominator == 1

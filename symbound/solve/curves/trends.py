@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 from flint import arb
 
+from symbound.formula.operators import SMOOTH, Operator
+from symbound.formula.templates import template
 from symbound.numeric import interval
 from symbound.numeric.program import Undefined, Unsure
 from symbound.solve.curves import spans
@@ -194,6 +196,19 @@ def _chained(name: str, outer: Callable[[Span, Span], Span]) -> Callable[[Trend]
     return rule
 
 
+def _smooth(row: Operator) -> Callable[[Trend], Trend]:
+    derivative = interval.Enclosure(template(str(row.derivative)))
+
+    def outer(x: Span, y: Span) -> Span:
+        try:
+            slope = spans.span(*derivative({"x": x.interval, "y": y.interval}))
+        except Unsure:
+            slope = ANY
+        return spans.meet(slope, spans.POSITIVE) if row.rises else slope
+
+    return _chained(row.name, outer)
+
+
 def _lambert_slope(_: Span, w: Span) -> Span:
     return spans.divide(spans.exp(spans.negate(w)), spans.add(ONE, w))
 
@@ -238,6 +253,7 @@ def _kl(q: Trend, p: Trend) -> Trend:
 
 
 RULES: Mapping[str, Callable[..., Trend]] = {
+    **{name: _smooth(row) for name, row in SMOOTH.items()},
     "+": _add,
     "*": _multiply,
     "/": _divide,
@@ -250,8 +266,6 @@ RULES: Mapping[str, Callable[..., Trend]] = {
     "floor": _floor,
     "max": _maximum,
     "cosh": _chained("cosh", lambda x, _: spans.rising(arb.sinh, x, x.sign)),
-    "sinh": _chained("sinh", lambda _, y: spans.rising(arb.sqrt, spans.add(ONE, _square(y)), 1)),
-    "tanh": _chained("tanh", lambda _, y: spans.meet(spans.subtract(ONE, _square(y)), spans.POSITIVE)),
     "LambertW": _chained("LambertW", _lambert_slope),
     "LambertWm1": _chained("LambertWm1", _lambert_slope),
     "Gamma": _gamma,
@@ -259,7 +273,3 @@ RULES: Mapping[str, Callable[..., Trend]] = {
     "binomial": _binomial,
     "kl": _kl,
 }
-
-
-def _square(x: Span) -> Span:
-    return spans.multiply(spans.size(x), spans.size(x))

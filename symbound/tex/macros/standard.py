@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from symbound.formula.greek import COMMAND_OF_CHARACTER
 from symbound.tex.tokens import commands
 
 DISPLAYS = frozenset(
@@ -42,11 +43,9 @@ ARGUMENTS = dict.fromkeys(
 )
 
 # Commands that exist already, so that \providecommand leaves them alone.
-PREDEFINED = ARGUMENTS.keys() | commands(
+PREDEFINED = {*ARGUMENTS, *COMMAND_OF_CHARACTER.values()} | commands(
     """log ln lg exp sin cos tan sinh cosh tanh min max sup inf lim det dim Pr sqrt sum prod int left right
-    le leq ge geq ne neq in cdot times ell infty lvert rvert lVert rVert lfloor rfloor lceil rceil
-    alpha beta gamma delta epsilon varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau
-    upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega"""
+    le leq ge geq ne neq in cdot times ell infty lvert rvert lVert rVert lfloor rfloor lceil rceil"""
 )
 
 # A macro that uses one of these is a program whose effect is not followed. It is left unexpanded.

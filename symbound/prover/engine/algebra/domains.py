@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeAlias
 
 from symbound.formula.nodes import ONE, ZERO, E, Expr, Relation, call
+from symbound.formula.operators import TABLE, Domain
 from symbound.prover.engine.algebra import functions, terms
 from symbound.prover.engine.algebra.context import Context
 from symbound.prover.engine.algebra.facts import EQ, GE, GT, NE, Clause, Fact
-from symbound.prover.engine.algebra.terms import Poly
+from symbound.prover.engine.algebra.terms import Poly, Stuck
 
 Written: TypeAlias = Callable[..., Relation]
 
@@ -61,21 +62,24 @@ def _at_least_branch_point(x: Expr) -> Relation:
 
 def conditions(context: Context, function: str, args: Sequence[Poly]) -> list[Condition]:
     """What holds exactly where the function is defined at these arguments."""
+    match TABLE[function].domain:
+        case Domain.REALS:
+            return []
+        case Domain.NOT_NEGATIVE:
+            return [Condition((Fact(args[0], GE),), lambda x: x >= ZERO)]
+        case Domain.POSITIVE:
+            return [Condition((Fact(args[0], GT),), lambda x: x > ZERO)]
+        case Domain.NATURALS:
+            return [condition for i, x in enumerate(args) for condition in _of_count(context, x, i)]
     match function:
         case "/":
             return [Condition((Fact(args[1], NE),), lambda _, b: Relation(b, "!=", ZERO))]
-        case "sqrt":
-            return [Condition((Fact(args[0], GE),), lambda x: x >= ZERO)]
-        case "log" | "log2" | "Gamma":
-            return [Condition((Fact(args[0], GT),), lambda x: x > ZERO)]
         case "**":
             return _of_power(context, *args)
-        case "factorial" | "binomial":
-            return [condition for i, x in enumerate(args) for condition in _of_count(context, x, i)]
         case "kl":
             return _of_kl(*args)
         case "LambertW" | "LambertWm1":
             real = Condition((Fact(above_branch_point(context, args[0]), GE),), _at_least_branch_point)
             negative = Condition((Fact(-args[0], GT),), lambda x: x < ZERO)
             return [real] if function == "LambertW" else [negative, real]
-    return []
+    raise Stuck

@@ -5,10 +5,13 @@ The caller has shown that the application is defined throughout the context: see
 
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
+from functools import partial
 from math import comb, factorial
+from typing import cast
 
 from flint import fmpq
 
+from symbound.formula.operators import SMOOTH, Operator
 from symbound.prover.engine.algebra import ranges
 from symbound.prover.engine.algebra.context import Context
 from symbound.prover.engine.algebra.factoring import prime_powers
@@ -266,7 +269,21 @@ def _tanh(context: Context, x: Poly) -> Poly:
     return ONE - raised(context, exp(context, x.scaled(2)) + 1, -1).scaled(2)
 
 
+def _smooth(row: Operator, context: Context, x: Poly) -> Poly:
+    """An atom, unless the table has its value. Of x and -x, a function with a parity keeps only one."""
+    if not x and row.at_zero is not None:
+        return constant(row.at_zero)
+    if row.quarter_turns and len(x) == 1:
+        [(monomial, c)] = x.terms.items()
+        if c.q <= 2 and [(atom.kind, power) for atom, power in monomial] == [("pi", 1)]:
+            return constant(row.quarter_turns[int((2 * c).p) % 4])
+    if row.parity and x and x.terms[max(x.terms)] < 0:
+        return _smooth(row, context, -x).scaled(-1 if row.parity == "odd" else 1)
+    return applied(context, cast(Kind, row.name), x)
+
+
 FUNCTIONS: Mapping[str, Callable[..., Poly]] = {
+    **{name: partial(_smooth, row) for name, row in SMOOTH.items()},
     "+": lambda context, a, b: a + b,
     "-": lambda context, a, b: a - b,
     "*": lambda context, a, b: a * b,

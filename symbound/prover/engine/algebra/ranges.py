@@ -8,6 +8,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 from flint import arb, ctx, fmpq
 
+from symbound.formula.operators import SMOOTH, Operator
+from symbound.numeric import interval
 from symbound.prover.engine.algebra.terms import Atom, Exponent, Poly, Rational, rational
 
 BITS = 80
@@ -224,6 +226,23 @@ def _gamma(x: Range, bits: int) -> Range:
         return overall.meet(around(ball)) or overall
 
 
+def _smooth(row: Operator, x: Range, bits: int) -> Range:
+    low, high, strict = row.image
+    image = Range(
+        BELOW if low is None else fmpq(low),
+        ABOVE if high is None else fmpq(high),
+        strict or low is None,
+        strict or high is None,
+    )
+    if row.rises:
+        return _image(getattr(arb, str(row.arb)), x, REALS, image, bits)
+    if not (finite(x.low) and finite(x.high)):
+        return image
+    with ctx.workprec(bits):
+        found = interval.OPERATIONS[row.name](interval.interval(arb(x.low), arb(x.high)))
+        return image.meet(Range(around(found.low).low, around(found.high).high)) or image
+
+
 def applied(atom: Atom, args: Sequence[Range], bits: int = BITS) -> Range:
     """The values of an atom, where it is defined and its arguments are in these ranges."""
     match atom.kind:
@@ -252,6 +271,8 @@ def applied(atom: Atom, args: Sequence[Range], bits: int = BITS) -> Range:
             return NOT_NEGATIVE
         case "power" if args[0].low >= _ZERO:
             return Range(_ZERO, _ONE) if args[0].high <= 1 and args[1].low >= _ZERO else NOT_NEGATIVE
+        case kind if kind in SMOOTH:
+            return _smooth(SMOOTH[kind], args[0], bits)
     return REALS
 
 

@@ -5,6 +5,7 @@ from fractions import Fraction
 from functools import partial
 from typing import NamedTuple, TypeAlias
 
+from symbound.formula.operators import SMOOTH, Operator
 from symbound.prover.engine.algebra import functions
 from symbound.prover.engine.algebra.context import Context
 from symbound.prover.engine.algebra.display import either
@@ -114,6 +115,19 @@ def defining(context: Context, atom: Atom) -> Iterator[Clause]:
             yield Fact(-base, GE), Fact(this, GT)
             yield Fact(power, NE), Fact(this - 1, EQ)
             yield Fact(base, NE), Fact(power, EQ), Fact(this, EQ)
+        case kind if kind in SMOOTH:
+            yield from _of_smooth(context, SMOOTH[kind], args[0], this)
+
+
+def _of_smooth(context: Context, row: Operator, x: Poly, value: Poly) -> Iterator[Clause]:
+    if row.keeps_sign:
+        yield from _same_sign("", x, value).clauses
+    if row.name == "sin":
+        yield (Fact(x * x - value * value, GE),)
+    if row.name == "cos":
+        sine = functions.FUNCTIONS["sin"](context, x)
+        yield (Fact(sine * sine + value * value - 1, EQ),)
+        yield (Fact(value - 1 + (x * x).scaled(HALF), GE),)
 
 
 def stirling(context: Context, gamma: Atom) -> Instance:
@@ -128,7 +142,7 @@ def stirling(context: Context, gamma: Atom) -> Instance:
 
 
 def congruent(context: Context, first: Atom, second: Atom) -> Instance:
-    """Two atoms of one kind are equal where their arguments are. Floors and branches of W keep order."""
+    """Two atoms of one kind are equal where their arguments are. Some kinds also keep order."""
     gap = single(first) - single(second)
     gaps = [a - b for a, b in zip(first.args, second.args, strict=True)]
     if first.kind == "floor":
@@ -139,6 +153,8 @@ def congruent(context: Context, first: Atom, second: Atom) -> Instance:
         return _same_sign(
             "As each branch of W is monotone", gaps[0], gap if first.kind == "LambertW" else -gap
         )
+    if first.kind in SMOOTH and SMOOTH[first.kind].rises:
+        return _same_sign(f"As {first.kind} rises", gaps[0], gap)
     clauses: list[Clause] = [(*(Fact(each, NE) for each in gaps), Fact(gap, EQ))]
     if first.kind == "Gamma" and context.is_integer(gaps[0]):
         clauses += (*_rising_product(context, first, second), *_rising_product(context, second, first))

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from flint import arb
 
+from symbound.formula.operators import SMOOTH
 from symbound.prover.engine.algebra import functions, ranges
 from symbound.prover.engine.algebra.context import Context
 from symbound.prover.engine.algebra.facts import EQ, GE, GT, NE, Clause, Fact
@@ -34,6 +35,10 @@ _TOLERANCE = 1e-11
 _MOST_AT_ONCE = 6
 _MOST_LEMMAS_AT_ONCE = 3
 _MOST_POINTS = 14
+# Values of exp and log are compared as points instead.
+_COMPARED_IN_PAIRS = {"floor", "LambertW", "LambertWm1", "Gamma", "binomial", "power", "kl", *SMOOTH} - {
+    "exp"
+}
 
 
 class Model:
@@ -232,15 +237,7 @@ class Refinement:
 
 
 def _alike(a: Atom, b: Atom) -> bool:
-    return a.kind == b.kind and a.kind in (
-        "floor",
-        "LambertW",
-        "LambertWm1",
-        "Gamma",
-        "binomial",
-        "power",
-        "kl",
-    )
+    return a.kind == b.kind and a.kind in _COMPARED_IN_PAIRS
 
 
 def _gathered(context: Context, encoding: Encoding) -> Iterator[Poly]:

@@ -9,6 +9,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from symbound.formula.operators import SMOOTH
 from symbound.prover.engine.algebra.context import Context
 from symbound.prover.engine.algebra.facts import EQ, GE, GT, LT, NE, Clause, Fact, Signs, variables_of
 from symbound.prover.engine.algebra.terms import Atom, Poly
@@ -115,6 +116,9 @@ def _value(atom: Atom, args: list[Column]) -> Column | float:
             result = getattr(np, atom.kind)(args, axis=0)
         case "Gamma":
             result = np.array([math.gamma(x) if 1e-300 < x < 170 else math.nan for x in args[0]])
+        case kind if kind in SMOOTH:
+            function = getattr(math, str(SMOOTH[kind].math))
+            result = np.array([function(x) if math.isfinite(x) else math.nan for x in args[0]])
         case _:
             return math.nan
     return result

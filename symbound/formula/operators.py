@@ -1,0 +1,143 @@
+"""The scalar operators, one row each: how each is spelt, where it is defined, and simple facts about it.
+
+A function that is smooth on the whole line needs only its row. Any other also needs its own
+arithmetic in `numeric/` and `prover/`. Proofs rest on these rows, and each default claims nothing.
+"""
+
+from collections.abc import Mapping
+from enum import Enum, auto
+from typing import Any, Literal, NamedTuple
+
+
+class Domain(Enum):
+    """What each argument must be."""
+
+    REALS = auto()  # Any, and the value is bounded wherever the arguments are.
+    NOT_NEGATIVE = auto()
+    POSITIVE = auto()
+    NATURALS = auto()
+    SPECIAL = auto()  # None of these: whoever needs the domain must know the operator.
+
+
+class Image(NamedTuple):
+    """An interval that holds every value. None is no bound, and `strict` says that no end is attained."""
+
+    low: int | None = None
+    high: int | None = None
+    strict: bool = False
+
+
+class Operator(NamedTuple):
+    name: str
+    arity: int | None = 1
+    """None is two or more."""
+    domain: Domain = Domain.SPECIAL
+
+    plain: tuple[str, ...] = ()
+    """Its names as a function of the plain syntax."""
+    also_variable: bool = False
+    """Whether its name, without a bracket, is a variable."""
+    latex: str | None = None
+    # Its name in each library that has it.
+    math: str | None = None
+    numpy: str | None = None
+    sympy: str | None = None
+    mpmath: str | None = None
+    arb: str | None = None
+
+    derivative: str | None = None
+    """In the plain syntax, from the argument x and the value y."""
+    inverses: tuple[str, ...] = ()
+    """Candidates for the argument that gives the value y."""
+    image: Image = Image()
+    rises: bool = False
+    """Whether it never falls. If it is smooth too, its derivative is positive everywhere."""
+    parity: Literal["odd", "even"] | None = None
+    at_zero: int | None = None
+    quarter_turns: tuple[int, ...] = ()
+    """If it has the period 2π, its values at 0, π/2, π and 3π/2."""
+
+    @property
+    def is_smooth(self) -> bool:
+        """Whether it has one argument, and a derivative at every real number."""
+        return self.domain is Domain.REALS and self.derivative is not None
+
+    @property
+    def keeps_sign(self) -> bool:
+        return self.is_smooth and self.rises and self.at_zero == 0
+
+    @property
+    def is_nonnegative(self) -> bool:
+        return self.image.low is not None and self.image.low >= 0
+
+    @property
+    def is_positive(self) -> bool:
+        return self.is_nonnegative and (self.image.strict or self.image.low != 0)
+
+
+def _usual(name: str, domain: Domain, **others: Any) -> Operator:
+    """A function of one argument that the plain syntax and every library call by this name, unless told."""
+    names = dict.fromkeys(("math", "numpy", "sympy", "mpmath", "arb"), name)
+    fields: dict[str, Any] = {"plain": (name,), "latex": "\\" + name, **names, **others}
+    return Operator(name, 1, domain, **fields)
+
+
+_REALS, _NOT_NEGATIVE, _POSITIVE, _NATURALS, _SPECIAL = Domain
+_LAMBERT_SLOPE = "exp(-y)/(1 + y)"
+
+# fmt: off
+_ARITHMETIC = (
+    Operator("+", 2, _REALS, numpy="add"),
+    Operator("-", 2, _REALS, numpy="subtract"),
+    Operator("*", 2, _REALS, numpy="multiply"),
+    Operator("/", 2, numpy="divide"),
+    Operator("**", 2, numpy="power"),
+    Operator("neg", 1, _REALS, numpy="negative"),
+    Operator("e", 0, _REALS, latex="e"),
+    Operator("pi", 0, _REALS, latex=r"\pi"),
+)
+_FUNCTIONS = (
+    _usual("sqrt", _NOT_NEGATIVE, latex=None, derivative="1/(2*y)", inverses=("y**2",), image=Image(0), rises=True),
+    _usual("log", _POSITIVE, plain=("log", "ln"), derivative="1/x", inverses=("exp(y)",), rises=True),
+    _usual("log2", _POSITIVE, latex=r"\log_2", sympy=None, mpmath=None, arb=None,
+           derivative="1/(x*log(2))", inverses=("2**y",), rises=True),
+    _usual("exp", _REALS, derivative="y", inverses=("log(y)",), image=Image(0, strict=True), rises=True, at_zero=1),
+    Operator("abs", 1, _REALS, plain=("abs", "Abs"), math="fabs", numpy="abs", sympy="Abs", image=Image(0)),
+    _usual("floor", _REALS, latex=None, inverses=("ceil(y)", "floor(y) + 1"), rises=True),
+    _usual("ceil", _REALS, plain=("ceil", "ceiling"), latex=None, sympy="ceiling",
+           inverses=("floor(y)", "ceil(y) - 1"), rises=True),
+    _usual("cosh", _REALS, derivative="sinh(x)", inverses=("log(y + sqrt(y**2 - 1))", "log(y - sqrt(y**2 - 1))"),
+           image=Image(1), parity="even", at_zero=1),
+    _usual("sinh", _REALS, derivative="cosh(x)", inverses=("log(y + sqrt(y**2 + 1))",),
+           rises=True, parity="odd", at_zero=0),
+    _usual("tanh", _REALS, derivative="1 - y**2", inverses=("log((1 + y)/(1 - y))/2",),
+           image=Image(-1, 1, strict=True), rises=True, parity="odd", at_zero=0),
+    _usual("factorial", _NATURALS, latex=None, numpy=None, arb=None),
+    Operator("Gamma", 1, _POSITIVE, plain=("Gamma",), also_variable=True, latex=r"\Gamma",
+             math="gamma", sympy="gamma", mpmath="gamma"),
+    Operator("LambertW", plain=("LambertW",), latex="W_0", sympy="LambertW", mpmath="lambertw",
+             derivative=_LAMBERT_SLOPE, inverses=("y*exp(y)",)),
+    Operator("LambertWm1", latex="W_{-1}", derivative=_LAMBERT_SLOPE, inverses=("y*exp(y)",)),
+    Operator("binomial", 2, _NATURALS, plain=("binomial",), math="comb", sympy="binomial", mpmath="binomial"),
+    Operator("kl", 2, plain=("kl",), also_variable=True, latex=r"\operatorname{kl}", image=Image(0)),
+    Operator("min", None, _REALS, plain=("min", "Min"), latex=r"\min", numpy="minimum", sympy="Min", arb="min"),
+    Operator("max", None, _REALS, plain=("max", "Max"), latex=r"\max", numpy="maximum", sympy="Max", arb="max"),
+    _usual("sin", _REALS, also_variable=True, derivative="cos(x)",
+           image=Image(-1, 1), parity="odd", at_zero=0, quarter_turns=(0, 1, 0, -1)),
+    _usual("cos", _REALS, also_variable=True, derivative="-sin(x)",
+           image=Image(-1, 1), parity="even", at_zero=1, quarter_turns=(1, 0, -1, 0)),
+    _usual("erf", _REALS, also_variable=True, latex=r"\operatorname{erf}", numpy=None,
+           derivative="2*exp(-x**2)/sqrt(pi)", image=Image(-1, 1, strict=True), rises=True, parity="odd", at_zero=0),
+)
+# fmt: on
+
+TABLE: Mapping[str, Operator] = {row.name: row for row in (*_ARITHMETIC, *_FUNCTIONS)}
+SMOOTH: Mapping[str, Operator] = {name: row for name, row in TABLE.items() if row.is_smooth}
+# The number of arguments of each.
+OPERATORS: Mapping[str, int | None] = {row.name: row.arity for row in _ARITHMETIC}
+FUNCTIONS: Mapping[str, int | None] = {row.name: row.arity for row in _FUNCTIONS}
+
+
+def names_in_library(library: Literal["math", "numpy", "sympy", "mpmath", "arb"]) -> dict[str, str]:
+    """What the library calls each operator that it has."""
+    return {name: theirs for name, row in TABLE.items() if (theirs := getattr(row, library))}
