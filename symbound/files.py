@@ -6,6 +6,10 @@ from pathlib import Path
 
 from symbound.errors import InputError
 
+NOTEBOOK_SUFFIX = ".ipynb"
+MARKDOWN_SUFFIXES = (".md", ".markdown", ".qmd", ".rmd", NOTEBOOK_SUFFIX)
+PAPER_SUFFIXES = (".tex", ".ltx", *MARKDOWN_SUFFIXES)
+
 
 def read_text(path: Path, *, advice: str = "Save it as UTF-8.") -> str:
     """The file's text. `advice` ends the message for a file in another encoding."""

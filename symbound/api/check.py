@@ -14,14 +14,13 @@ from symbound.api.derivation import Derivation, derivation_of, stopped_derivatio
 from symbound.api.find import Reference, bundled_file, split_reference, unknown_name
 from symbound.api.proof_files import run_file
 from symbound.errors import InputError, did_you_mean
+from symbound.files import PAPER_SUFFIXES
 from symbound.kernel.scalar import time_limit
 from symbound.kernel.theorem import Theorem
 from symbound.prover.decide import checked_timeout
 
 if TYPE_CHECKING:
     from symbound.api.paper import PaperReport
-
-PAPER_SUFFIXES = (".tex", ".ltx", ".md", ".markdown")
 
 
 def check(

@@ -19,7 +19,8 @@ PIECES = [
     \begin{verbatim} \end{verbatim} \begin{document} \end{document} \begin{restatable} \begin{cases}
     \end{cases} \input{paper} \input \import \usepackage \documentclass \section \label \ref \verb \url
     \newtheorem \comment \AtBeginDocument \endinput \endcsname \def\a \def\b#1 \left \right \over \big
-    \not \substack \sqrt \mathbb \ ``` <!-- --> **Proof** \proof \endproof \align \endalign""".split(),  # noqa: SIM905
+    \not \substack \sqrt \mathbb \ ``` <!-- --> ::: ```{math} :::{prf:proof} {math}`x` <pre> @a !!!
+    **Proof** \proof \endproof \align \endalign""".split(),  # noqa: SIM905
     *[" ", "\n", "\n\n", "\n# ", "\n% symbound: assume ", "\n% symbound: skip\n"] * 4,
 ]
 MATHS = r"""x i e \pi 1 2 , . : ; ( ) [ ] { } \{ \} | \| ^ _ ' ! + - / = \le \in \sim & \\ \quad \sum \sup \int d

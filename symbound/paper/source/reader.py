@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from symbound.files import MARKDOWN_SUFFIXES
 from symbound.paper.source.document import Document
 from symbound.paper.source.latex import LatexReader
 from symbound.paper.source.markdown import MarkdownReader
-from symbound.paper.source.sources import MARKDOWN_SUFFIXES, Sources
+from symbound.paper.source.sources import Sources
 
 
 @contextmanager
@@ -25,10 +26,10 @@ def _collector_paused() -> Iterator[None]:
 
 @_collector_paused()
 def read_document(path: Path, *, encoding: str = "utf-8", root: Path | None = None) -> Document:
-    """Read a LaTeX or Markdown paper. Other files are read only under its folder, or under `root`."""
+    """Read a LaTeX or Markdown paper, or a notebook. Other files are read only under its folder, or under `root`."""
     sources = Sources(path, root, encoding)
     if path.suffix.lower() in MARKDOWN_SUFFIXES:
-        outline = MarkdownReader(str(path), sources.read(path)).read()
+        outline = MarkdownReader(sources).read(path)
     else:
         outline = LatexReader(sources).read(path)
     return outline.document(str(path), sources.texts)

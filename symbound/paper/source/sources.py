@@ -2,24 +2,30 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from symbound.errors import InputError
-from symbound.files import read_source
+from symbound.files import MARKDOWN_SUFFIXES, NOTEBOOK_SUFFIX, read_source
+from symbound.tex.macros.standard import DISPLAYS
 
 MAX_FILE_BYTES = 5_000_000
 MAX_PAPER_BYTES = 20_000_000
 MAX_READS = 2_000
 MAX_DEPTH = 20
 
-MARKDOWN_SUFFIXES = (".md", ".markdown")
 
 _CLASS = re.compile(
     rb"^[^%\n]{0,200}?\\documentclass\s*(?:\[[^\]]{0,2000}\])?\s*\{\s*([^}\s]*)", re.MULTILINE
 )
 _CLASSES_OF_PARTS = (b"subfiles", b"standalone")
+_NOT_SOURCES = ("node_modules", "_build", "_book", "_site", "_freeze")
+_HAS_MATHS = re.compile(
+    rb"\$\$|(?:```|~~~|:::) *\{?(?:math|include)|\{\{< *include|^[ \t>\"]*\\+\[|\\begin\{(?:%s)"
+    % "|".join(sorted(DISPLAYS)).encode(),
+    re.MULTILINE,
+)
 
 
 class Sources:
@@ -34,11 +40,16 @@ class Sources:
         self._encoding = encoding
         self._bytes = self._reads = 0
 
-    def find(self, names: Iterable[str], folders: Iterable[Path] = ()) -> Path | None:
-        """The first name that is a file: beside the main file, in one of the folders, or in the root."""
+    def find(
+        self, names: Iterable[str], folders: Sequence[Path] = (), *, nearest_first: bool = False
+    ) -> Path | None:
+        """The first name that is a file: beside the main file, in one of the folders, or in the root.
+
+        TeX looks beside the main file first. With `nearest_first`, the folders come before it.
+        """
         outside = None
         for name in names:
-            for folder in (self.folder, *folders, self.root):
+            for folder in (*(folders if nearest_first else ()), self.folder, *folders, self.root):
                 path = Path(os.path.normpath(folder / name))
                 if "\0" in name or not self._is_inside(path):
                     outside = outside or (path if folder == self.folder and "\0" not in name else None)
@@ -79,8 +90,8 @@ class Sources:
             state = "is not a regular file" if os.path.exists(path) else "does not exist"
             raise InputError(f"{path} {state}.")
         size = path.stat().st_size
-        if size > MAX_FILE_BYTES:
-            raise InputError(f"{path} has {size:,} bytes, and the limit for one file is {MAX_FILE_BYTES:,}.")
+        if size > (limit := _limit(path)):
+            raise InputError(f"{path} has {size:,} bytes, and the limit for one file is {limit:,}.")
         self._bytes += size
         self._reads += 1
         if self._bytes > MAX_PAPER_BYTES or self._reads > MAX_READS:
@@ -92,12 +103,17 @@ class Sources:
         return text
 
 
+def _limit(path: Path) -> int:
+    """A notebook may be larger, since it holds its pictures."""
+    return MAX_PAPER_BYTES if path.suffix.lower() == NOTEBOOK_SUFFIX else MAX_FILE_BYTES
+
+
 def root_documents(folder: Path) -> list[Path]:
     """The LaTeX files that start a document, and the Markdown files with displays, in and under a folder."""
     found = []
     inside = os.path.realpath(folder)
     for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if not name.startswith(".") and name != "node_modules"]
+        folders[:] = [name for name in folders if not name.startswith(".") and name not in _NOT_SOURCES]
         for path in (Path(parent, name) for name in names):
             if Path(os.path.realpath(path)).is_relative_to(inside) and _is_root_document(path):
                 found.append(path)
@@ -108,13 +124,15 @@ def _is_root_document(path: Path) -> bool:
     suffix = path.suffix.lower()
     if suffix not in (".tex", *MARKDOWN_SUFFIXES) or not os.path.isfile(path):
         return False
+    if suffix in (".qmd", ".rmd") and path.name.startswith("_"):
+        return False  # Quarto and bookdown name so the parts that another file takes in.
     try:
         with path.open("rb") as file:
             # Without its zero bytes UTF-16 is recognised too, so that it gets its message about --encoding.
-            content = file.read(MAX_FILE_BYTES).replace(b"\0", b"")
+            content = file.read(_limit(path)).replace(b"\0", b"")
     except OSError:
         return True  # Checking it names the cause.
     if suffix in MARKDOWN_SUFFIXES:
-        return b"$$" in content or b"```math" in content
+        return _HAS_MATHS.search(content) is not None
     match = _CLASS.search(content)
     return match is not None and match[1] not in _CLASSES_OF_PARTS
