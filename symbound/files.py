@@ -7,7 +7,8 @@ from pathlib import Path
 from symbound.errors import InputError
 
 NOTEBOOK_SUFFIX = ".ipynb"
-MARKDOWN_SUFFIXES = (".md", ".markdown", ".qmd", ".rmd", NOTEBOOK_SUFFIX)
+PANDOC_SUFFIXES = (".qmd", ".rmd")
+MARKDOWN_SUFFIXES = (".md", ".markdown", *PANDOC_SUFFIXES, NOTEBOOK_SUFFIX)
 PAPER_SUFFIXES = (".tex", ".ltx", *MARKDOWN_SUFFIXES)
 
 

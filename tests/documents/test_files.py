@@ -87,7 +87,7 @@ def test_a_formula_with_a_bad_byte_is_not_read(tmp_path, term):
         r"\InputIfFileExists{absent}{}{\input{parts/a}}",
         r"\documentclass{own}\chapterfile{a}",
         r"\unknown{parts/a}\input{parts/a}",
-        r"\includegraphics{parts/b}\lstinputlisting{parts/b.tex}\important{x}\input{parts/a}",
+        r"\includegraphics{parts/b}\lstinputlisting{parts/b.tex}\important{x}\algorithmicinput{x}\input{parts/a}",
     ],
 )
 def test_other_ways_to_take_in_a_file(read, command):

@@ -90,6 +90,8 @@ def environments(document):
         ("- item\n  \\[ a\n  - b = c \\]", "a-b=c"),
         ("<details><summary>Why</summary>\n$$a*b*c=d_1_2$$\n</details>", "a*b*c=d_1_2"),
         ("Note[^1]\n\n[^1]: So\n\n    $$a=b$$", "a=b"),
+        ("A stray $ sign\n$$\na = b\n$$", "a=b"),
+        ("A stray $ sign \\begin{equation}a=b\\end{equation} and $x$", "a=b"),
         ("!!! note\n\n    $$a=b$$", "a=b"),
         ("| x | y |\n|---|---|\n| 5% | $$a=b$$ |", "a=b"),
         ("```{math}\n:label: x\n:nowrap:\n\na = b\n```", "a=b"),
@@ -127,6 +129,12 @@ def test_a_display_keeps_its_text_and_its_place(read, text, body):
 def test_code_and_comments_are_left_out(read, name, hidden):
     document = read(f"{hidden}\n\n$$ 1 $$", name=name)
     assert (bodies(document), problems(document)) == (["1"], [])
+
+
+def test_what_is_indented_under_a_lettered_item_is_text_to_pandoc(read):
+    text = "a.  First\n\n    $$a=b$$\n\nCode:\n\n    $$0$$"
+    document = read(text, name="a.qmd")
+    assert (bodies(document), signs(document), bodies(read(text, name="a.md"))) == (["a=b"], [(3, 8)], [])
 
 
 def test_blank_lines_part_the_equations_of_a_math_directive(read):

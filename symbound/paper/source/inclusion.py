@@ -20,7 +20,7 @@ _INPUTS = commands("input @input @@input include subfile subfileinclude includes
 _IMPORTS = commands("import subimport inputfrom subinputfrom includefrom subincludefrom")
 _LOADS = commands("usepackage RequirePackage RequirePackageWithOptions LoadClass LoadClassWithOptions")
 _PICTURE_FILES = (".pgf", ".tikz", ".pdf_tex", ".pdf_t", ".pstex_t", ".eps_tex", ".bbl")
-_NAMED_LIKE_INPUT = re.compile(r"\\(?:sub)?(?:input|include|import(?!an))|\\.+(?:input|include|import)$")
+_NAMED_LIKE_INPUT = re.compile(r"\\(?:sub)?(?:input|include|import(?!an))")
 _FILE_NAME = re.compile(r"[\w./][\w./ +-]*")
 _REACH = 300  # Tokens.
 

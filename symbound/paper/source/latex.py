@@ -122,10 +122,12 @@ class LatexReader:
             self._formula(token)
         elif text in self.outline.theorems.named:
             self.outline.theorems.recall(text)
-        elif len(text) > 2 or text in ("\\ ", "\\\\", "\\,", "\\;"):
-            self.outline.prose.add(SPACE)
-            self._inclusion.watch(token)
-            touching.pass_over(self._expander, token)
+        else:
+            if len(text) > 2 or text in ("\\ ", "\\\\", "\\,", "\\;"):
+                self.outline.prose.add(SPACE)
+            if text[-1].isalpha():
+                self._inclusion.watch(token)
+                touching.pass_over(self._expander, token)
 
     def _begin(self, name: str, token: Token) -> None:
         if name == "document" and not self._in_body:

@@ -7,7 +7,7 @@ from pathlib import Path
 from markdown_it.token import Token as Node
 
 from symbound.errors import InputError
-from symbound.files import MARKDOWN_SUFFIXES, NOTEBOOK_SUFFIX
+from symbound.files import MARKDOWN_SUFFIXES, NOTEBOOK_SUFFIX, PANDOC_SUFFIXES
 from symbound.paper.source.directives import OPTION, Content, Directive, parse_directive, statement_named
 from symbound.paper.source.excerpts import Excerpt, ExcerptLexer
 from symbound.paper.source.markdown_syntax import DISPLAYS, MAX_NESTING, closer_of, parser
@@ -29,6 +29,8 @@ _LABEL = re.compile(r"^:?(?:label|name):[ \t]*(\S+)", re.MULTILINE)
 _CHILD = re.compile(r"""^#\| *child: *["']?([^"'\n]+)""", re.MULTILINE)
 _EQUATION = re.compile(r"(?:[^\n]*\S[^\n]*(?:\n|$))+")
 _FIRST_HEADING = re.compile(r"[^\n]*+\s*+#{1,6} ([^\n]*)")
+# Pandoc has lists that CommonMark lacks, so what is indented under their items is not code.
+_LETTERED_ITEM = re.compile(r"^\(?(?:[A-Za-z#@]|[ivx]{2,4}|\d+)[.)] ", re.MULTILINE)
 _MAX_DIRECTIVES = 20
 
 
@@ -45,6 +47,10 @@ class MarkdownReader:
         self._read_file(path, self._sources.read(path))
         return self.outline
 
+    @property
+    def _is_pandoc(self) -> bool:
+        return self._sources.open_files[0].suffix.lower() in PANDOC_SUFFIXES
+
     def _read_file(self, path: Path, text: str) -> None:
         whole = Excerpt.of_file(str(path), text)
         with self._sources.opened(path):
@@ -53,6 +59,7 @@ class MarkdownReader:
 
     def _read_blocks(self, source: Excerpt) -> None:
         nodes = parser().parse(source.text)
+        in_lettered_item = False
         for before, node in zip([None, *nodes], nodes, strict=False):
             line = node.map[0] if node.map else 0
             position = source.place(source.line_starts[line])
@@ -63,6 +70,9 @@ class MarkdownReader:
             elif node.type == "inline":
                 self._read_inline(node.children or [], source.found(node.content, line))
                 self.outline.paragraph()
+                in_lettered_item = self._is_pandoc and _LETTERED_ITEM.search(node.content) is not None
+            elif node.type == "code_block" and in_lettered_item:
+                self._read_nested(source.found(node.content, line), position)
             elif node.type in ("fence", "colon_fence"):
                 self._fence(node, source, position)
             elif node.type == "division" and node.info:
@@ -89,11 +99,10 @@ class MarkdownReader:
             self.outline.theorems.follow_title(title)
 
     def _fence(self, node: Node, source: Excerpt, position: Position) -> None:
-        runs_code = self._sources.open_files[0].suffix.lower() in (".qmd", ".rmd")
-        directive = parse_directive(node.info, is_fence=node.type == "fence", runs_code=runs_code)
+        directive = parse_directive(node.info, is_fence=node.type == "fence", runs_code=self._is_pandoc)
         line = node.map[0] if node.map else 0
         if directive.content is Content.CODE:
-            if runs_code and (child := _CHILD.search(node.content)):
+            if self._is_pandoc and (child := _CHILD.search(node.content)):
                 self._take_in(child[1].strip(), position)
             return
         options = match.end() if (match := _YAML_OPTIONS.match(node.content)) else 0
@@ -111,15 +120,18 @@ class MarkdownReader:
             for span in [(0, None)] if is_one else [found.span() for found in _EQUATION.finditer(body.text)]:
                 self._display(body.part(*span), source.found(node.markup, line).place(0))
         else:
-            if self._depth >= _MAX_DIRECTIVES:
-                raise InputError(f"{position}: directives are nested more than {_MAX_DIRECTIVES} deep.")
             outside = len(self._divisions)
-            self._depth += 1
             self._open(directive, node.content[:options], source, line)
-            self._read_blocks(body)
+            self._read_nested(body, position)
             while len(self._divisions) > outside:
                 self._close()
-            self._depth -= 1
+
+    def _read_nested(self, body: Excerpt, position: Position) -> None:
+        if self._depth >= _MAX_DIRECTIVES:
+            raise InputError(f"{position}: directives are nested more than {_MAX_DIRECTIVES} deep.")
+        self._depth += 1
+        self._read_blocks(body)
+        self._depth -= 1
 
     def _open(self, directive: Directive, options: str, source: Excerpt, line: int) -> None:
         if directive.environment:

@@ -29,7 +29,8 @@ _OPENING = rf"""
     | (?P<comment><!--)
     | <(?P<raw>pre|code|script|style)(?=[\s>])
     | \$(?!\d(?:[^$\\]|\\.){{0,1000}}+(?<=\s)\$)  # Not a price.
-        `?(?P<inline>(?:[^$\\`]|\\.){{1,1000}}+)`?\$(?!\d)
+        `?(?P<inline>(?:[^$\\`]|\\(?!begin\{{(?:{DISPLAYS})\*?\}}).){{1,1000}}+)
+        `?\$(?!\d|(?<=\s\$)\$)  # A stray dollar does not take the display after it.
     | \\\((?P<bracketed>[^\n]{{1,1000}}?)\\\)
     | (?P<remark>%)
 """

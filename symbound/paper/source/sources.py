@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from symbound.errors import InputError
-from symbound.files import MARKDOWN_SUFFIXES, NOTEBOOK_SUFFIX, read_source
+from symbound.files import MARKDOWN_SUFFIXES, NOTEBOOK_SUFFIX, PANDOC_SUFFIXES, read_source
 from symbound.tex.macros.standard import DISPLAYS
 
 MAX_FILE_BYTES = 5_000_000
@@ -124,7 +124,7 @@ def _is_root_document(path: Path) -> bool:
     suffix = path.suffix.lower()
     if suffix not in (".tex", *MARKDOWN_SUFFIXES) or not os.path.isfile(path):
         return False
-    if suffix in (".qmd", ".rmd") and path.name.startswith("_"):
+    if suffix in PANDOC_SUFFIXES and path.name.startswith("_"):
         return False  # Quarto and bookdown name so the parts that another file takes in.
     try:
         with path.open("rb") as file:

@@ -187,6 +187,7 @@ class Expander:
         in_math, cause = self.stream.in_math, meaning.cause
         if not meaning.is_program or use.text in standard.PREDEFINED:
             self.stream.push(use.spelt([UNDECIDED]))
+        self.stream.charge(len(meaning.body) // 10)
         holds_displays = standard.holds_displays(meaning.body) and self.stream.peek() != "}"
         if cause and cause.position != use.position and (in_math or holds_displays):
             why = f"{cause.text} ({cause.position}) may have changed it"
@@ -270,6 +271,8 @@ class Expander:
             bodies = [item for one in (earlier, meaning) if not isinstance(one, str) for item in one.body]
             self.stream.charge(len(bodies))
             meaning = "\\ifundecided" if name.startswith("\\if") and not bodies else Unknown(tuple(bodies))
+        if everywhere and self.meanings.argument_of and isinstance(meaning, Macro):
+            meaning = Unknown(meaning.body, self.meanings.argument_of)  # It may be run often, or never.
         if not self.in_doubt:
             self.maybe_defined.discard(name)
         elif not was_defined:

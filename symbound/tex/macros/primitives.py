@@ -39,7 +39,7 @@ def _close_brace(expander: Interpreter, brace: Token) -> Token:
     groups = expander.meanings.groups
     if groups and groups[-1].name == "{":
         if (group := expander.meanings.close()).is_argument and group.argument_of:
-            look_at_arguments(expander, group.argument_of)
+            look_at_arguments(expander, group.argument_of, after_braces=True)
     else:
         expander.report(brace.position, "This } closes nothing.")
     return brace

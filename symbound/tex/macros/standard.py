@@ -76,6 +76,8 @@ BUILT_IN = r"""
 \def\IfNoValueT#1#2{\IfNoValueTF{#1}{#2}{}} \def\IfNoValueF#1{\IfNoValueTF{#1}{}}
 \def\IfValueTF#1#2#3{\IfNoValueTF{#1}{#3}{#2}} \let\IfValueT\IfNoValueF \let\IfValueF\IfNoValueT
 \def\@ifstar#1{\@ifnextchar*{\@firstoftwo{#1}}} \def\@ifdefinable#1#2{#2}
+\let\UseName\@nameuse \def\ExpandArgs#1#2#3{\ifstrequal{#1}{c}{\expandafter#2\csname#3\endcsname}{#2{#3}}}
+\def\loop#1\repeat{\@repeated{#1\fi}}
 \def\AtEndDocument#1{} \def\pdfstringdefDisableCommands#1{}
 """
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
+from itertools import chain
 
 from symbound.errors import InputError
 from symbound.tex.tokens import PARAGRAPH, SPACE, Lexer, Token
@@ -81,8 +82,9 @@ class Stream:
 
     def upcoming(self) -> Iterator[Token]:
         """The tokens to come, none of which is taken."""
-        yield from reversed(self.pending)
-        yield from iter(copy(self.lexer).next, None)
+        for count, token in enumerate(chain(reversed(self.pending), iter(copy(self.lexer).next, None))):
+            self.charge(count % 4 == 3)  # Looking costs less than expanding.
+            yield token
 
     def peek(self) -> str:
         """The text of the next token that is not a space; empty at the end. The spaces are dropped."""

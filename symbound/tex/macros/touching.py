@@ -11,11 +11,13 @@ from itertools import islice
 from symbound.tex.macros import standard
 from symbound.tex.macros.definitions import DEFINITIONS
 from symbound.tex.macros.interpreter import Interpreter
-from symbound.tex.macros.meanings import Body, Macro, Unknown
+from symbound.tex.macros.meanings import UNDECIDED, Body, Macro, Unknown
 from symbound.tex.tokens import PARAGRAPH, SPACE, Token
 
-_REACH = 2_000  # Tokens of one argument.
+_REACH = 1_000  # Tokens of one argument.
 _CLOSINGS = {"{": "}", "[": "]", "<": ">"}
+_BETWEEN_ARGUMENTS = "*=/0123456789"
+_KEYWORDS = {"\\foreach": "in", "\\read": "to"}
 _TYPESET = frozenset({"$", "\\(", "\\[", "\\begin", "\\ensuremath"})
 _PICTURES = ("{tikzpicture}", "{pgfpicture}", "{pspicture}", "{picture}")
 
@@ -23,6 +25,7 @@ _PICTURES = ("{tikzpicture}", "{pgfpicture}", "{pspicture}", "{picture}")
 _CHANGES = re.compile(r"(?:app|pre)to|addto(?!length|counter)|patch|undef$|set.*macro|_g?(?:set|put)")
 _TAKES_NAMES = re.compile(r"^\\(?:cs|@name)|[^i]cs$|:c")
 _MAKES_KEYS = re.compile("key|option", re.IGNORECASE)
+_CSNAME = re.compile(r"\\csname(\w+)\\endcsname")
 _HOOK = re.compile(r"(?:cmd|env)/([^/]+)/\w+")
 _KEY_THAT_STORES = re.compile(r".*\.[\w ]*(?:store|set|if)[\w :]*")
 _DEFINES = frozenset(DEFINITIONS)
@@ -34,35 +37,39 @@ def changes_commands(name: str) -> bool:
 
 def pass_over(expander: Interpreter, command: Token) -> None:
     """Allow for all that a command which is not carried out may have done. Nothing is taken from the stream."""
-    if command.text in standard.HARMLESS or not command.text[-1].isalpha():
+    if command.text in standard.HARMLESS or command.text == UNDECIDED or not command.text[-1].isalpha():
         return
     meaning = expander.meanings.of(command.text)
     if not isinstance(meaning, str):
         doubt_definitions(expander, command, meaning.body)
-    look_at_arguments(expander, command, first=True)
+    look_at_arguments(expander, command)
 
 
-def look_at_arguments(expander: Interpreter, command: Token, *, first: bool = False) -> None:
+def look_at_arguments(expander: Interpreter, command: Token, *, after_braces: bool = False) -> None:
     """Look as far as the command's next argument in braces. The brace that closes it leads here again."""
-    upcoming = (token for token in expander.stream.upcoming() if token.text != SPACE)
-    for token in islice(upcoming, 4):
+    changes = changes_commands(command.text)
+    between = _BETWEEN_ARGUMENTS + _KEYWORDS.get(command.text, "")
+    takes_macros = not (after_braces and expander.is_authors(command.text))
+    upcoming = expander.stream.upcoming()
+    for token in islice(upcoming, 12):
         text = token.text
         if text in _CLOSINGS:
             _touch_items(expander, command, _inside(upcoming, _CLOSINGS[text]))
             if text == "{":
                 expander.argument_ahead = token, command
                 return
-        elif text[0] == "\\" and (first or changes_commands(command.text)):
-            if text in expander.handlers or text in _TYPESET or text == PARAGRAPH:
+        elif text == SPACE and command.text not in _KEYWORDS:
+            # In running text, a macro after a space is the next word.
+            takes_macros = takes_macros and not expander.meanings.is_open("{document}")
+        elif text[0] == "\\" and text != UNDECIDED:
+            is_next_command = text in standard.HARMLESS or _is_in_use(expander, text) or not takes_macros
+            if text in expander.handlers or text in _TYPESET or (is_next_command and not changes):
                 return
-            if text in standard.HARMLESS and not changes_commands(command.text):
+            meaning = expander.meanings.of(text)
+            if after_braces and not changes and isinstance(meaning, Macro) and meaning.parameters:
                 return
-            if changes_commands(command.text) or not _is_in_use(expander, text):
-                _touch(expander, command, text)
-            first = not isinstance(expander.meanings.of(text), Macro)
-            if not first:
-                return
-        elif text != "*":
+            _touch(expander, command, text)
+        elif text not in (SPACE, UNDECIDED) and text not in between:
             return
 
 
@@ -104,7 +111,7 @@ def _inside(upcoming: Iterator[Token], closing: str) -> list[str]:
             break
         if token.text in _TYPESET:
             return [*texts, token.text]
-        if not depth and token.text != PARAGRAPH and token.text[0] != "%":
+        if not depth and token.text not in (SPACE, PARAGRAPH) and token.text[0] != "%":
             texts.append(token.text)
     return texts
 
@@ -120,11 +127,15 @@ def _touch_items(expander: Interpreter, command: Token, texts: Sequence[str]) ->
             _forget_for_good(expander, command, value if value[0] == "\\" else f"\\if{value}")
             continue
         for item in filter(None, (key, value)):
-            if item[0] == "\\":
+            if spelt := _CSNAME.fullmatch(item):
+                _touch(expander, command, f"\\{spelt[1]}")
+            elif item[0] == "\\":
+                if takes_names and isinstance(name := expander.meanings.of(item), Macro):
+                    _touch(expander, command, "\\" + "".join(map(str, name.body[:_REACH])))
                 _touch(expander, command, item)
             elif hook := _HOOK.fullmatch(item):
-                for name in (f"\\{hook[1]}", f"\\end{hook[1]}"):
-                    _forget(expander, command, name, if_known=True)
+                for prefix in ("\\", "\\end"):
+                    _forget(expander, command, prefix + hook[1], if_known=True)
             elif takes_names:
                 _touch(expander, command, f"\\{item}")
             if _MAKES_KEYS.search(command.text) and expander.is_authors(f"\\if{item}"):
@@ -141,10 +152,12 @@ def _is_in_use(expander: Interpreter, name: str) -> bool:
 
 def _touch(expander: Interpreter, command: Token, name: str) -> None:
     if expander.is_authors(name) or (name in standard.PREDEFINED and changes_commands(command.text)):
-        _forget(expander, command, name)
+        _forget(expander, command, name, locally=command.text == "\\foreach")
 
 
-def _forget(expander: Interpreter, command: Token, name: str, *, if_known: bool = False) -> None:
+def _forget(
+    expander: Interpreter, command: Token, name: str, *, if_known: bool = False, locally: bool = False
+) -> None:
     meaning = expander.meanings.of(name)
     if name in standard.FIXED or (isinstance(meaning, Unknown) and meaning.cause):
         return
@@ -152,7 +165,7 @@ def _forget(expander: Interpreter, command: Token, name: str, *, if_known: bool 
         return
     body = () if isinstance(meaning, str) else meaning.body
     unknown = "\\ifundecided" if name.startswith("\\if") and not body else Unknown(body, command)
-    everywhere = not (_in_picture(expander) or command.text == "\\foreach")
+    everywhere = not (locally or _in_picture(expander))
     expander.stream.charge(len(expander.meanings.groups))
     expander.meanings.define(name, unknown, everywhere=everywhere)
 
