@@ -302,7 +302,11 @@ def _overrules(other: Entry, implied: Entry, near: Sequence[Entry]) -> bool:
 def _sharpest(entry: Entry, older: Sequence[Entry]) -> Entry:
     """A later remark that agrees with a firm statement does not weaken it."""
     for other in _current([entry, *older])[1:]:
-        if _differs(entry, other):
+        # After "p in {0, 1}", "p in (0, 1)" makes p any real number again.
+        is_restated = not entry.is_implied and (
+            entry.standing is Standing.FIRM or entry.words.startswith("in $")
+        )
+        if _differs(entry, other) or (is_restated and (entry.type, other.type) == (REAL, INTEGER)):
             break
         is_firmer = other.standing is Standing.FIRM and entry.standing is not Standing.FIRM
         is_sharper = (

@@ -90,3 +90,8 @@ def test_words_that_qualify_an_assumption_are_refused(tmp_path, assumption):
 def test_words_about_notation_keep_a_step_from_being_proved(tmp_path, text, status):
     step = report(tmp_path, r"integer K; assume K \ge 1", r"\sum_{a \in [K]} 1 = K", text).steps[0]
     assert step.status in {status, "unchecked" if status == "conditional" else status}
+
+
+def test_a_letter_that_is_given_an_interval_is_no_longer_whole(tmp_path):
+    text = r"For $p \in \{0, 1\}$ it is plain. Then, with $p \in (0, 1)$, we have"
+    assert report(tmp_path, "", r"p^2 \ge p", text).steps[0].status not in ("proved", "conditional")
