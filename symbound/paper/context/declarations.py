@@ -187,7 +187,7 @@ def _in_words(clause: Clause, blank: Entry, table: PlacedTable) -> Declared:
 
     terms = [readings_of(math.atoms, table).each[0].term for math in clause.maths]
     if unknown := next(_unknown_words(clause), None):
-        raise TexError(f'An assumption cannot hold the word "{unknown}" there.')
+        raise TexError(f'An assumption cannot hold the word "{unknown}" there, since it is not understood.')
     declared = _stated([term for term in terms if term.type.kind is Kind.PROPOSITION], blank, table)
     found = list(mentions(clause, [Stance(Mood.SET)] * len(clause.items)))
     said = [each for mention in found for each in described(mention, clause, read, table, Source.DECLARED)]

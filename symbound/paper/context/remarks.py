@@ -77,7 +77,7 @@ def remarks_in(clause: Clause, position: Position | None) -> Iterator[Remark]:
         word.removesuffix("s") in _KINDS and _is_subject(said, at) and not {"the", ""} & {*said[at - 1 : at]}
         for at, word in enumerate(said)
     )
-    if stems & (_NOTATION | _FOREIGN) or (is_in_words and (is_general or clause.words & _WRITING)):
+    if stems & (_NOTATION | _FOREIGN) or (is_in_words and (is_general or clause.words & _WRITING - {"mean"})):
         yield Remark(clause, position, frozenset())
     elif not clause.words & _LAWS:
         subjects = (word for at, word in enumerate(said) if _is_subject(said, at))
