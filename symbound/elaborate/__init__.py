@@ -1,1 +1,0 @@
-"""From syntax and a table of symbols to typed terms."""

@@ -1,0 +1,1 @@
+"""Reading LaTeX: tokens, macros and formulas."""

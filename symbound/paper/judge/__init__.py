@@ -1,1 +1,0 @@
-"""Gives each step a status, from its typed term and the premises in force."""
