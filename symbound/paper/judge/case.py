@@ -7,6 +7,7 @@ from symbound.elaborate import spelling
 from symbound.elaborate.grammar.readings import Reading
 from symbound.elaborate.table import Key, Property, Source, Standing, Symbol, key_of
 from symbound.elaborate.typing import Elaborated, Typing
+from symbound.paper.context.generality import names_in
 from symbound.paper.context.premises import Known, Tenure
 from symbound.paper.context.sites import Site
 from symbound.paper.context.statements import parameters_of
@@ -48,13 +49,9 @@ class Ground:
         return says_whole(statement) or (compares_numbers(statement) and len(atoms(statement)) == 1)
 
 
-def _subjects(term: Term) -> set[str]:
-    return {head(symbol).name for symbol in symbols_in(term)}
-
-
 def _bearing(goal: Term, knowns: Sequence[Known]) -> list[Known]:
     """Those that share a symbol with the goal, and then those that share one with them. A definition must be used."""
-    reached, kept = _subjects(goal), dict[Known, None]()
+    reached, kept = names_in(goal), dict[Known, None]()
     for _ in range(2):
         found = [
             known
@@ -261,7 +258,7 @@ def _simple_statements(statement: Term, *, is_declared: bool) -> Iterator[Term]:
 
 
 def _connected(goal: Term, declared: Sequence[Known], picked: Sequence[Known]) -> list[Known]:
-    reached = _subjects(goal).union(*(known.names for known in picked), ("e", "\\pi"))
+    reached = names_in(goal).union(*(known.names for known in picked), ("e", "\\pi"))
     kept: set[Known] = set()
     while more := {
         known for known in declared if known not in kept and (known.names & reached or not known.names)

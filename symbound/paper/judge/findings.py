@@ -1,7 +1,7 @@
 """What was found of a step, and the premises that a confirmed one prints."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from symbound.elaborate.table import Property, Source, Standing, Symbol
 from symbound.elaborate.typing import Typing
@@ -64,6 +64,15 @@ class Finding:
 
 def unchecked(category: Category, reason: str) -> Finding:
     return Finding(Status.UNCHECKED, category, reason)
+
+
+def together(findings: Sequence[Finding]) -> Finding:
+    weakest = next(
+        (each for each in findings if each.status in (Status.CONDITIONAL, Status.SUSPECT)), findings[0]
+    )
+    return replace(
+        weakest, premises=tuple(dict.fromkeys(premise for each in findings for premise in each.premises))
+    )
 
 
 def general_form(symbol: Symbol) -> str:

@@ -1,7 +1,7 @@
 """Which hypotheses of a fact the paper supplies, which may be taken for granted, and which it contradicts."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from enum import Enum, auto
 from fractions import Fraction
 
@@ -9,6 +9,7 @@ from symbound.elaborate import spelling
 from symbound.elaborate.table import Entry, Key, Property, Standing
 from symbound.elaborate.typing import Typing
 from symbound.facts import wordings
+from symbound.paper.context.generality import names_in
 from symbound.paper.judge.permits import ORIGINS, Permits
 from symbound.paper.report.step import Origin, Premise
 from symbound.reason.conditions import Condition, Need
@@ -48,15 +49,11 @@ class Answer(Enum):
     """It is contradicted, since something in it was chosen from the sample that it is about."""
 
 
-def _names(*terms: Term) -> set[str]:
-    return {head(symbol).name for symbol in symbols_in(*terms)}
-
-
 class Hypotheses(Permits):
     def __init__(self, goal: Term, typing: Typing, statements: Sequence[Term], said: str) -> None:
         """`statements` show what the paper defines or chooses from what. `said` is the text beside the step."""
         self._beside = said
-        self._partly_bent = _names(*(each for each in statements if label_of(each) == wordings.PARTLY_BENT))
+        self._partly_bent = names_in(*(each for each in statements if label_of(each) == wordings.PARTLY_BENT))
         super().__init__(goal, typing)
         equations = [each for each in statements if each.op in (ops.EQUAL, ops.MEMBER)]
         self._values: dict[str, list[Term]] = {}
@@ -114,7 +111,9 @@ class Hypotheses(Permits):
         subject = statement.args[0]
         about = list(symbols_in(subject)) if label in _SAMPLES else [subject]
         # What is said of S = (Z_1, …, Z_n) is said of the Z_i.
-        listing = (name for name, values in self._values.items() if _is_a_list_of(values[0], _names(subject)))
+        listing = (
+            name for name, values in self._values.items() if _is_a_list_of(values[0], names_in(subject))
+        )
         about += map(Variable, listing) if label in _SAMPLES else ()
         found = [self._has(each, *_PROPERTIES[label]) for each in about]
         # A phrase with a noun that is not known, as in "an i.i.d. sample", has its words and no properties.
@@ -172,7 +171,7 @@ class Hypotheses(Permits):
             return (
                 is_named
                 and len(terms[0].args) == 3
-                and self._partly_bent.isdisjoint(_names(terms[0].args[1]))
+                and self._partly_bent.isdisjoint(names_in(terms[0].args[1]))
             )
         return bool(self._said(statement)) or is_cited
 
@@ -185,7 +184,7 @@ class Hypotheses(Permits):
                 found |= more
         return found
 
-    def _is_chosen_from(self, name: str, sample: set[str]) -> bool:
+    def _is_chosen_from(self, name: str, sample: Set[str]) -> bool:
         is_chosen = any(_is_a_choice(value) for value in self._values.get(name, ()))
         return is_chosen and bool(self._sources(name) & sample)
 
@@ -202,7 +201,7 @@ class Hypotheses(Permits):
         own = [symbol for symbol in symbols_in(member) if symbol.free & indices and symbol not in indices]
         if not own:
             return Answer.UNSAID
-        sample, shared = _names(*own) - _names(*indices), {*_outside_means(member)} - _names(*own)
+        sample, shared = names_in(*own) - names_in(*indices), {*_outside_means(member)} - names_in(*own)
         if any(self._is_chosen_from(name, sample) for name in shared):
             return Answer.SAME_SAMPLE
         if _DEPENDENT.search(
@@ -292,9 +291,9 @@ def _is_an_observation(term: Term) -> bool:
     return is_symbol(term) or term.op in (ops.CALL, ops.INDICATOR)
 
 
-def _is_a_list_of(value: Term, names: set[str]) -> bool:
+def _is_a_list_of(value: Term, names: Set[str]) -> bool:
     return value.op in (ops.TUPLE, ops.LISTED, ops.SEQUENCE) and any(
-        "#" in name for name in _names(value) & names
+        "#" in name for name in names_in(value) & names
     )
 
 
@@ -329,10 +328,10 @@ def _primes(term: Term) -> int:
 def _draws(outcome: Term, drawn: Term) -> bool:
     """Whether the letter under a mean is that of the variable, or names the sample that it is a part of."""
     assert isinstance(outcome, Variable)
-    families = {spelling.bare(name) for name in _names(drawn) if "#" in name}
+    families = {spelling.bare(name) for name in names_in(drawn) if "#" in name}
     own = {spelling.bare(each) for each in re.findall(r"\\[A-Za-z]+(?:\{\w\})?|[A-Za-z]", outcome.name)}
     if not outcome.name or not families:
-        return not outcome.name or outcome.name in _names(drawn) or bool(own & _SAMPLE_LETTERS)
+        return not outcome.name or outcome.name in names_in(drawn) or bool(own & _SAMPLE_LETTERS)
     is_a_sample = bool(own & _SAMPLE_LETTERS) and "\\sigma" not in families
     is_named = bool({each.lower() for each in own} & {each.lower() for each in families})
     return (is_a_sample or is_named) and outcome.name.count("'") == _primes(drawn)

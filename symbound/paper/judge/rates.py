@@ -7,6 +7,7 @@ from symbound.elaborate import spelling
 from symbound.elaborate.grammar.readings import Reading
 from symbound.elaborate.table import Property
 from symbound.elaborate.typing import Typing
+from symbound.paper.context.generality import names_in
 from symbound.paper.context.links import Link
 from symbound.paper.context.moods import Mood
 from symbound.paper.context.premises import Known
@@ -117,10 +118,6 @@ def _usual_trend(name: str) -> Trend:
     return Trend.GROWS if spelling.usually_counts(name) else Trend.SHRINKS if name in _SMALL else Trend.ANY
 
 
-def _names(*terms: Term) -> set[str]:
-    return {variable.name for term in terms for variable in term.free}
-
-
 def _expanded(step: Term, knowns: Sequence[Known]) -> tuple[Term, list[Known]]:
     """With each letter that a formula in other letters defines replaced by it."""
     used: list[Known] = []
@@ -182,9 +179,9 @@ class _Rates:
         )
         if comparison is None or is_unclear or isinstance(comparison.left, Variable):
             raise NotExplicit
-        self.comparison, self.names = comparison, _names(comparison.left, comparison.right)
+        self.comparison, self.names = comparison, names_in(comparison.left, comparison.right)
         self.stated = {name: trend for name, trend in _stated_trends(knowns).items() if name in self.names}
-        shown = _names(comparison.right)
+        shown = names_in(comparison.right)
         moving = shown | (self.names & _SAMPLE_SIZES) if shown else self.names
         self.trends = self.stated or {name: _usual_trend(name) for name in sorted(moving)}
 
@@ -241,5 +238,5 @@ class _Rates:
         is_claimed = site.stance.mood is Mood.ASSERTED and not (
             site.is_absurd or site.link.shown.parts.has_logic
         )
-        is_balanced = _names(comparison.left) == _names(comparison.right) or len(self.names) == 1
+        is_balanced = names_in(comparison.left) == names_in(comparison.right) or len(self.names) == 1
         return is_claimed and is_balanced and not is_tied and (len(self.names) == 1 or not site.hedge)
