@@ -80,3 +80,11 @@ def test_a_reader_that_has_gone_is_no_refutation():
 @pytest.mark.parametrize("command", ["sample-size", "eval", "prove"])
 def test_a_lone_h_asks_for_help(cli, command):
     assert cli(command, "-h").out.startswith("Usage:")
+
+
+def test_a_bug_does_not_exit_as_a_refuted_step_does(cli, tmp_path, monkeypatch):
+    (tmp_path / "paper.tex").write_text(r"\[ x^2 + 1 \ge 2x \]")
+    monkeypatch.setattr("symbound.api.paper.read_document", lambda *_, **__: 1 / 0)
+    run = cli("check", str(tmp_path / "paper.tex"))
+    assert run.code == 2
+    assert "ZeroDivisionError" in run.err and "bug in symbound" in run.err

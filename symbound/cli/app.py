@@ -3,6 +3,7 @@
 import io
 import pkgutil
 import sys
+import traceback
 from importlib import import_module
 from typing import Annotated
 
@@ -11,7 +12,7 @@ import typer
 from symbound import __version__
 from symbound.cli import commands
 from symbound.cli.command import Command, Program, delivering_output, discard_unwritten
-from symbound.errors import SymboundError
+from symbound.errors import InternalError, SymboundError
 
 app = typer.Typer(
     cls=Program,
@@ -41,7 +42,7 @@ def _options(
 ) -> None:
     """Derive and verify generalization bounds.
 
-    Exit codes: 0 done, 1 the mathematics says no, 2 bad input, 3 undecided.
+    Exit codes: 0 done, 1 the mathematics says no, 2 bad input or an internal error, 3 undecided.
     """
 
 
@@ -58,3 +59,8 @@ def main(arguments: list[str] | None = None) -> None:
         except OSError:
             discard_unwritten(2)
         sys.exit(error.exit_code)
+    except Exception:
+        # Python would exit with 1, which says that the mathematics is wrong.
+        traceback.print_exc()
+        print("error: This is a bug in symbound. Please report it, with the lines above.", file=sys.stderr)
+        sys.exit(InternalError.exit_code)

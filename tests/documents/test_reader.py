@@ -198,3 +198,18 @@ def test_prose_is_cut_into_sentences(read):
         r"By \ref , $x=y$ where $z$ is small .",
         "Last .",
     ]
+
+
+@pytest.mark.parametrize(
+    ("title", "later", "printed"),
+    [
+        (r"\protect\lemmaname", r"\providecommand{\lemmaname}{Lemma}", "Lemma"),
+        (r"\protect\lemmaname", "", "lemma"),
+        (r"{\bf Main~Lemma}", "", "Main Lemma"),
+        (r"\textsc{Lemma}", "", "Lemma"),
+    ],
+)
+def test_the_title_of_a_theorem_is_its_words(read, title, later, printed):
+    document = read(rf"\newtheorem{{aid}}{{{title}}}{later}\begin{{aid}}\[ x = x \]\end{{aid}}")
+    (scope,) = document.sentences[-1].place.units
+    assert (scope.title, scope.genre.name) == (printed, "CLAIM")

@@ -23,6 +23,8 @@ _RAW_ARGUMENT = re.compile(r"\s*\{(?:[^{}\n]|\{[^{}\n]*\})*\}")
 _OPTIONS = re.compile(r"\[[^\]\n]*\]")
 _REST_OF_FILE = re.compile(r".*", re.DOTALL)
 _PREAMBLE = re.compile(r"(?:%[^\n]*+|\\(?!begin *\{document\}).|[^%\\]++)*+(?=\\begin)", re.DOTALL)
+_MARKUP = re.compile(r"\\[A-Za-z@]+ ?|\\[^ ]|[{}\\]")
+_NAME_OF_A_KIND = re.compile(r"\\([a-z]+)name\b")
 _HIDING = ("\\excludecomment", "\\excludeversion", "\\lstnewenvironment", "\\DefineVerbatimEnvironment")
 _NUMBERING = ("\\appendix", "\\numberwithin", "\\counterwithin", "\\counterwithout", "\\setcounter")
 _FLOATS = frozenset({"tikzpicture", "pgfpicture", "picture", "pspicture", "figure", "figure*", "table"})
@@ -36,6 +38,7 @@ class LatexReader:
         self._stream = self._expander.stream
         self._inclusion = Inclusion(sources, self._expander, self._read_file)
         self._hidden: set[str] = set()
+        self._titles: dict[str, list[Token]] = {}
         self._in_package = self._in_preamble = self._in_body = self._ended = False
         self._for_begin_document: list[list[Token]] = []
         self._commands: dict[str, Callable[[Token], object]] = {
@@ -141,6 +144,8 @@ class LatexReader:
                     self._stream.push(tokens)
                     self._read_on()
             self.outline.paragraph()
+        if name in self._titles:
+            self.outline.theorems.titles[name] = self._title(name)
         if is_display(name) or name == "math":
             self._formula(token)
         elif bare_name(name) in standard.VERBATIM or name in self._hidden:
@@ -155,6 +160,12 @@ class LatexReader:
             if is_proof(name):
                 self._read_title_of_proof(name)
             self.outline.begin(name, token.position)
+
+    def _title(self, environment: str) -> str:
+        """Its macros are expanded only now: LyX defines \\lemmaname after it has used it in \\newtheorem."""
+        text = untokenize(self._expander.expanded(self._titles[environment]))
+        words = _MARKUP.sub("", text).replace("~", SPACE).strip()
+        return words or next(iter(_NAME_OF_A_KIND.findall(text)), environment)
 
     def _end(self, name: str) -> None:
         self.outline.end(name)
@@ -230,9 +241,10 @@ class LatexReader:
         before = text_of(self._stream.optional() or [])
         name = self._stream.name()
         after = text_of(self._stream.optional() or [])
-        self.outline.theorems.titles[name] = (
-            name if command.text == "\\declaretheorem" else self._stream.name()
-        )
+        if command.text == "\\declaretheorem":
+            self.outline.theorems.titles[name] = name
+        else:
+            self._titles[name] = self._stream.argument()
         self.outline.mark(command.text, name, before or after, is_starred=is_starred)
 
     def _document_class(self, command: Token) -> None:
