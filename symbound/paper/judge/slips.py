@@ -1,7 +1,8 @@
 """What small instances show of a step that was not confirmed: a flag, or that it held on all of them."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import replace
+from itertools import filterfalse
 
 from symbound.elaborate.grammar.readings import Reading
 from symbound.elaborate.table import Property, Standing, key_of
@@ -15,17 +16,46 @@ from symbound.paper.context.links import Link
 from symbound.paper.context.moods import Mood
 from symbound.paper.context.premises import Known, Tenure
 from symbound.paper.context.sites import Site
-from symbound.paper.judge.findings import Finding, unchecked
+from symbound.paper.judge.findings import CONFIRMED, Finding, unchecked
+from symbound.paper.judge.history import History
 from symbound.paper.judge.staging import Stage, stages
 from symbound.paper.report.step import Category, Status
+from symbound.paper.report.summary import FLAGGED
 from symbound.reason.conditions import Budget
 from symbound.typed import operators as ops
 from symbound.typed.terms import Term
 
 ENDED_SUPPOSITION = "It holds under a supposition that seems to have ended."
+Derived = Callable[[Term], Finding]
+"""What the premises and the facts make of another comparison in the step's place."""
 
 
-def tried(
+def on_instances(
+    history: History,
+    reading: Reading,
+    knowns: Sequence[Known],
+    finding: Finding,
+    derived: Derived,
+    budget: Budget,
+) -> Finding:
+    """A flag of the prover's stands. Its mends are proved, so only an equation gains the likely edit."""
+    if finding.category in (Category.AMBIGUOUS, Category.ASYMPTOTIC):
+        return finding
+    lapsed = [*filterfalse(history.is_of_the_proof, history.lapsed)]
+    knowns = [*filterfalse(history.is_of_the_proof, knowns)]
+    implied = {link for link, each in history.cited.items() if each.is_implied or each.status in CONFIRMED}
+    try:
+        found = _tried(history.site, reading, knowns, lapsed, implied, budget)
+    except OutOfTime:
+        return finding
+    if finding.status not in FLAGGED:
+        return found or finding
+    if found and found.edit and reading.term.op is ops.EQUAL:
+        return replace(finding, mends=(*found.mends, *finding.mends), edit=found.edit)
+    return finding
+
+
+def _tried(
     site: Site,
     reading: Reading,
     knowns: Sequence[Known],

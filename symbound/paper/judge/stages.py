@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import filterfalse
 
 from symbound.elaborate.grammar.readings import Reading
 from symbound.paper.context.premises import Known
@@ -10,7 +9,6 @@ from symbound.paper.judge.case import Case
 from symbound.paper.judge.confirmation import confirmation
 from symbound.paper.judge.doubts import Doubter
 from symbound.paper.judge.findings import (
-    CONFIRMED,
     Finding,
     unchecked,
 )
@@ -20,15 +18,14 @@ from symbound.paper.judge.history import History
 from symbound.paper.judge.optional import OptionalGrounds
 from symbound.paper.judge.permits import Permits
 from symbound.paper.judge.ranges import in_force
-from symbound.paper.judge.slips import ENDED_SUPPOSITION, tried
+from symbound.paper.judge.slips import ENDED_SUPPOSITION, on_instances
 from symbound.paper.report.step import Category
 from symbound.paper.report.summary import FLAGGED
 from symbound.prover.decide import Effort, Verdict
 from symbound.reason.argument import Reasoner
 from symbound.reason.conditions import Budget, Fact, OutOfTime
 from symbound.reason.confirm import Confirmer
-from symbound.typed import operators as ops
-from symbound.typed.terms import ONE, ZERO
+from symbound.typed.terms import ONE, ZERO, Term
 
 OUT_OF_TIME = "The time limit was reached."
 
@@ -37,7 +34,9 @@ class Stages:
     def __init__(self, history: History, knowns: Sequence[Known], budget: Budget) -> None:
         self.history, self.site, self.knowns, self.budget = history, history.site, knowns, budget
 
-    def one_way(self, reading: Reading, supposed: Sequence[Known], *, may_doubt: bool = True) -> Finding:
+    def one_way(
+        self, reading: Reading, supposed: Sequence[Known], *, may_doubt: bool = True, follows: bool = False
+    ) -> Finding:
         case = Case(self.site, reading, [*supposed, *self.knowns])
         if doubtful := case.possible_matrix:
             return unchecked(Category.UNDECIDED, f"${doubtful.key.latex}$ may be a number or a matrix.")
@@ -53,12 +52,12 @@ class Stages:
             return unchecked(Category.UNDECIDED, "The declared assumptions contradict each other.")
         optional = OptionalGrounds(case, replaced, self.history)
         is_a_hypothesis = self.site.stance.is_hypothesis and self.site.link.is_alone
-        is_followed = may_doubt and not (replaced or is_a_hypothesis)
+        is_followed = (may_doubt or follows) and not (replaced or is_a_hypothesis)
         confirmer = Confirmer(case.goal, self.budget, permits, rewrites=not is_followed)
         try:
             support = confirmer.confirm(given, optional.facts, optional.cost)
         except OutOfTime:
-            if not is_followed:
+            if not (is_followed and may_doubt):
                 raise
             self.budget.check()
             return self._on_instances(reading, supposed, unchecked(Category.UNDECIDED, OUT_OF_TIME))
@@ -90,23 +89,10 @@ class Stages:
         return misuse or finding
 
     def _on_instances(self, reading: Reading, supposed: Sequence[Known], finding: Finding) -> Finding:
-        """A flag of the prover's stands. Its mends are proved, so only an equation gains the likely edit."""
-        if finding.category in (Category.AMBIGUOUS, Category.ASYMPTOTIC):
-            return finding
-        lapsed = [*filterfalse(self.history.is_of_the_proof, self.history.lapsed)]
-        knowns = [*supposed, *filterfalse(self.history.is_of_the_proof, self.knowns)]
-        implied = {
-            link for link, each in self.history.cited.items() if each.is_implied or each.status in CONFIRMED
-        }
-        try:
-            found = tried(self.site, reading, knowns, lapsed, implied, self.budget)
-        except OutOfTime:
-            return finding
-        if finding.status not in FLAGGED:
-            return found or finding
-        if found and found.edit and reading.term.op is ops.EQUAL:
-            return replace(finding, mends=(*found.mends, *finding.mends), edit=found.edit)
-        return finding
+        def derived(edited: Term) -> Finding:
+            return self.one_way(replace(reading, term=edited), supposed, may_doubt=False, follows=True)
+
+        return on_instances(self.history, reading, [*supposed, *self.knowns], finding, derived, self.budget)
 
     def _holds_if_lapsed(self, reading: Reading, supposed: Sequence[Known], given: Sequence[Fact]) -> bool:
         lapsed = self.history.lapsed

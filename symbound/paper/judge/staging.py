@@ -9,6 +9,7 @@ from symbound.elaborate.table import Key, Property, Source, Standing, Symbol, ke
 from symbound.elaborate.typing import Elaborated, Typing
 from symbound.instances.premises import Given, Role, applications, parameters
 from symbound.instances.setting import PRIME, Descriptions, Setting
+from symbound.paper.context.generality import names_in
 from symbound.paper.context.links import Link
 from symbound.paper.context.premises import Known, Tenure
 from symbound.paper.context.sites import Site
@@ -62,10 +63,6 @@ def _stems(names: frozenset[str]) -> set[str]:
     return {stem(name).replace(PRIME, "") for name in names}
 
 
-def _names(term: Term) -> frozenset[str]:
-    return frozenset(variable.name for variable in term.free)
-
-
 def _is_a_description(known: Known) -> bool:
     """Whether it defines or places its subject, and so matters only where that is used."""
     term = known.term
@@ -78,7 +75,7 @@ def _is_a_description(known: Known) -> bool:
 
 def _reachable(goal: Term, knowns: Sequence[Known]) -> tuple[list[Known], bool]:
     """All definitions of what the step uses, the claims that speak of that, and what describes their symbols."""
-    reached, kept = _stems(_names(goal)), dict[Known, None]()
+    reached, kept = _stems(names_in(goal)), dict[Known, None]()
 
     def describe() -> None:
         while more := [
@@ -103,15 +100,15 @@ def _general(known: Known, statement: Term, goal: Term) -> frozenset[str]:
     slots = (slot for part in applications(opened(statement)) for slot in parameters(part))
     placed = {
         variable.name for slot in slots if slot.op in (None, ops.ADD, ops.SUBTRACT) for variable in slot.free
-    } & _names(statement)
+    } & names_in(statement)
     bound = {part.variable.name for part in walk(goal) if isinstance(part, Binder)}
     limits = {v.name for part in walk(statement, goal) if part.op is ops.RANGE for v in part.free}
     wide = {
         name
         for name in placed - limits
-        if name in bound or (name not in _names(goal) and (known.link is None or name in bound))
+        if name in bound or (name not in names_in(goal) and (known.link is None or name in bound))
     }
-    return frozenset(wide | (known.quantified & _names(statement)))
+    return frozenset(wide | (known.quantified & names_in(statement)))
 
 
 def _options(known: Known, reading: Reading) -> Sequence[Reading]:
@@ -120,7 +117,7 @@ def _options(known: Known, reading: Reading) -> Sequence[Reading]:
         return [settled]
     return (
         known.readings.each
-        if known.subjects & _names(reading.term) and known.link is None
+        if known.subjects & names_in(reading.term) and known.link is None
         else known.readings.each[:1]
     )
 
