@@ -21,7 +21,7 @@ from symbound.paper.judge.history import History
 from symbound.paper.judge.staging import Stage, stages
 from symbound.paper.report.step import Category, Status
 from symbound.paper.report.summary import FLAGGED
-from symbound.reason.conditions import Budget
+from symbound.reason.conditions import Budget, OutOfTime
 from symbound.typed import operators as ops
 from symbound.typed.terms import Term
 
