@@ -20,6 +20,7 @@ from symbound.kernel.theorem import Theorem
 from symbound.prover.decide import checked_timeout
 
 if TYPE_CHECKING:
+    from symbound.api.facts import FactFiles
     from symbound.api.paper import PaperReport
 
 
@@ -29,10 +30,13 @@ def check(
     encoding: str = "utf-8",
     root: str | os.PathLike[str] | None = None,
     progress: Callable[[int, int], None] | None = None,
+    jobs: int | None = None,
+    cache: bool = True,
+    facts: FactFiles = (),
 ) -> tuple[Derivation | PaperReport, ...]:
     """Check bundled results, proof files, papers, or folders of them. With no target, everything bundled.
 
-    A step that fails is reported in the result, not raised. `encoding`, `root` and `progress` are for papers.
+    A step that fails is reported in the result, not raised. The options after `timeout` are those of `check_paper`.
     """
     timeout = checked_timeout(timeout)
     reports: list[Derivation | PaperReport] = []
@@ -43,10 +47,17 @@ def check(
                 if is_paper(item):
                     from symbound.api.paper import check_paper
 
-                    path = Path(str(item))
-                    reports.append(
-                        check_paper(path, timeout=timeout, encoding=encoding, root=root, progress=progress)
+                    report = check_paper(
+                        Path(str(item)),
+                        timeout=timeout,
+                        encoding=encoding,
+                        root=root,
+                        progress=progress,
+                        jobs=jobs,
+                        cache=cache,
+                        facts=facts,
                     )
+                    reports.append(report)
                 else:
                     reports += derivations_in(item, timeout)
     return tuple(reports)
