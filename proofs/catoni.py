@@ -8,6 +8,7 @@ from symbound.rules import (
     independence,
     integrable,
     jensen,
+    lemma,
     linearity,
     markov,
     publish,
@@ -54,9 +55,10 @@ under_posterior = change_of_measure(under_prior, Q, is_finite)
 convex = jensen(expectation(f, -log(coin), under=Q), is_a_risk, in_range(mean_risk), is_finite, of=risk)
 linear = [linearity(expectation(f, own, under=Q), is_finite) for own in (exponent, -log(coin))]
 bound = (1 - exp(-C * mean_seen - (divergence(Q) + log(1 / delta)) / n)) / (1 - exp(-C))
+solved = lemma("r <= (1 - exp(x))/k", given=["k > 0", "x <= log(1 - k*r)"])
 
 catoni = publish(
-    derive(for_all(Q, mean_risk <= bound), under_posterior, convex, *linear),
+    derive(for_all(Q, mean_risk <= bound), under_posterior, convex, *linear, solved),
     "catoni",
     title="Catoni's PAC-Bayes bound",
     note="A randomised hypothesis, when you fix the trade-off C in advance. It has no log n term.",

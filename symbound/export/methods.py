@@ -15,6 +15,8 @@ from symbound.kernel.terms import Definition, Expectation, Sum, Total, unfold
 from symbound.kernel.theorem import Step, Theorem
 
 _NAMES = {
+    "approximate": "passing to the nearest centre",
+    "rectangle": "comparing the integral with a rectangle",
     "azuma": "Azuma's inequality",
     "cases": "joining the two cases",
     "hoeffding_lemma": "Hoeffding's lemma",
@@ -88,6 +90,8 @@ def _described(writer: Writer, theorem: Theorem, step: Step) -> str:
             return f"averaging over {subject}"
         case "take_integral":
             return f"integrating over {subject}"
+        case "doubling":
+            return f"induction on the number of times that {subject} can be doubled"
         case "chain":
             return f"chaining the steps over {subject}"
         case "take_sum":

@@ -1,6 +1,6 @@
 """The kernel's one door to the prover, which sees each structured term as an unknown real."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -95,7 +95,7 @@ def establish(goals: Sequence[Relation], known: Sequence[Relation]) -> SideCondi
         return tuple(relation.map(lambda side: replace(side, renaming)) for relation in relations)
 
     integers = {fact.left for fact in facts if isinstance(fact.left, Variable) and fact == whole(fact.left)}
-    assumptions = scalar(fact for fact in facts if not (fact.left in integers and fact == whole(fact.left)))
+    assumptions = scalar(fact for fact in facts if not _is_about_integers(fact, integers))
     claim = Claim(scalar(wanted), assumptions, frozenset(variable.name for variable in integers))
     condition = SideCondition(wanted, _decided(claim, *limits.get()), {v.name: t for t, v in names.items()})
     verdict = condition.decision.verdict
@@ -115,6 +115,14 @@ def _is_immediate(goal: Relation, known: Sequence[Relation]) -> bool:
     if goal.sign in ("<=", "==", ">=") and goal.left == goal.right:
         return not isinstance(goal.left, Apply) or goal in known
     return goal in known or goal.mirrored() in known
+
+
+def _is_about_integers(fact: Relation, integers: Container[Expr]) -> bool:
+    """Whether it only says that a polynomial in integers is whole. The prover finds no point on such an equation."""
+    return fact == whole(fact.left) and all(
+        part in integers or part == ONE or (isinstance(part, Apply) and part.op in ("+", "-", "*"))
+        for part in walk(fact.left)
+    )
 
 
 def _connected(goals: Sequence[Relation], facts: list[Relation]) -> list[Relation]:

@@ -1,6 +1,7 @@
 """The rules that proofs are written with. They make theorems only by calling the kernel."""
 
 from symbound.rules.basics import assume, cases, cite, combine, derive, lemma, relax, sqrt_subadditive
+from symbound.rules.chaining import approximate, doubling, rectangle
 from symbound.rules.complexity import contract, duality, lipschitz_transfer, sauer
 from symbound.rules.concentration import (
     bounded_differences,
@@ -38,6 +39,7 @@ from symbound.rules.symmetrization import ghost_sample, separate_samples, swap_s
 from symbound.rules.tuning import minimize
 
 __all__ = [
+    "approximate",
     "assume",
     "azuma",
     "binomial_tail",
@@ -49,6 +51,7 @@ __all__ = [
     "combine",
     "contract",
     "derive",
+    "doubling",
     "duality",
     "exchange",
     "generalize",
@@ -71,6 +74,7 @@ __all__ = [
     "minimize",
     "moment_bound",
     "publish",
+    "rectangle",
     "relax",
     "replace_one",
     "sauer",

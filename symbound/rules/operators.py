@@ -1,6 +1,6 @@
 """The laws of means, expectations, sums and suprema."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from symbound.errors import InputError, Refused
@@ -177,11 +177,15 @@ def integrable(term: Expr, *facts: Theorem, below: Expr) -> Theorem:
     """An expectation, sum or integral is finite if its body is, in absolute value, `below` one for which it is."""
     if not isinstance(term, Linear):
         raise InputError(f"Expected an expectation, a sum or an integral, but found {term}.")
+    return dominated(term, below, facts)
+
+
+def dominated(term: Linear, below: Expr, facts: Sequence[Theorem]) -> Theorem:
     variable, body = term.open()
     with ranging(variable, term):
         each = settle(deduce(abs(body) <= below, *facts))
-    dominated = settle(integrate(each, variable, term))
-    current.get().facts.append(dominated)
+    bounded = settle(integrate(each, variable, term))
+    current.get().facts.append(bounded)
     return laws.absolutely(term)
 
 
