@@ -1,3 +1,3 @@
-from symbound.cli.app import main
+from symbound.cli.start import main
 
 main()

@@ -46,7 +46,10 @@ def _number(listing: Listing) -> float:
 
 def _published_in(path: Path) -> list[Listing]:
     listings = []
-    for statement in ast.parse(path.read_bytes()).body:
+    source = path.read_text(encoding="utf-8")
+    # Every command reads the list, and the steps before the first result are most of a file.
+    start = source.rfind("\n", 0, source.find("= publish("))
+    for statement in ast.parse(source[start:]).body:
         match statement:
             case ast.Assign(value=ast.Call(func=ast.Name("publish"), args=[_, name], keywords=keywords)):
                 given = {keyword.arg: ast.literal_eval(keyword.value) for keyword in keywords}

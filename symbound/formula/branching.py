@@ -40,3 +40,12 @@ def refuse_users_branch(*terms: object) -> None:
         raise InputError(
             f"Python cannot tell whether {question}, since a term stands for many values. {USE_AN_INDICATOR}"
         )
+
+
+def refuse_users_lookup(term: object) -> None:
+    """Called directly by `__hash__`. A set or a dictionary would say that it lacks the term, and call no `__eq__`."""
+    if sys._getframe(2).f_globals.get("__name__", "").partition(".")[0] not in _LIBRARIES:
+        raise InputError(
+            f"Python cannot tell whether {term} is in a set or a dictionary, since a term stands for many values. "
+            f"{USE_AN_INDICATOR} To assume that y is 0 or 1, write equal(y*(1 - y), 0)."
+        )

@@ -9,7 +9,7 @@ from importlib import import_module
 from typing import Literal, TypeAlias
 
 from symbound.errors import InputError
-from symbound.formula.branching import USE_AN_INDICATOR, refuse_users_branch
+from symbound.formula.branching import USE_AN_INDICATOR, refuse_users_branch, refuse_users_lookup
 from symbound.formula.operators import FUNCTIONS as FUNCTIONS
 from symbound.formula.operators import OPERATORS as OPERATORS
 from symbound.formula.text import to_text
@@ -126,9 +126,14 @@ class Apply(Expr):
     op: str
     args: tuple[Expr, ...]
     _hash: int = field(init=False, compare=False, repr=False)
+    varies_by_example: bool = field(init=False, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "_hash", hash((self.op, self.args)))
+        varies = False
+        for arg in self.args:
+            varies = varies or getattr(arg, "varies_by_example", False)
+        object.__setattr__(self, "varies_by_example", varies)
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, Apply) and (other._hash, other.op, other.args) == (
@@ -141,11 +146,9 @@ class Apply(Expr):
         return False
 
     def __hash__(self) -> int:
+        if self.varies_by_example:
+            refuse_users_lookup(self)
         return self._hash
-
-    @property
-    def varies_by_example(self) -> bool:
-        return any(getattr(arg, "varies_by_example", False) for arg in self.args)
 
     def __reduce__(self) -> tuple[type[Apply], tuple[str, tuple[Expr, ...]]]:
         # Hashes of strings differ between processes, so the cached one must not travel.

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Self, TypeVar, cast
 
 from symbound.errors import InputError, Refused
-from symbound.formula.branching import refuse_users_branch
+from symbound.formula.branching import refuse_users_branch, refuse_users_lookup
 from symbound.formula.nodes import Apply, Expr, Number, Relation, Variable
 from symbound.kernel.remembered import remembered
 from symbound.kernel.views import as_text
@@ -43,6 +43,8 @@ class Node:
         return hash((type(self), self.parts))
 
     def __hash__(self) -> int:
+        if self.varies_by_example:
+            refuse_users_lookup(self)
         return self._hash
 
     def __eq__(self, other: object) -> bool:
@@ -51,7 +53,7 @@ class Node:
         refuse_users_branch(self, other)
         return False
 
-    @property
+    @remembered
     def varies_by_example(self) -> bool:
         return isinstance(self, Expr) and any(isinstance(s, Symbol) and s.is_example for s in self.symbols)
 

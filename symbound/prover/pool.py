@@ -7,7 +7,8 @@ import queue
 import sys
 import threading
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
 from typing import Any
 
@@ -106,6 +107,7 @@ class Worker:
 # Appending to a list and popping from it are atomic.
 _idle: list[Worker] = []
 _busy: set[Worker] = set()
+_turns: list[threading.Semaphore] = []
 
 
 def start_workers(count: int = 1) -> None:
@@ -113,7 +115,24 @@ def start_workers(count: int = 1) -> None:
     _idle.extend(Worker() for _ in range(count - len(_idle) - len(_busy)))
 
 
+@contextmanager
+def sharing_workers(count: int) -> Iterator[None]:
+    """Meanwhile a thread waits for one of so many workers, and starts none of its own."""
+    start_workers(count)
+    _turns.append(turns := threading.Semaphore(count))
+    try:
+        yield
+    finally:
+        with suppress(ValueError):  # a forked child has forgotten it
+            _turns.remove(turns)
+
+
 def run(request: Request, cancel: threading.Event | None = None) -> Decision:
+    with next(iter(_turns), nullcontext()):
+        return _run(request, cancel)
+
+
+def _run(request: Request, cancel: threading.Event | None) -> Decision:
     worker = _take()
     _busy.add(worker)
     try:
@@ -151,6 +170,7 @@ def _forget_workers() -> None:
         worker.disown()
     _idle.clear()
     _busy.clear()
+    _turns.clear()
 
 
 if sys.platform != "win32":

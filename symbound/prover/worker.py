@@ -26,6 +26,7 @@ _ALLOCATIONS_PER_COLLECTION = 10_000
 
 
 def serve() -> None:
+    gc.disable()
     requests, replies = take_over(0, "rb"), take_over(1, "wb")
 
     def reply(kind: ReplyKind, content: object = None) -> None:
@@ -77,6 +78,7 @@ def _work(requests: IO[bytes], reply: Callable[..., None]) -> None:
     # The modules live for ever, and a search makes many small objects but few cycles.
     gc.freeze()
     gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
+    gc.enable()
     reply("ready")
     while True:
         request = inbox.get()

@@ -23,7 +23,7 @@ CHECK = [sys.executable, "-m", "symbound", "check"]
 CASES = {
     "import sympy": ([sys.executable, "-c", "import sympy"], None),
     "check finite-class": ([*CHECK, "finite-class"], None),
-    "check, the six main results": ([*CHECK, *MAIN_SIX], 5),
+    "check, the six main results": ([*CHECK, *MAIN_SIX], 2.5),
     "check, everything bundled": (CHECK, 10),
 }
 

@@ -15,7 +15,11 @@ def test_the_command_prints_what_the_function_returns(cli):
 
 def test_the_suffix_md_chooses_markdown(cli, tmp_path):
     assert cli("latex", "finite-class", "-o", tmp_path / "bound.md").out == ""
-    assert (tmp_path / "bound.md").read_text(encoding="utf-8") == symbound.markdown("finite-class") + "\n"
+    assert (
+        (tmp_path / "bound.md")
+        .read_text(encoding="utf-8")
+        .startswith(symbound.markdown("finite-class") + "\n\n<!--")
+    )
 
 
 def test_a_target_or_a_parameter_makes_a_corollary(cli):
@@ -43,11 +47,12 @@ def test_a_full_disk_leaves_the_file_as_it_was(cli, tmp_path, monkeypatch):
             file.write(content[:10])
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
-    (tmp_path / "out.tex").write_text("earlier work")
+    cli("latex", "x + 1", "-o", tmp_path / "out.tex")
+    earlier = (tmp_path / "out.tex").read_text()
     monkeypatch.setattr(Path, "write_bytes", write_half)
     run = cli("latex", "finite-class", "-o", tmp_path / "out.tex")
     assert run.code == 2 and "No space left" in run.err
-    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("out.tex", "earlier work")]
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("out.tex", earlier)]
 
 
 def test_an_input_is_not_overwritten(cli, tmp_path):
@@ -77,15 +82,25 @@ def test_bad_input_names_the_cause(cli, arguments, message):
     assert (run.code, run.out) == (2, "") and message in run.err
 
 
-@pytest.mark.parametrize("options", [[], ["--python"], ["--markdown", "--standalone"]], ids=str)
-def test_a_fragment_does_not_replace_a_paper(cli, tmp_path, options):
-    paper, written = tmp_path / "paper.tex", "\\documentclass{article} % Chervonénkis".encode("latin-1")
+FORMS = [[], ["--standalone"], ["--python"], ["--markdown", "--standalone"]]
+
+
+@pytest.mark.parametrize("options", FORMS, ids=str)
+@pytest.mark.parametrize("text", ["\\documentclass{article} % Chervonénkis", "\\section{Theory}"])
+def test_an_export_does_not_replace_a_paper(cli, tmp_path, options, text):
+    paper, written = tmp_path / "paper.tex", text.encode("latin-1")
     paper.write_bytes(written)
-    run = cli("latex", "test-set", *options, "-o", paper)
+    run = cli("latex", "x + 1", *options, "-o", paper)
     assert (run.code, paper.read_bytes()) == (2, written)
-    assert "is a whole document" in run.err
+    assert "symbound did not write" in run.err
 
 
-@pytest.mark.parametrize("options", [[], ["--standalone"]], ids=str)
-def test_an_export_replaces_its_earlier_self(cli, tmp_path, options):
-    assert [cli("latex", "x + 1", *options, "-o", tmp_path / "out.tex").code for _ in range(2)] == [0, 0]
+@pytest.mark.parametrize("options", FORMS, ids=str)
+def test_an_export_replaces_an_earlier_one_until_that_is_edited(cli, tmp_path, options):
+    out = tmp_path / "out.tex"
+    assert cli("latex", "x + 1", *options, "-o", out).code == 0
+    out.write_bytes(out.read_bytes().replace(b"\n", b"\r\n"))
+    assert cli("latex", "x + 7", *options, "-o", out).code == 0
+    assert "x + 7" in out.read_text()
+    out.write_text(edited := "My remark.\n" + out.read_text())
+    assert (cli("latex", "x + 1", *options, "-o", out).code, out.read_text()) == (2, edited)

@@ -17,6 +17,9 @@ BRANCHING = {
     "truth": lambda h, at: 1 if loss(h, at) else 0,
     "or": lambda h, at: loss(h, at) or 1,
     "in": lambda h, at: int(label(at) in (0, 1)),
+    "in a set": lambda h, at: int(label(at) in {0, 1}),
+    "a product in a set": lambda h, at: int(label(at) * prediction(h, at) not in frozenset([-1])),
+    "a key": lambda h, at: {0: 1, 1: 5}.get(label(at), 1),
     "number first": lambda h, at: int(0 == abs(prediction(h, at) - label(at))),  # noqa: SIM300
     "two sums": lambda h, at: int(2 * label(at) == label(at) + 1),
     "member": lambda h, at: loss(h, at) if h == f else 0,
@@ -34,6 +37,8 @@ def test_a_loss_that_branches_is_refused(name):
 def test_so_is_one_that_the_user_calls_or_a_vector():
     with pytest.raises(InputError, match="write an indicator"):
         mean(z, zero_one(f, z), S)
+    with pytest.raises(InputError, match=r"whether label\(z\) is in a set"):
+        assert label(z) in {0, 1}
     with pytest.raises(InputError, match="write an indicator"):
         norm(lambda j: 1 if R(j) == 0 else 0, F)
 

@@ -100,6 +100,16 @@ def held_out(first, second):
     return instantiate(theorem("test-set"), {"k": m, "n": second.size, "T": first, "S": second})
 
 
+PLAIN = terms.empirical_rademacher(absolute=False)
+
+
+def doubled(least):
+    u, phi = parameter("u", least, "u <= 1"), function("phi", "real")
+    rises = assume(for_all(x, phi(x) <= phi(2 * x)))
+    ends = assume(for_all(x, phi(x) <= 1, given=2 * x > 1))
+    return rules.doubling(specialize(rises, u), specialize(ends, u, assume(2 * u > 1)), over=u, up_to=1)
+
+
 INVALID = {
     "Azuma for a learner that sees the new point": (lambda: online(h(prefix(S, i))), "only through the past"),
     "Azuma for a learner that sees the whole sample": (lambda: online(f_hat), "only through the past"),
@@ -196,6 +206,12 @@ INVALID = {
     "an integral through a pole": (lambda: derive(integral(x, 1 / x**2, -1, 1) >= 0), "is finite"),
     "an integral backwards": (lambda: take_integral(derive(x**2 >= 0), 1, 0, over=x), "1 <= 0"),
     "a split outside the range": (lambda: split_integral(integral(x, x, 0, 1), 2), "2 <= 1"),
+    "a rectangle under a body that rises": (lambda: rules.rectangle(integral(x, x**2, 1, 3), 2), "x**2"),
+    "doubling a radius that may be 0": (lambda: doubled("u >= 0"), "u != 0"),
+    "a centre that is not known to be near": (
+        lambda: rules.approximate(PLAIN, f, covers(F).centre(f, 1), within=1),
+        "does not follow",
+    ),
     "a sum beyond what is known": (lambda: take_sum(derive(i <= n), over=i, up_to=n + 1), "i <= n"),
     "cases on what is undefined": (
         lambda: cases(*(derive(x * x >= 0, assume(own)) for own in (1 / x > 0, 1 / x <= 0)), on=1 / x > 0),
@@ -316,6 +332,12 @@ VALID = {
     ),
     "sensitivity[S](2*tau(S) + R_hat(f)) <= 2*c + l/n": lambda: bounded_differences(
         2 * stop + R_hat(f), assume(sensitivity(S, stop) <= c)
+    ),
+    "phi(u) <= 1": lambda: doubled("u > 0"),
+    "1/2 + integral[x = 2..3](1/x) <= integral[x = 1..3](1/x)": lambda: rules.rectangle(
+        integral(x, 1 / x, 1, 3),
+        2,
+        gives=formula("1/2") + integral(x, 1 / x, 2, 3) <= integral(x, 1 / x, 1, 3),
     ),
     "0 <= Rad_S <= l": lambda: in_range(Rad_S),
     "-l <= mean[z in S, signs sigma](loss(f, z)) <= l": lambda: in_range(signed),

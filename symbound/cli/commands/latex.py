@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -20,10 +19,10 @@ from symbound.cli.shared import (
     users_prints_aside,
 )
 from symbound.errors import InputError
-from symbound.files import write_whole
 
 if TYPE_CHECKING:
     from symbound.export.code.agreement import Agreement
+    from symbound.export.saving import Language
 
 # Each option, and those that make no sense beside it.
 _CONFLICTS = {
@@ -44,7 +43,6 @@ _CONFLICTS = {
     "--over": ("--all",),
 }
 _ONE_BOUND = ("--python", "--algorithm", "--against", "--target", "--over")
-_WHOLE_DOCUMENT = re.compile(rb"\\documentclass|\\begin\s*\{document\}")
 
 
 def register(app: typer.Typer) -> None:
@@ -163,7 +161,9 @@ def latex(
                 assume=assumed,
                 timeout=timeout,
             )
-    _deliver(text, agreement, output, as_json=as_json)
+    _deliver(
+        text, agreement, output, "python" if python else "markdown" if markdown else "latex", as_json=as_json
+    )
 
 
 def _check_options(bounds: list[str], options: dict[str, object]) -> None:
@@ -189,16 +189,6 @@ def _protect_sources(output: Path | None, references: list[str]) -> None:
             raise InputError(f"{output} is an input of this command. Write to another file.")
 
 
-def _protect_document(output: Path, text: str) -> None:
-    # As bytes, so that the paper's encoding does not matter. UTF-16 puts a zero beside each letter.
-    existing = output.read_bytes().replace(b"\0", b"") if output.is_file() else b""
-    if _WHOLE_DOCUMENT.search(existing) and not _WHOLE_DOCUMENT.search(text.encode()):
-        raise InputError(
-            f"{output} is a whole document, and this fragment would replace it. "
-            "Write to another file, and \\input that."
-        )
-
-
 def _sample_size(
     subject: object,
     target: str,
@@ -219,12 +209,15 @@ def _sample_size(
     return sample_size(subject, target, values, assume=assumed, symbolic=symbolic, timeout=timeout)
 
 
-def _deliver(text: str, agreement: Agreement | None, output: Path | None, *, as_json: bool) -> None:
+def _deliver(
+    text: str, agreement: Agreement | None, output: Path | None, language: Language, *, as_json: bool
+) -> None:
     """Code that differs from the bound is not typeset: the paper would then say something unchecked."""
     code = agreement.exit_code if agreement else 0
     if output is not None and not code:
-        _protect_document(output, text)
-        write_whole(output, text + "\n")
+        from symbound.export.saving import save
+
+        save(output, text, language)
     if as_json:
         fields: dict[str, object] = {"text": text}
         if agreement:
