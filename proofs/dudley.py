@@ -35,13 +35,11 @@ from symbound.terms import (
 )
 
 alpha = parameter("alpha", "0 < alpha <= l", meaning="the finest radius of the covers")
-eps, u, v = parameter("eps"), parameter("u", "0 < alpha <= u", "2*u <= l"), parameter("v")
-cover, massart = covers(F, built_from=S), theorem("massart")
-g, whole = member("g", cover.at(2 * u)), empirical_rademacher(absolute=False)
-rad, coarser = (empirical_rademacher(cover.at(radius), absolute=False) for radius in (2 * u, 2 * (2 * u)))
-from_alpha, area, later = (integral(eps, sqrt(log(cover.number(eps))), low, l) for low in (alpha, u, 2 * u))
-c = 12 / sqrt(n)
-claim = whole <= 4 * alpha + c * from_alpha
+eps, u, eta = parameter("eps"), parameter("u"), parameter("eta", "0 < 2*alpha <= eta <= l")
+cover, massart, c = covers(F, built_from=S), theorem("massart"), 12 / sqrt(n)
+g = member("g", cover.at(eta))
+whole, rad, coarser = (empirical_rademacher(own, absolute=False) for own in (F, g.of, cover.at(2 * eta)))
+area, later, total = (integral(eps, sqrt(log(cover.number(eps))), low, l) for low in (eta / 2, eta, alpha))
 
 
 def rest(radius):
@@ -49,27 +47,28 @@ def rest(radius):
 
 
 is_cover = assume(for_all([eps, f], mean(z, rest(eps)(f, z) ** 2, S) <= eps**2, given="alpha <= eps <= l"))
-shrinks = assume(for_all([v, eps], cover.number(eps) <= cover.number(v), given="alpha <= v <= eps <= l"))
+shrinks = assume(for_all([u, eps], cover.number(eps) <= cover.number(u), given="alpha <= u <= eps <= l"))
+slab = rectangle(area, eta, shrinks)
 
-slab = rectangle(area, 2 * u, shrinks)
+# The coarsest cover, then one link of the chain, then all of them.
 short = generalize(take_mean(derive(loss(g, z) ** 2 <= l**2), over=S), g)
-crude = instantiate(massart, {"F": g.of, "a": loss, "r": sqrt(n) * l}, short, shrinks)
-top = derive(rad - c * area <= 0, crude, slab, assume(2 * u > l / 2))
-links = instantiate(
-    massart,
-    {"F": g.of, "a": rest(2 * (2 * u)), "r": 4 * u * sqrt(n)},
-    is_cover,
-    shrinks,
-    assume(2 * u <= l / 2),
-)
+alone = instantiate(massart, {"F": g.of, "a": loss, "r": sqrt(n) * l}, short, shrinks)
+top = derive(rad - c * area <= 0, alone, slab, assume(2 * eta > l))
+differences = {"F": g.of, "a": rest(2 * eta), "r": 2 * eta * sqrt(n)}
+links = instantiate(massart, differences, is_cover, shrinks, assume(2 * eta <= l))
 link = derive(
-    rad - c * area <= coarser - c * later, approximate(rad, g, cover.centre(g, 2 * (2 * u))), links, slab
+    rad - c * area <= coarser - c * later, approximate(rad, g, cover.centre(g, 2 * eta)), links, slab
 )
-chained = doubling(link, top, over=u, up_to=l / 2)
-finest = approximate(whole, f, cover.centre(f, 2 * u), is_cover, within=2 * u)
-fine = instantiate(derive(whole <= 4 * u + c * area, finest, chained), {"u": alpha}, assume(2 * alpha <= l))
-exists = integrable(from_alpha, shrinks, below=sqrt(log(cover.number(alpha))))
-coarse = derive(claim, in_range(whole), assume(2 * alpha > l), exists)
+chained = doubling(link, top, over=eta, up_to=l)
+
+# What the finest cover misses, if there is room for one.
+missed = approximate(whole, f, cover.centre(f, eta), is_cover, within=eta)
+finest = instantiate(
+    derive(whole <= eta + c * area, missed, chained), {"eta": 2 * alpha}, assume(2 * alpha <= l)
+)
+exists = integrable(total, shrinks, below=sqrt(log(cover.number(alpha))))
+fine = derive(whole <= 4 * alpha + c * total, finest, exists)
+coarse = derive(fine.statement, in_range(whole), assume(2 * alpha > l), exists)
 
 dudley = publish(
     cases(fine, coarse, on=2 * alpha <= l),

@@ -20,6 +20,7 @@ from symbound.kernel.terms import (
     plain,
 )
 from symbound.kernel.theorem import Theorem, require_sure
+from symbound.rules.congruence import equated
 from symbound.rules.operators import dominated, expansion, integrate, new_variable, supremum_of
 from symbound.rules.step import rule
 from symbound.rules.workspace import (
@@ -97,13 +98,16 @@ def doubling(step: Theorem, last: Theorem, *facts: Theorem, over: Variable, up_t
     workspace.allowed = {fact: None for fact in workspace.allowed if fact not in sides}
     workspace.facts = [fact for fact in workspace.facts if sides.isdisjoint(fact.hypotheses)]
     with supposing(plain(inner)):
-        step = settle(deduce(end.left <= potential(2 * over), step))
+        rises = end.left <= potential(2 * over)
+        with knowing(step):
+            same_terms = [settle(own) for own in equated([*relations_of(step), rises])]
+        step = settle(deduce(rises, step, *same_terms))
     J = fresh(Variable("J"), end, up_to, tuple(workspace.allowed))
     j, hole = fresh(Variable("j"), J, end, up_to, tuple(workspace.allowed)), Variable("#")
     nothing = Sum.over(j, ZERO, J)
 
     def radius(index: Expr) -> Expr:
-        return over * 2 ** (J - index)
+        return over * call("**", 2, J - index)
 
     def moved(old: Expr, new: Expr) -> Theorem:
         return logic.congruence(settle(deduce(Relation(old, "==", new))), hole, potential(hole))

@@ -9,7 +9,7 @@ from symbound.kernel.nodes import Node, Symbol, children, fresh, reach, rewrite
 from symbound.kernel.scalar import opaque_terms
 from symbound.kernel.terms import Draws, Excerpt, Integral, Sum, Value
 from symbound.kernel.theorem import Theorem
-from symbound.rules.workspace import attempt, neat
+from symbound.rules.workspace import attempt, current, deduce, knowing, neat, relations_of, settle
 
 
 def tidied(expr: Expr) -> tuple[Expr, list[Theorem]]:
@@ -39,9 +39,21 @@ def _rewritten(term: Expr, changes: list[tuple[Expr, Expr]]) -> list[Theorem]:
     for old, new in sorted(dict.fromkeys(changes), key=lambda change: -len(str(change[0]))):
         if old != new and (same := attempt(Relation(old, "==", new))):
             hole = fresh(Variable("x"), term)
-            equations.append(logic.congruence(same, hole, _with(term, {old: hole})))
-            term = logic.relation_of(equations[-1], "==").right
+            context = _with(term, {old: hole})
+            equation = logic.congruence(same, hole, context)
+            (stated,) = relations_of(equation)
+            if _is_known(stated.right) and not _is_known(term):
+                # The kernel asks that the term which it starts from be finite.
+                back = logic.congruence(settle(deduce(Relation(new, "==", old), same)), hole, context)
+                with knowing(back):
+                    equation = settle(deduce(stated, back))
+            equations.append(equation)
+            term = stated.right
     return equations
+
+
+def _is_known(term: Expr) -> bool:
+    return any(term in opaque_terms(relations_of(fact)) for fact in current.get().facts)
 
 
 def _with(term: Expr, values: dict[Expr, Expr]) -> Expr:
