@@ -1,17 +1,36 @@
-"""Python's collector of cycles. A paper is a great many objects that stay, and the work on it makes few cycles."""
+"""Python's collector of cycles. A paper is a great many objects that stay, and to search them again and again is slow."""
 
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
+from threading import Lock
 
-_THRESHOLDS = 50_000, 2, 10
+_NEVER = 1 << 30
+_MOST_NEW_OBJECTS, _WORTH_A_SEARCH = 500_000, 20_000
+_lock = Lock()
+_thresholds_before: list[tuple[int, int, int]] = []
 
 
 @contextmanager
 def collecting_seldom() -> Iterator[None]:
-    before = gc.get_threshold()
-    gc.set_threshold(*_THRESHOLDS)
+    """Within it, an object that has survived one search is left alone. Threads may enter and leave in any order."""
+    with _lock:
+        _thresholds_before.append(gc.get_threshold())
+        gc.set_threshold(_MOST_NEW_OBJECTS, _NEVER, _NEVER)
     try:
         yield
     finally:
-        gc.set_threshold(*before)
+        with _lock:
+            gc.set_threshold(*_thresholds_before.pop())
+
+
+def collect_new() -> None:
+    """For a moment between two pieces of work, when few new objects are alive but those that stay."""
+    if gc.get_count()[0] > _WORTH_A_SEARCH:
+        gc.collect(0)
+
+
+def collect_last_paper() -> None:
+    """Its objects are in the middle generation, so those of the program need no search."""
+    if gc.get_count()[1]:
+        gc.collect(1)

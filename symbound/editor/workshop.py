@@ -1,5 +1,6 @@
 """Keeps the papers that are open checked, in one thread. An edit ends the work that it has made stale."""
 
+import gc
 import logging
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing
@@ -147,6 +148,7 @@ class Workshop:
             else:
                 self._is_working = False
                 self._changed(True)
+                gc.collect()  # The results that were replaced have become too old for any other search.
 
     def _read(self, main: Path, texts: Mapping[Path, str]) -> Document:
         options = self._options

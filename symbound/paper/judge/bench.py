@@ -7,6 +7,7 @@ from pathlib import Path
 from threading import Event
 from time import perf_counter
 
+from symbound.collector import collect_last_paper, collect_new
 from symbound.paper.cache.codec import NotData
 from symbound.paper.cache.places import Spelling
 from symbound.paper.cache.prints import Printer
@@ -41,7 +42,8 @@ class Bench:
 
     def __init__(self, document: Document, settings: Settings, cancel: Event) -> None:
         self._settings, self._cancel = settings, cancel
-        self.sites, self.problems = read_sites(document, self._heed_cancel)
+        collect_last_paper()
+        self.sites, self.problems = read_sites(document, self._while_reading)
         self.seconds_judging = 0.0
         """The time spent on steps that the cache did not hold."""
         self._is_read = True
@@ -51,10 +53,12 @@ class Bench:
         self._places = {site.link: at for at, site in enumerate(self.sites)}
         self._prints: dict[int, SitePrint] = {}
 
-    def _heed_cancel(self) -> None:
+    def _while_reading(self) -> None:
         """The tables are still asked after the work has ended, as for a hover."""
-        if self._cancel.is_set() and not self._is_read:
-            raise Cancelled
+        if not self._is_read:
+            collect_new()
+            if self._cancel.is_set():
+                raise Cancelled
 
     def close(self) -> None:
         if self._store:
@@ -77,6 +81,7 @@ class Bench:
         return self.built_on(at) | self._before(at, self._print(at).cited)
 
     def judged(self, at: int, findings: Mapping[int, Finding]) -> Judged:
+        collect_new()
         earlier = {self.sites[place].link: findings[place] for place in sorted(self.needs(at))}
         reads = Reads(self.sites[at], self._print(at), earlier, self._printer, self._spelling)
         finding = self._finding(reads, self._store if self._print(at).whole.is_complete else None)
