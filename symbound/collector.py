@@ -1,4 +1,4 @@
-"""Python's collector of cycles. A paper is a great many objects that stay, and to search them again and again is slow."""
+"""Python's collector of cycles. A paper is a great many objects that stay, and to search them often is slow."""
 
 import gc
 from collections.abc import Iterator
