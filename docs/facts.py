@@ -1,7 +1,7 @@
 """Writes the kernel's theorems into the library of facts. Run it after adding or changing a bundled result."""
 
 import symbound
-from symbound.facts.embedding import library_text
+from symbound.facts.embedding.tables import library_text
 from symbound.facts.files import LIBRARY
 
 

@@ -97,16 +97,9 @@ def report(question: Question, bounds: list[str], values: Given, output: Output)
 
 def _report_table(question: Question, bounds: list[str], values: Given, output: Output) -> None:
     from symbound.api.tables import tabulate
+    from symbound.export.saving import save
     from symbound.files import write_whole
 
-    if (
-        output.file
-        and output.file.is_file()
-        and b"\\documentclass" in output.file.read_bytes().replace(b"\0", b"")
-    ):
-        raise InputError(
-            f"{output.file} is a whole document. Write the table to another file, and \\input that."
-        )
     with users_prints_aside():
         table = tabulate(question, bounds, values.varied, values.fixed)
     if output.as_json:
@@ -115,7 +108,9 @@ def _report_table(question: Question, bounds: list[str], values: Given, output: 
                 print_json({**_fields(answer, table.notes), "values": row.values})
     elif output.csv or output.latex:
         text = table.csv() if output.csv else table.latex()
-        if output.file:
+        if output.file and output.latex:
+            save(output.file, text, "latex")
+        elif output.file:
             write_whole(output.file, text + "\n")
         print(f"Wrote {output.file}" if output.file else text)
         for line in (*table.notes, *table.remarks()) if output.csv else table.problems():

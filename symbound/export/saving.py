@@ -23,7 +23,7 @@ def save(path: Path, text: str, language: Language) -> None:
 
 
 def _stamped(text: bytes, language: str) -> bytes:
-    stamp = _COMMENTS[language].format(f"Written by symbound latex, checksum {zlib.crc32(text):08x}")
+    stamp = _COMMENTS[language].format(f"Written by symbound, checksum {zlib.crc32(text):08x}")
     return text + b"\n" + stamp.encode()
 
 

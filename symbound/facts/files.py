@@ -13,7 +13,7 @@ from symbound.files import read_text
 FORMAT = 1
 LIBRARY = Path(__file__).parent / "library"
 TYPES = ("real", "integer", "vector", "matrix", "set", "any")
-_TEXTS, _LISTS = ("title", "source", "then", "failure"), ("aliases", "if", "random", *TYPES)
+_TEXTS, _LISTS = ("title", "source", "then", "failure"), ("aliases", "if", "every", "random", *TYPES)
 _REQUIRED = ("title", "source", "then")
 
 
@@ -37,6 +37,8 @@ class NamedFact:
     file: str = ""
     """The user's file that it comes from. It is empty for a fact of the library."""
     is_proved: bool = False
+    every: tuple[str, ...] = ()
+    """The letters, each with its range if it has one, for all values of which the conclusion holds on one event."""
 
     @property
     def trust(self) -> str:
@@ -95,6 +97,7 @@ def _fact(name: str, table: Any, path: Path) -> NamedFact:
         table.get("failure"),
         "" if path.parent == LIBRARY else str(path),
         path == LIBRARY / "theorems.toml",
+        tuple(table.get("every", ())),
     )
 
 

@@ -38,6 +38,8 @@ class Law:
     """The conclusion fails with at most this probability."""
     random: frozenset[str] = frozenset()
     """The slots whose values may be random, though the law has a mean or a probability of failure."""
+    every: frozenset[str] = frozenset()
+    """The slots of a fact for all values of which its conclusion holds on one event."""
     unseen: frozenset[str] = frozenset()
     """The slots on which the law may depend without showing it. Their value must be written with the same letter."""
     is_sure: bool = True

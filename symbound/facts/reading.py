@@ -12,14 +12,23 @@ from symbound.errors import InputError, SymboundError
 from symbound.facts import wordings
 from symbound.facts.draws import Draws, without_unseen_draws
 from symbound.facts.files import LIBRARY, NamedFact
-from symbound.facts.law import Law, Provenance, for_every_index, is_slot, letter_of, slots_in, with_slots
+from symbound.facts.law import (
+    SLOT,
+    Law,
+    Provenance,
+    for_every_index,
+    is_slot,
+    letter_of,
+    slots_in,
+    with_slots,
+)
 from symbound.tex.atoms import TexError, without_punctuation
 from symbound.tex.layout import lay_out
 from symbound.tex.macros import expand
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
 from symbound.typed.symbols import called
-from symbound.typed.terms import TWO, Apply, Term, Variable, rebuilt, walk
+from symbound.typed.terms import TWO, Apply, Binder, Term, Variable, bind, rebuilt, walk
 from symbound.typed.types import FUNCTION, INTEGER, MATRIX, REAL, SET, UNKNOWN, VECTOR, Kind
 
 _TYPES = {"real": REAL, "integer": INTEGER, "vector": VECTOR, "matrix": MATRIX, "set": SET, "any": UNKNOWN}
@@ -106,17 +115,26 @@ def _law(fact: NamedFact) -> Law:
         _read(text.strip("$ "), Notation(table.traits)) for text in (fact.conclusion, fact.failure or "0")
     ]
     read[0] = without_unseen_draws(read[0])
-    read += [_hypothesis(text, table) for text in fact.hypotheses]
+    every = [_read(text, Notation(table.traits)) for text in fact.every]
+    ranged = [each for each in every if each.op is ops.MEMBER]
+    read += [*ranged, *(_hypothesis(text, table) for text in fact.hypotheses)]
     typing, letters = Typing(read, table), {key.name for key in table.entries}
     conclusion, failure, *hypotheses = (
         with_slots(typing.elaborate(term).term, letters, table.functions) for term in read
     )
+    ranges, hypotheses = hypotheses[: len(ranged)], hypotheses[len(ranged) :]
+    quantified = [each.args[0] if each.op is ops.MEMBER else each for each in every]
+    names = frozenset(SLOT + each.name for each in quantified if isinstance(each, Variable))
+    if len(names & {slot.name for slot in conclusion.free}) < len(every):
+        raise InputError("`every` takes letters of `then`, each alone or with its range, as in f \\in F.")
+    ranges[:0] = [slot for slot in slots_in(conclusion) if Variable(letter_of(slot.name)) in every]
     if conclusion.op not in (ops.EQUAL, *ops.ORDERS):
         raise InputError("`then` must be one equation or inequality.")
     for text, hypothesis in zip(fact.hypotheses, hypotheses, strict=True):
         if hypothesis.type.kind is not Kind.PROPOSITION and "$" not in text:
             raise InputError(f"`{text}` states nothing. In words, put each formula between $ signs.")
-    hypotheses = [for_every_index(hypothesis, conclusion) for hypothesis in hypotheses]
+    hypotheses = [_for_all(for_every_index(each, conclusion), ranges, conclusion) for each in hypotheses]
+    hypotheses += [each for each in ranges if each.op is ops.MEMBER]
     for term in (conclusion, failure, *hypotheses):
         for variable in sorted(term.free, key=lambda each: each.name):
             if not is_slot(variable) and variable.name != wordings.HOLE.name:
@@ -135,7 +153,20 @@ def _law(fact: NamedFact) -> Law:
         is_two_way=False,
         source=fact,
     )
-    return replace(law, random=frozenset(filter(draws.may_be_random, law.slots)))
+    return replace(law, random=names.union(filter(draws.may_be_random, law.slots)), every=names)
+
+
+def _for_all(hypothesis: Term, ranges: Sequence[Term], conclusion: Term) -> Term:
+    """It is about all values of the letters of `every`, and of any other that an operator of the conclusion binds."""
+    bound = {part.variable.name for part in walk(conclusion) if isinstance(part, Binder)}
+    others = sorted((each for each in hypothesis.free if each.name in bound), key=lambda each: each.name)
+    for each in (*others, *reversed(ranges)):
+        letter, domain = each.args if each.op is ops.MEMBER else (each, Apply(ops.UNSTATED))
+        if isinstance(letter, Variable) and letter in hypothesis.free:
+            binder = bind(letter, hypothesis)
+            binder.variable = Variable(letter_of(letter.name), letter.type)
+            hypothesis = Apply(ops.FOR_ALL, domain, binder)
+    return hypothesis
 
 
 def _spellings(law: Law) -> Iterator[Law]:

@@ -33,6 +33,25 @@ OF_A_LAW = (INDEPENDENT, IDENTICAL, SIGNS, SIGN, COPY, MEAN, SUB_GAUSSIAN, BOUND
 STATED = (*WITH_A_CONSTANT, CONVEX, CONCAVE, PARTLY_BENT)
 """Those that become statements of the paper, with its quantifiers."""
 
+# No wording of a paper is read as one of these. A fact with one is tried only where the text names it.
+MEAN_GIVEN_THE_PAST = "# has mean #, given the past"
+LEARNT = (
+    "# is the loss at a point of an i.i.d. sample of a hypothesis that is learnt from it, with the same range at "
+    "every other point, and # is its risk"
+)
+REBUILT = (
+    "# is the loss at a point of an i.i.d. sample of a hypothesis that is built from the points in its set, "
+    "and # is its risk"
+)
+COVERS = "# gives the least size of a subclass that covers the # at a radius, in the root mean square over the sample"
+# These fix a constant too, so they only say what a letter of the paper means.
+SUBSETS = "# holds the sets of # among # positions"
+MEDIAN = "# is a median of the means of # blocks of # i.i.d. values with mean #"
+SPREAD = "the values behind # have variance at most #"
+STABLE = "replacing one point of the sample moves the loss behind # by at most #, at every point"
+NAMING = (SUBSETS, MEDIAN, SPREAD, STABLE)
+CITED = (MEAN_GIVEN_THE_PAST, LEARNT, REBUILT, COVERS, *NAMING)
+
 
 def is_worded(hypothesis: Term) -> bool:
     return any(part.op is ops.OTHER for part in walk(hypothesis))

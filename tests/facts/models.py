@@ -16,6 +16,7 @@ from symbound.facts.law import APPLIED, DRAW, letter_of, slots_in
 from symbound.typed import operators as ops
 from symbound.typed.terms import Bound, Constant, Variable, binder_of, label_of, walk
 from symbound.typed.types import Kind, content
+from tests.facts.settings import SETTINGS
 
 NUMBERS = (-2, -1, -0.5, 0, 0.25, 0.5, 0.5, 1, 1, 1.5, 2, 2, 3)
 RANGES = ((0, 1), (0, 1), (-1, 1), (1, 3), (-2, 1), (0, 2))
@@ -30,10 +31,12 @@ _ARITHMETIC = {
     **{
         "in": lambda member, members: member in members,
         "tuple": lambda *parts: parts,
+        "and": lambda *parts: all(parts),
         "min": min,
         "max": max,
     },
 }
+LAWS = ((0.5, 0.5), (0.125, 0.875), (0.75, 0.25))
 _NORMS = {"1": 1, "2": 2, "\\infty": np.inf, "F": "fro", "\\mathrm{op}": 2}
 
 
@@ -58,8 +61,21 @@ class Instance:
         self.outcomes = [(each, math.prod(self.bias if c else 1 - self.bias for c in each)) for each in coins]
         self.actual, self.tables = self.outcomes[0][0], {}
         self.values = {name: self._built(slot) for name, slot in law.slots.items() if not name.endswith(".")}
+        self.values |= self._every()[0]
         for hypothesis in law.hypotheses:
             self._meet(hypothesis)
+
+    def _every(self):
+        """All the values of the letters for which the conclusion must hold on one event."""
+        ranges = {each.args[0].name: each.args[1] for each in self.law.hypotheses if each.op is ops.MEMBER}
+        cases = [{}]
+        for name in (*ranges, *sorted(self.law.every - {*ranges})) if self.law.every else ():
+            earlier, cases = cases, []
+            for case in earlier:
+                self.values |= case
+                members = self._members(ranges[name], (), self.size) if name in ranges else LAWS
+                cases += [{**case, name: member} for member in members]
+        return cases
 
     def _said(self, name, *labels):
         return any(label_of(part) in labels for part in self.words.get(name, ()))
@@ -79,6 +95,10 @@ class Instance:
             return self.outcomes
         if name.endswith(APPLIED) and name in self.law.random:
             return self._random(slot)
+        if name.endswith(APPLIED) and content(slot.type).kind is Kind.SET:
+            return lambda size: range(1, size + 1)
+        if letter == "w" and self.law.every:
+            return lambda at: 2.0**-at
         if name.endswith(APPLIED) and "#" in name:
             is_positive = rng.random() < 0.6
             values = cache(lambda *_: self._plain(content(slot.type).kind))
@@ -90,9 +110,7 @@ class Instance:
         if slot.type.kind is Kind.INTEGER:
             return self.size if letter == "n" and self.law.random else rng.randint(-2, 4)
         if slot.type.kind is Kind.UNKNOWN:
-            return (
-                rng.randint(1, 3) if letter == "k" else rng.choice(((0.5, 0.5), (0.125, 0.875), (0.75, 0.25)))
-            )
+            return rng.randint(1, 3) if letter == "k" else rng.choice(LAWS)
         return (
             rng.choice((0.05, 0.3, 0.55, 0.9, 1.5, -1))
             if letter == "\\delta"
@@ -109,7 +127,9 @@ class Instance:
             for p in walk(*self.law.hypotheses)
             if label_of(p) == wordings.COPY
         )
+        steps = [part for part in self.words.get(name, ()) if label_of(part) == wordings.MEAN_GIVEN_THE_PAST]
         is_martingale = any("martingale" in label_of(part) for part in self.words.get(name, ()))
+        is_martingale |= any(not part.args[1].free for part in steps)
         is_shared = rng.random() < 0.5
 
         @cache
@@ -124,6 +144,8 @@ class Instance:
                 return 2 * coin - 1
             if is_martingale:
                 return table(point, coins[: point - 1]) * (coin - self.bias)
+            if steps:
+                return table(coins[:point])
             if is_own:
                 return self.tables.setdefault("copied", table)(indices[:-1], coin)
             return ends[coins[0]] if is_shared and kind is not Kind.VECTOR else table(indices, coins)
@@ -167,6 +189,8 @@ class Instance:
             self._tighten(hypothesis, domains)
         elif label in (wordings.SMOOTH, wordings.STRONGLY_CONVEX, wordings.LIPSCHITZ):
             self.values[args[1].name] = self.tables[args[0].args[1].name][label]
+        elif label in SETTINGS:
+            SETTINGS[label](self, *args)
         elif label == wordings.PROJECTION:
             self.values[args[1].name] = np.clip(self.values[args[1].name], -1, 1)
         elif label == wordings.DETERMINED:
@@ -197,7 +221,11 @@ class Instance:
         """A letter that bounds a random variable gets its best value, where a false constant shows."""
         for place, pick in ((0, min), (1, max)):
             if isinstance(letter := comparison.args[place], Variable):
-                points = product(*(self._members(domain, ()) for domain in domains))
+                points = [()]
+                for domain in reversed(domains):
+                    points = [
+                        (at, *outer) for outer in points for at in self._members(domain, outer, self.size)
+                    ]
                 laws = (self._law_of(comparison.args[1 - place], bound) for bound in points)
                 self.values[letter.name] = pick(value for each in laws for value, _ in each)
 
@@ -214,12 +242,16 @@ class Instance:
         if isinstance(term, Bound):
             return bound[term.index]
         if isinstance(term, Variable):
-            return self.actual if term.name.endswith(".") else self.values[term.name]
+            value = self.actual if term.name.endswith(".") else self.values[term.name]
+            return value[self.actual] if isinstance(value, dict) else value
         if isinstance(term, Constant):
             named = {"e": math.e, "\\pi": math.pi, "\\infty": math.inf}
             return named.get(term.text) or (int if term.value.denominator == 1 else float)(term.value)
         if term.op.binds:
             return self._operator(term, bound)
+        if label_of(term) == "# \\setminus #":
+            last, left_out = self.value(term.args[0].args[0], bound), self.value(term.args[1], bound)
+            return [at for at in range(1, last + 1) if at not in left_out]
         if term.op is ops.OTHER:
             return self._is_true_in_words(term, bound)
         if term.op is ops.NORM:
@@ -248,12 +280,14 @@ class Instance:
         gap = right - left if sign in (ops.LESS, ops.AT_MOST) else left - right
         return gap > tie if sign in (ops.LESS, ops.GREATER) else gap >= -tie
 
-    def _members(self, domain, bound):
+    def _members(self, domain, bound, most=_SERIES_TERMS):
+        if domain.op is ops.UNSTATED:
+            return range(self.size + 1)
         if domain.op is not ops.RANGE:
             return [each for each, _ in self.outcomes] if _is_a_draw(domain) else self.value(domain, bound)
         low, high = (self.value(end, bound) for end in domain.args)
-        self.tie = _SERIES_TIE if high == math.inf else self.tie
-        return range(low, min(high, _SERIES_TERMS) + 1)
+        self.tie = _SERIES_TIE if high == math.inf and most == _SERIES_TERMS else self.tie
+        return range(low, (most if high == math.inf else high) + 1)
 
     def _operator(self, term, bound):
         op, domain, body = term.op, term.args[0], binder_of(term).body
@@ -273,7 +307,7 @@ class Instance:
             return mpmath.fp.quad(at, [low, 1, high] if high == math.inf and low < 1 else [low, high])
         if op in ops.AVERAGES:
             return self._average(term, bound)
-        values = [at(member) for member in self._members(domain, bound)]
+        values = [at(member) for member in self._members(domain, bound, *[self.size] * (op is ops.FOR_ALL))]
         combine = {
             ops.SUM: sum,
             ops.PRODUCT: math.prod,
@@ -317,7 +351,12 @@ class Instance:
         return self._law_of(term, ()) if varies(term) else [(self.value(term), 1)]
 
     def holds(self):
-        failure = sum(weight for value, weight in self._at_each_outcome(self.law.conclusion) if not value)
+        failing = {}
+        for case in self._every():
+            self.values |= case
+            found = enumerate(self._at_each_outcome(self.law.conclusion))
+            failing |= {outcome: weight for outcome, (value, weight) in found if not value}
+        failure = sum(failing.values())
         return failure <= (self.value(self.law.failure) if self.law.failure else 0) + _TIE
 
 

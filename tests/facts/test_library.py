@@ -81,6 +81,22 @@ def test_a_changed_constant_is_caught(fact):
     assert any(is_caught(replace(law, conclusion=neighbour)) for neighbour in neighbours)
 
 
+BEYOND = """chebyshev median-of-means sub-gaussian-class srm anytime-hoeffding azuma freedman online-to-batch
+stability compression dudley catoni"""
+
+
+@pytest.mark.parametrize("name", BEYOND.split())
+def test_a_result_beyond_bounded_data_is_a_fact_that_the_instances_put_to_the_test(name):
+    law = laws_of(next(fact for fact in bundled() if fact.name == f"theorem-{name}"))[0]
+    left, right = law.conclusion.args
+    # So few points cannot tell a constant of these. They must at least meet the event that is bounded.
+    if law.conclusion.op is ops.AT_MOST:
+        sharper = Apply(ops.AT_MOST, left, right * Fraction(1, 100))
+    else:
+        sharper = Apply(ops.AT_LEAST, left, right + (abs(left - right) + 1) * Fraction(3, 4))
+    assert is_caught(replace(law, conclusion=sharper))
+
+
 def droppable(law):
     return [h for h in law.hypotheses if not any(label_of(part) in UNTESTABLE for part in walk(h))]
 

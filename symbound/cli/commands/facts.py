@@ -40,6 +40,7 @@ def command(
                 "trust",
                 "random",
                 "hypotheses",
+                "every",
                 "conclusion",
                 "failure",
             )
@@ -52,5 +53,6 @@ def _in_full(fact: "NamedFact") -> Iterator[str]:
     yield f"{fact.name}: {fact.title}"
     yield from (f"    if {hypothesis}" for hypothesis in fact.hypotheses)
     chance = f", with probability at least 1 - {fact.failure}," if fact.failure else ""
-    yield f"    then{chance} {fact.conclusion}"
+    every = f" for every {' and '.join(fact.every)}," if fact.every else ""
+    yield f"    then{chance}{every} {fact.conclusion}"
     yield f"    source: {fact.source}; {fact.trust}"

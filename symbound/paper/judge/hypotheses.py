@@ -139,6 +139,9 @@ class Hypotheses(Permits):
         match label:
             case wordings.MEAN:
                 return self._may_be_its_mean(*terms)
+            case wordings.MEAN_GIVEN_THE_PAST:
+                new = names_in(*filter(shown, symbols_in(terms[0]))).difference(_outside_means(terms[1]))
+                return bool(new) and all(map(self._may_be_past, symbols_in(terms[1])))
             case wordings.DRAWS:
                 return _draws(*terms)
             case wordings.COPY:
@@ -160,6 +163,8 @@ class Hypotheses(Permits):
                 return bool(self._said(statement)) or (
                     is_usual and not self._has(terms[0], Property.GAUSSIAN)
                 )
+        if label in wordings.CITED:
+            return label not in wordings.NAMING or all(map(_is_a_name, terms[1:]))
         if label in wordings.WITH_A_CONSTANT or (
             label in _CONTRARIES and self._has(terms[0], _CONTRARIES[label])
         ):
@@ -174,6 +179,13 @@ class Hypotheses(Permits):
                 and self._partly_bent.isdisjoint(names_in(terms[0].args[1]))
             )
         return bool(self._said(statement)) or is_cited
+
+    def _may_be_past(self, symbol: Term) -> bool:
+        """h_t may be, but neither h_{t+1} nor one hypothesis that is learnt from all the points."""
+        name = head(symbol).name
+        if shown(symbol):
+            return all(_time(index)[1] <= 0 for index in shown(symbol))
+        return not (_is_learnt(name) or any(map(_is_a_choice, self._values.get(name, ()))))
 
     def _sources(self, name: str) -> set[str]:
         """The letters that a symbol is computed from, outside any mean."""
@@ -274,6 +286,12 @@ class Hypotheses(Permits):
 
 def _is_a_choice(value: Term) -> bool:
     return value.op in (ops.ARGMIN, ops.ARGMAX)
+
+
+def _is_a_name(term: Term) -> bool:
+    """β, R(f) or σ², and not a formula in which a wrong constant could hide."""
+    base = term.args[0] if term.op is ops.POWER and value_of(term.args[1]) == 2 else term
+    return is_symbol(base) or base.op in (ops.CALL, ops.MEAN)
 
 
 def _is_an_observation(term: Term) -> bool:

@@ -65,12 +65,19 @@ def _first_operator(fact: NamedFact) -> ops.Operator | None:
 
 
 def library_laws(own: Sequence[NamedFact], terms: Sequence[Term], said: str) -> Iterator[Law]:
-    """A fact is read only once a step has the operator that it starts with. `said` is the text beside the step."""
+    """A fact is read only once a step has the operator that it starts with. `said` is the text beside the step.
+
+    A theorem of the kernel has aliases if it has a hypothesis that only citing it can supply. It never counts as
+    quoted, since the books give such results with many constants.
+    """
     operators = {None, *(part.op for part in walk(*terms))}
     for fact in (*own, *bundled()):
         if _first_operator(fact) in operators:
             is_cited = bool(fact.file) or any(alias.lower() in said for alias in fact.aliases)
-            yield from _cited_laws(fact) if is_cited else laws_of(fact)
+            if not fact.is_proved:
+                yield from _cited_laws(fact) if is_cited else laws_of(fact)
+            elif is_cited or not fact.aliases:
+                yield from laws_of(fact)
 
 
 @cache

@@ -238,7 +238,7 @@ class Checker:
             _require(self.grounds.failure is not None)
             assert self.grounds.failure is not None
             # Its event belongs to one value of each letter, unless the law itself says "for all".
-            own = law.random if law.provenance is not Provenance.LIBRARY else frozenset()
+            own = law.random if law.provenance is not Provenance.LIBRARY else law.every
             single = [law.conclusion, *(values[name] for name in law.slots if name not in own)]
             _require(all(each.name not in self.grounds.uniform for term in single for each in term.free))
             self.close(substituted(law.failure, values, variables) <= self.grounds.failure, scope)

@@ -246,7 +246,7 @@ class Mover:
         return self._matched[pattern, term]
 
     def _moves_at(self, trigger: Trigger, spot: Spot, spots: Sequence[Spot]) -> Iterator[Move]:
-        matched = self._match(trigger.pattern, spot.term)
+        matched = self._match(trigger.pattern, spot.term) or self._at_any_member(trigger, spot.term)
         found = [(values, None) for values in matched if not _steps_back(trigger.law, values, spots)]
         for values, frame in found or self._within_a_product(trigger, spot.term):
             pool = [
@@ -269,6 +269,13 @@ class Mover:
                     frame.at(result) if frame else result,
                     frame,
                 )
+
+    def _at_any_member(self, trigger: Trigger, term: Term) -> list[Values]:
+        """In X_{f,i} for every f, any symbol of the term may be the f."""
+        names = [slot.name for slot in slots_in(trigger.pattern) if slot.name in trigger.law.every]
+        members = dict.fromkeys(part for part in walk(term) if names and is_symbol(part) and not part.loose)
+        seeds = ({name: member} for name in names for member in members if not member.type.is_array)
+        return [values for seed in seeds for values in self.matcher.matches(trigger.pattern, term, seed)]
 
     def _within_a_product(self, trigger: Trigger, term: Term) -> Iterator[tuple[Values, Binder | None]]:
         """AS in XASy."""
@@ -294,18 +301,29 @@ class Mover:
         if law.failure is not None and self.failure is not None and is_open(law.failure, values):
             options = self.matcher.matches(law.failure, self.failure, values) or options
         options = [each for each in options if self._is_plausible(law, each)]
-        for hypothesis in law.hypotheses:
-            options = [more for each in options for more in self._by_hypothesis(hypothesis, each) or [each]]
+        options = self._by_hypotheses(law, options)
         for pattern in [*(t.pattern for t in self._of_law[law][1:]), *_parts_of_the_right(law)]:
+            plausible = (each for each in options if self._is_plausible(law, each))
             options = [
-                more for each in options[:_MOST_COMPLETIONS] for more in self._by_pool(pattern, each, pool)
+                more
+                for each in islice(plausible, _MOST_COMPLETIONS)
+                for more in self._by_pool(pattern, each, pool)
             ]
         options = [each for each in options if self._is_plausible(law, each)]
+        if law.provenance is Provenance.LIBRARY:
+            options = self._by_hypotheses(law, options[:_MOST_COMPLETIONS])
         letters = {self.variables.letters[each]: each for each in opened}
         for each in options[:_MOST_COMPLETIONS]:
             missing = [slot for name, slot in law.slots.items() if name not in each]
             if not missing or law.provenance is not Provenance.LIBRARY:
                 yield {**each, **{slot.name: self._own_letter(slot, law, letters) for slot in missing}}
+
+    def _by_hypotheses(self, law: Law, options: list[Values]) -> list[Values]:
+        for hypothesis in law.hypotheses:
+            # That one parameter of a fact is below another gives the value of neither.
+            if law.provenance is not Provenance.LIBRARY or not _relates_parameters(hypothesis, law):
+                options = [more for own in options for more in self._by_hypothesis(hypothesis, own) or [own]]
+        return options
 
     def _is_plausible(self, law: Law, values: Values) -> bool:
         """Whether the hypotheses in words may be granted, as far as their slots have values."""
@@ -340,7 +358,9 @@ class Mover:
     def _by_pool(self, pattern: Term, values: Values, pool: Sequence[Term]) -> list[Values]:
         if not is_open(pattern, values):
             return [values]
-        if is_slot(pattern):
+        if is_slot(pattern) or (
+            pattern.op is ops.AT and not any(is_open(i, values) for i in pattern.args[1:])
+        ):
             kinds: list[object] = [ops.CALL, ops.AT, ops.MEAN, None]
         elif (applied := applied_slot(pattern)) and isinstance(body := values.get(applied[0].name), Binder):
             kinds = [_kind(body.body)]
@@ -446,6 +466,11 @@ class Mover:
                 if own & opaque and len(own - opaque) < 2:
                     found.setdefault((use.law, str(use.values)), use)
         return list(found.values())
+
+
+def _relates_parameters(hypothesis: Term, law: Law) -> bool:
+    sides = hypothesis.args if hypothesis.op in ops.ORDERS else [hypothesis]
+    return all(isinstance(side, Variable) and is_slot(side) and side.name not in law.random for side in sides)
 
 
 def _is_a_range(trigger: Trigger) -> bool:

@@ -49,7 +49,8 @@ def substituted(term: Term, values: Values, variables: Variables) -> Term:
             if not isinstance(value, Binder):
                 raise IllTyped("A function takes fewer arguments than it is given.")
             value = value.at(substituted(argument, values, variables))
-        return _fitting(term.type, value)
+        is_outside = any(isinstance(each, Variable) and each.name.endswith(".") for each in applied[1])
+        return _fitting(term.type, _plainly(value) if is_outside else value)
     if term.op and term.op.binds:
         slot, old = domain_slot(term), binder_of(term).variable
         sort = values.get(outcome_of(slot).name, old) if slot else old
@@ -59,6 +60,10 @@ def substituted(term: Term, values: Values, variables: Variables) -> Term:
         binder.variable = sort
         return Apply(term.op, substituted(term.args[0], values, variables), binder, label=label_of(term))
     return rebuilt_plainly(term, [substituted(arg, values, variables) for arg in term.args])
+
+
+def _plainly(term: Term) -> Term:
+    return rebuilt_plainly(term, [_plainly(arg) for arg in term.args]) if term.args else term
 
 
 def _fitting(wanted: Type, value: Term) -> Term:
