@@ -249,6 +249,8 @@ class Instance:
             return named.get(term.text) or (int if term.value.denominator == 1 else float)(term.value)
         if term.op.binds:
             return self._operator(term, bound)
+        if term.op is ops.RANGE:
+            return self._members(term, bound, self.size)
         if label_of(term) == "# \\setminus #":
             last, left_out = self.value(term.args[0].args[0], bound), self.value(term.args[1], bound)
             return [at for at in range(1, last + 1) if at not in left_out]

@@ -141,13 +141,16 @@ def _shrinks(statement: kernel.Statement, cover: kernel.Class, radius: nodes.Var
 def median_of(asked: Statements, hypotheses: Statements) -> tuple[Any, ...] | None:
     """The median, the function, and the number and size of the blocks, if one of those asked about defines it."""
     relations = kernel.plain_relations(hypotheses)
-    for count in (own.right for own in kernel.plain_relations(asked) if isinstance(own.right, kernel.Sum)):
-        match count.open():  # type: ignore[attr-defined]
+    counts: list[Any] = [
+        own.right for own in kernel.plain_relations(asked) if isinstance(own.right, kernel.Sum)
+    ]
+    for count in counts:
+        match count.open():
             case index, kernel.Indicator(nodes.Relation(kernel.Mean() as block, _, kernel.Value() as middle)):
-                number, (sample, *_) = count.last, middle.args  # type: ignore[attr-defined]
-                is_a_block = block.sample == step_of(sample, index, kernel.Sample("", block.sample.size))[1]
-                if is_a_block and {*median_conditions(index, middle, block, number)} <= {*relations}:
-                    return middle, block.open()[1], number, block.sample.size
+                size = block.sample.size
+                is_a_block = block.sample == step_of(middle.args[0], index, kernel.Sample("", size))[1]
+                if is_a_block and {*median_conditions(index, middle, block, count.last)} <= {*relations}:
+                    return middle, block.open()[1], count.last, size
     return None
 
 

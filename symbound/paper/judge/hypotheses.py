@@ -140,7 +140,8 @@ class Hypotheses(Permits):
             case wordings.MEAN:
                 return self._may_be_its_mean(*terms)
             case wordings.MEAN_GIVEN_THE_PAST:
-                new = names_in(*filter(shown, symbols_in(terms[0]))).difference(_outside_means(terms[1]))
+                known = () if terms[1].op is ops.MEAN else names_in(terms[1])
+                new = {*names_in(*filter(shown, symbols_in(terms[0])))}.difference(known)
                 return bool(new) and all(map(self._may_be_past, symbols_in(terms[1])))
             case wordings.DRAWS:
                 return _draws(*terms)
