@@ -10,7 +10,7 @@ risks, losses = total(t, R(h), up_to=n), total(t, loss(h, entry(S, t)), up_to=n)
 summed = azuma(losses, delta, side="below")
 
 online_to_batch = publish(
-    derive(risks / n <= losses / n + l * sqrt(log(1 / delta) / (2 * n)), summed, reason="dividing by n"),
+    derive(risks / n <= losses / n + l * sqrt(log(1 / delta) / (2 * n)), summed, reason="averaging"),
     "online-to-batch",
     title="Online-to-batch conversion",
     note="An online learner: its average loss bounds the average risk of its hypotheses.",

@@ -12,7 +12,7 @@ from symbound.formula.nodes import Apply, Expr, Relation, Sign, Variable, walk
 from symbound.kernel.nodes import Node, subparts
 from symbound.kernel.scalar import SideCondition, opaque_terms
 from symbound.kernel.substitution import substituted
-from symbound.kernel.terms import Clause, Function, is_plain, plain_relations, unfold
+from symbound.kernel.terms import Clause, Function, Statement, is_plain, plain, plain_relations, unfold
 from symbound.kernel.theorem import Step, Theorem
 from symbound.rules.history import conditions_of, steps_to
 from symbound.rules.stating import summands
@@ -64,6 +64,9 @@ class Outline:
             if step.step and self._is_derived(step) and self._through(step) is step
             for premise in step.step.premises
         )
+        supposed = plain_relations(own for step in steps_to(theorem) for own in step.hypotheses)
+        # A relation that one step supposes and another denies is a case, and no assumption of the proof.
+        self.cases: set[Statement] = {plain(own) for own in supposed if own.negated() in supposed}
         self.passages: list[Passage] = []
         self._places: dict[tuple[str, int, str], Theorem] = {}
         self._done: set[Theorem] = set()

@@ -151,7 +151,10 @@ class Printer:
             return Piece(name + self.latex(argument, Style.DISPLAY), Level.FACTOR, closed)
         inside = self.piece(argument, style)
         closed = name + self.fenced("(", inside.text, ")", style)
-        if not isinstance(argument, Apply) and inside.level is Level.ATOM and "(" not in inside.text:
+        is_a_letter = (
+            not isinstance(argument, Apply) and inside.level is Level.ATOM and "(" not in inside.text
+        )
+        if is_a_letter or getattr(argument, "op", None) == "binomial":
             bare = f"{name} {inside.text}" if name[-1].isdigit() else glue(name, inside.text)
             return Piece(bare, Level.FACTOR, closed)
         return Piece(closed, Level.FACTOR)

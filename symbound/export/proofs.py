@@ -201,6 +201,8 @@ class Narrator:
         if labels:
             return listed(map(markup.equation_reference, labels))
         relations = self.writer.unfold(premise.statement)[1].relations
+        if self.outline.cases.intersection(conjuncts(premise.statement)):
+            return ""  # The sentence says "provided that".
         if all(self.writer.in_words(relation) or _is_range(relation) for relation in relations):
             return ""
         if any(medians(conjuncts(premise.statement))):
@@ -241,7 +243,10 @@ class Narrator:
         }
         every = "any fixed" if theorem.failure is not None else "any"
         others = [symbol for symbol in new if symbol not in ranges]
-        parts = [writer.variables(others, every)] * bool(others) + [f"any {text}" for text in ranges.values()]
+        parts = [writer.variables(others, every)] * bool(others)
+        # A probability is over the samples, so it holds for none of them in particular.
+        drawn = [s for s in ranges if isinstance(s, Sample) and theorem.failure is not None]
+        parts += [f"{'a random' if s in drawn else 'any'} {text}" for s, text in ranges.items()]
         found = [f"for {listed(parts)}"] * bool(parts)
         if pending and not passage.moves[0].is_repeat:
             # What the sentence cites as an assumption is not said twice, and a ≤ b ≤ c is one chain.

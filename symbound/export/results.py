@@ -70,6 +70,7 @@ def write_theorem(
         paragraphs = Narrator(writer, outline, heading.name, cite, labels).paragraphs()
         moves = [move for passage in outline.passages for move in passage.moves]
         local = [h for move in moves for h in move.theorem.hypotheses if h not in theorem.hypotheses]
+        local = [h for h in local if h not in outline.cases]
         paragraphs[0][:0] = [
             *declarations(writer, [*local, *instances_used(moves)]),
             *["Each claim below is about the samples that meet the condition."] * bool(setting.conditions),

@@ -69,3 +69,12 @@ def test_statements_about_sequences():
     assert r"a loss that need not be bounded" in written("chebyshev")
     assert r"\int_{\alpha}^{\ell_\infty} \sqrt{\log(N(\varepsilon))} \, d\varepsilon" in written("dudley")
     assert "also says that" not in written("dudley", standalone=True)
+
+
+def test_a_case_is_no_assumption_and_no_probability_is_for_any_sample():
+    chaining = written("dudley", proof=True)
+    assert r"provided that $2\eta > \ell_\infty$" in chaining and r"assumption $2\eta" not in chaining
+    comments = [own for own in symbound.latex("dudley", proof=True).splitlines() if own.startswith("%")]
+    assert not any(r"2\eta >" in line for line in comments)
+    assert "for a random sample $U$ of size $n - k$, with probability" in written("compression", proof=True)
+    assert r"\log\binom{n}{k} +" in written("compression")
