@@ -8,10 +8,9 @@ from symbound.instances.edits import Change, Edit
 from symbound.instances.premises import Role, keys_in
 from symbound.instances.setting import Setting
 from symbound.instances.trial import Level, NearMiss, Trial
-from symbound.instances.triviality import is_trivial
 from symbound.typed import operators as ops
 from symbound.typed.symbols import shown
-from symbound.typed.terms import ONE, Constant, Term, binder_of, equal, numeral, walk
+from symbound.typed.terms import Constant, Term, binder_of, numeral, walk
 from symbound.typed.types import Kind
 
 _LOOSEST = 3
@@ -31,6 +30,8 @@ class Circumstances:
     """The step is asserted with no condition in words, and no premise that bears on it was left out."""
     may_be_a_condition: bool
     """It is an equation that stands alone."""
+    follows: Callable[[Term], bool] = lambda _: False
+    """Whether an edited step follows from the premises and the facts."""
     is_excused: bool = False
     """It may be meant to fail, or to hold only roughly."""
     is_chancy: bool = False
@@ -43,35 +44,6 @@ class Circumstances:
     """It stands in inline maths, where a case is often meant and not shown."""
     is_a_claim: bool = False
     """It is surely claimed for all values, and is no condition on a symbol that stands on one side only."""
-
-
-def _is_usual(edit: Edit, setting: Setting) -> bool:
-    """An inequality that lacks a premise can be mended in many ways, so only the commonest slips are believed."""
-    changed = keys_in(edit.old) ^ keys_in(edit.new)
-    if edit.change is Change.POWER:
-        return edit.new.op is not ops.SQRT
-    if edit.change is Change.OPERATOR:
-        return edit.old.op is not ops.SUM
-    if edit.change is not Change.FACTOR:
-        return True
-    is_whole_sum = edit.around is None and edit.old.op in (ops.ADD, ops.SUBTRACT)
-    is_in_exponent = edit.around is not None and edit.around.op is ops.EXP and edit.new.op is ops.DIVIDE
-    if (edit.new.size > edit.old.size and (edit.side == 0 or is_whole_sum or is_in_exponent)) or is_trivial(
-        equal(edit.relation.args[1], ONE)
-    ):
-        return False
-    is_inside = edit.around is not None and edit.around.op in (ops.NORM, ops.ABS, ops.CALL)
-    is_inserted = edit.new.size > edit.old.size
-    if is_inserted and (is_inside or (_FOUR in walk(edit.new) and _FOUR not in walk(edit.old))):
-        return False
-    numbers = {
-        key.name
-        for key in keys_in(edit.new)
-        if edit.new.size - edit.old.size and _count(key, edit.new) != _count(key, edit.old)
-    }
-    return all(name in setting.wholes for name in numbers | {key.name for key in changed}) and (
-        is_inserted or not changed
-    )
 
 
 def _compares_two_rounds(step: Term) -> bool:
@@ -95,10 +67,6 @@ def _sums_over_outcomes(step: Term) -> bool:
     )
 
 
-def _count(key: Key, term: Term) -> int:
-    return sum(key_of(part) == key for part in walk(term))
-
-
 class Belief:
     def __init__(self, setting: Setting, circumstances: Circumstances) -> None:
         self.setting, self.circumstances, self.goal = setting, circumstances, setting.goal
@@ -118,8 +86,34 @@ class Belief:
 
     def is_plausible(self, edit: Edit, trial: Trial) -> bool:
         """For a step about which something may be left unsaid."""
-        is_usual = self.goal.op is ops.EQUAL or _is_usual(edit, self.setting)
-        return is_usual and not self._may_stand_for_a_fact(edit, trial)
+        if self.goal.op is ops.EQUAL:
+            return not self._may_stand_for_a_fact(edit, trial)
+        # The left side was copied from the line before, so it has lost no factor.
+        return not (edit.side == 0 and edit.change is Change.FACTOR and edit.new.size > edit.old.size)
+
+    def is_borne_out(self, miss: NearMiss, trial: Trial) -> bool:
+        """For the same. An inequality that lacks a premise can be mended by chance in many ways, but then the mended
+        one cannot be derived either. Only a reversal has no rival to be chosen from."""
+        if self.goal.op is ops.EQUAL:
+            return True
+        if self.circumstances.is_in_passing:
+            return False
+        is_turned = miss.edit.change is Change.DIRECTION
+        return (is_turned and self._is_plainly_reversed(trial)) or self.circumstances.follows(
+            miss.edit.relation
+        )
+
+    def _is_plainly_reversed(self, trial: Trial) -> bool:
+        """Whether the instances stand for all that the author may have in mind."""
+        left, right = map(self.setting.leaves, self.goal.args)
+        free = trial.lone() if trial.constraints else trial.used() - self._wholes
+        return (
+            self.circumstances.is_unconditional
+            and trial.level is not Level.ABSTRACT
+            and self._meets_all(trial)
+            and not (_compares_two_rounds(self.goal) or self._needs_a_large_count)
+            and all(map(self.circumstances.is_described, free & (left ^ right)))
+        )
 
     def rests_on_made_up_values(self, trial: Trial) -> bool:
         """Whether a term that no instance can compute, a tie between events or a rare outcome may make it fail."""
@@ -171,7 +165,7 @@ class Belief:
         if edit.change is not Change.INDEX and edited & keys_in(*unheeded) - self._wholes:
             return True
         is_rounded = any(part.op in _ROUNDINGS for part in walk(self.goal))
-        if self.circumstances.is_in_passing and (self.goal.op is not ops.EQUAL or is_rounded):
+        if self.circumstances.is_in_passing and is_rounded:
             return True
         is_a_limit = edit.around is not None and edit.around.op is ops.RANGE
         if is_a_limit and _has_moments(self.goal):
@@ -183,19 +177,7 @@ class Belief:
         if edit.change is Change.LETTER:
             is_lost = not keys_in(edit.old) <= keys_in(edit.relation) or len(edited & self._wholes) == 1
             return is_lost or any(key.name in setting.random for key in edited)
-        if self.goal.op is ops.EQUAL:
-            return False
-        left, right = (setting.leaves(side) for side in edit.relation.args)
-        is_turned = edit.change is Change.DIRECTION and not trial.constraints
-        free = trial.used() - self._wholes if is_turned else trial.lone()
-        if edit.change is Change.DIRECTION and (_compares_two_rounds(self.goal) or self._needs_a_large_count):
-            return True
-        is_about_events = any(part.op in (ops.PROBABILITY, ops.GIVEN) for part in walk(self.goal))
-        is_resized = edit.change not in (Change.DIRECTION, Change.SIGN) and trial.level is not Level.ABSTRACT
-        if is_about_events and is_resized and not all(map(self.circumstances.is_described, trial.symbols())):
-            # How likely an event is depends on a process that the text gives in words.
-            return True
-        return not all(map(self.circumstances.is_described, free & (left ^ right)))
+        return False
 
     @property
     def _needs_a_large_count(self) -> bool:
@@ -271,6 +253,5 @@ class Belief:
             # To weaken an identity is what a fact that was not read may well allow.
             return bool(trial.constraints) or not miss.is_identity
         if edit.change is Change.DIRECTION:
-            is_real = trial.level is not Level.ABSTRACT
-            return self.circumstances.is_unconditional and is_real and self._meets_all(trial)
+            return True
         return is_closed and miss.looseness <= _LOOSEST and edit.change is not Change.SIGN

@@ -20,9 +20,11 @@ from symbound.typed.terms import (
     IllTyped,
     Term,
     as_term,
+    bind,
     binder_of,
     numeral,
     rebuilt,
+    respelt,
     walk,
 )
 from symbound.typed.types import Kind
@@ -109,8 +111,8 @@ def edits(step: Term, letters: Sequence[Term], opaque: Container[Term]) -> list[
                     relation = put_back(new)
                     found.setdefault(relation, Edit(change, term, new, relation, side, around))
     if step.op in ops.ORDERS:
-        turned = Apply(MIRRORED[step.op], *step.args)
-        found[turned] = Edit(Change.DIRECTION, step, turned, turned, None)
+        turned = reversal(step)
+        found[turned.relation] = turned
     order = list(Change)
     return sorted(
         found.values(),
@@ -119,6 +121,18 @@ def edits(step: Term, letters: Sequence[Term], opaque: Container[Term]) -> list[
             edit.new.size + edit.old.size if edit.change is not Change.FACTOR else 0,
         ),
     )
+
+
+def reversal(step: Term) -> Edit:
+    assert step.op
+    turned = Apply(MIRRORED[step.op], *step.args)
+    return Edit(Change.DIRECTION, step, turned, turned, None)
+
+
+def closed(term: Term) -> Term:
+    """An opened term with its letters bound again, to reason on."""
+    args = [closed(arg) for arg in term.args]
+    return bind(term.variable, args[0]) if isinstance(term, Binder) else respelt(term, args)
 
 
 def places_on(

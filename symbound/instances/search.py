@@ -49,6 +49,12 @@ def search(setting: Setting, circumstances: Circumstances, work: Work) -> Held |
         return _Search(setting, circumstances, work).result()
 
 
+def may_be_reversed(setting: Setting, work: Work) -> bool:
+    """Whether no instance has an inequality hold with room to spare."""
+    with precision(_BITS):
+        return not Trial(setting, Level.FREE, work).holds_strictly()
+
+
 def slip_in_rearranging(setting: Setting, circumstances: Circumstances, work: Work) -> Slip | None:
     """For a step that should follow from the earlier ones by algebra, whether or not it is true."""
     with precision(_BITS):
@@ -151,7 +157,8 @@ class _Search:
             lambda edit: is_closed or self.belief.is_plausible(edit, trial),
             lambda miss: self.belief.is_telling(miss, trial, is_closed=is_closed),
         )[:_EDITS_RETRIED]
-        miss = next((miss for miss in misses if trial.survives(miss.edit)), None)
+        lasting = (miss for miss in misses if trial.survives(miss.edit))
+        miss = next((miss for miss in lasting if is_closed or self.belief.is_borne_out(miss, trial)), None)
         if miss is None or trial.holds_if_read_wider():
             return None
         if not is_closed and self.belief.is_discrete and trial.is_coarse(miss.edit):

@@ -133,6 +133,17 @@ class Trial:
                     break
         return bool(self.failures)
 
+    def holds_strictly(self) -> bool:
+        """On some instance in which nothing was made up."""
+        self.work.start_stage(_FIRST_WORK)
+        with suppress(Spent):
+            for each in self._samples(self.goal, range(3 * _ENOUGH)):
+                if each.is_rough:
+                    break
+                if not (each.outcome.fails or each.outcome.is_tie):
+                    return True
+        return False
+
     def _samples(self, relation: Term, seeds: Iterable[int], excuse: Excuse | None = None) -> Iterator[Tried]:
         """A premise is dropped if it stands in the way again and again before any instance is found."""
         constraints = self.constraints

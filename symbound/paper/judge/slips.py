@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Container, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import filterfalse
 
 from symbound.elaborate.grammar.readings import Reading
 from symbound.elaborate.table import Property, Standing, key_of
 from symbound.instances.belief import Circumstances
-from symbound.instances.search import Held, Slip, failure, holds, search, slip_in_rearranging
+from symbound.instances.edits import closed, reversal
+from symbound.instances.search import Held, Slip, failure, holds, may_be_reversed, search, slip_in_rearranging
 from symbound.instances.wording import edit_sentence, failure_sentence, held_sentence
 from symbound.instances.work import Work
 from symbound.paper.context import vocabulary as words
@@ -18,8 +20,9 @@ from symbound.paper.context.premises import Known, Tenure
 from symbound.paper.context.sites import Site
 from symbound.paper.judge.findings import CONFIRMED, Finding, unchecked
 from symbound.paper.judge.history import History
+from symbound.paper.judge.neighbours import out_of_line
 from symbound.paper.judge.staging import Stage, stages
-from symbound.paper.report.step import Category, Status
+from symbound.paper.report.step import Category, Origin, Status
 from symbound.paper.report.summary import FLAGGED
 from symbound.reason.conditions import Budget, OutOfTime
 from symbound.typed import operators as ops
@@ -41,11 +44,14 @@ def on_instances(
     """A flag of the prover's stands. Its mends are proved, so only an equation gains the likely edit."""
     if finding.category in (Category.AMBIGUOUS, Category.ASYMPTOTIC):
         return finding
+    derived = cache(derived)
     lapsed = [*filterfalse(history.is_of_the_proof, history.lapsed)]
     knowns = [*filterfalse(history.is_of_the_proof, knowns)]
     implied = {link for link, each in history.cited.items() if each.is_implied or each.status in CONFIRMED}
     try:
-        found = _tried(history.site, reading, knowns, lapsed, implied, budget)
+        found = _tried(history.site, reading, knowns, lapsed, implied, derived, budget)
+        if found is None and finding.status not in FLAGGED:
+            found = out_of_line(history.site, reading, lambda term: derived(term).status in CONFIRMED)
     except OutOfTime:
         return finding
     if finding.status not in FLAGGED:
@@ -61,6 +67,7 @@ def _tried(
     knowns: Sequence[Known],
     lapsed: Sequence[Known],
     implied: Container[Link],
+    derived: Derived,
     budget: Budget,
 ) -> Finding | None:
     """None if the instances showed nothing. `implied` are the earlier steps that follow from the other premises."""
@@ -68,13 +75,18 @@ def _tried(
         return None
     flag, lasting = None, list(filter(_may_be_meant_to_last, lapsed))
     for stage in stages(site, reading, [*knowns, *lasting], implied):
-        found = search(stage.setting, _circumstances(site, stage), Work(budget.check))
+        given = replace(
+            _circumstances(site, stage), follows=lambda term: derived(closed(term)).status in CONFIRMED
+        )
+        found = search(stage.setting, given, Work(budget.check))
         if isinstance(found, Held):
             return Finding(
                 Status.UNCHECKED, Category.TESTED, held_sentence(found.count), is_implied=found.is_free
             )
         if found and not flag:
             flag = _flag(found, is_read=not (site.has_remark or stage.elaborated.guesses or reading.guesses))
+    if flag is None and reading.term.op in ops.ORDERS and not (given.is_excused or given.is_in_passing):
+        flag = _reversed(stage, derived, budget)
     if flag and len(lasting) < len(lapsed):
         stage = next(stages(site, reading, [*knowns, *lapsed], implied))
         if holds(stage.setting, Work(budget.check)):
@@ -82,12 +94,26 @@ def _tried(
     return flag
 
 
+def _reversed(stage: Stage, derived: Derived, budget: Budget) -> Finding | None:
+    """A flag for an inequality whose reverse is a named fact, though no instance could show that."""
+    if not may_be_reversed(stage.setting, Work(budget.check)):
+        return None
+    edit = reversal(stage.setting.goal)
+    reverse = derived(closed(edit.relation))
+    if not any(premise.origin is Origin.FACT for premise in reverse.premises):
+        return None
+    reason = f"The reverse holds, so it holds only where its sides are equal. {reverse.reason}"
+    return Finding(Status.SUSPECT, reason=reason, mends=(edit_sentence(edit),), edit=edit)
+
+
 def unreached(site: Site, reading: Reading, knowns: Sequence[Known], budget: Budget) -> Finding | None:
     """A flag for a statement that its proof's last displays give only after an edit."""
     if reading.term.op not in ops.ORDERS:
         return None
     stage = next(stages(site, reading, knowns, ()))
-    slip = slip_in_rearranging(stage.setting, _circumstances(site, stage), Work(budget.check))
+    # The end of the proof is what it should follow from, so a tight edit needs no other derivation.
+    given = replace(_circumstances(site, stage), follows=lambda _: True)
+    slip = slip_in_rearranging(stage.setting, given, Work(budget.check))
     flag = _flag(replace(slip, is_certain=False), is_read=False) if slip else None
     return flag and replace(flag, reason=f"It does not follow from the end of its proof. {flag.reason}")
 
