@@ -84,8 +84,13 @@ _UNMARKED: dict[ops.Operator | None, int] = {ops.NORM: 1, ops.INNER: 2}
 Put = Callable[[Term], Term]
 
 
-def edits(step: Term, letters: Sequence[Term], opaque: Container[Term]) -> list[Edit]:
-    """For an opened step. `letters` may have been lost as factors, and nothing inside an `opaque` term is edited."""
+def edits(
+    step: Term, letters: Sequence[Term], opaque: Container[Term], *, is_any: bool = False
+) -> list[Edit]:
+    """For an opened step. `letters` may have been lost as factors, and nothing inside an `opaque` term is edited.
+
+    What both sides of an inequality have was only copied, and is left alone unless it `is_any`.
+    """
     found: dict[Term, Edit] = {}
     matrices = list(
         dict.fromkeys(
@@ -96,8 +101,7 @@ def edits(step: Term, letters: Sequence[Term], opaque: Container[Term]) -> list[
             if f.type.kind is Kind.MATRIX and f.size <= 3
         )
     )
-    # What both sides of an inequality have was only copied.
-    copied = set() if step.op is ops.EQUAL else {*_terms(step.args[0])} & {*_terms(step.args[1])}
+    copied = set() if is_any or step.op is ops.EQUAL else {*_terms(step.args[0])} & {*_terms(step.args[1])}
     indices = {index for part in walk(step) if part.op is ops.AT for index in shown(part) if index.args}
     indices.update(*(walk(part) for part in walk(step) if part.op is ops.WHERE))
     for side in (1, 0):

@@ -1,32 +1,26 @@
 """Flags a fact that is quoted wrongly, or applied to something that was chosen from the same sample."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import chain
 
 from symbound.facts import wordings
 from symbound.facts.law import Law, Provenance
-from symbound.instances.edits import closed, edits
-from symbound.instances.triviality import is_trivial
-from symbound.instances.wording import edit_sentence
-from symbound.paper.judge.chains import DIRECTIONS
 from symbound.paper.judge.findings import Finding
 from symbound.paper.judge.hypotheses import Answer, Hypotheses
+from symbound.paper.judge.shortfalls import shortfalls
 from symbound.paper.report.step import Status
 from symbound.prover.decide import Verdict
-from symbound.reason.algebra import Algebra, is_fresh
+from symbound.reason.algebra import Algebra
 from symbound.reason.argument import Reasoner
 from symbound.reason.following.checker import Move, Rejected
 from symbound.reason.following.scope import Scope
 from symbound.reason.following.search import Follower, Plan
 from symbound.reason.following.substitution import substituted
-from symbound.reason.normal import Normaliser
-from symbound.reason.polynomials import add, scaled
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
 from symbound.typed.relations import compares_numbers
 from symbound.typed.scalar import atoms, is_arithmetic
-from symbound.typed.symbols import is_symbol, opened
+from symbound.typed.symbols import is_symbol
 from symbound.typed.terms import Apply, Term, label_of, rebuilt, walk
 
 _MOST_TRIED = 2
@@ -49,56 +43,7 @@ def misuse(goal: Term, follower: Follower, hypotheses: Hypotheses) -> Finding | 
                 reason=f"It applies {law.title if law else 'a concentration bound'} to ${to_latex(subject)}$, which "
                 "depends on a choice that was made from the same sample. That needs a bound that holds uniformly.",
             )
-    return next(chain(_misquotations(goal, follower), _near_misses(goal, follower)), None)
-
-
-def _is_refuted(plan: Plan, follower: Follower) -> bool:
-    grounds = follower.grounds
-    facts = [*grounds.given, *grounds.optional, *grounds.guesses(plan.goal)]
-    attempt = Reasoner(grounds.budget, grounds.permit, grounds.variables).attempt(plan.goal, facts)
-    return attempt.decision.verdict is Verdict.REFUTED
-
-
-def _near_misses(goal: Term, follower: Follower) -> Iterator[Finding]:
-    """The facts lead from the left side to just what is written on the right, but for one small edit."""
-    plans = [
-        plan
-        for plan in follower.failed
-        if plan.moves and plan.is_settled and plan.goal.args[1] == goal.args[1]
-    ]
-    for plan in sorted(plans, key=lambda plan: plan.length)[:_MOST_TRIED]:
-        letters = [
-            each for each in sorted(plan.goal.free, key=repr) if each.type.is_number and not is_fresh(each)
-        ]
-        options = (edit for edit in edits(opened(goal), letters, ()) if edit.side == 1)
-        for edit in sorted(options, key=lambda edit: edit.cost):
-            mended = closed(edit.relation)
-            if is_trivial(edit.relation) or not _is_reached(plan.goal.args[0], mended, follower.algebra):
-                continue
-            checker = follower.checker()
-            with suppress(Rejected):
-                checker.prove(mended, plan.moves, Scope())
-                checker.finish()
-                titles = dict.fromkeys(law.title for law in checker.basis.moved if law.source)
-                if titles and _is_refuted(plan, follower):
-                    reason = (
-                        f"By {', then '.join(titles)}, the right side is ${to_latex(edit.relation.args[1])}$."
-                    )
-                    reason += " What is written does not follow from that, unless more is known."
-                    yield Finding(Status.SUSPECT, reason=reason, mends=(edit_sentence(edit),), edit=edit)
-            break
-
-
-def _is_reached(derived: Term, step: Term, algebra: Normaliser) -> bool:
-    """Whether the right side is what was derived, but for terms of other quantities that an inequality may drop."""
-    written = algebra.expand(step.args[1])
-    gap = add(written, scaled(algebra.expand(derived), -1))
-    own = {*atoms(*(factor for monomial in written for factor in monomial.factors))}
-    way = DIRECTIONS[step.op] if step.op else 0
-    return bool(own) and all(
-        size * way > 0 and not own.issuperset(atoms(*monomial.factors)) and monomial not in written
-        for monomial, size in gap.items()
-    )
+    return next(chain(_misquotations(goal, follower), shortfalls(goal, follower)), None)
 
 
 def _misquotations(goal: Term, follower: Follower) -> Iterator[Finding]:
@@ -112,7 +57,9 @@ def _misquotations(goal: Term, follower: Follower) -> Iterator[Finding]:
             checker.replay(goal, plan.moves, Scope())
         except Rejected:
             continue
-        if _is_refuted(plan, follower) and goal.op:
+        facts = [*grounds.given, *grounds.optional, *grounds.guesses(plan.goal)]
+        attempt = Reasoner(grounds.budget, grounds.permit, grounds.variables).attempt(plan.goal, facts)
+        if attempt.decision.verdict is Verdict.REFUTED and goal.op:
             move = _cited(plan)[0]
             side, title = move.path[0], move.use.law.title
             stated = substituted(move.use.law.conclusion, move.use.values, grounds.variables)
