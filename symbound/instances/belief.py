@@ -14,6 +14,7 @@ from symbound.typed.terms import Constant, Term, binder_of, numeral, walk
 from symbound.typed.types import Kind
 
 _LOOSEST = 3
+_HALF_WAY = 0.9
 _TYING = (ops.FOLLOWS, ops.RELATED)
 _ROUNDINGS = (ops.SCALAR["floor"], ops.SCALAR["ceil"])
 _FOUR = numeral(4)
@@ -254,4 +255,7 @@ class Belief:
             return bool(trial.constraints) or not miss.is_identity
         if edit.change is Change.DIRECTION:
             return True
-        return is_closed and miss.looseness <= _LOOSEST and edit.change is not Change.SIGN
+        if is_closed:
+            return miss.looseness <= _LOOSEST and edit.change is not Change.SIGN
+        # Half of the edit would not do.
+        return miss.overshoot < _HALF_WAY

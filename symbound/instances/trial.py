@@ -60,12 +60,14 @@ class NearMiss:
     """Its sides are equal on every instance."""
     looseness: int
     """How far apart its sides stay, in quarters of their size."""
+    overshoot: float
+    """The least room that the edit leaves, as a multiple of the amount by which the step failed."""
 
 
-def _rank(miss: NearMiss) -> tuple[int, int, int]:
+def _rank(miss: NearMiss) -> tuple[int, bool, int, int]:
     """A constant that is tight on small instances may not be so on large ones, so a reversal comes before it."""
     kind = 0 if miss.is_identity else 1 if miss.edit.change is Change.DIRECTION else 2 if miss.is_tight else 3
-    return kind, 0 if miss.is_tight else miss.looseness, miss.edit.cost
+    return kind, miss.overshoot >= 1, 0 if miss.is_tight else miss.looseness, miss.edit.cost
 
 
 class Level(Enum):
@@ -310,7 +312,8 @@ class Trial:
         is_tight = len(near) > 1 or any(after.is_tie for after in near)
         shares = sorted(after.gap / after.size for _, after in pairs if after.size)
         looseness = 0 if is_tight or edit.change is Change.DIRECTION else round(4 * shares[0])
-        return NearMiss(edit, is_tight, all(after.is_tie for _, after in pairs), looseness)
+        overshoot = min(after.gap / before.gap if before.gap else inf for before, after in mended)
+        return NearMiss(edit, is_tight, all(after.is_tie for _, after in pairs), looseness, overshoot)
 
     def holds_if_read_wider(self) -> bool:
         self.work.start_stage(_EDIT_WORK)

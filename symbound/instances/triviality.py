@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from symbound.typed import operators as ops
-from symbound.typed.terms import ONE, Binder, Constant, Term
+from symbound.typed.terms import ONE, Binder, Constant, Term, Variable, walk
 
 _ADDITIVE = (ops.ADD, ops.SUBTRACT)
 
@@ -16,7 +16,14 @@ def is_trivial(relation: Term) -> bool:
     is_scaled = (
         len(left) == len(right) == 1 and left[0].partition("[")[2] == right[0].partition("[")[2] != "]"
     )
-    return left == right or (relation.op is not ops.EQUAL and is_scaled)
+    if relation.op is ops.EQUAL:
+        # To cancel is a step of its own.
+        return left == right and _letters(relation.args[0]) == _letters(relation.args[1])
+    return left == right or is_scaled
+
+
+def _letters(side: Term) -> Counter[Term]:
+    return Counter(part for part in walk(side) if isinstance(part, Variable))
 
 
 def _sorted(term: Term) -> str:
