@@ -90,28 +90,35 @@ class Belief:
         if self.goal.op is ops.EQUAL:
             return not self._may_stand_for_a_fact(edit, trial)
         # The left side was copied from the line before, so it has lost no factor.
-        return not (edit.side == 0 and edit.change is Change.FACTOR and edit.new.size > edit.old.size)
+        has_lost_one = edit.change is Change.FACTOR and edit.new.size > edit.old.size
+        return not (self.circumstances.is_in_passing or (edit.side == 0 and has_lost_one))
 
-    def is_borne_out(self, miss: NearMiss, trial: Trial) -> bool:
-        """For the same. An inequality that lacks a premise can be mended by chance in many ways, but then the mended
-        one cannot be derived either. Only a reversal has no rival to be chosen from."""
+    def is_borne_out(self, edit: Edit, trial: Trial) -> bool:
+        """For the same. An inequality that lacks a premise can be mended by chance in many ways, but the mended one
+        can then seldom be derived. So it must be, unless it is only reversed and the instances leave nothing out."""
         if self.goal.op is ops.EQUAL:
             return True
-        if self.circumstances.is_in_passing:
+        if edit.change is not Change.DIRECTION:
+            return self.circumstances.follows(edit.relation)
+        is_understood = self.circumstances.is_unconditional and self._meets_all(trial)
+        if trial.constraints and (not is_understood or self._is_a_converse):
             return False
-        is_turned = miss.edit.change is Change.DIRECTION
-        return (is_turned and self._is_plainly_reversed(trial)) or self.circumstances.follows(
-            miss.edit.relation
+        return (is_understood and self._leaves_nothing_out(trial)) or self.circumstances.follows(
+            edit.relation
         )
 
-    def _is_plainly_reversed(self, trial: Trial) -> bool:
-        """Whether the instances stand for all that the author may have in mind."""
+    @property
+    def _is_a_converse(self) -> bool:
+        """Whether the reverse was shown before, as where two inequalities make an equation."""
+        shown = (each.statement for each in self.setting.constraints if each.role is not Role.ASSUMED)
+        return any({*each.args} == {*self.goal.args} for each in shown)
+
+    def _leaves_nothing_out(self, trial: Trial) -> bool:
+        """No late round, no large count, and no symbol that could be anything."""
         left, right = map(self.setting.leaves, self.goal.args)
         free = trial.lone() if trial.constraints else trial.used() - self._wholes
         return (
-            self.circumstances.is_unconditional
-            and trial.level is not Level.ABSTRACT
-            and self._meets_all(trial)
+            trial.level is not Level.ABSTRACT
             and not (_compares_two_rounds(self.goal) or self._needs_a_large_count)
             and all(map(self.circumstances.is_described, free & (left ^ right)))
         )
@@ -172,13 +179,13 @@ class Belief:
         if is_a_limit and _has_moments(self.goal):
             # The first moment of a sum of moments is often known to vanish.
             return True
-        if edit.around is not None and edit.around.op is ops.TRANSPOSE and edit.change is Change.POWER:
+        if edit.new.op is ops.INVERSE and (
+            setting.is_flat or (edit.around and edit.around.op is ops.TRANSPOSE)
+        ):
             # The matrix may well be orthogonal.
             return True
-        if edit.change is Change.LETTER:
-            is_lost = not keys_in(edit.old) <= keys_in(edit.relation) or len(edited & self._wholes) == 1
-            return is_lost or any(key.name in setting.random for key in edited)
-        return False
+        is_lost = not keys_in(edit.old) <= keys_in(edit.relation) or len(edited & self._wholes) == 1
+        return edit.change is Change.LETTER and (is_lost or any(key.name in setting.random for key in edited))
 
     @property
     def _needs_a_large_count(self) -> bool:

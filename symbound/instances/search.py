@@ -158,7 +158,9 @@ class _Search:
             lambda miss: self.belief.is_telling(miss, trial, is_closed=is_closed),
         )[:_EDITS_RETRIED]
         lasting = (miss for miss in misses if trial.survives(miss.edit))
-        miss = next((miss for miss in lasting if is_closed or self.belief.is_borne_out(miss, trial)), None)
+        miss = next(
+            (miss for miss in lasting if is_closed or self.belief.is_borne_out(miss.edit, trial)), None
+        )
         if miss is None or trial.holds_if_read_wider():
             return None
         if not is_closed and self.belief.is_discrete and trial.is_coarse(miss.edit):

@@ -155,7 +155,8 @@ class Following:
 
     def flag(self) -> Finding | None:
         with suppress(OutOfTime):
-            return misuse(self.goal, self.follower, self.permits) if self.follower else None
+            if self.follower:
+                return misuse(self.goal, self.follower, self.permits, is_inline=self.site.link.is_inline)
         return None
 
     def _for_an_arbitrary_point(self) -> tuple[Term, Term] | None:

@@ -1,0 +1,77 @@
+"""Slips that the facts or the other lines of a chain show, and true steps that look like them."""
+
+import pytest
+
+from tests.paper.writing import FLAGGED, display
+
+BOUNDED = r"Let $g_t \in \R^d$, and assume that $\|g_t\| \le G$ for all $t$. Let $\eta > 0$."
+
+
+def flags(steps):
+    return [step for step in steps if step.status in FLAGGED]
+
+
+def chain(*rows):
+    return "\\begin{align*}\n" + " \\\\\n".join(rows) + "\n\\end{align*}\n"
+
+
+# The text with # for one part, that part as it is meant and as a slip, and words of the edit.
+SLIPS = [
+    (BOUNDED + display(r"Q + \eta \sum_{t=1}^T \|g_t\|^2 \le Q + \eta G^2 #"), "T", "", r"T \eta G^2"),
+    (
+        r"Let $M = \max_{1 \le i \le N} \xi_i$ for random variables $\xi_i$, and let $s > 0$. By Jensen's inequality,"
+        + display(r"\exp(s \E[M]) # \E[e^{sM}]"),
+        r"\le",
+        r"\ge",
+        r"should be $\le$",
+    ),
+    (chain(r"A(f) &\le B(f)", "&# C(f)", r"&\le D(f)"), r"\le", r"\ge", r"should be $\le$"),
+    (chain(r"A(f) &\le B(f)", "&# C(f)"), r"\le", r"\ge", r"should be $\le$"),
+    (
+        chain(r"A(f) + \sqrt{c/n} &\le B(f) # \sqrt{c/n}", r"&\le C(f) + \sqrt{c/n}"),
+        "+",
+        "-",
+        "should be +",
+    ),
+    (
+        chain(r"A(f) + |h(x) - y|^2 &= B(f) + |h(x) - y|#", r"&= C(f) + |h(x) - y|^2"),
+        "^2",
+        "",
+        r"should be $|h(x) - y|^2$",
+    ),
+    (chain(r"W(n) &\le \sum_{j=1}^n a_j", r"&\le \sum_{#=1}^n b_j"), "j", "i", "run over $j$"),
+    (
+        chain(r"R &\le \frac{2}{n(n+1)} \cdot \frac{n c}{m}", r"&= \frac{# c}{m(n+1)}"),
+        "2",
+        "4",
+        "should be $2$",
+    ),
+]
+
+
+@pytest.mark.parametrize(("text", "meant", "slip", "edit"), SLIPS)
+def test_a_slip_is_flagged_once_and_the_true_text_is_not(checked, text, meant, slip, edit):
+    (flag,) = flags(checked(text.replace("#", slip)))
+    assert edit in flag.mends[0]
+    assert not flags(checked(text.replace("#", meant)))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        # Each is true by something that is not said, and one small edit makes it hold on every instance.
+        display(r"\Pr[\exists n : W_n \ge a] \le \frac{1}{a}"),
+        r"The code is a prefix code, with lengths $l_i \le L$."
+        + display(r"\sum_{i=1}^m 2^{L - l_i} \le 2^L"),
+        r"Choose $y$ well." + display(r"\|Ay\| \le N(A)") + "Also" + display(r"N(A) \le \|Ay\|"),
+        # A chain may bound one thing from both sides.
+        display(r"\frac{1}{c} \|x_t - u\|_2 \le \|x_t - u\|_1 \le c \|x_t - u\|_2"),
+        display(r"W(t) e^{-r} \le W(t + 1) \le W(t) e^{r}"),
+        # A term may be added and taken away, and a sum may have equal terms.
+        chain(r"A(f) + \sqrt{c/n} &= B(f) - (D(f) - \sqrt{c/n})", r"&= C(f) + \sqrt{c/n}"),
+        r"Let $j = \arg\max_i a_i$." + display(r"W(n) \le \sum_{i=1}^n a_j"),
+        display(r"N_j \le \sum_{t=1}^T p_j"),
+    ],
+)
+def test_a_true_step_that_looks_like_a_slip_is_not_flagged(checked, text):
+    assert not flags(checked(text))
