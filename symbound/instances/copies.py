@@ -36,7 +36,8 @@ def _changed_parts(step: Term, following: Term) -> Iterator[Edit]:
     lost = sorted((part for part in lost if part.size >= _LEAST_COPIED), key=lambda part: -part.size)
     for right in lost:
         for part, around, put in places_on(step, 1):
-            if before[part] == after[part] == own[part] - 1 and (found := _difference(part, right, around)):
+            is_new = before[part] == after[part] == own[part] - 1 + [*walk(right)].count(part)
+            if is_new and (found := _difference(part, right, around)):
                 change, old, new, inside = found
                 # A line that is little more than the part may be what the chain bounds from both sides.
                 is_a_part = step.args[1].size - part.size > 2

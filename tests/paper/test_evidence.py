@@ -7,8 +7,8 @@ from tests.paper.writing import FLAGGED, display
 BOUNDED = r"Let $g_t \in \R^d$, and assume that $\|g_t\| \le G$ for all $t$. Let $\eta > 0$."
 
 
-def flags(steps):
-    return [step for step in steps if step.status in FLAGGED]
+def flags(report):
+    return [step for step in report.steps if step.status in FLAGGED]
 
 
 def chain(*rows):
@@ -50,10 +50,10 @@ SLIPS = [
 
 
 @pytest.mark.parametrize(("text", "meant", "slip", "edit"), SLIPS)
-def test_a_slip_is_flagged_once_and_the_true_text_is_not(checked, text, meant, slip, edit):
-    (flag,) = flags(checked(text.replace("#", slip)))
+def test_a_slip_is_flagged_once_and_the_true_text_is_not(whole, text, meant, slip, edit):
+    (flag,) = flags(whole(text.replace("#", slip)))
     assert edit in flag.mends[0]
-    assert not flags(checked(text.replace("#", meant)))
+    assert not flags(whole(text.replace("#", meant)))
 
 
 @pytest.mark.parametrize(
@@ -73,5 +73,5 @@ def test_a_slip_is_flagged_once_and_the_true_text_is_not(checked, text, meant, s
         display(r"N_j \le \sum_{t=1}^T p_j"),
     ],
 )
-def test_a_true_step_that_looks_like_a_slip_is_not_flagged(checked, text):
-    assert not flags(checked(text))
+def test_a_true_step_that_looks_like_a_slip_is_not_flagged(whole, text):
+    assert not flags(whole(text))

@@ -38,7 +38,7 @@ def out_of_line(site: Site, reading: Reading, holds: Callable[[Term], bool]) -> 
         flag = Finding(
             Status.SUSPECT, reason="It changes a part that the lines before and after it agree on.", edit=edit
         )
-    return flag and flag.edit and replace(flag, mends=(edit_sentence(flag.edit),))
+    return replace(flag, mends=(edit_sentence(flag.edit),)) if flag and flag.edit else None
 
 
 def _term(link: Link, reading: Reading) -> Term | None:

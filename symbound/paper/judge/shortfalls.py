@@ -1,9 +1,10 @@
 """The facts lead from a step's left side to just what stands on its right, but for one small edit."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 
-from symbound.instances.edits import Edit, closed, edits
+from symbound.instances.edits import Change, Edit, closed, edits
 from symbound.instances.triviality import is_trivial
 from symbound.instances.wording import edit_sentence
 from symbound.paper.judge.chains import DIRECTIONS
@@ -39,7 +40,7 @@ def shortfalls(goal: Term, follower: Follower) -> Iterator[Finding]:
             (edit for edit in _edits(plan.goal, letters) if _is_reached(edit, derived, follower)), None
         )
         own = mend and next((edit for edit in _edits(goal, letters) if _is_the_same(edit, mend)), None)
-        if not (mend and own) or is_trivial(own.relation):
+        if not (mend and own) or is_trivial(own.relation) or _may_be_a_range(own, goal, follower):
             continue
         with suppress(Rejected):
             checker = follower.checker()
@@ -96,6 +97,18 @@ def _is_reached(edit: Edit, derived: Polynomial, follower: Follower) -> bool:
         size * way > 0 and not own.issuperset(atoms(*monomial.factors))
         for monomial, size in add(written, scaled(derived, -1)).items()
     )
+
+
+def _may_be_a_range(edit: Edit, goal: Term, follower: Follower) -> bool:
+    """Whether it only restores a letter of the left side that has no stated range, and so may be known to be small."""
+    old, new = (
+        Counter(each for each in walk(term) if isinstance(each, Variable)) for term in (edit.old, edit.new)
+    )
+    changed = edit.old.free if edit.change is Change.POWER else {*(old - new), *(new - old)}
+    counts = {each for part in walk(goal) if part.op is ops.RANGE for each in part.free}
+    facts = (*follower.grounds.given, *follower.grounds.optional)
+    ranged = {each for fact in facts if len(fact.statement.free) == 1 for each in fact.statement.free}
+    return goal.op is not ops.EQUAL and bool(changed & goal.args[0].free - counts - ranged)
 
 
 def _falls_short(plan: Plan, follower: Follower) -> bool:

@@ -13,7 +13,7 @@ from symbound.version import __version__
 
 RULES = {
     "refuted": "The step is false at a point in the declared ranges.",
-    "suspect": "The step is false at a point, unless a condition excludes it.",
+    "suspect": "The step is likely a slip, unless a condition explains it.",
     "not-read": "Part of the input could not be read.",
     "derivation": "A step of a proof file was refused or is undecided.",
 }

@@ -17,7 +17,7 @@ STATUS_MEANINGS = {
     Status.PROVED: "from what is declared, alone",
     Status.CONDITIONAL: "from the premises listed with each",
     Status.REFUTED: "false at a point in the declared ranges",
-    Status.SUSPECT: "false at a point, unless a condition excludes it",
+    Status.SUSPECT: "likely a slip, unless a condition explains it",
     Status.UNCHECKED: "neither confirmed nor doubted",
 }
 
