@@ -1,12 +1,14 @@
 """What the rules of the normal form share: the facts and conditions in force, and fresh variables."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
+from typing import cast
 
 from symbound.reason.conditions import Budget, Condition, Fact, Need, Permit
 from symbound.reason.extents import Extent, extent, stated_extents
+from symbound.reason.memory import Memory, Question, Store, Value
 from symbound.reason.polynomials import Polynomial, to_term
 from symbound.typed import operators as ops
 from symbound.typed.relations import compares_numbers, conjuncts, is_infinite, says_whole
@@ -28,6 +30,16 @@ class Variables:
     """Those that a mean binds."""
     letters: dict[Term, str] = field(default_factory=dict)
     """The author's letter for each."""
+    store: Store = field(default_factory=dict)
+    """What has been computed of terms in these variables."""
+    _by_depth: dict[object, Variable] = field(default_factory=dict)
+
+    def at_depth(self, operator: Term, depth: int) -> Variable:
+        """For a comparison inside so many operators. Those around it have others, so it need not be new."""
+        key = binder_of(operator).variable.name, bound_type(operator), operator.op in ops.AVERAGES, depth
+        if key not in self._by_depth:
+            self._by_depth[key] = self.fresh(operator)
+        return self._by_depth[key]
 
     def fresh(self, operator: Term) -> Variable:
         variable = self.named_as(Variable(binder_of(operator).variable.name, bound_type(operator)))
@@ -99,10 +111,9 @@ class Algebra(ABC):
         variables: Variables,
         decides: Callable[[Term], bool | None],
     ) -> None:
-        """`decides` says whether the facts prove a comparison, or its contrary, or neither."""
-        self.permit, self.budget, self.variables, self.decides = permit, budget, variables, decides
+        self.permit, self.budget, self.variables, self._decides = permit, budget, variables, decides
         self.conditions: dict[Condition, None] = {}
-        self._normal: dict[Term, Term] = {}
+        self._memory = Memory(variables.store)
         self._stated = stated_extents(fact.statement for fact in facts if fact.is_sure)
         self._whole = {fact.statement.args[0] for fact in facts if says_whole(fact.statement)}
 
@@ -112,18 +123,35 @@ class Algebra(ABC):
     @abstractmethod
     def times(self, *factors: Polynomial) -> Polynomial: ...
 
+    def recalled(self, key: Hashable, compute: Callable[[], Value]) -> Value:
+        """`compute` may learn of the premises only through this algebra."""
+        return self._memory.recalled(key, compute, self._find)
+
+    def _find(self, question: Question) -> object:
+        match question:
+            case "assumes", conditions:
+                is_permitted = all(map(self.permit, conditions))
+                self.conditions.update(dict.fromkeys(conditions if is_permitted else ()))
+                return is_permitted
+            case "decides", comparison:
+                return self._decides(comparison)
+            case "stated", term:
+                return self._stated.get(term)
+        return question[1] in self._whole
+
     def normal(self, term: Term) -> Term:
-        if term not in self._normal:
-            self._normal[term] = to_term(self.expand(term))
-        return self._normal[term]
+        if not (term.args or term.free):
+            return to_term(self.expand(term))
+        return self.recalled(("normal", term.key), lambda: to_term(self.expand(term))) if term.args else term
 
     def assumes(self, *conditions: Condition) -> bool:
         """Records the conditions, if all of them are permitted."""
-        named = [self.variables.named(condition) for condition in conditions]
-        if not all(map(self.permit, named)):
-            return False
-        self.conditions.update(dict.fromkeys(named))
-        return True
+        named = tuple(map(self.variables.named, conditions))
+        return not named or bool(self._memory.answer(("assumes", named), self._find))
+
+    def decides(self, comparison: Term) -> bool | None:
+        """Whether the facts prove it, or its contrary, or neither."""
+        return cast("bool | None", self._memory.answer(("decides", comparison), self._find))
 
     def requires(self, comparison: Term) -> bool:
         """Whether the comparison is proved, or may be assumed."""
@@ -150,12 +178,17 @@ class Algebra(ABC):
         return variable, binder_of(operator).at(variable)
 
     def extent(self, term: Term) -> Extent:
-        return extent(term, self._stated, self.is_monotone)
+        return self.recalled(
+            ("extent", term.key), lambda: extent(term, self._stated_extent, self.is_monotone)
+        )
+
+    def _stated_extent(self, term: Term) -> Extent | None:
+        return cast("Extent | None", self._memory.answer(("stated", term), self._find))
 
     def is_whole(self, term: Term) -> bool:
         if (
             term.type == INTEGER
-            or term in self._whole
+            or self._memory.answer(("whole", term), self._find)
             or (term.op is ops.BARS and not term.args[0].type.is_array)
         ):
             return True

@@ -155,13 +155,9 @@ class Reasoner:
         equated = frozenset(
             v for fact in facts if fact.statement.op is ops.EQUAL for v in fact.statement.free
         )
-        insides = Insides(algebra, holds, equated)
-        lemmas = [
-            *jensen_facts(terms, algebra),
-            *norm_facts(terms, algebra, is_equation=goal.op is ops.EQUAL),
-            *extremum_facts(terms, algebra),
-            *identities(terms, algebra),
-        ]
+        insides = Insides(algebra, holds, equated, depth)
+        is_equation = goal.op is ops.EQUAL
+        lemmas = [*algebra.recalled((is_equation, *terms), lambda: _lemmas(terms, algebra, is_equation))]
         premised = [term for term in atoms(*terms, *lemmas) if term.args and term not in own]
         lemmas += [*insides.lemmas(lowered, premised), *_word_lemmas(terms, algebra, insides)]
         return decided(*lemmas) if lemmas else found
@@ -244,6 +240,15 @@ class Reasoner:
             elif trial.decision.verdict is not Verdict.VACUOUS:
                 return None
         return found
+
+
+def _lemmas(terms: Sequence[Term], algebra: Normaliser, is_equation: bool) -> list[Term]:
+    return [
+        *jensen_facts(terms, algebra),
+        *norm_facts(terms, algebra, is_equation=is_equation),
+        *extremum_facts(terms, algebra),
+        *identities(terms, algebra),
+    ]
 
 
 def _with_values(term: Term, values: Mapping[Term, Term]) -> Term:

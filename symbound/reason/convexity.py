@@ -24,9 +24,10 @@ def jensen_facts(terms: Sequence[Term], algebra: Normaliser) -> Iterator[Term]:
 
 def _jensen_chain(term: Term, terms: Sequence[Term], algebra: Normaliser, length: int) -> list[Term]:
     """Uses of Jensen's inequality that lead from the term to others among `terms`."""
-    found = []
-    for fact in _jensen(term, algebra) if length and term.op in ops.LINEAR else ():
-        normal = algebra.outer(fact)
+    found: list[Term] = []
+    if not length or term.op not in ops.LINEAR:
+        return found
+    for normal in algebra.recalled(("jensen", term), lambda: [*map(algebra.outer, _jensen(term, algebra))]):
         strangers = [one for one in atoms(normal) if one.op and one.op.binds and one not in (term, *terms)]
         onward = [_jensen_chain(stranger, terms, algebra, length - 1) for stranger in strangers]
         if all(onward):

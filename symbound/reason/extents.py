@@ -1,6 +1,6 @@
 """Bounds that can be read off the structure of a term, such as that a mean of indicators lies in [0, 1]."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from math import inf
 from typing import NamedTuple
@@ -39,13 +39,15 @@ def stated_extents(statements: Iterable[Term]) -> dict[Term, Extent]:
     return found
 
 
-def extent(term: Term, stated: Mapping[Term, Extent], is_monotone: Callable[[Term], bool]) -> Extent:
+def extent(
+    term: Term, stated: Callable[[Term], Extent | None], is_monotone: Callable[[Term], bool]
+) -> Extent:
     """It holds wherever the term is defined."""
 
     def of(part: Term) -> Extent:
         if (value := value_of(part)) is not None:
             return Extent(value, value, value > 0)
-        return stated.get(part) or (POSITIVE if part in (E, PI) else by_operator(part))
+        return (None if part.loose else stated(part)) or (POSITIVE if part in (E, PI) else by_operator(part))
 
     def by_operator(part: Term) -> Extent:
         op = part.op

@@ -55,6 +55,10 @@ class Insides:
     holds: Holds
     equated: frozenset[Variable]
     """The variables that an equation among the premises has."""
+    depth: int
+
+    def _variable(self, operator: Term) -> Variable:
+        return self.algebra.variables.at_depth(operator, self.depth)
 
     def lemmas(self, goal: Term, premised: Sequence[Term]) -> Iterator[Term]:
         """`premised` are the opaque terms that only the premises hold."""
@@ -92,7 +96,7 @@ class Insides:
         if len(group) > _MOST_PAIRS:
             return
         first, algebra = group[0], self.algebra
-        variable = algebra.variables.fresh(first)
+        variable = self._variable(first)
         body = {term: binder_of(term).at(variable) for term in group}
         for a, b in combinations([term for term in group if algebra.extent(term).low >= 0], 2):
             for c in (term for term in group if term not in (a, b)):
@@ -114,7 +118,7 @@ class Insides:
         if self.are_equal(first, second):
             yield equal(first, second)
         elif is_ordered and (first.op is ops.PRODUCT or self.algebra.is_monotone(first)):
-            variable = self.algebra.variables.fresh(first)
+            variable = self._variable(first)
             for low, high in ((first, second), (second, first)):
                 small, large = (binder_of(term).at(variable) for term in (low, high))
                 if self._throughout(first, variable, small <= large) and (
@@ -132,7 +136,7 @@ class Insides:
         if first.op in (ops.SPELLED, ops.VALUE, *ops.DERIVATIVES) or not self._may_be_equal(first, second):
             return False
         if isinstance(first.args[-1], Binder):
-            variable = self.algebra.variables.fresh(first)
+            variable = self._variable(first)
             small, large = (binder_of(term).at(variable) for term in (first, second))
             return self._throughout(first, variable, equal(small, large))
         pairs = [(a, b) for a, b in zip(first.args, second.args, strict=True) if a != b]
@@ -155,7 +159,7 @@ class Insides:
     def _merged(self, gap: Polynomial, group: list[Term], is_equation: bool) -> Term | None:
         """The sign of a combination of like operators, from the sign of that combination of their bodies."""
         first, algebra = group[0], self.algebra
-        variable = algebra.variables.fresh(first)
+        variable = self._variable(first)
 
         def enter(monomial: Monomial) -> bool:
             return all(algebra.leaves(first, variable, factor) for factor in monomial.factors)

@@ -4,7 +4,6 @@ It takes each term inside an operator to be defined and finite. `standing.py` sa
 """
 
 from fractions import Fraction
-from functools import cached_property
 
 from symbound.reason import arrays, binders, gradients
 from symbound.reason.algebra import Algebra, is_finite_range, over
@@ -33,14 +32,10 @@ _ROUNDINGS = (ops.SCALAR["floor"], ops.SCALAR["ceil"])
 
 
 class Normaliser(Algebra):
-    @cached_property
-    def _expanded(self) -> dict[Term, Polynomial]:
-        return {}
-
     def outer(self, term: Term) -> Term:
         """Rewrites the opaque terms alone: the prover must see the rest as written, to judge its domain."""
         if is_arithmetic(term) or compares_numbers(term):
-            return rebuilt(term, [self.outer(arg) for arg in term.args])
+            return self.recalled(("outer", term.key), lambda: rebuilt(term, [*map(self.outer, term.args)]))
         return self.normal(term)
 
     def expand(self, term: Term) -> Polynomial:
@@ -48,15 +43,14 @@ class Normaliser(Algebra):
             return (
                 constant(term.value) if isinstance(term, Constant) and term.value is not None else atom(term)
             )
-        if term not in self._expanded:
-            self.budget.check()
-            if term.op and term.op.binds and term.op not in ops.DERIVATIVES:
-                term_within = rebuilt(term, [self.normal(term.args[0]), term.args[1]])
-            else:
-                term_within = term
-            found = self._by_law(term_within)
-            self._expanded[term] = atom(self._by_parts(term_within)) if found is None else found
-        return self._expanded[term]
+        return self.recalled(term.key, lambda: self._expanded(term))
+
+    def _expanded(self, term: Term) -> Polynomial:
+        self.budget.check()
+        if term.op and term.op.binds and term.op not in ops.DERIVATIVES:
+            term = rebuilt(term, [self.normal(term.args[0]), term.args[1]])
+        found = self._by_law(term)
+        return atom(self._by_parts(term)) if found is None else found
 
     def _by_parts(self, term: Term) -> Term:
         if term.op in ops.DERIVATIVES and term.args[0].type.is_linear:
