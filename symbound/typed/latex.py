@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from symbound.typed import operators as ops
+from symbound.typed.memory import by_identity
 from symbound.typed.operators import Tightness
 from symbound.typed.symbols import head, is_symbol, shown
 from symbound.typed.terms import OTHERWISE, Apply, Binder, Bound, Constant, Term, Variable, binder_of
@@ -17,10 +18,15 @@ def to_latex(term: Term, *, as_written: bool = False) -> str:
     """With `as_written`, a term that still has its author's spelling is printed in that."""
     if as_written and isinstance(term, Apply) and term.written:
         return term.written
+    return _of_compound(term) if term.args else _shortened(_latex(term))
+
+
+@by_identity
+def _of_compound(term: Term) -> str:
     return _shortened(_latex(term))
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2048)
 def _shortened(latex: str) -> str:
     return re.sub(r"([_^])\{([A-Za-z0-9*])\}", r"\1\2", latex).replace("^{'}", "'")
 

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 from symbound.typed import operators as ops
-from symbound.typed.terms import Apply, Binder, Constant, Term, Variable, label_of, rebuilt, respelt
+from symbound.typed.memory import by_identity
+from symbound.typed.terms import Apply, Binder, Bound, Constant, Term, Variable, label_of, rebuilt, respelt
 from symbound.typed.types import UNKNOWN, Type, function_to
 
 _LETTER = re.compile(r"(?:\\[A-Za-z]+\{)+[^{}]*\}+|\\[A-Za-z]+|.")
@@ -56,12 +57,16 @@ def stem(name: str) -> str:
 
 def symbols_in(*terms: Term) -> Iterator[Term]:
     """Each symbol, and each symbol in its indices. Bound variables are none."""
-    for term in terms:
-        if is_symbol(term):
+    pending = list(terms[::-1])
+    while pending:
+        term = pending.pop()
+        if type(term) is Variable:
             yield term
-            yield from symbols_in(*shown(term))
-        else:
-            yield from symbols_in(*term.args)
+        elif term.op is ops.AT:
+            yield term
+            pending += shown(term)[::-1]
+        elif term.free:
+            pending += term.args[::-1]
 
 
 def is_spelt_alike(first: Term, second: Term) -> bool:
@@ -85,11 +90,18 @@ def stems_in(*terms: Term) -> frozenset[str]:
 
 def opened(term: Term) -> Term:
     """The term with the author's name back in each binder's body. It is to look at, and not to reason on."""
-    if not term.has_binder:
-        return term
+    return _opened(term) if term.has_binder else term
+
+
+def _with_names(term: Term, scope: tuple[Variable, ...] = ()) -> Term:
+    if isinstance(term, Bound):
+        return scope[term.index] if term.index < len(scope) else term
     if isinstance(term, Binder):
-        return Binder(term.variable, opened(term.at(term.variable)))
-    return respelt(term, [opened(arg) for arg in term.args])
+        return Binder(term.variable, _with_names(term.body, (term.variable, *scope)))
+    return respelt(term, [_with_names(arg, scope) if arg.loose or arg.has_binder else arg for arg in term.args])
+
+
+_opened = by_identity(_with_names)
 
 
 def depending(body: Term, variable: Variable, depends: Callable[[Term], bool]) -> Term:
@@ -97,14 +109,12 @@ def depending(body: Term, variable: Variable, depends: Callable[[Term], bool]) -
 
     So η under a sum over t becomes η(t), and no rule can take it for a constant.
     """
-
-    def visit(term: Term) -> Term:
-        if not is_symbol(term):
-            return respelt(term, [visit(arg) for arg in term.args])
-        old, indices = head(term), [visit(index) for index in term.args[1:]]
-        if term == variable or variable.name in old.hidden or not depends(term):
-            return rebuilt(term, [old, *indices]) if indices else term
-        new = Variable(old.name, function_to(term.type), (*old.hidden, variable.name))
-        return Apply(ops.AT, new, *indices, variable)
-
-    return visit(body)
+    if not body.free:
+        return body
+    if not is_symbol(body):
+        return respelt(body, [depending(arg, variable, depends) for arg in body.args])
+    old, indices = head(body), [depending(index, variable, depends) for index in body.args[1:]]
+    if body == variable or variable.name in old.hidden or not depends(body):
+        return rebuilt(body, [old, *indices]) if indices else body
+    new = Variable(old.name, function_to(body.type), (*old.hidden, variable.name))
+    return Apply(ops.AT, new, *indices, variable)

@@ -13,6 +13,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
+from functools import lru_cache
 from operator import is_
 from typing import TypeAlias
 
@@ -24,6 +25,9 @@ from symbound.typed.types import INTEGER, PROPOSITION, REAL, UNKNOWN, Type, func
 MAX_SIZE = 20_000
 Operand: TypeAlias = "Term | int | Fraction"
 _NOTHING: frozenset[Variable] = frozenset()
+_MOST_SINGLETONS = 20_000
+_singletons: dict[str, frozenset[Variable]] = {}
+"""Equal variables share their `free`. One that held itself would be a cycle for the collector."""
 
 
 class IllTyped(InputError):
@@ -50,8 +54,8 @@ class Term:
     key: str
     """Equal for equal terms only. It orders the terms of a normal form."""
 
-    def _set(self, type: Type, key: str, free: frozenset[Variable], loose: int = 0, size: int = 1) -> None:
-        self.type, self.key, self.free, self.loose, self.size = type, key, free, loose, size
+    def _set(self, type: Type, key: str, loose: int = 0) -> None:
+        self.type, self.key, self.free, self.loose, self.size = type, key, _NOTHING, loose, 1
         self.op, self.args = None, ()
 
     @property
@@ -113,8 +117,13 @@ class Variable(Term):
 
     def __init__(self, name: str, type: Type = UNKNOWN, hidden: tuple[str, ...] = ()) -> None:
         self.name, self.hidden = name, hidden
-        self._set(type, f"‹{name}{''.join(f'@{letter}' for letter in hidden)}:{type}›", _NOTHING)
-        self.free = frozenset({self})
+        key = f"‹{'@'.join((name, *hidden)) if hidden else name}:{type.text}›"
+        self.type, self.key, self.loose, self.size, self.op, self.args = type, key, 0, 1, None, ()
+        if (free := _singletons.get(key)) is None:
+            if len(_singletons) >= _MOST_SINGLETONS:
+                _singletons.clear()
+            free = _singletons[key] = frozenset({self})
+        self.free = free
 
 
 class Constant(Term):
@@ -124,7 +133,7 @@ class Constant(Term):
 
     def __init__(self, text: str, type: Type = UNKNOWN, value: Fraction | None = None) -> None:
         self.text, self.value = text, value
-        self._set(type, f"«{text}:{type}»" if value is None else str(value), _NOTHING)
+        self._set(type, f"«{text}:{type.text}»" if value is None else str(value))
 
 
 class Bound(Term):
@@ -134,7 +143,7 @@ class Bound(Term):
 
     def __init__(self, index: int, type: Type) -> None:
         self.index = index
-        self._set(type, f"${index}:{type}", _NOTHING, index + 1)
+        self._set(type, f"${index}:{type.text}", index + 1)
 
 
 class Binder(Term):
@@ -144,13 +153,13 @@ class Binder(Term):
 
     def __init__(self, variable: Variable, body: Term) -> None:
         self.variable, self.body = variable, body
-        self._set(function_to(body.type), f"λ{body.key}", body.free, max(body.loose - 1, 0), body.size + 1)
-        self.args = (body,)
+        self.type, self.key, self.free = function_to(body.type), f"λ{body.key}", body.free
+        self.loose, self.size, self.op, self.args = body.loose and body.loose - 1, body.size + 1, None, (body,)
 
     def at(self, value: Term) -> Term:
         """The body, with the value for the variable."""
         assert not (self.loose or value.loose)
-        return _put(self.body, 0, value, respelt if value == self.variable else rebuilt)
+        return _put(self.body, 0, value, value.key == self.variable.key) if self.body.loose else self.body
 
     @property
     def is_vacuous(self) -> bool:
@@ -159,13 +168,16 @@ class Binder(Term):
 
 
 # These are no inner functions, since one that calls itself leaves a cycle for the collector at each use.
-def _put(term: Term, depth: int, value: Term, build: Callable[[Term, list[Term]], Term]) -> Term:
-    if term.loose <= depth:
-        return term
-    if isinstance(term, Bound):
-        return value
-    depth += isinstance(term, Binder)
-    return build(term, [_put(arg, depth, value, build) if arg.loose > depth else arg for arg in term.args])
+def _put(term: Term, depth: int, value: Term, is_spelt_alike: bool) -> Term:
+    """For a term that holds the index `depth`."""
+    if type(term) is Apply:
+        args = []
+        for arg in term.args:
+            args.append(_put(arg, depth, value, is_spelt_alike) if arg.loose > depth else arg)
+        return _applied(term.op, args, term.label, term.written if is_spelt_alike else "")
+    if type(term) is Binder:
+        return Binder(term.variable, _put(term.body, depth + 1, value, is_spelt_alike))
+    return value
 
 
 def _uses(term: Term, depth: int) -> bool:
@@ -175,16 +187,17 @@ def _uses(term: Term, depth: int) -> bool:
     return term.loose > depth and any(_uses(arg, inner) for arg in term.args)
 
 
-def _closed(term: Term, depth: int, variable: Variable, spared: Callable[[Term], bool]) -> Term:
+def _closed(term: Term, depth: int, variable: Variable, spared: Callable[[Term], bool] | None) -> Term:
     key = variable.key  # To search a key for it is far quicker than to search a set of terms.
-    if spared(term):
+    if spared and spared(term):
         return term
     if not term.args:
         return Bound(depth, variable.type) if term.key == key else term
-    depth += isinstance(term, Binder)
-    return respelt(
-        term, [_closed(arg, depth, variable, spared) if key in arg.key else arg for arg in term.args]
-    )
+    depth += type(term) is Binder
+    args = []
+    for arg in term.args:
+        args.append(_closed(arg, depth, variable, spared) if key in arg.key else arg)
+    return respelt(term, args)
 
 
 class Apply(Term):
@@ -194,7 +207,10 @@ class Apply(Term):
     op: Operator
 
     def __init__(self, op: Operator, *args: Term, label: str = "", written: str = "") -> None:
-        if op.arity not in (None, len(args)) or (op.binds and not isinstance(args[1], Binder)):
+        self._build(op, args, label, written)
+
+    def _build(self, op: Operator, args: tuple[Term, ...], label: str, written: str) -> None:
+        if (op.arity != len(args) and op.arity is not None) or (op.binds and type(args[1]) is not Binder):
             raise IllTyped(f"These are not the arguments of {op.name}.")
         size, loose, free = 1, 0, _NOTHING
         types, keys = [], []
@@ -202,8 +218,10 @@ class Apply(Term):
             size += arg.size
             if arg.loose > loose:
                 loose = arg.loose
-            if arg.free:
-                free = free | arg.free if free else arg.free
+            if not free:
+                free = arg.free
+            elif not arg.free <= free:
+                free = free | arg.free
             types.append(arg.type)
             keys.append(arg.key)
         if size > MAX_SIZE:
@@ -213,17 +231,27 @@ class Apply(Term):
         self.key = f"{op.name}{label and f'«{label}»'}({','.join(keys)})"
 
 
+def _applied(op: Operator, args: list[Term], label: str, written: str) -> Apply:
+    """To call a class with keywords takes as long as to build the term."""
+    term = object.__new__(Apply)
+    term._build(op, tuple(args), label, written)
+    return term
+
+
 def numeral(value: int | Fraction, text: str = "") -> Constant:
     """A number that is not negative, with its digits as they were written."""
     return Constant(text or str(value), INTEGER if value.denominator == 1 else REAL, Fraction(value))
 
 
+_whole = lru_cache(maxsize=256)(numeral)
+
+
 def as_term(value: Operand) -> Term:
     if isinstance(value, Term):
         return value
-    top: Term = numeral(abs(value.numerator))
+    top: Term = _whole(abs(value.numerator))
     top = -top if value < 0 else top
-    return top if value.denominator == 1 else top / numeral(value.denominator)
+    return top if value.denominator == 1 else top / _whole(value.denominator)
 
 
 ZERO, ONE, TWO = numeral(0), numeral(1), numeral(2)
@@ -251,25 +279,22 @@ def equal(left: Term, right: Term) -> Term:
     return Apply(ops.EQUAL, left, right)
 
 
-def rebuilt(term: Term, args: list[Term]) -> Term:
+def rebuilt(term: Term, args: list[Term], written: str = "") -> Term:
     """The same application or binder, on other arguments."""
     if len(args) == len(term.args) and all(map(is_, args, term.args)):
         return term
-    if isinstance(term, Binder):
-        return Binder(term.variable, args[0])
-    assert isinstance(term, Apply)
-    return Apply(term.op, *args, label=term.label)
+    if type(term) is Apply:
+        return _applied(term.op, args, term.label, written)
+    assert isinstance(term, Binder)
+    return Binder(term.variable, args[0])
 
 
 def respelt(term: Term, args: list[Term]) -> Term:
     """`rebuilt`, for a change that leaves the author's spelling true."""
-    changed = rebuilt(term, args)
-    if isinstance(changed, Apply) and isinstance(term, Apply):
-        changed.written = term.written
-    return changed
+    return rebuilt(term, args, term.written if type(term) is Apply else "")
 
 
-def bind(variable: Variable, body: Term, spared: Callable[[Term], bool] = lambda _: False) -> Binder:
+def bind(variable: Variable, body: Term, spared: Callable[[Term], bool] | None = None) -> Binder:
     """The body as a function of the variable. In a part that is `spared`, the variable stays free."""
     return Binder(variable, _closed(body, 0, variable, spared) if variable in body.free else body)
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from operator import attrgetter
 
 
 class Kind(StrEnum):
@@ -33,16 +34,16 @@ class Type:
     is_array: bool = field(init=False, compare=False, repr=False)
     is_linear: bool = field(init=False, compare=False, repr=False)
     """Whether terms of this type can be added and scaled."""
-    _text: str = field(init=False, compare=False, repr=False)
+    text: str = field(init=False, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "is_number", self.kind in (Kind.REAL, Kind.INTEGER))
         object.__setattr__(self, "is_array", self.kind in (Kind.VECTOR, Kind.ROW, Kind.MATRIX))
         object.__setattr__(self, "is_linear", self.is_number or self.is_array)
-        object.__setattr__(self, "_text", self._in_words())
+        object.__setattr__(self, "text", self._in_words())
 
     def __str__(self) -> str:
-        return self._text
+        return self.text
 
     def _in_words(self) -> str:
         if self.sizes:
@@ -55,7 +56,11 @@ class Type:
 REAL, INTEGER, PROPOSITION = Type(Kind.REAL), Type(Kind.INTEGER), Type(Kind.PROPOSITION)
 VECTOR, ROW, MATRIX, UNKNOWN = Type(Kind.VECTOR), Type(Kind.ROW), Type(Kind.MATRIX), Type(Kind.UNKNOWN)
 Types = Sequence[Type]
-_TO_REALS = Type(Kind.FUNCTION, of=REAL)
+_is_number = attrgetter("is_number")
+_FUNCTIONS = {
+    id(each): Type(Kind.FUNCTION, of=each) for each in (REAL, INTEGER, PROPOSITION, VECTOR, MATRIX, UNKNOWN)
+}
+_REAL_KIND = Kind.REAL
 
 
 def set_of(member: Type) -> Type:
@@ -63,7 +68,7 @@ def set_of(member: Type) -> Type:
 
 
 def function_to(value: Type) -> Type:
-    return _TO_REALS if value is REAL else Type(Kind.FUNCTION, of=value)
+    return _FUNCTIONS.get(id(value)) or Type(Kind.FUNCTION, of=value)
 
 
 SET, FUNCTION = set_of(UNKNOWN), function_to(UNKNOWN)
@@ -75,11 +80,11 @@ def content(container: Type) -> Type:
 
 
 def real_if_numbers(types: Types) -> Type:
-    return REAL if all(each.is_number for each in types) else UNKNOWN
+    return REAL if all(map(_is_number, types)) else UNKNOWN
 
 
 def whole_if_numbers(types: Types) -> Type:
-    return INTEGER if all(each.is_number for each in types) else UNKNOWN
+    return INTEGER if all(map(_is_number, types)) else UNKNOWN
 
 
 def common(types: Types) -> Type:
@@ -88,7 +93,7 @@ def common(types: Types) -> Type:
     for each in types:
         if not each.is_number:
             break
-        if each.kind is Kind.REAL:
+        if each.kind is _REAL_KIND:
             number = REAL
     else:
         return number
