@@ -6,9 +6,10 @@ from collections.abc import Callable
 from symbound.elaborate.table import Key, Source, Standing, Table
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
+from symbound.typed.memory import by_identity
 from symbound.typed.operators import Operator
 from symbound.typed.symbols import callee, head, is_symbol
-from symbound.typed.terms import ONE, PI, Apply, Constant, E, Term, Variable, respelt
+from symbound.typed.terms import ONE, PI, Apply, Constant, E, Term, Variable, respelt, walk
 
 _FUNCTIONS: dict[tuple[str, int], Operator] = {
     **{(f"\\mathrm{{{name}}}", 1): ops.TRACE for name in ("tr", "Tr", "trace", "Trace")},
@@ -33,6 +34,7 @@ _QUOTIENTS: dict[str, Callable[[Term], Term]] = {
     r"\coth": lambda x: Apply(_COSH, x) / Apply(_SINH, x),
 }
 """Written out, so that their poles show."""
+_USUAL_NAMES = frozenset((*(name for name, _ in _FUNCTIONS), *_QUOTIENTS))
 _PARTIAL = re.compile(
     r"""\\(?:mathrm\{)?(?:
         a(?:rc?)?(?:sin|cos|sec|csc|cosh|tanh|coth)(?![A-Za-z])
@@ -57,11 +59,32 @@ def is_described(table: Table, key: Key) -> bool:
 
 
 def with_conventions(term: Term, table: Table) -> Term:
+    """The same object as last time if it is equal, since what is worked out of a term is kept by its identity."""
+    if not _has_a_usual_name(term):
+        return term
+    found, last = _with_conventions(term, table), _last_result(term)
+    found = next((each for each in last if each == found), found)
+    last[:] = [found]
+    return found
+
+
+@by_identity
+def _has_a_usual_name(term: Term) -> bool:
+    names = (to_latex(part.args[1]) for part in walk(term) if part.op is ops.CALL and is_symbol(part.args[1]))
+    return E.key in term.key or PI.key in term.key or not _USUAL_NAMES.isdisjoint(names)
+
+
+@by_identity
+def _last_result(_: Term) -> list[Term]:
+    return []
+
+
+def _with_conventions(term: Term, table: Table) -> Term:
     if not term.args:
         if isinstance(term, Constant) and term.key in (E.key, PI.key) and is_described(table, Key(term.text)):
             return Variable(term.text)
         return term
-    args = [with_conventions(arg, table) for arg in term.args]
+    args = [_with_conventions(arg, table) for arg in term.args]
     if term.op is ops.POWER and args[0] == E:
         return Apply(ops.EXP, args[1])
     if term.op is ops.CALL and is_symbol(function := args[1]) and not head(function).hidden:

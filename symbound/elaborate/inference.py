@@ -1,13 +1,15 @@
 """The type of each symbol in some formulas: what the table says, then what its use shows, and last a guess."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
 from symbound.elaborate import spelling
-from symbound.elaborate.table import Key, Source, Standing, Symbol, Table, instance_of, key_of
+from symbound.elaborate.outline import EXTREMA, Outline, mentions, operands, symbol_key
+from symbound.elaborate.table import Key, Source, Standing, Symbol, Table, key_of
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
-from symbound.typed.symbols import letter, opened, shown, stem, stems_in
+from symbound.typed.memory import by_identity
+from symbound.typed.symbols import letter, shown, stem, stems_in
 from symbound.typed.terms import ONE, ZERO, Apply, Binder, Term, Variable, binder_of, label_of, respelt, walk
 from symbound.typed.types import (
     INTEGER,
@@ -25,8 +27,7 @@ from symbound.typed.types import (
 
 T = Variable("T")
 _ADDITIVE = (ops.ADD, ops.SUBTRACT, ops.NEGATE)
-_EXTREMA = (ops.SUPREMUM, ops.INFIMUM, ops.ARGMIN, ops.ARGMAX)
-_ARRAY_TAKERS = (ops.TRANSPOSE, ops.INVERSE, ops.TRACE, ops.DETERMINANT, ops.NORM, ops.INNER)
+_SILENT_ON_ARRAYS = frozenset((ops.AT, ops.CALL, ops.DIVIDE, ops.POWER, *_ADDITIVE, *ops.COMPARISONS))
 _ENTRY_INDICES = frozenset("ijkl")
 _MATRIX_ORDERS = ("\\prec", "\\succ")
 
@@ -38,47 +39,16 @@ def bound_type(term: Term, domain: Type) -> Type:
     return content(domain) if domain.kind is Kind.SET else UNKNOWN
 
 
-def operands(term: Term) -> Iterator[Term]:
-    """The symbols and calls of an opened term whose type matters: those that are computed with or compared."""
-    if key_of(term):
-        yield term
-    for place, arg in enumerate(term.args):
-        yield from operands(arg) if _computes_with(term, place) else _inner_operands(arg)
+@dataclass(frozen=True)
+class _Opening:
+    typed: Sequence[tuple[Term, Term, Type]]
+    """Each operator, with its opened domain and the type that this gave its variable."""
+    outline: Outline
 
 
-def _inner_operands(term: Term) -> Iterator[Term]:
-    """Those inside a term whose own type does not matter."""
-    body = term.body if isinstance(term, Binder) else term
-    yield from (found for found in operands(body) if found is not body)
-
-
-def _computes_with(term: Term, place: int) -> bool:
-    op = term.op
-    if op is None:
-        return True
-    if op.binds:
-        return place == 1 and op in (
-            *ops.LINEAR,
-            *_EXTREMA,
-            ops.PRODUCT,
-            ops.LIMIT,
-            ops.VARIANCE,
-            *ops.DERIVATIVES,
-        )
-    if op is ops.ABS and (key := key_of(term.args[0])):
-        return not (spelling.is_script(key.name) and not key.is_called)
-    if op in (ops.NORM, ops.INNER):
-        return place < (1 if op is ops.NORM else 2)
-    if op is ops.CASES:
-        return place % 2 == 0
-    return bool(op.plain) or op in (
-        *_ARRAY_TAKERS,
-        ops.RANGE,
-        ops.INTERVAL,
-        ops.BETWEEN,
-        ops.ARRAY,
-        ops.COLUMN,
-    )
+@by_identity
+def _openings(_: Term) -> list[_Opening]:
+    return []
 
 
 class Inference:
@@ -87,19 +57,14 @@ class Inference:
     def __init__(self, terms: Sequence[Term], table: Table) -> None:
         self.table = table
         self.symbols: dict[Key, Symbol] = {}
-        self._types: dict[Term, Type] = {}
-        for term in terms:
-            self._look_up(opened(term))
-        self._terms = [self._opened(term) for term in terms]
-        self._parts = [part for term in self._terms for part in walk(term)]
-        indices = {variable.name for part in self._parts if part.op is ops.AT for variable in part.free}
-        self._imaginary = table.imaginary - indices
-        for part in (part for term in self._terms for part in operands(term)):
-            if (
-                (symbol := self._symbol(part))
-                and symbol.type.kind is Kind.FUNCTION
-                and symbol.source is not Source.DECLARED
-            ):
+        self._types: dict[str, Type] = {}
+        self._changes = 0
+        self._look_up(mention for term in terms for mention in mentions(term))
+        self._outlines = outlines = [self._outline(term) for term in terms]
+        self._parts = [part for outline in outlines for part in outline.parts]
+        self._imaginary = table.imaginary.difference(*(outline.indices for outline in outlines))
+        for symbol in (self._of(key) for outline in outlines for key in outline.operands):
+            if symbol.type.kind is Kind.FUNCTION and symbol.source is not Source.DECLARED:
                 # Functions are added and multiplied point by point, unless they are composed.
                 is_mapping = symbol.is_near and symbol.standing is Standing.FIRM
                 self._set(symbol, UNKNOWN, Source.GUESSED, Standing.UNCLEAR if is_mapping else Standing.LOOSE)
@@ -107,39 +72,36 @@ class Inference:
             self._see_arrays(part)
         for key in self.symbols:
             self._follow_relatives(key)
-        for term in self._terms:
-            parts = list(walk(term))
-            for part in parts:
-                if part.op in ops.ORDERS and any(
-                    map(self._is_remote, filter(None, map(self._symbol, operands(part))))
-                ):
+        for outline in outlines:
+            for part in outline.matching:
+                if part.op in ops.ORDERS and any(map(self._is_remote, self._operands(part, outline))):
                     self._see_numbers(part)
-            for part in parts * 2:
-                self._match_sides(part)
-            for part in parts:
+            if self._match_all(outline):
+                self._match_all(outline)
+            for part in outline.parts:
                 self._see_numbers(part)
-        for term in self._terms:
-            self._follow_definition(term)
-        for term in self._terms:
-            self._guess(term)
-        for part in self._parts:
-            self._match_sides(part)
+        for outline in outlines:
+            self._follow_definition(outline.term)
+        for outline in outlines:
+            self._guess(outline)
+        for outline in outlines:
+            self._match_all(outline)
         self._match_arguments()
 
-    def _look_up(self, term: Term) -> None:
-        for part in walk(term):
-            if isinstance(part, Binder):
-                self._look_up(part.variable)
-            if (key := key_of(part)) and not (isinstance(part, Variable) and part.type != UNKNOWN):
-                found, known = self._described(key, instance_of(part)), self.symbols.get(key)
-                if known is None or (known.type.is_number and not found.type.is_number and not found.is_open):
-                    self.symbols[key] = found
-                elif known.type == INTEGER and found.type == REAL:
-                    self.symbols[key] = (
-                        found if known.standing is Standing.FIRM else replace(known, type=REAL)
-                    )
-                elif known.standing is Standing.FIRM and found.standing is not Standing.FIRM:
-                    self.symbols[key] = replace(known, standing=Standing.LOOSE)
+    def _look_up(self, mentioned: Iterable[tuple[Key, str]]) -> None:
+        described: dict[tuple[Key, str], Symbol] = {}
+        for mention in mentioned:
+            if (found := described.get(mention)) is None:
+                found = described[mention] = self._described(*mention)
+            key = mention[0]
+            if (known := self.symbols.get(key)) is found:
+                continue
+            if known is None or (known.type.is_number and not found.type.is_number and not found.is_open):
+                self.symbols[key] = found
+            elif known.type == INTEGER and found.type == REAL:
+                self.symbols[key] = found if known.standing is Standing.FIRM else replace(known, type=REAL)
+            elif known.standing is Standing.FIRM and found.standing is not Standing.FIRM:
+                self.symbols[key] = replace(known, standing=Standing.LOOSE)
 
     def _described(self, key: Key, instance: str) -> Symbol:
         symbol = self.table.symbol(key, instance)
@@ -155,47 +117,69 @@ class Inference:
             )
         return symbol
 
-    def _opened(self, term: Term) -> Term:
+    def _outline(self, term: Term) -> Outline:
+        for opening in (openings := _openings(term)):
+            if all(self._given(operator, domain) == given for operator, domain, given in opening.typed):
+                return opening.outline
+        typed: list[tuple[Term, Term, Type]] = []
+        outline = Outline(self._opened(term, typed))
+        openings[:] = [_Opening(typed, outline), *openings[:1]]
+        return outline
+
+    def _given(self, operator: Term, domain: Term) -> Type:
+        return UNKNOWN if operator.op in ops.DERIVATIVES else bound_type(operator, self.type_of(domain))
+
+    def _opened(self, term: Term, typed: list[tuple[Term, Term, Type]]) -> Term:
         """A variable whose domain gives it a type is opened with that type, and is then no symbol."""
+        if not term.has_binder:
+            return term
         if term.op and term.op.binds:
-            domain, binder = self._opened(term.args[0]), binder_of(term)
-            given = UNKNOWN if term.op in ops.DERIVATIVES else bound_type(term, self.type_of(domain))
-            variable = Variable(binder.variable.name, given)
-            if term.op in ops.DERIVATIVES and not variable.name and key_of(domain):
-                return respelt(term, [domain, Binder(variable, self._opened(binder.at(domain)))])
-            return respelt(term, [domain, Binder(variable, self._opened(binder.at(variable)))])
-        return respelt(term, [self._opened(arg) for arg in term.args])
+            domain, binder = self._opened(term.args[0], typed), binder_of(term)
+            variable = Variable(binder.variable.name, self._given(term, domain))
+            typed.append((term, domain, variable.type))
+            is_at_its_domain = term.op in ops.DERIVATIVES and not variable.name and key_of(domain)
+            body = self._opened(binder.at(domain if is_at_its_domain else variable), typed)
+            return respelt(term, [domain, Binder(variable, body)])
+        return respelt(term, [self._opened(arg, typed) for arg in term.args])
+
+    def _of(self, key: Key) -> Symbol:
+        return self.symbols.get(key) or self.symbols.setdefault(key, Symbol(key))
 
     def _symbol(self, term: Term) -> Symbol | None:
-        key = None if isinstance(term, Variable) and term.type != UNKNOWN else key_of(term)
-        return self.symbols.setdefault(key, Symbol(key)) if key else None
+        return self._of(key) if (key := symbol_key(term)) else None
+
+    def _operands(self, part: Term, outline: Outline) -> Iterable[Symbol]:
+        keys = outline.operands if part is outline.term else filter(None, map(symbol_key, operands(part)))
+        return map(self._of, keys)
 
     def type_of(self, term: Term) -> Type:
         """As far as it is known by now."""
-        if symbol := self._symbol(term):
-            return symbol.type
-        if term not in self._types:
-            given = [self.type_of(arg) for arg in term.args]
-            if isinstance(term, Binder):
-                self._types[term] = function_to(given[0])
-            elif self._is_transposed(term):
-                self._types[term] = transposed(given[0])
-            elif term.op is ops.ABS or (
-                label_of(term) == "·" and [each.kind for each in given] == [Kind.VECTOR] * 2
-            ):
-                self._types[term] = REAL
-            else:
-                self._types[term] = term.op.rule(given) if term.op else term.type
-        return self._types[term]
+        if found := self._types.get(term.key):
+            return found
+        if key := symbol_key(term):
+            return self._of(key).type
+        given = [*map(self.type_of, term.args)]
+        if term.op is None:
+            found = function_to(given[0]) if given else term.type
+        elif self._is_transposed(term):
+            found = transposed(given[0])
+        elif term.op is ops.ABS or (
+            label_of(term) == "·" and [each.kind for each in given] == [Kind.VECTOR] * 2
+        ):
+            found = REAL
+        else:
+            found = term.op.rule(given)
+        self._types[term.key] = found
+        return found
 
     def _is_transposed(self, term: Term) -> bool:
         return term.op is ops.POWER and term.args[1] == T and self.type_of(term.args[0]).is_array
 
     def _set(self, symbol: Symbol, type: Type, source: Source, standing: Standing = Standing.LOOSE) -> None:
-        self.symbols[symbol.key] = replace(
-            symbol, type=type, source=source, standing=standing, position=None, words=""
-        )
+        key, properties, depends = symbol.key, symbol.properties, symbol.depends
+        self.symbols[key] = Symbol(key, type, source, standing, None, "", properties, depends, symbol.is_near)
         self._types.clear()
+        self._changes += 1
 
     def _is_undecided(self, term: Term) -> bool:
         return any(
@@ -209,6 +193,8 @@ class Inference:
 
     def _see_arrays(self, term: Term) -> None:
         op, args = term.op, term.args
+        if op in _SILENT_ON_ARRAYS:
+            return
         if op is ops.MEMBER or (op and op.binds and op not in ops.DERIVATIVES):
             collection = self._symbol(args[op is ops.MEMBER])
             if collection and collection.type == UNKNOWN and collection.standing is not Standing.FOREIGN:
@@ -263,6 +249,7 @@ class Inference:
             is_weak = symbol.standing is Standing.LOOSE and not symbol.type.is_array
             is_weak &= is_sure or not symbol.type.is_number
             if is_sure and symbol.type.is_array and self._is_remote(symbol):
+                self._changes += 1
                 self.symbols[symbol.key] = replace(
                     symbol,
                     is_near=True,
@@ -407,29 +394,42 @@ class Inference:
                 return None
         return found if found.is_array or (found.kind is Kind.SET and not key.is_called) else None
 
+    def _match_all(self, outline: Outline) -> bool:
+        """Whether that changed anything."""
+        before = self._changes
+        for part in outline.matching:
+            self._match_sides(part)
+        return self._changes > before
+
     def _match_sides(self, term: Term) -> None:
         """What is added to an array, or equal to one, is one too."""
-        if term.op is ops.MULTIPLY and any(self.type_of(factor).is_array for factor in term.args):
-            self._settle_product(term, REAL if self._is_compared(term) else UNKNOWN, is_array=False)
-        elif term.op in (*_ADDITIVE, *ops.COMPARISONS):
-            known = next((each for each in map(self.type_of, term.args) if each.is_array), None)
-            for arg in term.args if known else ():
-                if known and self.type_of(arg) == UNKNOWN:
+        for known in map(self.type_of, term.args):
+            if known.is_array:
+                break
+        else:
+            return
+        if term.op is ops.MULTIPLY:
+            is_compared = any(term.key in outline.compared for outline in self._outlines)
+            self._settle_product(term, REAL if is_compared else UNKNOWN, is_array=False)
+        else:
+            for arg in term.args:
+                if self.type_of(arg) == UNKNOWN:
                     self._want_array(arg, known, is_sure=False)
-
-    def _is_compared(self, product: Term) -> bool:
-        return any(part.op in ops.ORDERS and product in walk(part) for part in self._parts)
 
     # Numbers.
 
     def _see_numbers(self, term: Term) -> None:
         op, args = term.op, term.args
-        if (op in ops.ORDERS and not any(self._is_no_number(side) for side in args)) or (
+        if op is ops.AT:
+            for index in args[1:]:
+                if index.op in _ADDITIVE:
+                    self._want_number(index, Standing.FIRM)
+        elif (op in ops.ORDERS and not any(self._is_no_number(side) for side in args)) or (
             op is ops.EQUAL and any(self._is_surely_a_number(side) for side in args)
         ):
             self._want_number(args[0])
             self._want_number(args[1])
-        elif op in (ops.DIVIDE, ops.PRODUCT, ops.VARIANCE, *_EXTREMA) or (
+        elif op in (ops.DIVIDE, ops.PRODUCT, ops.VARIANCE, *EXTREMA) or (
             op in ops.LINEAR and self._is_unclear(term)
         ):
             self._want_number(args[1] if op is ops.DIVIDE else binder_of(term).body)
@@ -451,10 +451,6 @@ class Inference:
         elif op in (ops.RANGE, ops.INTERVAL, ops.BETWEEN):
             self._want_number(args[0], Standing.FIRM)
             self._want_number(args[1], Standing.FIRM)
-        elif op is ops.AT:
-            for index in args[1:]:
-                if index.op in _ADDITIVE:
-                    self._want_number(index, Standing.FIRM)
 
     @staticmethod
     def _is_remote(symbol: Symbol) -> bool:
@@ -528,7 +524,7 @@ class Inference:
             or symbol.key in map(key_of, walk(value))
         ):
             return
-        self._guess(value)
+        self._guess(Outline(value))
         found = self.type_of(value)
         if _is_imaginary(value):
             self._set(symbol, UNKNOWN, Source.INFERRED, Standing.FOREIGN)
@@ -549,20 +545,14 @@ class Inference:
                 if known and symbol and symbol.is_open and symbol.key.name not in self._imaginary:
                     self._set(symbol, REAL if known.is_number else known, Source.GUESSED)
 
-    def _guess(self, term: Term) -> None:
-        symbols = [symbol for part in operands(term) if (symbol := self._symbol(part))]
-        has_matrices = any(symbol.type.kind is Kind.MATRIX for symbol in self.symbols.values())
-        for key in (symbol.key for symbol in symbols):
-            if (
-                has_matrices
-                and self.symbols[key].is_open
-                and spelling.may_be_a_matrix(key.name)
-                and not key.is_called
-            ):
-                self._set(self.symbols[key], MATRIX, Source.GUESSED)
-        for part in walk(term) if has_matrices else ():
-            self._match_sides(part)
-        for key in (symbol.key for symbol in symbols):
+    def _guess(self, outline: Outline) -> None:
+        unknown = [key for key in outline.operands if self._of(key).is_open]
+        if any(symbol.type.kind is Kind.MATRIX for symbol in self.symbols.values()):
+            for key in unknown:
+                if spelling.may_be_a_matrix(key.name) and not key.is_called:
+                    self._set(self.symbols[key], MATRIX, Source.GUESSED)
+            self._match_all(outline)
+        for key in unknown:
             if self.symbols[key].is_open and key.name not in self._imaginary:
                 self._set(self.symbols[key], REAL, Source.GUESSED)
 

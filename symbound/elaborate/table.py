@@ -1,15 +1,16 @@
 """The table of symbols: what is said of each one, where, and how much can be built on it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import Enum, StrEnum, auto
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from symbound.tex.tokens import Position
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
 from symbound.typed.operators import Operator
-from symbound.typed.symbols import callee, head, is_symbol, shown
+from symbound.typed.symbols import callee, head, shown
 from symbound.typed.terms import Term, Variable
 from symbound.typed.types import INTEGER, REAL, UNKNOWN, Kind, Type
 
@@ -81,12 +82,19 @@ class Key(NamedTuple):
 
 
 def key_of(term: Term) -> Key | None:
-    if is_symbol(term):
-        return Key(head(term).name)
-    function = callee(term)
-    return None if function is None else Key(head(function).name, is_called=True)
+    if type(term) is Variable:
+        return _key(term.name)
+    if term.op is ops.AT:
+        return _key(head(term).name)
+    if term.op is ops.CALL and (function := callee(term)):
+        return _key(head(function).name, True)
+    return None
 
 
+_key = lru_cache(maxsize=4096)(Key)
+
+
+@cache
 def sign_key(op: Operator, mark: str = "") -> Key:
     """The key of a sign such as + or ‖·‖, which a paper may give a meaning of its own."""
     return Key(f"{op.name} sign{mark}")
@@ -94,6 +102,8 @@ def sign_key(op: Operator, mark: str = "") -> Key:
 
 def instance_of(term: Term) -> str:
     """The LaTeX of one member of a family, such as x_1. It is empty for x_i, which stands for them all."""
+    if not term.args:
+        return ""
     symbol = callee(term) or term
     is_general = all(isinstance(index, Variable) and index.name in _INDEX_LETTERS for index in shown(symbol))
     if term.op is ops.CALL and not all(argument.free for argument in term.args[2:]):
@@ -188,17 +198,17 @@ class Table:
             if entry.instance in ("", instance)
         }
         depends = frozenset(letter for entry in current for letter in entry.depends)
-        symbol = Symbol(key, properties=properties, depends=depends)
         if (entry := _chosen(near, far, instance)) is None:
-            return symbol
+            return Symbol(key, properties=properties, depends=depends)
+        is_near = any(entry is other for other in near) or entry in near
         is_firm = entry.standing is Standing.FIRM and entry.instance in ("", instance)
         if is_firm and entry.source is not Source.DECLARED:
-            is_firm = entry in near and not any(
+            is_firm = is_near and not any(
                 _differs(entry, other) for other in (*near, *far) if other.position != entry.position
             )
         standing = Standing.LOOSE if entry.standing is Standing.FIRM and not is_firm else entry.standing
-        return replace(
-            symbol,
+        return Symbol(
+            key,
             type=REAL
             if entry.type == INTEGER and entry.instance not in ("", instance)
             else entry.type or UNKNOWN,
@@ -206,7 +216,9 @@ class Table:
             standing=standing,
             position=entry.position,
             words=entry.words,
-            is_near=entry in near,
+            properties=properties,
+            depends=depends,
+            is_near=is_near,
         )
 
     def is_spoken_of(self, key: Key) -> bool:

@@ -1,18 +1,22 @@
 """Gives formulas their types, and each sign the meaning that its types and the paper give it."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, cast
 
 from symbound.elaborate.conventions import USUAL, guessed_meaning, may_lack_a_value, with_conventions
 from symbound.elaborate.grammar.cursor import other
 from symbound.elaborate.grammar.functions import UNSAID_BASE
 from symbound.elaborate.grammar.joining import MARKS
-from symbound.elaborate.inference import T, bound_type, infer, operands
-from symbound.elaborate.table import Key, Property, Standing, Symbol, Table, key_of
+from symbound.elaborate.inference import T, bound_type, infer
+from symbound.elaborate.outline import operands
+from symbound.elaborate.table import Entry, Key, Property, Standing, Symbol, Table, key_of
 from symbound.tex.tokens import Position
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
+from symbound.typed.memory import by_identity
 from symbound.typed.operators import Operator
 from symbound.typed.symbols import head, is_symbol, opened
 from symbound.typed.terms import (
@@ -50,15 +54,33 @@ class Elaborated:
     """The like, where only distant words raise a doubt. They are printed where nothing else is in doubt."""
 
 
+_Question = tuple[Any, ...]
+"""A function of a `Typing`, and its other arguments."""
+
+
+@dataclass(frozen=True)
+class _Result:
+    """It stands for every `Typing` that gives these answers."""
+
+    answers: Mapping[_Question, object]
+    term: Term
+    keys: Sequence[Key]
+    guesses: tuple[str, ...]
+    reservations: tuple[str, ...]
+
+
+@by_identity
+def _results(_: Term) -> list[_Result]:
+    return []
+
+
 class Typing:
     """The types of the symbols of some formulas that are read together."""
 
     def __init__(self, terms: Iterable[Term], table: Table) -> None:
         self.table = table
         self.symbols = infer((with_conventions(term, table) for term in terms), table)
-        self._guesses: dict[str, None] = {}
-        self._reservations: dict[str, None] = {}
-        self._dependence: dict[Key, frozenset[str]] = {}
+        self._answers: dict[_Question, Any] = {}
         self._elaborated: dict[int, tuple[Term, Elaborated]] = {}
 
     def symbol(self, term: Term) -> Symbol | None:
@@ -66,31 +88,87 @@ class Typing:
         return key and (self.symbols.get(key) or Symbol(key))
 
     def dependence(self, key: Key) -> frozenset[str]:
-        if key not in self._dependence:
-            self._dependence[key] = self.table.dependence(key)
-        return self._dependence[key]
+        return cast("frozenset[str]", self._answer((_dependence, key)))
+
+    def _answer(self, question: _Question) -> object:
+        if (answer := self._answers.get(question, self)) is self:
+            answer = self._answers[question] = question[0](self, *question[1:])
+        return answer
 
     def elaborate(self, term: Term) -> Elaborated:
         # By identity, since equal terms may be spelt differently.
         if id(term) not in self._elaborated:
-            self._elaborated[id(term)] = term, self._elaborate(term)
+            found = self._result(with_conventions(term, self.table))
+            used = tuple(self.symbols.get(key) or Symbol(key) for key in found.keys)
+            self._elaborated[id(term)] = term, Elaborated(found.term, used, found.guesses, found.reservations)
         return self._elaborated[id(term)][1]
 
-    def _elaborate(self, term: Term) -> Elaborated:
-        self._guesses, self._reservations = {}, {}
-        plain = with_conventions(term, self.table)
-        typed = self._typed(plain, ())
-        used = {
-            symbol.key: symbol for part in operands(_with_free_names(typed)) if (symbol := self.symbol(part))
-        }
-        guesses = [guess for part in walk(typed) if (guess := guessed_meaning(part.op, self.table))]
-        guesses += [f"${to_latex(part)}$ is defined" for part in walk(typed) if may_lack_a_value(part)]
-        meanings = tuple(dict.fromkeys((*self._guesses, *guesses)))
-        return Elaborated(typed, (*used.values(),), meanings, (*self._reservations,))
+    def _result(self, term: Term) -> _Result:
+        for old in (results := _results(term)):
+            if all(
+                (new := self._answer(asked)) is then or new == then for asked, then in old.answers.items()
+            ):
+                return old
+        found = _Elaboration(self._answer).result(term)
+        results[:] = [found, *results[:2]]
+        return found
+
+
+def _type_of(typing: Typing, key: Key) -> Type:
+    return symbol.type if (symbol := typing.symbols.get(key)) else UNKNOWN
+
+
+def _is_foreign(typing: Typing, key: Key) -> bool:
+    symbol = typing.symbols.get(key)
+    return (symbol is not None and symbol.standing is Standing.FOREIGN) or key.name in typing.table.imaginary
+
+
+def _dependence(typing: Typing, key: Key) -> frozenset[str]:
+    return typing.table.dependence(key)
+
+
+def _meaning(typing: Typing, op: Operator, mark: str) -> Entry | None:
+    return typing.table.meaning(op, mark)
+
+
+def _ruling(typing: Typing, op: Operator, mark: str) -> Entry | None:
+    return typing.table.ruling(op, mark)
+
+
+def _guessed_meaning(typing: Typing, op: Operator) -> str | None:
+    return guessed_meaning(op, typing.table)
+
+
+def _remarks_on(typing: Typing, name: str) -> list[Position | None]:
+    entries = typing.table.said(Key(name)).near
+    return [each.position for each in entries if each.properties & {Property.RESTRICTED, Property.SPOKEN_OF}]
+
+
+class _Elaboration:
+    """Of one formula. It knows nothing but the answers to its questions."""
+
+    def __init__(self, answer: Callable[[_Question], Any]) -> None:
+        self._answer = answer
+        self._answers: dict[_Question, Any] = {}
+        self._guesses: dict[str, None] = {}
+        self._reservations: dict[str, None] = {}
+
+    def _ask(self, *question: Any) -> Any:
+        answer = self._answers[question] = self._answer(question)
+        return answer
+
+    def result(self, term: Term) -> _Result:
+        typed = self._typed(term, ())
+        keys = dict.fromkeys(filter(None, map(key_of, operands(_with_free_names(typed)))))
+        parts = [part for part in walk(typed) if part.op]
+        guesses = [self._ask(_guessed_meaning, op) for op in dict.fromkeys(part.op for part in parts)]
+        guesses += [f"${to_latex(part)}$ is defined" for part in parts if may_lack_a_value(part)]
+        meanings = tuple(dict.fromkeys((*self._guesses, *filter(None, guesses))))
+        return _Result(self._answers, typed, [*keys], meanings, (*self._reservations,))
 
     def _type(self, term: Term) -> Type:
-        symbol = self.symbol(term)
-        return symbol.type if symbol else UNKNOWN
+        found: Type = self._ask(_type_of, key) if (key := key_of(term)) else UNKNOWN
+        return found
 
     def _typed(self, term: Term, scope: Scope) -> Term:
         if isinstance(term, Bound):
@@ -123,9 +201,8 @@ class Typing:
 
     def _heed_words_on_index(self, name: str) -> None:
         """After "j runs over powers of two", a sum from 1 to n may skip terms."""
-        for entry in self.table.said(Key(name)).near:
-            if entry.properties & {Property.RESTRICTED, Property.SPOKEN_OF}:
-                self._reservations[keeps_its_meaning(entry.position)] = None
+        for position in self._ask(_remarks_on, name):
+            self._reservations[keeps_its_meaning(position)] = None
 
     def _symbol(self, term: Term, scope: Scope, arguments: Sequence[Term] = ()) -> Term:
         """With its type, and as a function of each bound letter that the table says it depends on."""
@@ -134,12 +211,9 @@ class Typing:
         shown = indices[: len(indices) - len(old.hidden)]
         hidden = dict(zip(old.hidden, indices[len(shown) :], strict=True))
         for place, variable in enumerate(scope):
-            letters = {
-                variable.name,
-                *(name.replace("'", "^{'}") for name in _LETTERS.findall(variable.name)),
-            }
-            is_shown = Bound(place, variable.type) in walk(*shown, *arguments)
-            if not is_shown and letters & self.dependence(Key(old.name)):
+            if Bound(place, variable.type) in walk(*shown, *arguments):
+                continue
+            if _letters(variable.name) & self._ask(_dependence, Key(old.name)):
                 hidden.setdefault(variable.name, Bound(place, variable.type))
         if not (shown or hidden):
             return Variable(old.name, found)
@@ -191,7 +265,7 @@ class Typing:
         return Apply(ops.INNER, *sides) if all(side.type.is_array for side in sides) else None
 
     def _logarithm(self, argument: Term) -> Term:
-        entry = self.table.meaning(ops.LOG)
+        entry = self._ask(_meaning, ops.LOG, "")
         if not self._is_redefined(ops.LOG) or entry is None:
             return Apply(ops.LOG, argument)
         if Property.BASE_TWO in entry.properties:
@@ -219,8 +293,8 @@ class Typing:
 
     def _is_redefined(self, op: Operator, mark: str = "") -> bool:
         """If the paper only speaks of the sign, it keeps its usual meaning as a guess."""
-        entry = self.table.meaning(op, mark)
-        if entry is None and (ruling := self.table.ruling(op, mark)):
+        entry = self._ask(_meaning, op, mark)
+        if entry is None and (ruling := self._ask(_ruling, op, mark)):
             self._reservations[keeps_its_meaning(ruling.position)] = None
         if entry is None or entry.words == USUAL:
             return False
@@ -253,12 +327,14 @@ class Typing:
         return term if op in _ADDITIVE else Apply(ops.VALUE, term)
 
     def _is_never_a_number(self, part: Term) -> bool:
-        symbol = self.symbol(part)
-        is_foreign = symbol and (
-            symbol.standing is Standing.FOREIGN or symbol.key.name in self.table.imaginary
-        )
+        is_foreign = (key := key_of(part)) and self._ask(_is_foreign, key)
         is_endless = bool(part.op and part.op.plain) and INFINITY in part.args
         return bool(is_foreign and part.type == UNKNOWN) or is_endless or part.op is ops.ORDER_OF
+
+
+@lru_cache(maxsize=1024)
+def _letters(name: str) -> frozenset[str]:
+    return frozenset((name, *(each.replace("'", "^{'}") for each in _LETTERS.findall(name))))
 
 
 def keeps_its_meaning(position: Position | None) -> str:
@@ -276,6 +352,8 @@ def _unknown_product(factors: Sequence[Term], marks: str) -> Term:
 
 def _with_free_names(term: Term) -> Term:
     """Opened, with a numeral for each variable whose domain gives its type, so that only the others are symbols."""
+    if not term.has_binder:
+        return term
     if term.op and term.op.binds:
         domain, binder = _with_free_names(term.args[0]), binder_of(term)
         value = ONE if bound_type(term, domain.type).is_number else binder.variable

@@ -28,6 +28,7 @@ _SHARES = tuple(map(Fraction, ("1/2", "1/4", "3/4", "1/3", "0", "1", "1/10", "9/
 _LEAST_COUNTS = (2, 1, 2, 2, 3, 1, 2, 3)
 _PLAIN_SEEDS, _VARIED_SEEDS = 4, 10
 _COMMON_DENOMINATOR = 3600
+_BITS_THAT_FLOATS_TELL_APART = 10
 _LARGEST_COUNT = Fraction(4)
 
 
@@ -80,8 +81,10 @@ class Finite(tuple[Any, ...]):
 
 def spelt(value: Any) -> str:
     """Equal for equal values."""
-    if type(value) is fmpq and value.height_bits() < 64:  # Python prints these in a third of Flint's time.
-        bottom = int(value.q)
+    if type(value) is fmpq and (bits := value.height_bits()) < 64:
+        if bits <= _BITS_THAT_FLOATS_TELL_APART:
+            return _spelt_float(float(value))
+        bottom = int(value.q)  # Python prints these in a third of Flint's time.
         return str(int(value.p)) if bottom == 1 else f"{int(value.p)}/{bottom}"
     if type(value) is fmpq or isinstance(value, bool):
         return str(value)
@@ -96,6 +99,11 @@ def spelt(value: Any) -> str:
         return f"{spelt(value.scale)} I"
     assert type(value) is Varying
     raise Unsupported
+
+
+@lru_cache(maxsize=4096)
+def _spelt_float(value: float) -> str:
+    return str(Fraction(value).limit_denominator(1 << _BITS_THAT_FLOATS_TELL_APART))
 
 
 @lru_cache(maxsize=1024)

@@ -9,6 +9,7 @@ from functools import cached_property
 from symbound.elaborate.table import Key, key_of
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
+from symbound.typed.memory import by_identity
 from symbound.typed.relations import ascending, conjuncts, is_infinite, mentions_infinity
 from symbound.typed.symbols import called, callee, opened, shown
 from symbound.typed.terms import INTEGERS, REALS, Apply, Binder, Term, Variable, binder_of, value_of, walk
@@ -91,10 +92,13 @@ def parameters(subject: Term) -> tuple[Term, ...]:
     return shown(subject) if subject.op is ops.AT else ()
 
 
+_NO_SHIFT = Fraction(0)
+
+
 def shifted_letter(term: Term) -> tuple[str, Fraction] | None:
     """The letter and the number in t, t + 1 or t - 2."""
     if isinstance(term, Variable):
-        return term.name, Fraction(0)
+        return term.name, _NO_SHIFT
     if term.op in (ops.ADD, ops.SUBTRACT) and isinstance(term.args[0], Variable):
         step = value_of(term.args[1])
         return None if step is None else (term.args[0].name, step if term.op is ops.ADD else -step)
@@ -103,7 +107,12 @@ def shifted_letter(term: Term) -> tuple[str, Fraction] | None:
 
 def keys_in(*terms: Term) -> set[Key]:
     """Those of the symbols and calls. A function that is only applied does not count as a symbol too."""
-    found, pending = set[Key](), list(terms)
+    return set[Key]().union(*map(_keys_of, terms))
+
+
+@by_identity
+def _keys_of(whole: Term) -> set[Key]:
+    found, pending = set[Key](), [whole]
     while pending:
         term = pending.pop()
         if key := key_of(term):

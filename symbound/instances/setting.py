@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from symbound.elaborate import spelling
 from symbound.elaborate.grammar.joining import DOTS
@@ -53,6 +53,7 @@ class Descriptions:
     """Nothing is left unsaid: letters count, and random variables are independent, only where that is stated."""
 
 
+@lru_cache(maxsize=256)
 def drawn_letters(label: str) -> frozenset[str]:
     """The stems that the subscript of a mean names."""
     return frozenset(
@@ -178,15 +179,17 @@ class Setting:
 
     def leaves(self, *terms: Term) -> set[Key]:
         """The symbols that their values rest on, and that nothing defines. Bound letters are none."""
-        bound = {part.variable.name for part in self._parts if isinstance(part, Binder)}
-        free = {variable.name for variable in self._free_in_goal}
-        found = self.premises.reach(*terms)
         return {
             key
-            for key in found
+            for key in self.premises.reach(*terms)
             if (key not in self.premises.definitions or self._recurs(key))
-            and (key.name in free or key.name not in bound or key.is_called)
+            and (key.name not in self._only_bound or key.is_called)
         }
+
+    @cached_property
+    def _only_bound(self) -> set[str]:
+        bound = {part.variable.name for part in self._parts if isinstance(part, Binder)}
+        return bound - {variable.name for variable in self._free_in_goal}
 
     def _recurs(self, key: Key) -> bool:
         return all(each.recurs for each in self.premises.definitions[key])

@@ -29,12 +29,16 @@ def symbol(ev: Evaluator, term: Term) -> Any:
     family = term.args[0] if term.args else term
     assert isinstance(family, Variable)
     name, names = family.name, ev.names
-    indices = term.args[1 : len(term.args) - len(family.hidden)]
-    if name in names and not indices:
+    slots = []
+    if indices := term.args[1 : len(term.args) - len(family.hidden)]:
+        for bound in names:
+            # A definition that stands under a derivative by x_t must see the x_t that is bound.
+            if "_" in bound and len(bound) > 2 and bound == to_latex(term):
+                return names[bound]
+        for index in indices:
+            slots.append(ev(index))
+    elif name in names:
         return names[name]
-    if indices and (whole_name := _bound_as_a_whole(ev, term)):
-        return names[whole_name]
-    slots = [ev(index) for index in indices]
     memo = None if family.hidden else _memo(ev, name, slots)
     if (value := ev.remembered.get(memo)) is None:
         ev.work.spend(3)
@@ -51,8 +55,11 @@ def _memo(ev: Evaluator, name: str, slots: Sequence[Any], *, is_called: bool = F
         if not (stems.isdisjoint(frame.stems) and stems.isdisjoint(ev.setting.random_stems)):
             return None
     try:
-        bound = [(each, spelt(value)) for each, value in ev.names.items() if stem(each) in stems]
-        return (name, is_called, *map(spelt, slots), *bound)
+        memo: list[object] = [name, is_called, *map(spelt, slots)]
+        for each, value in ev.names.items():
+            if stem(each) in stems:
+                memo.append((each, spelt(value)))
+        return tuple(memo)
     except Unsupported:
         return None
 
@@ -71,11 +78,6 @@ def _looked_up(ev: Evaluator, term: Term, family: Variable, slots: Sequence[Any]
     if hidden and (value := defined(ev, Key(name, is_called=True), [*slots, *hidden])) is not None:
         return value
     return drawn_value(ev, key, term.type, slots, hidden)
-
-
-def _bound_as_a_whole(ev: Evaluator, term: Term) -> str | None:
-    """A definition that stands under a derivative by x_t must see the x_t that is bound."""
-    return next((name for name in ev.names if len(name) > 2 and "_" in name and name == to_latex(term)), None)
 
 
 def _hidden(ev: Evaluator, family: Variable) -> list[Any]:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from enum import Enum
+from math import inf
 from threading import Event
 from time import monotonic
 
@@ -90,6 +91,15 @@ class OutOfTime(Exception):
 
 
 @dataclass
+class Share:
+    """The work that is left to one stage of a step, in the seconds that it takes on an ordinary machine."""
+
+    reasoning: float = inf
+    proving: float = inf
+    has_run_out: bool = False
+
+
+@dataclass
 class Budget:
     """The time for one step, and the prover's answers within it."""
 
@@ -104,6 +114,10 @@ class Budget:
             raise Cancelled
         if monotonic() > self.deadline - _LEAST_SECONDS:
             raise OutOfTime
+
+    def limited(self, share: Share) -> AbstractContextManager[object]:
+        """Work within it is charged to this share, and to no outer one. A budget that counts no work ignores it."""
+        return nullcontext()
 
     def ask(self, claim: Claim, effort: Effort, *, mend: bool = False) -> Decision:
         """With `mend`, a counterexample is made small and comes with the changes that mend the claim."""

@@ -14,7 +14,7 @@ from itertools import islice
 from symbound.prover.decide import Effort, Verdict
 from symbound.reason.algebra import Variables
 from symbound.reason.argument import Attempt, Reasoner, is_plain
-from symbound.reason.conditions import Budget, Condition, Fact, OutOfTime, Permit
+from symbound.reason.conditions import Budget, Condition, Fact, OutOfTime, Permit, Share
 from symbound.reason.rewriting import Rewriter, Rule, rules_of
 from symbound.typed import operators as ops
 from symbound.typed.relations import compares_numbers
@@ -171,12 +171,13 @@ class _Trimmer:
     def trimmed(self, cost: Callable[[Fact], int]) -> Support:
         confirmer = self.confirmer
         reasoner = Reasoner(confirmer.budget, confirmer.permit, confirmer.variables)
-        standing = reasoner.standing(confirmer.goal, self.given)
-        with suppress(OutOfTime):
-            if not self._stands_without(self.facts):
-                for level in sorted({cost(fact) for fact in self.facts}, reverse=True):
-                    self._drop([fact for fact in self.facts if cost(fact) == level])
-            self._drop(list(dict.fromkeys(self.proof.conditions)))
+        with confirmer.budget.limited(Share()):
+            standing = reasoner.standing(confirmer.goal, self.given)
+            with suppress(OutOfTime):
+                if not self._stands_without(self.facts):
+                    for level in sorted({cost(fact) for fact in self.facts}, reverse=True):
+                        self._drop([fact for fact in self.facts if cost(fact) == level])
+                self._drop(list(dict.fromkeys(self.proof.conditions)))
         return Support(tuple(self.facts), tuple(dict.fromkeys((*self.proof.conditions, *standing))))
 
     def _drop(self, unwanted: Sequence[Fact | Condition]) -> None:

@@ -18,11 +18,13 @@ class Monomial(NamedTuple):
 
     @property
     def key(self) -> tuple[list[str], list[tuple[str, int]]]:
-        return [factor.key for factor in self.word], sorted((base.key, power) for base, power in self.powers)
+        return [factor.key for factor in self.word], sorted(
+            [(base.key, power) for base, power in self.powers]
+        )
 
     @property
     def factors(self) -> tuple[Term, ...]:
-        return (*(base for base, _ in self.powers), *self.word)
+        return (*[base for base, _ in self.powers], *self.word)
 
     def without(self, powers: Iterable[tuple[Term, int]]) -> "Monomial":
         return Monomial(self.powers.difference(powers), self.word)
@@ -30,6 +32,7 @@ class Monomial(NamedTuple):
 
 Polynomial = dict[Monomial, Fraction]
 UNIT = Monomial()
+_ONE = Fraction(1)
 
 
 def constant(value: Fraction | int) -> Polynomial:
@@ -37,7 +40,7 @@ def constant(value: Fraction | int) -> Polynomial:
 
 
 def only(monomial: Monomial) -> Polynomial:
-    return {monomial: Fraction(1)}
+    return {monomial: _ONE}
 
 
 def atom(term: Term) -> Polynomial:
@@ -48,12 +51,13 @@ def add(*summands: Polynomial) -> Polynomial:
     total: Polynomial = {}
     for summand in summands:
         for monomial, coefficient in summand.items():
-            total[monomial] = total[monomial] + coefficient if monomial in total else coefficient
-    return {monomial: coefficient for monomial, coefficient in total.items() if coefficient}
+            before = total.get(monomial)
+            total[monomial] = coefficient if before is None else before + coefficient
+    return total if all(total.values()) else {monomial: size for monomial, size in total.items() if size}
 
 
 def scaled(polynomial: Polynomial, factor: Fraction | int) -> Polynomial:
-    if factor == 1:
+    if factor is _ONE or factor == 1:
         return polynomial
     return {monomial: coefficient * factor for monomial, coefficient in polynomial.items() if factor}
 
@@ -71,28 +75,25 @@ def product_of(factors: Iterable[Term]) -> Term:
     return Apply(ops.MULTIPLY, *listed) if len(listed) > 1 else listed[0] if listed else ONE
 
 
-def _raised(pairs: Iterable[tuple[Term, int]]) -> list[Term]:
-    return [
-        base if power == 1 else base**power for base, power in sorted(pairs, key=lambda pair: pair[0].key)
-    ]
-
-
 def _summand(monomial: Monomial, size: Fraction) -> Term:
-    above = _raised(pair for pair in monomial.powers if pair[1] > 0)
-    below = _raised((base, -power) for base, power in monomial.powers if power < 0)
-    above = above if size.numerator == 1 else [as_term(size.numerator), *above]
-    below = below if size.denominator == 1 else [as_term(size.denominator), *below]
+    above = [] if size.numerator == 1 else [as_term(size.numerator)]
+    below = [] if size.denominator == 1 else [as_term(size.denominator)]
+    for base, power in sorted(monomial.powers, key=lambda pair: pair[0].key):
+        if power:
+            (above if power > 0 else below).append(base if abs(power) == 1 else base ** abs(power))
     top = product_of([*above, *monomial.word])
     return top / product_of(below) if below else top
 
 
 def to_term(polynomial: Polynomial) -> Term:
     """The same term for equal polynomials. The sum is a balanced tree, so that a long one is not deep."""
+    ordered = [*polynomial.items()]
+    if len(ordered) > 1:
+        ordered.sort(key=lambda item: item[0].key)
+    terms = [_summand(monomial, c) if c.numerator > 0 else -_summand(monomial, -c) for monomial, c in ordered]
+    return _total(terms) if terms else ZERO
 
-    def total(summands: list[Term]) -> Term:
-        half = len(summands) // 2
-        return total(summands[:half]) + total(summands[half:]) if half else summands[0]
 
-    ordered = sorted(polynomial.items(), key=lambda item: item[0].key)
-    terms = [_summand(monomial, c) if c > 0 else -_summand(monomial, -c) for monomial, c in ordered]
-    return total(terms) if terms else ZERO
+def _total(summands: list[Term]) -> Term:
+    half = len(summands) // 2
+    return _total(summands[:half]) + _total(summands[half:]) if half else summands[0]

@@ -122,11 +122,25 @@ def split_at(atoms: Atoms, *signs: str) -> list[list[Atom]]:
 
 def spell(atoms: Atoms) -> Spelling:
     pieces: list[str] = []
-    for atom in without_breaks(atoms):
-        if atom.shape is Shape.FAULT:
+    _add_spelling(atoms, pieces)
+    return tuple(filter(None, pieces))
+
+
+_AS_THEY_STAND = (Shape.LETTER, Shape.DIGIT)
+
+
+def _add_spelling(atoms: Atoms, pieces: list[str]) -> None:
+    for atom in atoms:
+        if not atom.parts and atom.shape in _AS_THEY_STAND:
+            pieces.append(atom.text)
+        elif atom.text in ("&", "\\\\") and atom.shape is Shape.SIGN:
+            continue
+        elif atom.shape is Shape.FAULT:
             raise TexError(atom.text, atom)
-        if atom.shape is Shape.BRACKET:
-            pieces += [atom.text, *spell(atom.inside), atom.closing]
+        elif atom.shape is Shape.BRACKET:
+            pieces.append(atom.text)
+            _add_spelling(atom.inside, pieces)
+            pieces.append(atom.closing)
         elif atom.shape is Shape.TABLE:
             pieces.append(f"\\begin{{{atom.text}}}")
             for cell in atom.inside:
@@ -135,14 +149,16 @@ def spell(atoms: Atoms) -> Spelling:
         else:
             pieces.append(f"\\mathrm{{{atom.text}}}" if atom.shape is Shape.WORD else atom.text)
             for part in atom.parts:
-                pieces += ["{", *spell(part), "}"]
-    return tuple(filter(None, pieces))
+                pieces.append("{")
+                _add_spelling(part, pieces)
+                pieces.append("}")
 
 
 _DECORATED = re.compile(r"(?:\\[A-Za-z]+\{)+(\\?[A-Za-z]+)\}+")
 _CONTROL_WORD = re.compile(r"\\[A-Za-z]+")
 
 
+@lru_cache(maxsize=1024)
 def bare_letter(piece: str) -> str | None:
     """The letter under the fonts and accents, if the piece is a letter."""
     letter = match[1] if (match := _DECORATED.fullmatch(piece)) else piece

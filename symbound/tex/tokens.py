@@ -7,6 +7,7 @@ is dropped, and a blank line is ``\\par``.
 
 import re
 from collections.abc import Callable, Iterable
+from sys import intern
 from typing import NamedTuple
 
 SPACE = " "
@@ -92,7 +93,7 @@ class Lexer:
                 if self._on_comment and (kept := self._on_comment(Token(text, self.file, line, column))):
                     return kept
             else:
-                return Token("\\ " if text[-1].isspace() else text, self.file, line, column)
+                return Token("\\ " if text[-1].isspace() else intern(text), self.file, line, column)
         return None
 
     def take(self, pattern: re.Pattern[str]) -> str:

@@ -98,7 +98,9 @@ def _with_names(term: Term, scope: tuple[Variable, ...] = ()) -> Term:
         return scope[term.index] if term.index < len(scope) else term
     if isinstance(term, Binder):
         return Binder(term.variable, _with_names(term.body, (term.variable, *scope)))
-    return respelt(term, [_with_names(arg, scope) if arg.loose or arg.has_binder else arg for arg in term.args])
+    return respelt(
+        term, [_with_names(arg, scope) if arg.loose or arg.has_binder else arg for arg in term.args]
+    )
 
 
 _opened = by_identity(_with_names)

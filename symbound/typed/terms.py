@@ -154,7 +154,12 @@ class Binder(Term):
     def __init__(self, variable: Variable, body: Term) -> None:
         self.variable, self.body = variable, body
         self.type, self.key, self.free = function_to(body.type), f"λ{body.key}", body.free
-        self.loose, self.size, self.op, self.args = body.loose and body.loose - 1, body.size + 1, None, (body,)
+        self.loose, self.size, self.op, self.args = (
+            body.loose and body.loose - 1,
+            body.size + 1,
+            None,
+            (body,),
+        )
 
     def at(self, value: Term) -> Term:
         """The body, with the value for the variable."""

@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from enum import Flag, auto
+from functools import cache
 from typing import NamedTuple, Self
 
 from symbound.tex import vocabulary as known
@@ -52,8 +53,13 @@ class Notation:
 
     def has(self, name: str, traits: Trait) -> bool:
         """Whether the name has one of these."""
-        said, seen = self.said(name), self.seen.get(name, Trait(0))
-        return bool(traits & (said | (seen & ~Trait.FACTOR if Trait.UNCLEAR in said else seen)))
+        return _has(self.said(name), self.seen.get(name), traits)
+
+
+@cache
+def _has(said: Trait, seen: Trait | None, traits: Trait) -> bool:
+    seen = seen or Trait(0)
+    return bool(traits & (said | (seen & ~Trait.FACTOR if Trait.UNCLEAR in said else seen)))
 
 
 @dataclass

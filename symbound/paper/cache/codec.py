@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Hashable, Mapping
-from dataclasses import fields, is_dataclass
+from dataclasses import dataclass, fields, is_dataclass
 from enum import Enum
 from fractions import Fraction
 from functools import cache
@@ -34,14 +34,20 @@ class NotData(Exception):
 
 def encode(value: Any, places: Places | None = None) -> Any:
     """With `places`, each position is written as its number there, also within a sentence."""
+    return _Encoder(places).data(value)
 
-    def number(position: Position) -> int:
-        if places is None or position not in places.numbers:
+
+@dataclass(frozen=True)
+class _Encoder:
+    places: Places | None
+
+    def number(self, position: Position) -> int:
+        if self.places is None or position not in self.places.numbers:
             raise NotData(position)
-        return places.numbers[position]
+        return self.places.numbers[position]
 
-    def data(value: Any) -> Any:
-        kind = type(value)
+    def data(self, value: Any) -> Any:
+        kind, places, number, data = type(value), self.places, self.number, self.data
         if kind is str and places:
             words, positions = places.spelling.split(value)
             return ["sentence", words, [*map(number, positions)]] if positions else value
@@ -72,8 +78,6 @@ def encode(value: Any, places: Places | None = None) -> Any:
             kind.__name__,
             {name: data(getattr(value, name)) for name in names},
         ]
-
-    return data(value)
 
 
 @cache

@@ -17,7 +17,7 @@ from symbound.paper.context.links import Link
 from symbound.tex.atoms import Atom, content_of
 from symbound.tex.tokens import Position, Token
 from symbound.typed.operators import Operator
-from symbound.typed.terms import Apply, Binder, Constant, Term
+from symbound.typed.terms import Apply, Binder, Constant, Term, walk
 from symbound.typed.types import Type
 
 _COUNTERS = {"offset": 1, "paragraph": 2, "section": 2, "item": 2}
@@ -148,13 +148,21 @@ class Printer:
 
     def _term(self, term: Term) -> str:
         """Its key leaves out the author's spelling, which messages show."""
-        if not term.args:
-            return repr((term.key, term.text)) if isinstance(term, Constant) else term.key
         if not (known := self._terms.get(id(term))):
-            own = (term.op, term.label, term.written) if isinstance(term, Apply) else ()
-            parts = (term.variable, term.body) if isinstance(term, Binder) else term.args
-            known = self._terms[id(term)] = term, f"({own}{','.join(map(self._term, parts))})"
+            known = self._terms[id(term)] = term, digest_of(_spelt(term))
         return known[1]
+
+
+def _spelt(term: Term) -> str:
+    pieces = [term.key]
+    for part in walk(term):
+        if type(part) is Apply:
+            pieces.append(part.written)
+        elif type(part) is Binder:
+            pieces.append(part.variable.key)
+        elif type(part) is Constant:
+            pieces.append(part.text)
+    return repr(pieces)
 
 
 def _repeats_dropped(found: Print) -> str:

@@ -21,6 +21,7 @@ _CITED = ("results",)
 _FOR_SCHEDULING = ("argument",)
 _Arguments = tuple[tuple[Any, ...], dict[str, Any]] | None
 """None for an attribute that is only read."""
+_Report = Callable[[str, _Arguments, Any], None]
 
 
 @dataclass(frozen=True)
@@ -65,31 +66,34 @@ class _CitedFinding:
 class _Watched:
     """Stands in for an object, and reports each attribute that is read and each call."""
 
-    def __init__(self, target: object, report: Callable[[str, _Arguments, Any], None]) -> None:
+    def __init__(self, target: object, report: _Report) -> None:
         self.__target, self.__report = target, report
 
     def __getattr__(self, name: str) -> Any:
         found = getattr(self.__target, name)
         if callable(found):
-            found = partial(self.__call, name, found, {})
+            found = _watched(name, found, self.__report)
         else:
             self.__report(name, None, found)
         setattr(self, name, found)
         return found
 
-    def __call(
-        self, name: str, method: Callable[..., Any], /, seen: dict[Any, Any], *args: Any, **named: Any
-    ) -> Any:
+
+def _watched(name: str, method: Callable[..., Any], report: _Report) -> Callable[..., Any]:
+    seen: set[object] = set()
+
+    def call(*args: Any, **named: Any) -> Any:
         answer = method(*args, **named)
         try:
-            key = (args, *named.items())
-            is_new = key not in seen
-            seen[key] = None
+            if (key := (args, *named.items())) in seen:
+                return answer
+            seen.add(key)
         except TypeError:
-            is_new = True
-        if is_new:
-            self.__report(name, (args, named), answer)
+            pass
+        report(name, (args, named), answer)
         return answer
+
+    return call
 
 
 class Reads:

@@ -86,6 +86,8 @@ def styles(clause: Clause, position: Position | None) -> Iterator[Style]:
         clause.word(at) in ("all", "every") and clause.word(at + 1) in words.LETTER_NOUNS
         for at in range(len(clause.items))
     )
+    if not is_about_letters and clause.words.isdisjoint(words.OTHER_THAN_NUMBERS):
+        return
     pieces: list[list[int]] = [[]]
     for at in range(len(clause.items)):
         pieces += [[]] * (

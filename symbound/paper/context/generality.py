@@ -11,6 +11,7 @@ from symbound.facts.wordings import HOLE
 from symbound.paper.context.premises import Known, Tenure
 from symbound.paper.context.statements import parameters_of, parts_of
 from symbound.typed import operators as ops
+from symbound.typed.memory import by_identity
 from symbound.typed.symbols import head, shown, stem
 from symbound.typed.terms import Term, Variable, walk
 
@@ -42,6 +43,7 @@ def names_in(*terms: Term) -> frozenset[str]:
     return frozenset(variable.name for term in terms for variable in term.free)
 
 
+@by_identity
 def is_a_range(statement: Term) -> bool:
     """Whether it only says where its letters lie."""
     return all(
@@ -62,6 +64,7 @@ def _is_a_letter(term: Term) -> bool:
     return isinstance(term, Variable) and bool(_ANY_LETTER.fullmatch(term.name))
 
 
+@by_identity
 def indices_in(term: Term) -> frozenset[str]:
     """That of an identity matrix is a size."""
     families = (part for part in walk(term) if part.op is ops.AT and spelling.bare(head(part).name) != "I")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from sys import intern
 
 from symbound.paper.context.continuations import joined
 from symbound.paper.source.document import Declaration, Formula, Genre, Place, Problem, Sentence
@@ -12,7 +13,7 @@ from symbound.tex.splitting import Chain, Parts, split_display
 from symbound.tex.tokens import Position, Tokens
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Math:
     """Inline maths, a side condition, or a whole display."""
 
@@ -46,8 +47,7 @@ class Clause:
 
     def word(self, at: int) -> str:
         """It is empty for a formula, and beyond either end."""
-        item = self.items[at] if 0 <= at < len(self.items) else ""
-        return item if isinstance(item, str) else ""
+        return item if 0 <= at < len(self.items) and type(item := self.items[at]) is str else ""
 
 
 @dataclass(eq=False)
@@ -61,7 +61,7 @@ def clause_of(sentence: Sentence, problems: list[Problem]) -> Clause:
     items: list[Item] = []
     for item in joined(sentence.items):
         if isinstance(item, str):
-            items.append(item.lower())
+            items.append(intern(item.lower()))
             continue
         try:
             atoms = lay_out(item.tokens)

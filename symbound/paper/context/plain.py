@@ -235,6 +235,7 @@ def stems(word: str) -> frozenset[str]:
     return frozenset(found)
 
 
+@lru_cache(maxsize=20_000)
 def is_notation(word: str) -> bool:
     return word not in _PLAIN and not stems(word).isdisjoint(NOTATION | FOREIGN)
 

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
+from operator import attrgetter, itemgetter
 
 from symbound.elaborate.conventions import USUAL
 from symbound.elaborate.grammar.cursor import Trait
@@ -33,6 +34,9 @@ _EVERYDAY = frozenset(
     (*map(sign_key, (ops.ADD, ops.MULTIPLY, ops.DIVIDE, ops.POWER, ops.SUM, ops.MEAN, ops.PROBABILITY)),)
 )
 _CONSTANTS = ("\\pi", "\\Gamma")
+_NOTHING_SAID = Said()
+_RANDOM = frozenset({Property.RANDOM})
+_RANDOM_OR_RESTRICTED = _RANDOM | {Property.RESTRICTED}
 
 
 @dataclass(frozen=True)
@@ -47,7 +51,7 @@ class Spot:
         object.__setattr__(self, "place", self.clause.place)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class _Note:
     entry: Entry
     spot: Spot
@@ -56,14 +60,30 @@ class _Note:
     is_general: bool
     """It is said of the whole paper."""
     number: int = field(default_factory=count().__next__)
+    is_sign: bool = field(init=False)
+    is_inferred: bool = field(init=False)
+    weakened: dict[object, Entry] = field(default_factory=dict)
+    """The entry as it is seen from afar, by what it has lost."""
+
+    def __post_init__(self) -> None:
+        self.is_sign, self.is_inferred = key_is_sign(self.entry.key), self.entry.source is Source.INFERRED
+
+    def with_only(
+        self, standing: Standing, properties: frozenset[Property], depends: frozenset[str]
+    ) -> Entry:
+        entry = self.entry
+        if standing is entry.standing and properties == entry.properties and depends == entry.depends:
+            return entry
+        if (key := (standing, properties, depends)) not in self.weakened:
+            self.weakened[key] = replace(entry, standing=standing, properties=properties, depends=depends)
+        return self.weakened[key]
 
 
 def _unit(place: Place) -> object:
     return place.units[-1] if place.units else place.section
 
 
-def _offset(note: _Note) -> float:
-    return note.spot.offset
+_offset = attrgetter("spot.offset")
 
 
 def _closest(notes: Sequence[_Note], offset: float) -> Sequence[_Note]:
@@ -83,6 +103,8 @@ class Record:
         self._notes: dict[Key, list[_Note]] = defaultdict(list)
         self._lasting: dict[Key, list[_Note]] = defaultdict(list)
         self._by_unit: dict[tuple[Key, object], list[_Note]] = defaultdict(list)
+        self._keys: set[Key] = set()
+        self._tied: set[Key] = set()
         self._styles: list[tuple[Style, Spot]] = []
         self._rulings: dict[Key, list[_Note]] = defaultdict(list)
         self.following: dict[Clause, Clause] = {}
@@ -102,8 +124,15 @@ class Record:
             if key_is_sign(entry.key) and entry.is_implied:
                 continue
             insort(around, note, key=_offset)
+            self._keys.add(entry.key)
+            if entry.depends:
+                self._tied.add(entry.key)
             if note.is_general or not is_use:
                 insort((self._lasting if note.is_general else self._notes)[entry.key], note, key=_offset)
+
+    def has_ties(self, key: Key) -> bool:
+        """Whether the symbol is anywhere said to depend on a letter."""
+        return key in self._tied
 
     def ruling(self, key: Key, here: Spot) -> Entry | None:
         """Words that may give a sign another meaning, anywhere in the paper but in another proof."""
@@ -124,29 +153,25 @@ class Record:
 
     def said(self, key: Key, here: Spot, declared: Sequence[tuple[float, Entry]]) -> Said:
         """Near entries come in this order: the rest of the sentence, what came before, and what holds everywhere."""
+        if not (declared or key in self._keys):
+            return _NOTHING_SAID
         place = here.place
-        sections = {place.section, *([place.theorem.section] if place.theorem else [])}
-        units = {*place.units, *sections}
-        groups = (
-            self._notes.get(key),
-            self._lasting.get(key),
-            *(self._by_unit.get((key, unit)) for unit in units),
-        )
-        notes = {note for group in groups if group for note in _closest(group, here.offset)}
+        sections = {place.section, place.theorem.section} if place.theorem else {place.section}
+        groups = [self._notes.get(key), self._lasting.get(key)]
+        groups += [self._by_unit.get((key, unit)) for unit in (*place.units, *sections)]
+        notes: set[_Note] = set()
+        for group in filter(None, groups):
+            notes.update(_closest(group, here.offset))
         ranked = [((1, -offset, False, 0), entry) for offset, entry in declared]
         for note in notes:
             if (rank := self._rank(note, here, sections)) is not None:
-                ranked.append(
-                    (
-                        (*rank, note.entry.source is Source.INFERRED, -note.number),
-                        self._as_seen(note, here, rank[0]),
-                    )
-                )
-        ranked.sort(key=lambda pair: pair[0])
-        return Said(
-            [entry for rank, entry in ranked if rank[0] < 4],
-            [entry for rank, entry in ranked if rank[0] >= 4],
-        )
+                ranked.append(((*rank, note.is_inferred, -note.number), self._as_seen(note, here, rank[0])))
+        if not ranked:
+            return _NOTHING_SAID
+        ranked.sort(key=itemgetter(0))
+        near = sum([rank[0] < 4 for rank, _ in ranked])
+        entries = tuple(map(itemgetter(1), ranked))
+        return Said(entries[:near], entries[near:])
 
     def _rank(self, note: _Note, here: Spot, sections: set[int]) -> tuple[int, float] | None:
         there, entry = note.spot, note.entry
@@ -166,7 +191,7 @@ class Record:
             and there.place.paragraph <= here.place.paragraph + 1
         ):
             return 2, distance
-        if key_is_sign(entry.key):
+        if note.is_sign:
             is_lasting = (
                 entry.standing is Standing.UNCLEAR
                 and _is_typographic(entry)
@@ -175,7 +200,7 @@ class Record:
             return (4, abs(distance)) if is_lasting or is_around else None
         if entry.key.name == FIRST_INTEGERS:
             return 4, abs(distance)
-        if not units and distance <= 0 and (entry.source is not Source.INFERRED or entry.words):
+        if not units and distance <= 0 and (not note.is_inferred or entry.words):
             # In a book, a letter is soon used for something else.
             return (4, -distance) if -distance < _MEMORY or entry.key.name in _CONSTANTS else None
         is_telling = entry.standing is Standing.FOREIGN or (
@@ -197,28 +222,34 @@ class Record:
 
     def _as_seen(self, note: _Note, here: Spot, rank: int) -> Entry:
         entry, there = note.entry, note.spot
-        is_beside = there.place.paragraph == here.place.paragraph and _is_in_words(there.clause)
-        if key_is_sign(entry.key) and entry.standing is Standing.LOOSE and (is_beside or note.is_general):
-            return replace(entry, standing=Standing.UNCLEAR) if _is_in_words(there.clause) else entry
-        if rank >= 5 and (entry.properties or entry.depends):
-            entry = replace(entry, properties=entry.properties & {Property.RANDOM}, depends=frozenset())
-        if rank == 4 and not (entry.words.startswith("$") or Property.SPOKEN_OF in entry.properties):
-            entry = replace(entry, depends=frozenset())
-        if entry.standing is not Standing.FIRM and not note.is_passing:
-            return entry
-        is_own_sentence = there.clause is here.clause or (rank == 0 and there.offset < here.offset + 1)
-        if note.is_passing and not (
-            is_own_sentence
-            or there.place.units[-1:] == (here.place.theorem.units[-1:] if here.place.theorem else None)
-        ):
-            entry = replace(entry, properties=entry.properties & {Property.RANDOM, Property.RESTRICTED})
-        elif there.place.units or rank in (0, 3) or there.place.paragraph >= here.place.paragraph - 1:
-            is_restyled = any(
-                there.offset < spot.offset <= here.offset and self._reaches(style, spot, here)
-                for style, spot in self._styles
-            )
-            return replace(entry, standing=Standing.LOOSE) if is_restyled else entry
-        return replace(entry, standing=Standing.LOOSE) if entry.standing is Standing.FIRM else entry
+        standing, properties, depends = entry.standing, entry.properties, entry.depends
+        if note.is_sign and standing is Standing.LOOSE:
+            is_in_words = _is_in_words(there.clause)
+            if note.is_general or (is_in_words and there.place.paragraph == here.place.paragraph):
+                return note.with_only(Standing.UNCLEAR, properties, depends) if is_in_words else entry
+        if rank >= 5 and (properties or depends):
+            properties, depends = properties & _RANDOM, frozenset()
+        if rank == 4 and depends and not (entry.words.startswith("$") or Property.SPOKEN_OF in properties):
+            depends = frozenset()
+        if standing is Standing.FIRM or note.is_passing:
+            is_own_sentence = there.clause is here.clause or (rank == 0 and there.offset < here.offset + 1)
+            if note.is_passing and not (
+                is_own_sentence
+                or there.place.units[-1:] == (here.place.theorem.units[-1:] if here.place.theorem else None)
+            ):
+                properties &= _RANDOM_OR_RESTRICTED
+                standing = Standing.LOOSE if standing is Standing.FIRM else standing
+            elif there.place.units or rank in (0, 3) or there.place.paragraph >= here.place.paragraph - 1:
+                standing = Standing.LOOSE if self._is_restyled(there, here) else standing
+            elif standing is Standing.FIRM:
+                standing = Standing.LOOSE
+        return note.with_only(standing, properties, depends)
+
+    def _is_restyled(self, there: Spot, here: Spot) -> bool:
+        return any(
+            there.offset < spot.offset <= here.offset and self._reaches(style, spot, here)
+            for style, spot in self._styles
+        )
 
     @staticmethod
     def _reaches(style: Style, there: Spot, here: Spot) -> bool:
@@ -265,19 +296,32 @@ class PlacedTable(Table):
         self._styles: list[Style] | None = None
         self._traits: dict[str, Trait] = {}
         self._symbols: dict[tuple[Key, str], Symbol] = {}
+        self._dependence: dict[str, frozenset[str]] = {}
 
     def symbol(self, key: Key, instance: str = "") -> Symbol:
-        if (key, instance) not in self._symbols:
-            self._symbols[key, instance] = super().symbol(key, instance)
-        return self._symbols[key, instance]
+        if (found := self._symbols.get((key, instance))) is None:
+            found = self._symbols[key, instance] = super().symbol(key, instance)
+        return found
+
+    def dependence(self, key: Key) -> frozenset[str]:
+        if (found := self._dependence.get(key.name)) is None:
+            found = self._dependence[key.name] = super().dependence(key)
+        return found
+
+    def _ties(self, key: Key) -> list[Entry]:
+        return super()._ties(key) if key in self._declared or self._record.has_ties(key) else []
+
+    def forget(self) -> None:
+        """The tables of a book would fill the memory with what they were asked."""
+        self._said, self._symbols, self._traits, self._dependence = {}, {}, {}, {}
 
     def with_declared(self, more: Sequence[tuple[float, Entry]]) -> "PlacedTable":
         return PlacedTable(self._record, self.spot, (*self._in_order, *more)) if more else self
 
     def said(self, key: Key) -> Said:
-        if key not in self._said:
-            self._said[key] = self._record.said(key, self.spot, self._declared.get(key, ()))
-        return self._said[key]
+        if (found := self._said.get(key)) is None:
+            found = self._said[key] = self._record.said(key, self.spot, self._declared.get(key, ()))
+        return found
 
     def ruling(self, op: Operator, mark: str = "") -> Entry | None:
         return self._record.ruling(sign_key(op, mark), self.spot)
@@ -288,9 +332,9 @@ class PlacedTable(Table):
         return next((style.entry for style in self._styles if all(test(name) for test in style.tests)), None)
 
     def traits(self, name: str) -> Trait:
-        if name not in self._traits:
-            self._traits[name] = self._traits_of(name)
-        return self._traits[name]
+        if (found := self._traits.get(name)) is None:
+            found = self._traits[name] = self._traits_of(name)
+        return found
 
     def _traits_of(self, name: str) -> Trait:
         symbol, (near, far) = self.symbol(Key(name)), self.said(Key(name, is_called=True))

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 from symbound.paper.context import plain
@@ -93,9 +94,10 @@ def _strange_words(said: Sequence[str], maths: Sequence[Math]) -> list[str]:
     ]
 
 
-def operators_named(word: str) -> list[Operator]:
+@lru_cache(maxsize=4096)
+def operators_named(word: str) -> tuple[Operator, ...]:
     forms = (stem for part in word.split("-") for stem in plain.stems(part))
-    return [op for stem in forms for op in plain.OPERATIONS.get(stem, ())]
+    return tuple(op for stem in forms for op in plain.OPERATIONS.get(stem, ()))
 
 
 def _is_subject(said: Sequence[str], at: int) -> bool:

@@ -219,11 +219,13 @@ def sentence_entries(clause: Clause, position: Position | None) -> Iterator[Entr
     is_rule = bool(said & words.RULINGS) or texts[:1] in (["all"], ["every"]) or ("up", "to") in pairs
     for at, word in enumerate(texts):
         if named := words.MARKS_IN_WORDS.get(f"{texts[at - 1]} {word}") or words.MARKS_IN_WORDS.get(word):
-            keys = (Key(each) if isinstance(each, str) else sign_key(*each) for each in named)
+            keys = [Key(each) if isinstance(each, str) else sign_key(*each) for each in named]
             standing = Standing.UNCLEAR if _is_explained(texts, at) else None
-        else:
-            keys = (sign_key(op) for op in words.OPERATIONS_IN_WORDS.get(word, ()))
+        elif word in words.OPERATIONS_IN_WORDS:
+            keys = [sign_key(op) for op in words.OPERATIONS_IN_WORDS[word]]
             standing = _standing_of_operation(texts, at, is_rule=is_rule)
+        else:
+            continue
         entry = replace(blank, standing=standing or Standing.LOOSE, is_implied=standing is None)
         if standing or _is_generic_subject(texts, at):
             yield from (_entry(replace(entry, key=key), said) for key in keys)

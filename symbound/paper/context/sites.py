@@ -130,7 +130,7 @@ class _Walker:
 
     def through(self, sentence: Clause) -> Iterator[Site]:
         self.survey.check()
-        frame, found = self.argument.begin(sentence), stances(sentence)
+        frame, found = self.argument.begin(sentence), stances(sentence) if sentence.maths else []
         maths = [(at, item) for at, item in enumerate(sentence.items) if isinstance(item, Math)]
         last = max((at for at, math in maths if math.shown), default=len(sentence.items))
         # A condition or a reason after the last display holds for it.

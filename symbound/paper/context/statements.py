@@ -8,7 +8,8 @@ from typing import Any
 from symbound.elaborate import spelling
 from symbound.elaborate.conventions import USUAL, with_conventions
 from symbound.elaborate.grammar.propositions import DEFINING
-from symbound.elaborate.inference import T, infer, operands
+from symbound.elaborate.inference import T, infer
+from symbound.elaborate.outline import operands
 from symbound.elaborate.table import (
     Entry,
     Key,

@@ -116,7 +116,8 @@ class Survey:
 
     def _see(self, clause: Clause, sentence: Clause) -> None:
         """A clause inside a display counts as part of the display's sentence."""
-        maths, found = clause.maths, stances(clause, is_aside=clause is not sentence)
+        maths = clause.maths
+        found = stances(clause, is_aside=clause is not sentence) if maths else []
         position = maths[0].position if maths else self._position_near(clause)
         start = Spot(sentence, clause.offset)
         self.record.add([*signs.sentence_entries(clause, position), *signs.bracket_entries(clause)], start)
@@ -131,7 +132,9 @@ class Survey:
             return terms[math]
 
         stance_of = {
-            item: stance for item, stance in zip(clause.items, found, strict=True) if isinstance(item, Math)
+            item: stance
+            for item, stance in zip(clause.items, found, strict=bool(maths))
+            if isinstance(item, Math)
         }
         for mention in mentions(clause, found):
             first, is_passing = mention.maths[0], mention.stance.mood is Mood.CONDITIONAL

@@ -85,6 +85,8 @@ class Bench:
         earlier = {self.sites[place].link: findings[place] for place in sorted(self.needs(at))}
         reads = Reads(self.sites[at], self._print(at), earlier, self._printer, self._spelling)
         finding = self._finding(reads, self._store if self._print(at).whole.is_complete else None)
+        if at + 1 == len(self.sites) or self.sites[at + 1].table is not self.sites[at].table:
+            self.sites[at].table.forget()
         return Judged(finding, frozenset((self._places[link], name) for link, name in reads.cited.asked))
 
     def _finding(self, reads: Reads, store: Store | None) -> Finding:

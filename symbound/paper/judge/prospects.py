@@ -1,6 +1,7 @@
 """Whether a claim is worth a search. A wrong guess costs a proof, and can never make one."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 from symbound.formula.nodes import Apply, Relation, variables, walk
 from symbound.prover.decide import Claim
@@ -11,6 +12,7 @@ _SMALL = 30
 _FEW = 4
 
 
+@lru_cache(maxsize=16)
 def size_of(claim: Claim) -> int:
     return len({node for relation in (*claim.relations, *claim.assumptions) for node in walk(relation)})
 

@@ -1,22 +1,21 @@
-"""The order in which one comparison is tried: from its premises, from facts, and then for a slip."""
+"""The order in which one comparison is tried: briefly for a proof, then for a slip, and last for a hard proof."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from symbound.elaborate.grammar.readings import Reading
 from symbound.paper.context.premises import Known
 from symbound.paper.judge.case import Case
-from symbound.paper.judge.confirmation import confirmation
 from symbound.paper.judge.doubts import Doubter
 from symbound.paper.judge.findings import (
     Finding,
     unchecked,
 )
-from symbound.paper.judge.following import Following
 from symbound.paper.judge.guesses import guessed_ranges
 from symbound.paper.judge.history import History
-from symbound.paper.judge.optional import OptionalGrounds
 from symbound.paper.judge.permits import Permits
+from symbound.paper.judge.proof_search import ProofSearch
 from symbound.paper.judge.ranges import in_force
 from symbound.paper.judge.slips import ENDED_SUPPOSITION, on_instances
 from symbound.paper.report.step import Category
@@ -50,43 +49,37 @@ class Stages:
             and reasoner.attempt(ONE <= ZERO, given, effort=Effort.QUICK).decision.verdict is Verdict.VACUOUS
         ):
             return unchecked(Category.UNDECIDED, "The declared assumptions contradict each other.")
-        optional = OptionalGrounds(case, replaced, self.history)
         is_a_hypothesis = self.site.stance.is_hypothesis and self.site.link.is_alone
         is_followed = (may_doubt or follows) and not (replaced or is_a_hypothesis)
-        confirmer = Confirmer(case.goal, self.budget, permits, rewrites=not is_followed)
+        knowns = [*supposed, *self.knowns]
+        search = ProofSearch(
+            self.history, case, permits, replaced, knowns if is_followed else None, self.budget
+        )
+        if not may_doubt:
+            return (search.briefly() if follows else search.thoroughly()) or unchecked(Category.UNDECIDED, "")
         try:
-            support = confirmer.confirm(given, optional.facts, optional.cost)
+            if confirmed := search.briefly():
+                return confirmed
+            finding = Doubter(case, search.failure, search.used, reasoner, self.budget).finding()
         except OutOfTime:
-            if not (is_followed and may_doubt):
+            if not is_followed:
                 raise
             self.budget.check()
             return self._on_instances(reading, supposed, unchecked(Category.UNDECIDED, OUT_OF_TIME))
-        if support:
-            return confirmation(self.history, case, permits, support, optional.grounds(support.facts))
-        following = None
-        if is_followed:
-            knowns = [*supposed, *self.knowns]
-            following = Following(
-                self.site, reading, knowns, declared, self.history.may_be_cited, self.budget
-            )
-            if followed := following.confirmed():
-                finding = confirmation(
-                    self.history, followed.case, followed.permits, followed.support, followed.used
-                )
-                return replace(finding, reason=f"{followed.reason} {finding.reason}".strip())
-        if not may_doubt:
-            return unchecked(Category.UNDECIDED, "")
-        assert confirmer.failure
-        used = [*declared, *optional.grounds(confirmer.consistent)]
-        finding = Doubter(case, confirmer.failure, used, reasoner, self.budget).finding()
         if finding.status in FLAGGED and (replaced or self._holds_if_lapsed(reading, supposed, given)):
             cause = (
                 "The text claims it for a wider range than was declared." if replaced else ENDED_SUPPOSITION
             )
-            return unchecked(Category.UNDECIDED, cause)
-        finding = finding if replaced else self._on_instances(reading, supposed, finding)
-        misuse = following.flag() if following and finding.status not in FLAGGED else None
-        return misuse or finding
+            finding = unchecked(Category.UNDECIDED, cause)
+        else:
+            finding = finding if replaced else self._on_instances(reading, supposed, finding)
+            misuse = search.following.flag() if search.following and finding.status not in FLAGGED else None
+            finding = misuse or finding
+        # A long search is for a step that held on every instance, and to spare an author a false alarm.
+        if search.was_cut and (finding.category is Category.TESTED or finding.status in FLAGGED):
+            with suppress(OutOfTime):
+                return search.thoroughly() or finding
+        return finding
 
     def _on_instances(self, reading: Reading, supposed: Sequence[Known], finding: Finding) -> Finding:
         def derived(edited: Term) -> Finding:

@@ -79,7 +79,7 @@ class Place:
             () if is_leaking else tuple(dict.fromkeys((*(self.theorem.units if self.theorem else ()), *own)))
         )
 
-    @property
+    @cached_property
     def genre(self) -> Genre:
         return next(
             (scope.genre for scope in self.scopes[::-1] if scope.genre is not Genre.LAYOUT), Genre.LAYOUT

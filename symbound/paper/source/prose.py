@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from enum import Enum, auto
+from sys import intern
 
 from symbound.paper.source.document import Formula, Place, Sentence
 
@@ -24,7 +25,7 @@ class _Mark(Enum):
 
 def words_of(text: str) -> list[str]:
     """Words and punctuation marks. An abbreviation is one word, without its last full stop."""
-    return [word if word in _STOPS else word.rstrip(".") for word in _ITEM.findall(text)]
+    return [intern(word if word in _STOPS else word.rstrip(".")) for word in _ITEM.findall(text)]
 
 
 class Prose:
