@@ -1,18 +1,19 @@
 """Neither the number of processes nor the machine's load changes a verdict."""
 
 from threading import Event, current_thread
+from threading import enumerate as enumerate_threads
 
 import pytest
 
 from symbound.api.paper import check_paper
 from symbound.errors import InputError
-from symbound.paper.judge import allowance, bench, helpers, schedule
+from symbound.paper.judge import allowance, bench, helpers, proof_search, schedule
 from symbound.paper.judge.checker import Checker
 from symbound.paper.judge.findings import Finding
 from symbound.paper.report.step import Status
 from symbound.paper.source.reader import read_document
 from symbound.prover.decide import Cancelled
-from symbound.reason.conditions import OutOfTime
+from symbound.reason.conditions import OutOfTime, Share
 from symbound.reason.confirm import Confirmer
 
 PROOF = r"\begin{proof}\begin{align*} (a + %d)^2 &= a^2 + 4a + 4 \\ &\ge 4a \end{align*}\end{proof}"
@@ -32,9 +33,9 @@ def judged_here(monkeypatch):
     monkeypatch.setattr(bench, "judge", lambda site, *rest: found.append(site.link) or judge(site, *rest))
     monkeypatch.setattr(schedule.Schedule, "_is_worth_helpers", lambda _: True)
 
-    def patient_take(self):
+    def patient_take(self, choose):
         is_helper = current_thread() in self._threads
-        return take(self) if is_helper or not any(each.is_alive() for each in self._threads) else None
+        return take(self, choose) if is_helper or not any(each.is_alive() for each in self._threads) else None
 
     monkeypatch.setattr(schedule.Schedule, "_take", patient_take)
     yield found
@@ -70,6 +71,53 @@ def test_a_short_paper_starts_no_helper(paper, monkeypatch):
     monkeypatch.setattr(schedule, "take_helper", lambda: started.append(1))
     check_paper(paper, jobs=4)
     assert started == []
+
+
+def test_helpers_start_at_once_only_for_a_paper_that_is_new_to_the_cache(paper, judged_here, monkeypatch):
+    monkeypatch.setattr(schedule, "_DISPLAYS_FOR_A_HELPER", 3)
+    monkeypatch.setattr(schedule.Schedule, "_is_worth_helpers", lambda _: False)
+    shared = check_paper(paper, jobs=2)
+    assert judged_here == []
+    helpers.end_helpers()
+    assert check_paper(paper, jobs=2) == shared
+    assert not helpers.has_idle_helper()
+
+
+def test_cancelling_the_reading_ends_the_helpers_that_have_started(paper, monkeypatch):
+    monkeypatch.setattr(schedule, "_DISPLAYS_FOR_A_HELPER", 3)
+    (cancel := Event()).set()
+    before = set(enumerate_threads())
+    with pytest.raises(Cancelled):
+        Checker(read_document(paper), jobs=2, cancel=cancel)
+    assert set(enumerate_threads()) <= before
+
+
+@pytest.mark.parametrize(
+    ("claim", "status"),
+    [
+        (r"\sum_{i=1}^n 2 a_i b_i \le \sum_{i=1}^n (a_i^2 + b_i^2)", "conditional"),
+        (r"f(a) \le g(b)", "unchecked"),
+    ],
+)
+def test_only_a_step_that_holds_on_instances_gets_the_long_search(written, monkeypatch, claim, status):
+    searches, thoroughly = [], proof_search.ProofSearch.thoroughly
+    monkeypatch.setattr(proof_search, "_FOR_PREMISES", Share(0, 0))
+    monkeypatch.setattr(proof_search, "_FOR_FACTS", Share(0, 0))
+    monkeypatch.setattr(
+        proof_search.ProofSearch, "thoroughly", lambda self: searches.append(1) or thoroughly(self)
+    )
+    (step,) = check_paper(written(rf"Then \[ {claim} \]")).steps
+    assert (step.status, len(searches)) == (status, status == "conditional")
+
+
+def test_a_share_is_charged_only_for_its_own_work():
+    budget, outer = allowance.Allowance(10, Event()), Share(0.01)
+    with budget.limited(outer):
+        with budget.limited(inner := Share(0.02)), pytest.raises(OutOfTime):
+            for _ in range(1000):
+                budget.check()
+        budget.check()
+    assert inner.has_run_out and not outer.has_run_out
 
 
 def test_each_step_is_reported_as_it_is_found(paper):
@@ -124,7 +172,7 @@ def test_a_draft_that_guessed_a_lemma_wrongly_is_judged_again(written, monkeypat
     in_order = check_paper(paper, cache=False)
     assert any(premise.unchecked for premise in in_order.steps[-1].premises)
 
-    def last_first(self):
+    def last_first(self, _):
         return self._waiting.pop() if self._waiting else None
 
     monkeypatch.setattr(schedule.Schedule, "_take", last_first)

@@ -1,7 +1,8 @@
 """Judges the steps of one paper in this process, through the cache."""
 
+import os
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from threading import Event
@@ -10,7 +11,7 @@ from time import perf_counter
 from symbound.collector import collect_last_paper, collect_new
 from symbound.paper.cache.codec import NotData
 from symbound.paper.cache.places import Spelling
-from symbound.paper.cache.prints import Printer
+from symbound.paper.cache.prints import Printer, digest_of
 from symbound.paper.cache.reads import Reads, SitePrint
 from symbound.paper.cache.store import Store, code_version
 from symbound.paper.context.links import Link
@@ -35,13 +36,25 @@ class Judged:
     """Each step that it might have cited, with an attribute of that step's finding which was read."""
 
 
+def _key_of(document: Document, settings: Settings) -> str:
+    return digest_of(f"{os.path.abspath(document.file)} {code_version()} {settings.seconds}")
+
+
+def was_checked(document: Document, settings: Settings) -> bool:
+    """Whether the cache is likely to hold most of its verdicts."""
+    if not settings.cache:
+        return False
+    with closing(Store(settings.cache)) as store:
+        return any(store.entries(_key_of(document, settings)))
+
+
 class Bench:
     """A step is known by its place in `sites`. It sees the findings of the earlier steps that it refers to."""
 
     _is_read = False
 
     def __init__(self, document: Document, settings: Settings, cancel: Event) -> None:
-        self._settings, self._cancel = settings, cancel
+        self._document, self._settings, self._cancel = document, settings, cancel
         collect_last_paper()
         self.sites, self.problems = read_sites(document, self._while_reading)
         self.seconds_judging = 0.0
@@ -59,6 +72,10 @@ class Bench:
             collect_new()
             if self._cancel.is_set():
                 raise Cancelled
+
+    def note_as_checked(self) -> None:
+        if self._store:
+            self._store.add(_key_of(self._document, self._settings), "", True)
 
     def close(self) -> None:
         if self._store:

@@ -4,14 +4,13 @@ import os
 from collections.abc import Callable, Generator, Mapping
 from contextlib import closing
 from threading import Event
-from time import perf_counter
 
 from symbound.collector import collecting_seldom
 from symbound.elaborate.grammar.readings import Readings
 from symbound.errors import InputError
 from symbound.paper.cache.store import cache_file
 from symbound.paper.context.links import Link
-from symbound.paper.judge.bench import Bench, Settings
+from symbound.paper.judge.bench import Settings
 from symbound.paper.judge.findings import Finding
 from symbound.paper.judge.schedule import Schedule
 from symbound.paper.judge.spelling import in_authors_macros
@@ -50,10 +49,9 @@ class Checker:
             Settings(checked_timeout(timeout), cache_file() if cache else None),
             checked_jobs(jobs),
         )
-        start, cancel = perf_counter(), cancel or Event()
         with collecting_seldom():
-            self._bench = Bench(document, settings, cancel)
-        self._schedule = Schedule(self._bench, document, settings, jobs, perf_counter() - start, cancel)
+            self._schedule = Schedule(document, settings, jobs, cancel or Event())
+        self._bench = self._schedule.bench
         self._sources = document.sources
         self.sites, self.problems = self._bench.sites, self._bench.problems
 
