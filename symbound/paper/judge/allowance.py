@@ -47,7 +47,8 @@ class Allowance(Budget):
         self._checks, self._proving = 0, 0.0
         self._share, self._scale = Share(), min(_USUAL_SECONDS / seconds, 1)
         """A longer time limit makes each share go further."""
-        self._proved: set[object] = set()
+        self._proved: dict[object, int] = {}
+        """The effort that each relation took. With other assumptions, a large one gets no more."""
         self._asked: dict[tuple[Claim, Effort], Decision] = {}
 
     @contextmanager
@@ -98,8 +99,13 @@ class Allowance(Budget):
         share = _SHARE_FOR_TRIMMING if claim.relations in self._proved else share
         if self._proving >= self._seconds * share:
             return Decision(Verdict.UNKNOWN, _USED_UP, claim)
-        if is_a_long_shot or self._proving >= self._seconds * _SHARE_FOR_LONG_SEARCHES:
+        is_costly = is_a_long_shot or self._proving >= self._seconds * _SHARE_FOR_LONG_SEARCHES
+        if is_costly or (
+            self._proved.get(claim.relations) == Effort.QUICK and size_of(claim) > _USUAL_SIZE / 2
+        ):
             effort = Effort.QUICK
+            if (claim, effort) in self._asked:
+                return self._asked[claim, effort]
         if (decision := _decisions.get((claim, effort))) is None:
             decision = self._decided_by_prover(claim, effort, mend=False)
             if len(_decisions) >= _MOST_REMEMBERED:
@@ -112,7 +118,7 @@ class Allowance(Budget):
         self._proving += cost
         self._share.proving -= cost * self._scale
         if decision.proved:
-            self._proved.add(claim.relations)
+            self._proved.setdefault(claim.relations, decision.effort_used)
         return decision
 
     def _decided_by_prover(self, claim: Claim, effort: Effort, *, mend: bool) -> Decision:

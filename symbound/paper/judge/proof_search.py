@@ -19,8 +19,8 @@ from symbound.typed.scalar import atoms
 from symbound.typed.symbols import is_symbol
 
 # On real papers, some 95% of the searches that succeed fit in these shares. Those that fail take far more.
-_FOR_PREMISES = Share(reasoning=0.1, proving=0.5)
-_FOR_FACTS = Share(reasoning=0.15, proving=0.25)
+_FOR_PREMISES = Share(reasoning=0.15, proving=0.5)
+_FOR_FACTS = Share(reasoning=0.2, proving=0.35)
 _UNFINISHED = Attempt(Decision(Verdict.UNKNOWN, "The work for this stage is used up."))
 
 
