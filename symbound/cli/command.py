@@ -1,5 +1,6 @@
 """What holds for every command: no option is dropped, and output that cannot be written is an error."""
 
+import inspect
 import os
 import sys
 from collections import Counter
@@ -14,6 +15,7 @@ from symbound.errors import InputError
 
 # What a shell reports for a program whose reader has gone, as `head` does.
 _BROKEN_PIPE = 141
+_TARGETS_ALONE = "symbound.targets"
 _TAKE_A_LONE_FORMULA = ("read", "latex")
 """For these, -h is minus h."""
 
@@ -31,6 +33,10 @@ class Command(TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         if args == ["-h"] and self.name not in _TAKE_A_LONE_FORMULA:
             args = ["--help"]
+        if self.name == "check" and not any(arg.startswith("-") for arg in args):
+            # To convert even a default, Typer loads pydantic, which takes a tenth of a second.
+            ctx.meta[_TARGETS_ALONE] = args
+            return []
         _, _, occurrences = self.make_parser(ctx).parse_args(list(args))
         for option, count in Counter(occurrences).items():
             if count > 1 and isinstance(option, TyperOption) and not (option.multiple or option.is_flag):
@@ -40,6 +46,8 @@ class Command(TyperCommand):
     def invoke(self, ctx: Any) -> Any:
         # Typer would turn a broken pipe into exit code 1, which is for a refutation.
         with delivering_output():
+            if self.callback and _TARGETS_ALONE in ctx.meta:
+                return inspect.unwrap(self.callback)(ctx.meta[_TARGETS_ALONE])
             return super().invoke(ctx)
 
 
