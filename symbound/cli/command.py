@@ -21,6 +21,12 @@ _TAKE_A_LONE_FORMULA = ("read", "latex")
 
 
 class Program(TyperGroup):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        if args[:1] == ["check"] and not any(arg.startswith("-") for arg in args):
+            # To convert any option, even an absent --help, Typer loads pydantic, which takes a tenth of a second.
+            ctx.meta[_TARGETS_ALONE], ctx.help_option_names = args[1:], []
+        return super().parse_args(ctx, args)
+
     def format_epilog(self, ctx: Any, formatter: Any) -> None:
         formatter.write(lines(OVERVIEW))
 
@@ -33,9 +39,7 @@ class Command(TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         if args == ["-h"] and self.name not in _TAKE_A_LONE_FORMULA:
             args = ["--help"]
-        if self.name == "check" and not any(arg.startswith("-") for arg in args):
-            # To convert even a default, Typer loads pydantic, which takes a tenth of a second.
-            ctx.meta[_TARGETS_ALONE] = args
+        if _TARGETS_ALONE in ctx.meta:
             return []
         _, _, occurrences = self.make_parser(ctx).parse_args(list(args))
         for option, count in Counter(occurrences).items():

@@ -1,11 +1,14 @@
 """What a theorem's symbols are. A statement is true only as read with this, so no name may mislead."""
 
+import re
+
 from symbound.errors import InputError
 from symbound.formula.nodes import Expr, Variable
 from symbound.formula.plain import FUNCTION_SPELLINGS
 from symbound.kernel.nodes import Binder, Symbol, reach, subparts
 from symbound.kernel.terms import (
     Class,
+    Draws,
     Function,
     Member,
     Point,
@@ -22,6 +25,7 @@ from symbound.kernel.theorem import Theorem
 # Terms print under these names: the first with no brackets, the second with them.
 BARE_TERMS = ("Phi", "Phi_plus", "Phi_minus", "Rad", "Rad_S", "Rad_plain", "Rad_S_plain")
 _APPLIED_TERMS = ("R", "R_hat", "Var", "V_hat", "KL", "VC", "patterns")
+_NO_NAME = re.compile(r"[-+*/<>=,\s]|^[\d.]")
 
 _ORDER = (Sample, Stream, Signs, Class, Prior, Posterior, Member, Point, Function)
 _SORTS = {"Member": "a hypothesis", "Point": "a point", "Sample": "a sample", "Expr": "a real"}
@@ -31,7 +35,14 @@ def describe_setting(theorem: Theorem) -> tuple[str, ...]:
     """One line for each sample, class, member, distribution and function."""
     named = [symbol for symbol in _in_order(theorem) if isinstance(symbol, Symbol)]
     named.sort(key=lambda symbol: (_ORDER.index(type(symbol)), bool(getattr(symbol, "within", None))))
-    return tuple(dict.fromkeys(f"{_spelling(symbol)} is {_kind(symbol)}" for symbol in named))
+    lines = [f"{_spelling(symbol)} is {_kind(symbol)}" for symbol in named]
+    # A term does not say that a sample which it binds has size n, so a free namesake would seem to give the size.
+    sizes = {symbol.name: symbol.size for symbol in named if isinstance(symbol, Draws)}
+    parts = subparts((theorem.statement, theorem.failure, theorem.hypotheses))
+    for part in (own for own in parts if isinstance(own, Binder) and isinstance(own.sort, Draws)):
+        if not reach(part.sort) and sizes.get(part.note, part.sort.size) != part.sort.size:
+            lines.append(f"the {part.note} in [{part.note}] is another, of size {part.sort.size}")
+    return tuple(dict.fromkeys(lines))
 
 
 def require_clear_names(theorem: Theorem, name: str) -> None:
@@ -40,6 +51,15 @@ def require_clear_names(theorem: Theorem, name: str) -> None:
         spelling, kind = _spelling(symbol), _kind(symbol)
         if kinds.setdefault(spelling, kind) != kind:
             raise InputError(f"In {name}, two different symbols are both named {spelling}. Rename one.")
+        # One name at different arguments is one algorithm, with one class for its outputs.
+        if getattr(symbol, "args", ()) and kinds.setdefault(f"{symbol.name}()", _home(symbol)) != _home(
+            symbol
+        ):
+            raise InputError(f"In {name}, two different symbols are both named {symbol.name}. Rename one.")
+        if _NO_NAME.search(symbol.name):
+            raise InputError(
+                f"In {name}, the symbol named {symbol.name} would be read as a formula. Rename it."
+            )
         is_applied = isinstance(symbol, Function) or spelling != symbol.name
         if symbol.name in BARE_TERMS or (
             is_applied and symbol.name in (*_APPLIED_TERMS, *FUNCTION_SPELLINGS)
@@ -59,6 +79,11 @@ def require_clear_names(theorem: Theorem, name: str) -> None:
 def _in_order(theorem: Theorem) -> list[Symbol | Variable]:
     free, everything = theorem.symbols, subparts((theorem.statement, theorem.failure, theorem.hypotheses))
     return list(dict.fromkeys(p for p in everything if isinstance(p, Symbol | Variable) and p in free))
+
+
+def _home(symbol: object) -> str:
+    home = getattr(symbol, "prior", None) or getattr(symbol, "of", None) or getattr(symbol, "within", None)
+    return f"{type(symbol).__name__} {getattr(home, 'name', type(home).__name__)}"
 
 
 def _spelling(part: object) -> str:

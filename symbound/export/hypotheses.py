@@ -6,12 +6,13 @@ from itertools import groupby
 from typing import Any
 
 from symbound.display.recognition import medians, recognise
+from symbound.export.finiteness import also_finite, with_finite_conditions
 from symbound.export.printer import Style
 from symbound.export.terms import is_cover, is_vector
 from symbound.export.writer import Writer, capitalised, listed
 from symbound.formula.nodes import ONE, Expr, Number, Relation, Variable, number
-from symbound.kernel.finiteness import conditions, defined, whole
-from symbound.kernel.nodes import Binder, Bound, Node, Symbol, children, fresh, subparts, symbols
+from symbound.kernel.finiteness import whole
+from symbound.kernel.nodes import Binder, Bound, Symbol, children, fresh, subparts, symbols
 from symbound.kernel.scalar import opaque_terms
 from symbound.kernel.terms import (
     Class,
@@ -21,7 +22,6 @@ from symbound.kernel.terms import (
     Expectation,
     ForAll,
     Function,
-    Mean,
     Member,
     Point,
     Posterior,
@@ -33,10 +33,8 @@ from symbound.kernel.terms import (
     Statement,
     Stream,
     Subsets,
-    Sum,
     Total,
     Value,
-    fold,
     is_plain,
     plain,
     plain_relations,
@@ -98,8 +96,9 @@ class Setting:
     def __init__(
         self, writer: Writer, statement: Statement, failure: Expr | None, hypotheses: Sequence[Statement]
     ) -> None:
-        self.writer, self.statement, self.failure = writer, statement, failure
-        self.pending = [*hypotheses, *_also_finite(hypotheses)]
+        self.writer, self.failure = writer, failure
+        self.statement = with_finite_conditions(statement, hypotheses)
+        self.pending = [*hypotheses, *also_finite(hypotheses)]
         whole_claim = (statement, failure, tuple(hypotheses))
         self._claims = whole_claim
         self._symbols, self._parts = in_order(whole_claim), list(subparts(whole_claim))
@@ -272,7 +271,8 @@ class Setting:
             self.pending[:] = [own for own in self.pending if own not in median.statements]
             values = self.writer.math(median.value), self.writer.integers(median.index, median.count, "for")
             self._medians.append((median.middle, f"a median of {' '.join(values)}"))
-        named = [prediction, label, *(getattr(middle, "function", None) for middle, _ in self._medians)]
+        middles = [middle.function for middle, _ in self._medians if isinstance(middle, Value)]
+        named = [prediction, label, *(function for function in middles if not function.is_bounded)]
         own = (function for function in self._of_kind(Function) if function not in named)
         for (one, many), group in groupby(own, self._kind):
             names = [self._signature(function) for function in group]
@@ -366,10 +366,11 @@ class Setting:
         return blocks
 
     def bounded_parts_of_a_point(self) -> list[str]:
+        said = [label] * (for_all(z, equal(abs(label(z)), 1)) in self.pending)
         parts = [
             f"{noun} {self.writer.math(value)}"
             for noun, value in (("predictions", prediction(f, z)), ("labels", label(z)))
-            if value.function in self._symbols and for_all(z, equal(abs(value), 1)) not in self.pending
+            if value.function in self._symbols and value.function not in said
         ]
         return [f"the {listed(parts)} are bounded"] if parts else []
 
@@ -388,31 +389,6 @@ def _is_loss(function: Function) -> bool:
 def _is_about_each_step(hypothesis: Statement) -> bool:
     """Such a hypothesis, as on a martingale, is supposed of every sample."""
     return isinstance(hypothesis, ForAll) and any(isinstance(part, Excerpt) for part in subparts(hypothesis))
-
-
-def _also_finite(hypotheses: Sequence[Statement]) -> list[Statement]:
-    """A hypothesis says that its terms are finite. A reader sees that only if it bounds them from above."""
-    relations = [
-        own for h in hypotheses for stated in unfold(h)[1].relations for own in (stated, stated.mirrored())
-    ]
-    tops: list[Expr] = [
-        own.left for own in relations if own.sign in ("<", "<=", "==") and isinstance(own.left, Node)
-    ]
-    tops += [
-        own.left
-        for own in plain_relations(hypotheses)
-        if getattr(own.left, "body", None) == ONE and own == (own.left >= 1)
-    ]
-    below = plain(*map(defined, tops)).closed_parts
-    found = []
-    for hypothesis in hypotheses:
-        variables, clause = unfold(hypothesis)
-        for need in conditions(clause.relations, below.__contains__) or ():
-            is_short_sum = isinstance(need.left, Mean) or (isinstance(need.left, Sum) and need.left.last)
-            if need == defined(need.left) and isinstance(need.left, Node) and not is_short_sum:
-                said = need.left >= 1 if getattr(need.left, "body", None) == ONE else need
-                found.append(fold(variables, Clause((said,), clause.given)))
-    return [own for own in dict.fromkeys(found) if own not in hypotheses]
 
 
 def _let(declarations: Sequence[Declaration]) -> str:

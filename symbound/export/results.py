@@ -112,14 +112,16 @@ def _statement(
 ) -> list[str]:
     writer, statement, failure = setting.writer, setting.statement, setting.failure
     confidence = _confidence(setting)
-    blocks = [*setting.sentences(), *definitions(writer), *setting.suppositions(labels, wanted, name)]
+    with writer.printer.literally():
+        blocks = [*setting.sentences(), *definitions(writer), *setting.suppositions(labels, wanted, name)]
+        conditions = listed(map(writer.inline, setting.conditions))
     scope, clause = writer.scope(statement)
     tail = None if setting.conditions else writer.tail(statement, failure)
     qualifiers = [f"under {listed(granted)}"] * bool(granted) + [f"for any {confidence}"] * bool(confidence)
     if failure is not None and tail is None:
         qualifiers.append(writer.probability(failure))
     if setting.conditions:
-        qualifiers.append(f"if {listed(map(writer.inline, setting.conditions))}")
+        qualifiers.append(f"if {conditions}")
     qualifiers += [scope] * bool(scope)
     opening = ", ".join(["then"] * bool(blocks) + qualifiers) + "," * bool(qualifiers)
     formulas = (

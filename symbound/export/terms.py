@@ -82,11 +82,15 @@ class TermPrinter(Printer):
     def __init__(self, notation: Notation, claims: object) -> None:
         super().__init__(Symbols(notation, CONVENTIONAL))
         self._scope = scope = symbols(claims)
-        self._parameters = {symbol.name for symbol in scope if isinstance(symbol, Variable)}
-        self._counters = {
-            p.note for p in subparts(claims) if isinstance(p, Binder) and isinstance(p.sort, Variable)
-        }
-        self._sources = {own.name for own in samples(claims)}
+        bound = [(part.note, part.sort) for part in subparts(claims) if isinstance(part, Binder)]
+        named = [*sorted(((own.name, own) for own in scope), key=_kind_of), *bound]
+        # Each letter belongs to one kind of thing. Reals come first, since they are printed as they are named.
+        self._owners: dict[str, str] = {}
+        for name, own in sorted(named, key=lambda pair: not isinstance(pair[1], Variable)):
+            self._owners.setdefault(str(name).rstrip("'"), _kind_of((name, own)))
+        drawn = {name for name, sort in bound if isinstance(sort, Sample)}
+        self._sources = {own.name for own in samples(claims)} | (drawn & {S.name})
+        self._is_literal = False
         self._namesakes = Counter(s.name for s in scope if isinstance(s, Symbol))
         self._indexed: dict[Point, str] = {}
         self._coordinates: set[Member] = set()
@@ -98,11 +102,24 @@ class TermPrinter(Printer):
         self.families: dict[Definition, Function] = {}
         self.abbreviations: dict[Expr, Expr] = {}
 
-    def letter(self, kind: str, name: str, default: str | None = None) -> str:
-        """The symbol of something that is not a parameter. Beside a parameter C, the class is class_C."""
-        if name not in self._parameters and f"{kind}_{name}" not in self.symbols.notation.symbols:
+    def letter(self, kind: str, name: str, default: str | None = None, role: str = "") -> str:
+        """The symbol of anything but a real. If another kind has the letter C, the class is class_C, with a tilde.
+
+        `role` tells apart things that a notation file counts as one kind.
+        """
+        is_its_own = self._owners.get(name, role or kind) == (role or kind)
+        if is_its_own and f"{kind}_{name}" not in self.symbols.notation.symbols:
             return self.symbols.symbol(name, default or typeset_name(name))
         return self.symbols.symbol(f"{kind}_{name}", default or typeset_name(f"{name}_tilde"))
+
+    @contextmanager
+    def literally(self) -> Iterator[None]:
+        """For a hypothesis. That 1/(1/x) has a value says that x is not 0, so it may not become x."""
+        before, self._is_literal = self._is_literal, True
+        try:
+            yield
+        finally:
+            self._is_literal = before
 
     @property
     def reserved(self) -> tuple[object, ...]:
@@ -129,7 +146,8 @@ class TermPrinter(Printer):
             rf"\mathcal{{{stem}}}" if is_script else r"\ell" if stem == "loss" else CONVENTIONAL.get(stem)
         )
         text = self.letter(type(symbol).__name__.lower(), stem, default)
-        text = _primed(text, symbol.name[len(stem) :])
+        if primes := symbol.name[len(stem) :]:
+            self.symbols.symbol(symbol.name, text := _primed(text, primes))
         args: Any = shown_arguments(symbol)
         if isinstance(symbol, Class) and (
             indices := [arg for arg in args if isinstance(arg, Expr) and not reach(arg)]
@@ -197,7 +215,7 @@ class TermPrinter(Printer):
                 return self.piece(rest, style)
             case Apply("*", (rest, last)) if last == ONE:
                 return self.piece(rest, style)
-            case Apply("*" | "/") if (arranged := _sum_last(expr)) is not None:
+            case Apply("*" | "/") if (arranged := _sum_last(expr, self._is_literal)) is not None:
                 return super().piece(arranged, style)
         return super().piece(expr, style)
 
@@ -206,7 +224,9 @@ class TermPrinter(Printer):
         if not isinstance(expr, Apply) or not self.abbreviations.keys().isdisjoint((expr, *expr.args)):
             return expr
         match expr:
-            case Apply("/", (top, Apply("/", (above, below)))):
+            case Apply("/", (top, Apply("/", (above, below)))) if not self._is_literal or _is_never_zero(
+                below
+            ):
                 times = below if top == ONE else _times(top, below)
                 return times if above == ONE else self._flat(times / above)
             case Apply("/", (Apply("/", (top, first)), second)):
@@ -222,7 +242,7 @@ class TermPrinter(Printer):
             yield expr
 
     def term(self, expr: Expr, style: Style) -> Piece:
-        if self._indexed or self._coordinates:
+        if self._indexed or self._coordinates or self._is_literal:
             return self._term(expr, style)
         if (expr, style) not in self._seen:
             self._seen[expr, style] = self._term(expr, style)
@@ -364,7 +384,7 @@ class TermPrinter(Printer):
 
     def _at_point(self, letter: str, point: Point | Entry) -> str:
         """z, or its input x or label y, with the marks that tell which point it is."""
-        text = self.letter("point", letter)
+        text = self.letter("point", letter, role="" if letter == "z" else "part of a point")
         if isinstance(point, Entry):
             return subscripted(text, self._owner(point.source) + self.name(point.index))
         if point in self._indexed:
@@ -385,7 +405,7 @@ class TermPrinter(Printer):
         depth, sample = len(self._indexed), mean.sample
         # No other point has this name, so an expectation inside the sum keeps its own z.
         point = Point(f"z#{depth}")
-        free = [letter for letter in _INDICES if letter not in self._parameters | self._counters]
+        free = [letter for letter in _INDICES if self._owners.get(letter, "index") == "index"]
         index = self.letter("index", free[depth] if depth < len(free) else f"i{depth}")
         self._refuse_lookalikes(mean, index)
         first, last = as_expr(1), sample.size
@@ -485,6 +505,25 @@ class TermPrinter(Printer):
         return text
 
 
+def _kind_of(named: tuple[str, object]) -> str:
+    return type(named[1]).__name__.lower()
+
+
+def _is_never_zero(expr: Expr) -> bool:
+    is_a_size = isinstance(expr, Total) and expr.body == ONE
+    return is_a_size or (isinstance(expr, Number) and expr.value != 0)
+
+
+def _is_always_defined(expr: Expr) -> bool:
+    """Whether it is a polynomial in plain letters, so that to tidy it loses no condition."""
+    match expr:
+        case Apply("+" | "-" | "*" | "neg", args):
+            return all(map(_is_always_defined, args))
+        case Apply("/", (above, below)):
+            return _is_always_defined(above) and _is_never_zero(below)
+    return isinstance(expr, Number | Variable)
+
+
 def _times(a: Expr, b: Expr) -> Expr:
     return b * a if isinstance(b, Number) else a * b
 
@@ -526,7 +565,7 @@ def _is_entry(expr: Expr, coordinate: Member) -> bool:
     return expr.args[-1] == coordinate and coordinate not in symbols(expr.args[:-1])
 
 
-def _sum_last(expr: Expr) -> Expr | None:
+def _sum_last(expr: Expr, is_literal: bool) -> Expr | None:
     """λ·mean as (λ/n)·Σ, so that no sum stands in a fraction and no n cancels on the page."""
     top = expr.args[0] if isinstance(expr, Apply) and expr.op == "/" else expr
     sums = [
@@ -539,6 +578,9 @@ def _sum_last(expr: Expr) -> Expr | None:
         return None
     rest = [factor for factor in factors_of(top) if factor is not found]
     if any(found in walk(factor) for factor in rest) or (top is not expr and found in walk(expr.args[1])):  # type: ignore[attr-defined]
+        return None
+    count = found.sample.size if isinstance(found, Mean) else ONE
+    if is_literal and not _is_always_defined(replace(expr, {found: ONE, count: ONE})):
         return None
     coefficient = tidy(replace(expr, {found: 1 / found.sample.size if isinstance(found, Mean) else ONE}))
     operator = _Sum(found) if isinstance(found, Mean) else found

@@ -132,9 +132,11 @@ class Writer:
                 parts.append(self.integers(variable, last, "all"))
             else:
                 others.append(variable)
-        given = self.relations(rest)
+        with self.printer.literally():
+            given = self.relations(rest)
         if variables:
             link = "and" if isinstance(variables[-1], Posterior) else "with"
+            link = "such that" if link == "with" and any(map(self.in_words, rest)) else link
             parts += [self.variables(others)] * bool(others)
             return f"for {listed(parts)}" + (f" {link} {given}" if given else ""), clause
         return f"if {given}" if given else "", clause

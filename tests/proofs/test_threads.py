@@ -76,6 +76,15 @@ def test_two_threads_share_the_work_and_run_only_what_is_needed_once(runs):
     assert not helper.is_alive()
 
 
+def test_a_few_results_share_one_prover_and_a_plain_check_converts_no_option():
+    code = (
+        "import sys, atexit; from symbound.prover import pool; from symbound.cli.start import main;"
+        "atexit.register(lambda: print(len(pool._idle), 'pydantic' in sys.modules)); main()"
+    )
+    run = subprocess.run([sys.executable, "-c", code, "check", "test-set", "chebyshev"], capture_output=True)
+    assert run.stdout.splitlines()[-2:] == [b"2 proved", b"1 False"]
+
+
 def test_threads_that_want_one_result_get_the_same_theorem(runs):
     with ThreadPoolExecutor(3) as threads:
         first, *others = threads.map(symbound.theorem, ["finite-class"] * 3)
