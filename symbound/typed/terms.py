@@ -321,6 +321,10 @@ def walk(*terms: Term) -> Iterator[Term]:
             pending += term.args[::-1]
 
 
+def occurs(part: Term, term: Term) -> bool:
+    return part.key in term.key and any(each.key == part.key for each in walk(term))
+
+
 def replaced(term: Term, replacements: Mapping[Term, Term]) -> Term:
     """Replace parts all at once, the outermost first."""
     if term in replacements:

@@ -20,6 +20,7 @@ from symbound.typed.operators import Operator
 from symbound.typed.terms import Apply, Binder, Constant, Term, walk
 from symbound.typed.types import Type
 
+_MOST_ANSWERS = 2000
 _COUNTERS = {"offset": 1, "paragraph": 2, "section": 2, "item": 2}
 """Fields that count from the start of the paper. Their order is kept, and their distances up to these."""
 
@@ -64,11 +65,11 @@ class Printer:
     def __init__(self, spelling: Spelling) -> None:
         self._spelling = spelling
         self._prints: dict[int, tuple[object, Print]] = {}
+        self._answers: dict[int, tuple[object, Print]] = {}
         self._terms: dict[int, tuple[Term, str]] = {}
         self._writers: dict[type, Callable[[Any, Print], str]] = {
-            **dict.fromkeys(
-                (type(None), bool, int, float, Fraction, Type, Operator), lambda each, _: repr(each)
-            ),
+            **dict.fromkeys((type(None), bool, int, float, Fraction, Operator), lambda each, _: repr(each)),
+            Type: lambda each, _: repr(each.text),
             **dict.fromkeys((tuple, list), self._sequence),
             **dict.fromkeys((set, frozenset), self._set),
             dict: self._mapping,
@@ -83,11 +84,19 @@ class Printer:
         found.digest = self._written(value, found)
         return found
 
+    def of_answer(self, value: object) -> Print:
+        """Answers are made anew at each place, and far too many to be remembered for long."""
+        if (known := self._answers.get(id(value))) is None:
+            if len(self._answers) >= _MOST_ANSWERS:
+                self._answers.clear()
+            known = self._answers[id(value)] = value, self.of(value)
+            self._prints.pop(id(value), None)
+        return known[1]
+
     def _written(self, value: Any, into: Print) -> str:
-        kind = type(value)
-        if kind not in self._writers:
-            self._writers[kind] = self._writer(kind)
-        return self._writers[kind](value, into)
+        if (writer := self._writers.get(kind := type(value))) is None:
+            writer = self._writers[kind] = self._writer(kind)
+        return writer(value, into)
 
     def _writer(self, kind: type) -> Callable[[Any, Print], str]:
         if issubclass(kind, Enum):
@@ -106,10 +115,14 @@ class Printer:
 
     def _mapping(self, mapping: dict[object, object], into: Print) -> str:
         """One by properties was filled from a set, in an order that differs from run to run."""
+        if not mapping:
+            return "{}"
         is_unordered = all(isinstance(key, Enum) for key in mapping)
         return (self._set if is_unordered else self._sequence)(mapping.items(), into)
 
     def _set(self, members: Iterable[object], into: Print) -> str:
+        if isinstance(members, frozenset) and all(type(each) is str and ":" not in each for each in members):
+            return f"{{{sorted(members)}}}"
         prints = sorted(map(self.of, members), key=lambda each: (each.digest, each.positions))
         return f"{{{','.join(map(into.take_in, prints))}}}"
 

@@ -5,16 +5,19 @@ symbols, its caveats, and the findings of the results that it may cite. Little o
 so the questions are recorded. A finding is used again only if they give the same answers to the same questions.
 """
 
+import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
+from symbound.elaborate.table import Key
 from symbound.paper.cache.codec import NotData, decode, encode
 from symbound.paper.cache.places import Places, Spelling
 from symbound.paper.cache.prints import Print, Printer, joint_digest
 from symbound.paper.context.links import Link
 from symbound.paper.context.sites import Site
+from symbound.typed.operators import Operator
 
 _ORACLES = ("table", "caveats")
 _CITED = ("results",)
@@ -96,6 +99,26 @@ def _watched(name: str, method: Callable[..., Any], report: _Report) -> Callable
     return call
 
 
+def _is_a_name(argument: object) -> bool:
+    """Such arguments hold no position, and the same ones are asked about at step after step."""
+    return type(argument) in (Key, Operator) or (type(argument) is str and ":" not in argument)
+
+
+@lru_cache(maxsize=4096)
+def _as_text(oracle: str, name: str, args: tuple[object, ...]) -> str:
+    return json.dumps([oracle, name, encode((args, {}))])
+
+
+@lru_cache(maxsize=4096)
+def _from_text(text: str) -> tuple[str, str, _Arguments]:
+    return _read(json.loads(text), None)
+
+
+def _read(question: Sequence[Any], places: Places | None) -> tuple[str, str, _Arguments]:
+    oracle, name, arguments = question
+    return oracle, name, decode(arguments, places)
+
+
 class Reads:
     def __init__(
         self, site: Site, own: SitePrint, earlier: Mapping[Link, Any], printer: Printer, spelling: Spelling
@@ -127,10 +150,13 @@ class Reads:
 
     def entry(self, finding: object) -> tuple[str, object]:
         """A digest of the answers, and the data to keep. Raises NotData."""
-        places, prints, questions = self._places(), [*self._fixed], []
+        places, prints, questions = self._places(), [*self._fixed], list[object]()
         for oracle, name, arguments, answer in self._asked:
-            questions.append([oracle, name, encode(arguments, places)])
-            prints.append(self._printer.of(answer))
+            if arguments and not arguments[1] and all(map(_is_a_name, arguments[0])):
+                questions.append(_as_text(oracle, name, arguments[0]))
+            else:
+                questions.append([oracle, name, encode(arguments, places)])
+            prints.append(self._printer.of_answer(answer))
             places.extend(prints[-1].positions)
         if not all(each.is_complete for each in prints):
             raise NotData
@@ -142,14 +168,17 @@ class Reads:
         places, prints = self._places(), [*self._fixed]
         try:
             questions, context, finding = entry
-            for oracle, name, arguments in questions:
+            for question in questions:
+                oracle, name, arguments = (
+                    _from_text(question) if type(question) is str else _read(question, places)
+                )
                 if name.startswith("_"):
                     return None
                 answer = getattr(self._oracles[oracle], name)
                 if arguments is not None:
-                    args, named = decode(arguments, places)
+                    args, named = arguments
                     answer = answer(*args, **named)
-                prints.append(self._printer.of(answer))
+                prints.append(self._printer.of_answer(answer))
                 places.extend(prints[-1].positions)
             is_same = all(each.is_complete for each in prints) and joint_digest(prints) == context
             return decode(finding, places) if is_same else None

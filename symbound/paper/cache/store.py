@@ -93,7 +93,7 @@ class Store:
     def add(self, step: str, context: str, entry: object) -> None:
         if not self._is_writable:
             return
-        packed = zlib.compress(json.dumps([step, entry], separators=(",", ":")).encode())
+        packed = zlib.compress(json.dumps([step, entry], separators=(",", ":")).encode(), 1)
         with self._tolerating():
             connection = self._connected()
             connection.execute(

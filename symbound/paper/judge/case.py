@@ -18,7 +18,7 @@ from symbound.typed.latex import to_latex
 from symbound.typed.relations import compares_numbers, conjuncts, says_whole
 from symbound.typed.scalar import atoms
 from symbound.typed.symbols import head, is_symbol, shown, stem, symbols_in
-from symbound.typed.terms import REALS, Apply, Binder, Term, Variable, bind, binder_of, value_of, walk
+from symbound.typed.terms import REALS, Apply, Binder, Term, Variable, bind, binder_of, occurs, value_of, walk
 from symbound.typed.types import Kind
 
 _MOST_PICKED = 24
@@ -139,6 +139,8 @@ class Case:
 
         An earlier step holds for every value of an index that nothing has singled out.
         """
+        if not (self.goal.has_binder or self.reading.term.has_binder):
+            return frozenset()
         bound = {part.variable.name for part in walk(self.goal) if isinstance(part, Binder)}
         indices = {index for symbol in symbols_in(statement) for index in shown(symbol)}
         placed = {
@@ -207,7 +209,7 @@ class Case:
         others = [self.goal, *(other.statement for other in grounds if other is not ground)]
         for side in ground.statement.args:
             if side.op is ops.CALL and not any(
-                side in walk(other) or (other.op is ops.FOR_ALL and side.args[1] in walk(other))
+                occurs(side, other) or (other.op is ops.FOR_ALL and occurs(side.args[1], other))
                 for other in others
             ):
                 return False
