@@ -25,9 +25,10 @@ from symbound.typed.types import INTEGER, PROPOSITION, REAL, UNKNOWN, Type, func
 MAX_SIZE = 20_000
 Operand: TypeAlias = "Term | int | Fraction"
 _NOTHING: frozenset[Variable] = frozenset()
-_MOST_SINGLETONS = 20_000
+_MOST_SHARED = 5000
 _singletons: dict[str, frozenset[Variable]] = {}
 """Equal variables share their `free`. One that held itself would be a cycle for the collector."""
+_unions: dict[frozenset[Variable], frozenset[Variable]] = {}
 
 
 class IllTyped(InputError):
@@ -120,7 +121,7 @@ class Variable(Term):
         key = f"‹{'@'.join((name, *hidden)) if hidden else name}:{type.text}›"
         self.type, self.key, self.loose, self.size, self.op, self.args = type, key, 0, 1, None, ()
         if (free := _singletons.get(key)) is None:
-            if len(_singletons) >= _MOST_SINGLETONS:
+            if len(_singletons) >= _MOST_SHARED:
                 _singletons.clear()
             free = _singletons[key] = frozenset({self})
         self.free = free
@@ -217,7 +218,7 @@ class Apply(Term):
     def _build(self, op: Operator, args: tuple[Term, ...], label: str, written: str) -> None:
         if (op.arity != len(args) and op.arity is not None) or (op.binds and type(args[1]) is not Binder):
             raise IllTyped(f"These are not the arguments of {op.name}.")
-        size, loose, free = 1, 0, _NOTHING
+        size, loose, free, is_new = 1, 0, _NOTHING, False
         types, keys = [], []
         for arg in args:
             size += arg.size
@@ -227,10 +228,15 @@ class Apply(Term):
                 free = arg.free
             elif not arg.free <= free:
                 free = free | arg.free
+                is_new = True
             types.append(arg.type)
             keys.append(arg.key)
         if size > MAX_SIZE:
             raise TooLarge(f"A term may have at most {MAX_SIZE:,} parts.")
+        if is_new:
+            if len(_unions) >= _MOST_SHARED:
+                _unions.clear()
+            free = _unions.setdefault(free, free)
         self.op, self.args, self.label, self.written = op, args, label, written
         self.type, self.free, self.loose, self.size = op.rule(types), free, loose, size
         self.key = f"{op.name}{label and f'«{label}»'}({','.join(keys)})"

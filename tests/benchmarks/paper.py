@@ -1,9 +1,9 @@
 """The speed and memory of reading and checking a paper, as ratios taken in one run.
 
-    python -m tests.benchmarks.paper [--only reading|cold|scale|editing] [--jobs N] [PAPER_OR_FOLDER...]
+    python -m tests.benchmarks.paper [--only reading|cold|scale|editing] [--jobs N] [--save|--against FILE] [PAPER_OR_FOLDER...]
 
 With no paper, written-out papers of routine steps are used. Each run has a cache of its own. Memory and processor time
-are measured on Linux only.
+are measured on Linux only. `--save` keeps the statuses of the cold runs, and `--against` counts what has been lost since.
 """
 
 import argparse
@@ -27,7 +27,8 @@ from pylatexenc.latexwalker import LatexWalker
 from symbound.paper.source.reader import read_document
 from tests.editor.client import Client
 
-_EDITS = 3
+_EDITS, _MOST_TRIED = 3, 8
+CONFIRMED, FLAGGED = ("proved", "conditional"), ("suspect", "refuted")
 
 PREAMBLE = r"""\documentclass{article}
 \usepackage{amsmath,amsthm,mathtools}
@@ -127,7 +128,9 @@ class Run(NamedTuple):
 
     @property
     def rows(self):
-        return [json.loads(line) for line in self.output.splitlines()]
+        return [
+            row for row in map(json.loads, self.output.splitlines()) if "column" in row and "status" in row
+        ]
 
 
 def run(*arguments):
@@ -151,7 +154,8 @@ def unit():
 
 
 def check(path):
-    return run("-m", "symbound", "check", "--json", str(path))
+    root = ["--root", str(path)] if path.is_dir() else []
+    return run("-m", "symbound", "check", "--json", *root, str(path))
 
 
 @contextmanager
@@ -179,6 +183,23 @@ def first_check(path):
     return found
 
 
+def compare(rows, earlier):
+    """With the rows of an earlier run on the same files."""
+
+    def places(rows, statuses):
+        return {(row["file"], row["line"], row["column"]) for row in rows if row["status"] in statuses}
+
+    files = {row["file"] for row in rows}
+    earlier = [row for row in earlier if row["file"] in files]
+    old, new = (
+        100 * sum(row["status"] in CONFIRMED for row in each) / max(len(each), 1) for each in (earlier, rows)
+    )
+    lost = sorted(places(earlier, FLAGGED) - places(rows, FLAGGED))
+    print(
+        f"  Confirmed: {new:.1f}% after {old:.1f}% (target: one point less). Flags lost: {lost} (target: none)"
+    )
+
+
 def with_slip(row):
     """The file's text, with a stray summand after the sign of an equation."""
     lines = Path(row["file"]).read_text(encoding="utf-8").split("\n")
@@ -191,21 +212,23 @@ def editing(main):
     """Plants a slip in each of a few confirmed equations, first in the server and then for the command line."""
     with empty_cache():
         rows = first_check(main).rows
-        able = [row for row in rows if row["status"] in ("proved", "conditional") and not row["inline"]]
-        able = [row for row in able if with_slip(row)]
-        chosen = able[:: max(len(able) // (2 * _EDITS), 1)][: 2 * _EDITS]
-        flagged, settled = zip(*in_server(main, chosen[::2]), strict=True)
+        able = [row for row in rows if row["status"] in CONFIRMED and not row["inline"] and with_slip(row)]
+        random.Random(0).shuffle(able)
+        flagged, settled = zip(*in_server(main, able[_EDITS:][:_MOST_TRIED]), strict=True)
         commands = []
-        for row in chosen[1::2]:
+        for row in able[:_EDITS]:
             file = Path(row["file"])
             text = file.read_bytes()
             file.write_text(with_slip(row), encoding="utf-8")
             commands.append(check(main).seconds / unit().seconds)
             file.write_bytes(text)
+        unedited = check(main).seconds / unit().seconds
+    found = [each for each in flagged if each]
     print(f"After one edit among {len(rows)} steps, in imports, as the median and the most:")
     for name, ratios in (
         ("the command line (target: 4)", commands),
-        ("the server's new flag (target: 1)", [each for each in flagged if each]),
+        ("the command line, with no edit", [unedited]),
+        (f"the server's new flag, for {len(found)} of {len(flagged)} edits (target: 1)", found),
         ("the server's last word", settled),
     ):
         print(
@@ -238,6 +261,8 @@ def main():
     parser.add_argument("papers", nargs="*", type=Path)
     parser.add_argument("--only", choices=["reading", "cold", "scale", "editing"])
     parser.add_argument("--jobs")
+    parser.add_argument("--save", type=Path)
+    parser.add_argument("--against", type=Path)
     options = parser.parse_args()
     os.environ.update({"SYMBOUND_JOBS": options.jobs} if options.jobs else {})
     files = [path for path in options.papers if path.is_file()]
@@ -249,8 +274,13 @@ def main():
             for path in files:
                 compare_reading(path)
         if options.only in (None, "cold"):
+            every = []
             for path in options.papers or [write_paper(folder, 200)]:
-                cold(path)
+                every += (rows := cold(path.resolve()).rows)
+                if options.against:
+                    compare(rows, json.loads(options.against.read_text(encoding="utf-8")))
+            if options.save:
+                options.save.write_text(json.dumps(every), encoding="utf-8")
         if options.only in (None, "scale"):
             short, long = (cold(write_paper(folder, steps)).seconds for steps in (100, 1000))
             print(f"Ten times the length takes {long / short:.1f} times as long to check (target: 12)")

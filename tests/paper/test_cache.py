@@ -200,3 +200,11 @@ def test_a_whole_proof_is_cached_and_its_places_move(check, judged):
     warm = check("\n" * 7 + text)
     assert judged == []
     assert warm == check("\n" * 7 + text, cache=False)
+
+
+def test_a_chain_with_a_step_that_was_not_read_is_cached(check, judged):
+    text = r"\begin{align*} 2a &= a + a \\ &= \unknown a \\ &= 2a \end{align*}"
+    first = check(text)
+    assert [str(step.category) for step in first].count("not read") == 2
+    judged.clear()
+    assert (check(text), judged) == (first, [])

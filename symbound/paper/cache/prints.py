@@ -14,7 +14,7 @@ from typing import Any
 
 from symbound.paper.cache.places import Spelling
 from symbound.paper.context.links import Link
-from symbound.tex.atoms import Atom, content_of
+from symbound.tex.atoms import Atom, TexError, content_of
 from symbound.tex.tokens import Position, Token
 from symbound.typed.operators import Operator
 from symbound.typed.terms import Apply, Binder, Constant, Term, walk
@@ -101,6 +101,8 @@ class Printer:
     def _writer(self, kind: type) -> Callable[[Any, Print], str]:
         if issubclass(kind, Enum):
             return lambda member, _: f"{kind.__name__}.{member._name_}"
+        if issubclass(kind, TexError):
+            return lambda error, _: f"{kind.__name__}{error.reason, error.index}"
         if issubclass(kind, Term):
             return lambda term, _: self._term(term)
         if issubclass(kind, tuple):

@@ -71,5 +71,5 @@ def _read(sides: Sequence[Atoms], signs: Atoms, known_before: Notation) -> list[
             else:
                 found.append(read_formula([*left, sign, *right], notation))
         except TexError as error:
-            found.append(error)
+            found.append(error.with_traceback(None))
     return found

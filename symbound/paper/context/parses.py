@@ -1,7 +1,9 @@
 """Formulas that were parsed before, in this paper or in an earlier version of it."""
 
+import marshal
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import replace
+from hashlib import blake2b
 from typing import Any, NamedTuple
 
 from symbound.elaborate.grammar.cursor import Notation, Trait
@@ -10,6 +12,8 @@ from symbound.tex.atoms import Atom, Atoms, content_of
 
 _MOST_FORMULAS = 8000
 _MOST_VARIANTS = 6
+_WITHOUT_SHARING = 2
+"""The version of `marshal` in which equal values give equal bytes."""
 
 
 class Parse(NamedTuple):
@@ -22,14 +26,15 @@ class Parse(NamedTuple):
         return all(traits(name) == old for name, old in self.asked.items())
 
 
-_parses: dict[Hashable, list[Parse]] = {}
+_parses: dict[bytes, list[Parse]] = {}
 
 
 def parsed(kind: str, atoms: Atoms, traits: Callable[[str], Trait], read: Callable[[Notation], Any]) -> Parse:
     """`read` parses the atoms, in a way that is the same for one `kind`."""
     if len(_parses) > _MOST_FORMULAS:
         _parses.clear()
-    variants = _parses.setdefault((kind, *map(content_of, atoms)), [])
+    content = marshal.dumps((kind, *map(content_of, atoms)), _WITHOUT_SHARING)
+    variants = _parses.setdefault(blake2b(content, digest_size=16).digest(), [])
     for old in variants:
         if old.stands(traits):
             return Parse(old.asked, atoms, _moved(old.result, old.atoms, atoms))
