@@ -1,12 +1,16 @@
 """What convention suggests from how a letter is spelt. It only ever makes a guess, which is printed."""
 
+from functools import lru_cache
+
 from symbound.tex.atoms import bare_letter
 from symbound.tex.vocabulary import commands
 from symbound.typed.symbols import letter
 
 _SCALARS = frozenset("cdkmnt") | commands("alpha gamma delta epsilon varepsilon eta lambda kappa tau rho")
+_INCREMENT = "\\Delta{"
 _COUNTS = frozenset("nmdkKNT")
 _PARAMETERS = frozenset("nmNT") | commands("lambda eta delta epsilon varepsilon gamma")
+_DISTRIBUTIONS = frozenset("pqwPQ") | commands("pi rho nu mu")
 _RANDOM = frozenset("SUVWXYZ")
 
 
@@ -15,7 +19,7 @@ def bare(name: str) -> str:
 
 
 def is_capital(name: str) -> bool:
-    plain = bare_letter(letter(name))
+    plain = bare_letter(letter(name[len(_INCREMENT) :] if name.startswith(_INCREMENT) else name))
     return plain is not None and plain.lstrip("\\").removeprefix("var")[0].isupper()
 
 
@@ -51,3 +55,8 @@ def is_usually_random(name: str) -> bool:
 def is_usually_a_parameter(name: str) -> bool:
     """A positive number that is fixed in advance."""
     return name in _PARAMETERS
+
+
+@lru_cache(maxsize=1024)
+def may_be_a_distribution(name: str) -> bool:
+    return bare(name) in _DISTRIBUTIONS

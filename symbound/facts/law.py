@@ -46,6 +46,8 @@ class Law:
     """It holds for every outcome."""
     is_cited: bool = False
     """The text beside the step names it."""
+    is_referenced: bool = False
+    """The text beside the step refers to its label."""
     is_two_way: bool = True
     """It is also tried from its right side."""
     is_unrolled: bool = False

@@ -6,14 +6,16 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import cast
 
+from symbound.elaborate import spelling
+from symbound.elaborate.table import Key
 from symbound.reason.conditions import Budget, Condition, Fact, Need, Permit
-from symbound.reason.extents import Extent, extent, stated_extents
+from symbound.reason.extents import NOT_NEGATIVE, Extent, extent, stated_extents
 from symbound.reason.memory import Memory, Question, Store, Value
 from symbound.reason.polynomials import Polynomial, to_term
 from symbound.typed import operators as ops
-from symbound.typed.relations import compares_numbers, conjuncts, is_infinite, says_whole
+from symbound.typed.relations import compares_numbers, conjuncts, is_infinite, says_whole, whole
 from symbound.typed.scalar import is_arithmetic
-from symbound.typed.symbols import is_symbol, shown
+from symbound.typed.symbols import callee, head, is_symbol, shown
 from symbound.typed.terms import Apply, Term, Variable, bind, binder_of, label_of, replaced, value_of
 from symbound.typed.types import INTEGER, UNKNOWN, Type
 
@@ -115,7 +117,7 @@ class Algebra(ABC):
         self.conditions: dict[Condition, None] = {}
         self._memory = Memory(variables.store)
         self._stated = stated_extents(fact.statement for fact in facts if fact.is_sure)
-        self._whole = {fact.statement.args[0] for fact in facts if says_whole(fact.statement)}
+        self._members = {fact.statement for fact in facts if fact.statement.op is ops.MEMBER}
 
     @abstractmethod
     def expand(self, term: Term) -> Polynomial: ...
@@ -137,7 +139,7 @@ class Algebra(ABC):
                 return self._decides(comparison)
             case "stated", term:
                 return self._stated.get(term)
-        return question[1] in self._whole
+        return question[1] in self._members
 
     def normal(self, term: Term) -> Term:
         if not (term.args or term.free):
@@ -164,7 +166,8 @@ class Algebra(ABC):
         if domain.op is ops.UNSTATED and not domain.args and self.variables.letters.get(point) == name:
             return self.assumes(Condition(Need.ONE_RANGE))
         if any(map(is_fresh, (domain + point).free)):
-            return False
+            is_exact = domain.op in (ops.RANGE, ops.INTERVAL) or is_symbol(domain)
+            return is_exact and all(map(self._is_known, conjuncts(Apply(ops.MEMBER, point, domain))))
         if domain.op is ops.UNSTATED:
             return not domain.args and self.assumes(Condition(Need.IN_DOMAIN, point))
         parts = list(conjuncts(Apply(ops.MEMBER, point, domain)))
@@ -172,6 +175,14 @@ class Algebra(ABC):
             self.requires(part) if compares_numbers(part) else self.assumes(Condition(Need.HOLDS, part))
             for part in parts
         )
+
+    def _is_stated(self, membership: Term) -> bool:
+        return bool(self._memory.answer(("member", membership), self._find))
+
+    def _is_known(self, statement: Term) -> bool:
+        if says_whole(statement):
+            return self.is_whole(statement.args[0])
+        return self.decides(statement) is True if compares_numbers(statement) else self._is_stated(statement)
 
     def opened(self, operator: Term) -> tuple[Variable, Term]:
         variable = self.variables.fresh(operator)
@@ -183,12 +194,23 @@ class Algebra(ABC):
         )
 
     def _stated_extent(self, term: Term) -> Extent | None:
-        return cast("Extent | None", self._memory.answer(("stated", term), self._find))
+        stated = None if term.loose else self._memory.answer(("stated", term), self._find)
+        return cast("Extent | None", stated or (NOT_NEGATIVE if self.is_weight(term, Need.WEIGHTS) else None))
+
+    def is_weight(self, term: Term, need: Need) -> bool:
+        """Whether it is a value of a distribution, as p_i and q(x) may be."""
+        family = callee(term) or term
+        if not (term.args and is_symbol(family) and term.type.is_number):
+            return False
+        name = head(family).name
+        if not spelling.may_be_a_distribution(name):
+            return False
+        return self.assumes(Condition(need, Variable(Key(name).latex), others=(family,)))
 
     def is_whole(self, term: Term) -> bool:
         if (
             term.type == INTEGER
-            or self._memory.answer(("whole", term), self._find)
+            or self._is_stated(whole(term))
             or (term.op is ops.BARS and not term.args[0].type.is_array)
         ):
             return True

@@ -9,11 +9,10 @@ from symbound.prover.decide import Claim, Decision, Effort, Verdict
 from symbound.reason.algebra import Variables, is_fresh
 from symbound.reason.arrays import is_identity
 from symbound.reason.conditions import Budget, Condition, Fact, Need, Permit
-from symbound.reason.convexity import jensen_facts, norm_facts
 from symbound.reason.extents import as_facts
-from symbound.reason.extrema import extremum_facts
 from symbound.reason.identities import identities
 from symbound.reason.insides import Insides
+from symbound.reason.lemmas import lemmas_on
 from symbound.reason.normal import Normaliser
 from symbound.reason.polynomials import Monomial, Polynomial, Word, add, product_of, to_term
 from symbound.reason.standing import domain_of, finiteness, has_open_power, inner_arithmetic
@@ -147,17 +146,18 @@ class Reasoner:
                 return False
             known = [fact for fact in facts if fact.is_sure or not is_averaged]
             known += [Fact(each) for statement in given if (each := _lowered(statement, algebra))]
+            known += [Fact(each) for each in given if each.op is ops.MEMBER and not says_whole(each)]
             known += [*self._instances(known, comparison, algebra)]
             inner = self._inside(comparison, touching(comparison, known), depth + 1)
             return inner.decision.proved and algebra.assumes(*inner.conditions)
 
-        terms = [term for term in atoms(lowered, *filter(compares_numbers, stated)) if term.args]
+        parts = atoms(lowered, *filter(compares_numbers, stated))
+        terms = [term for term in parts if term.args]
         equated = frozenset(
             v for fact in facts if fact.statement.op is ops.EQUAL for v in fact.statement.free
         )
         insides = Insides(algebra, holds, equated, depth)
-        is_equation = goal.op is ops.EQUAL
-        lemmas = [*algebra.recalled((is_equation, *terms), lambda: _lemmas(terms, algebra, is_equation))]
+        lemmas = lemmas_on(parts, algebra, is_equation=goal.op is ops.EQUAL)
         premised = [term for term in atoms(*terms, *lemmas) if term.args and term not in own]
         lemmas += [*insides.lemmas(lowered, premised), *_word_lemmas(terms, algebra, insides)]
         return decided(*lemmas) if lemmas else found
@@ -240,15 +240,6 @@ class Reasoner:
             elif trial.decision.verdict is not Verdict.VACUOUS:
                 return None
         return found
-
-
-def _lemmas(terms: Sequence[Term], algebra: Normaliser, is_equation: bool) -> list[Term]:
-    return [
-        *jensen_facts(terms, algebra),
-        *norm_facts(terms, algebra, is_equation=is_equation),
-        *extremum_facts(terms, algebra),
-        *identities(terms, algebra),
-    ]
 
 
 def _with_values(term: Term, values: Mapping[Term, Term]) -> Term:

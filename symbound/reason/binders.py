@@ -1,6 +1,7 @@
 """The normal form of sums, means, integrals, products and extrema: what can leave an operator has left it."""
 
-from symbound.reason.algebra import Algebra, draw_of, is_finite_range, over
+from symbound.elaborate import spelling
+from symbound.reason.algebra import FRESH, Algebra, draw_of, is_finite_range, over
 from symbound.reason.arrays import is_run
 from symbound.reason.conditions import Condition, Need
 from symbound.reason.polynomials import (
@@ -17,8 +18,21 @@ from symbound.reason.polynomials import (
     scaled,
     to_term,
 )
+from symbound.reason.signs import mean_of_signs
 from symbound.typed import operators as ops
-from symbound.typed.terms import Apply, Term, Variable, as_term, binder_of, label_of, value_of
+from symbound.typed.terms import (
+    Apply,
+    Binder,
+    Term,
+    Variable,
+    as_term,
+    binder_of,
+    label_of,
+    rebuilt,
+    replaced,
+    value_of,
+    walk,
+)
 
 
 def closed(algebra: Algebra, operator: Term, variable: Variable, body: Term) -> Term:
@@ -73,6 +87,10 @@ def _of_monomial(algebra: Algebra, operator: Term, variable: Variable, body: Mon
             return only(body)
         if operator.op is ops.SUM and (count := algebra.count(operator.args[0])):
             return algebra.times(algebra.expand(count), only(body))
+    if operator.op is ops.INTEGRAL and (area := _area(operator, variable, body)):
+        return algebra.expand(area)
+    if operator.op is ops.MEAN and (found := mean_of_signs(algebra, operator, variable, body)) is not None:
+        return found
     if (
         operator.op is ops.MEAN
         and (found := _between_fixed_arrays(algebra, operator, variable, body)) is not None
@@ -83,6 +101,19 @@ def _of_monomial(algebra: Algebra, operator: Term, variable: Variable, body: Mon
     if is_misordered and (swapped := exchanged(algebra, operator, variable, body, inner[0])):
         return algebra.expand(swapped)
     return atom(closed(algebra, operator, variable, to_term(only(body))))
+
+
+def _area(integral: Term, variable: Variable, body: Monomial) -> Term | None:
+    """The integral of xᵏ between two numbers."""
+    domain, degree = integral.args[0], dict(body.powers).get(variable, 0)
+    if domain.op is not ops.BETWEEN or not all(each.type.is_number for each in (variable, *domain.args)):
+        return None
+    name = binder_of(integral).variable.name
+    may_be_a_measure = spelling.is_capital(name) or (not degree and len(name) != 1)
+    if may_be_a_measure or degree < 0 or body.without([(variable, degree)]) != UNIT:
+        return None
+    low, high = domain.args
+    return (high ** (degree + 1) - low ** (degree + 1)) / (degree + 1)
 
 
 def _between_fixed_arrays(
@@ -161,6 +192,8 @@ def product(algebra: Algebra, operator: Term) -> Polynomial | None:
 def supremum(algebra: Algebra, operator: Term) -> Polynomial:
     """An infimum is a negated supremum."""
     sign = 1 if operator.op is ops.SUPREMUM else -1
+    if (unfolded := _over_the_parameter(algebra, operator)) is not None:
+        return algebra.expand(unfolded)
     variable, body = algebra.opened(operator)
     fixed, varying = _fixed_and_varying(scaled(algebra.expand(body), sign), variable)
     if not varying:
@@ -176,6 +209,31 @@ def supremum(algebra: Algebra, operator: Term) -> Polynomial:
         algebra, Apply(ops.SUPREMUM, *operator.args), variable, to_term(scaled(varying, 1 / size))
     )
     return scaled(add(fixed, algebra.times({Monomial(common): size}, atom(largest))), sign)
+
+
+def _over_the_parameter(algebra: Algebra, extremum: Term) -> Term | None:
+    """An extremum over {g(w) : w ∈ W} is one over W."""
+    image = extremum.args[0]
+    if image.op is not ops.IMAGE or binder_of(image).body.op is ops.IMAGE:
+        return None
+    assert extremum.op
+    parameter, member = algebra.opened(image)
+    body = _applied(binder_of(extremum).at(member))
+    return over(Apply(extremum.op, *image.args), parameter, body) if body.type.is_number else None
+
+
+def _applied(term: Term) -> Term:
+    """With (x ↦ g(x))(a) as g(a), where that is a number too."""
+    term = rebuilt(term, [_applied(arg) for arg in term.args])
+    if term.op is not ops.CALL or len(term.args) != 3 or term.args[1].op is not ops.MAPPING:
+        return term
+    function, point = binder_of(term.args[1]), term.args[2]
+    if function.loose or any(function.variable.name in each.hidden for each in function.free):
+        return term
+    hole = Variable(FRESH, point.type)
+    value = function.at(hole)
+    is_plain = value.type.is_number and not any(isinstance(p, Binder) and hole in p.free for p in walk(value))
+    return replaced(value, {hole: point}) if is_plain and term.type.is_number else term
 
 
 def _fixed_and_varying(body: Polynomial, variable: Variable) -> tuple[Polynomial, Polynomial]:

@@ -52,6 +52,20 @@ class Need(Enum):
     UNMOVED = "# does not depend on the variable of the derivative"
     SIGNED = "# has one sign"
     ARBITRARY = "# is arbitrary, and the right side does not depend on it"
+    WEIGHTS = "# is not negative"
+    DISTRIBUTION = "# is a probability distribution, and each sum or integral of it is over all its points"
+    ENTRIES = "the indexed letters are the entries of #, and their index runs over all of them"
+    DIMENSION = "# is the dimension of the vectors"
+    DUAL = "the starred norm is the dual of the other"
+    FROBENIUS = "the inner product of matrices is the Frobenius one"
+    COVARIANCE = "# is the covariance"
+    SIGNS = (
+        "the # are independent random signs, all drawn by the mean, and nothing else in it depends on them"
+    )
+    USUAL_RANGE = "an index whose range is not given runs over #"
+    WIDEST = "a letter whose range is not given takes every value that it takes elsewhere in the step"
+    SAME_DRAW = "the expectations with one body are over one draw, however their subscripts are written"
+    ALIKE = "words on two variables with one law, which are the label of its subject"
     WORDED = "a hypothesis in words, which is the label of its subject"
 
 
@@ -66,10 +80,11 @@ class Condition:
     is_cited: bool = field(default=False, compare=False)
     """For WORDED: the text names the fact that needs it."""
     others: tuple[Term, ...] = field(default=(), compare=False)
-    """For FIXED: the draws, and last the statement that needs it. For WORDED: the bound variables."""
+    """For FIXED: the draws, and last the statement that needs it. For WORDED: the bound variables.
+    For a property of a family: one of its members."""
 
     def __str__(self) -> str:
-        if self.need is Need.WORDED and self.subject:
+        if self.need in (Need.WORDED, Need.ALIKE) and self.subject:
             return spelt(self.subject)
         return self.need.value.replace("#", f"${to_latex(self.subject)}$" if self.subject else "")
 

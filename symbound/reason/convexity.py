@@ -1,19 +1,17 @@
-"""Jensen's inequality, and the geometry of norms."""
+"""Jensen's inequality."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, combinations
+from itertools import chain
 
 from symbound.reason.algebra import over
 from symbound.reason.arrays import is_a_true_norm, is_run
 from symbound.reason.conditions import Condition, Need
 from symbound.reason.normal import Normaliser
-from symbound.reason.polynomials import add, product_of, scaled
+from symbound.reason.polynomials import product_of
 from symbound.typed import operators as ops
 from symbound.typed.scalar import atoms
-from symbound.typed.terms import TWO, Apply, Term, Variable, equal, rebuilt, value_of
-from symbound.typed.types import Kind
+from symbound.typed.terms import Apply, Term, Variable, rebuilt, value_of
 
-_MOST_NORMS = 6
 _LONGEST_CHAIN = 3
 
 
@@ -55,7 +53,13 @@ def _jensen(term: Term, algebra: Normaliser) -> Iterator[Term]:
     op, args = body.op, body.args
     if not operators or not args:
         return
-    if op is ops.SUPREMUM and is_fixed(args[0]):
+    if op is ops.MULTIPLY and body.type.is_number and not is_run(body):
+        for at, size in enumerate(args):
+            weight = product_of((*args[:at], *args[at + 1 :]))
+            is_a_size = size.op is ops.ABS or (is_a_true_norm(algebra, size) and is_fixed(*size.args[1:]))
+            if is_a_size and algebra.extent(weight).low >= 0:
+                yield rebuilt(size, [under(weight * size.args[0]), *size.args[1:]]) <= term
+    elif op is ops.SUPREMUM and is_fixed(args[0]):
         variable, inside = algebra.opened(body)
         yield over(body, variable, under(inside)) <= term
     elif op is ops.ABS or (is_a_true_norm(algebra, body) and is_fixed(*args[1:])):
@@ -79,42 +83,3 @@ def _jensen(term: Term, algebra: Normaliser) -> Iterator[Term]:
             yield outside >= term
         elif op is ops.BINARY_KL:
             yield Apply(op, *map(under, args)) <= term
-
-
-def norm_facts(terms: Sequence[Term], algebra: Normaliser, *, is_equation: bool) -> Iterator[Term]:
-    norms = [term for term in terms if is_a_true_norm(algebra, term)][:_MOST_NORMS]
-    triangles = list(_triangles(norms, algebra))
-    yield from triangles if not is_equation else ()
-    products = [term for term in terms if is_run(term)][:_MOST_NORMS]
-    if products or (len(norms) > 1 and (is_equation or not triangles)):
-        yield from _euclidean(norms, products, algebra)
-
-
-def _triangles(norms: Sequence[Term], algebra: Normaliser) -> Iterator[Term]:
-    for a, b, c in combinations(norms, 3):
-        x, y, z = (algebra.expand(norm.args[0]) for norm in (a, b, c))
-        closes = any(not add(x, scaled(y, s), scaled(z, t)) for s in (1, -1) for t in (1, -1))
-        if closes and a.args[1:] == b.args[1:] == c.args[1:]:
-            yield from (a <= b + c, b <= a + c, c <= a + b)
-
-
-def _euclidean(norms: Sequence[Term], products: Sequence[Term], algebra: Normaliser) -> Iterator[Term]:
-    def inner(first: Term, second: Term) -> Term:
-        return algebra.normal(Apply(ops.INNER, first, second))
-
-    euclidean = [
-        norm
-        for norm in norms
-        if norm.args[0].type.kind is Kind.VECTOR
-        and (norm.args[1:] == (TWO,) or (len(norm.args) == 1 and algebra.assumes(Condition(Need.EUCLIDEAN))))
-    ]
-    for norm in euclidean:
-        yield equal(norm**2, inner(norm.args[0], norm.args[0]))
-    for one, other in combinations(euclidean, 2):
-        both = inner(one.args[0], other.args[0])
-        if both not in products and all(atom in products for atom in atoms(both) if is_run(atom)):
-            yield abs(both) <= one * other
-    for product in products:
-        first, second = Apply(ops.TRANSPOSE, product.args[0]), product_of(product.args[1:])
-        if algebra.normal(first) != second:
-            yield product**2 <= inner(first, first) * inner(second, second)

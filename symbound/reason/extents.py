@@ -47,7 +47,7 @@ def extent(
     def of(part: Term) -> Extent:
         if (value := value_of(part)) is not None:
             return Extent(value, value, value > 0)
-        return (None if part.loose else stated(part)) or (POSITIVE if part in (E, PI) else by_operator(part))
+        return stated(part) or (POSITIVE if part in (E, PI) else by_operator(part))
 
     def by_operator(part: Term) -> Extent:
         op = part.op

@@ -1,21 +1,25 @@
-"""Other ways to write one operator, such as with its index shifted, a term set apart, or under another law."""
+"""Other ways to write one operator, such as with two of them exchanged, or under another law."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations, islice, product
+from itertools import islice, product
 
+from symbound.elaborate import spelling
 from symbound.reason.algebra import draw_of, is_finite_range, is_fresh, over
 from symbound.reason.arrays import is_run
 from symbound.reason.binders import exchanged
 from symbound.reason.conditions import Condition, Need
 from symbound.reason.normal import Normaliser
 from symbound.reason.polynomials import product_of, to_term
+from symbound.reason.ranges import range_facts
 from symbound.typed import operators as ops
+from symbound.typed.latex import to_latex
 from symbound.typed.relations import whole
 from symbound.typed.symbols import called, head, is_symbol
 from symbound.typed.terms import (
     TWO,
     ZERO,
     Apply,
+    Binder,
     Term,
     Variable,
     as_term,
@@ -23,31 +27,29 @@ from symbound.typed.terms import (
     binder_of,
     equal,
     rebuilt,
-    value_of,
     walk,
 )
 from symbound.typed.types import REAL, Kind
 
 _MOST_PAIRS = 12
-_MOST_SHIFT = 2
-_MOST_TERMS = 3
+_COVARIANCES = ("\\mathrm{Cov}", "\\mathrm{cov}")
 
 
 def identities(terms: Sequence[Term], algebra: Normaliser) -> Iterator[Term]:
-    rules = (_in_the_other_order, _as_one_term, _as_an_exponential, _as_a_mean)
+    rules = (_in_the_other_order, _as_one_term, _as_an_exponential, _as_a_mean, _as_a_covariance)
     for term in terms:
         for rule in (*rules, _by_the_tower, _as_a_quadratic_form, _with_logarithms_split):
             if (other := rule(term, algebra)) is not None:
                 yield equal(term, algebra.outer(other))
     means = [term for term in terms if term.op is ops.MEAN and term.args[0].op is ops.FROM]
-    laws = dict.fromkeys(mean.args[0] for mean in means)
-    for mean, law in islice(product(means, laws), _MOST_PAIRS):
+    densities = (p.args[1] for p in walk(*means) if p.op is ops.CALL and _may_be_a_density(p))
+    laws = {to_latex(mean.args[0].args[0]): mean.args[0] for mean in means}
+    for density in densities:
+        laws.setdefault(to_latex(density), Apply(ops.FROM, density))
+    for mean, law in islice(product(means, laws.values()), _MOST_PAIRS):
         if law != mean.args[0] and (other := _under_another_law(mean, law, algebra)) is not None:
             yield equal(mean, algebra.outer(other))
-    sums = [term for term in terms if term.op is ops.SUM and is_finite_range(term.args[0])]
-    for first, second in islice(combinations(sums, 2), _MOST_PAIRS):
-        if (other := _shifted(first, second, algebra)) is not None:
-            yield equal(second, algebra.outer(other))
+    yield from range_facts(terms, algebra)
 
 
 def _in_the_other_order(term: Term, algebra: Normaliser) -> Term | None:
@@ -153,6 +155,12 @@ def _under_another_law(mean: Term, law: Term, algebra: Normaliser) -> Term | Non
     return over(mean, variable, to_term({monomial.without(ratio): coefficient}), law)
 
 
+def _may_be_a_density(call: Term) -> bool:
+    function = call.args[1]
+    is_plain = is_symbol(function) and not function.loose and len(call.args) == 3
+    return is_plain and spelling.may_be_a_distribution(head(function).name)
+
+
 def _is_one_law(density: Term, law: Term) -> bool:
     """A letter has one type where it is applied, and may have another under a mean."""
     if not (is_symbol(density) and is_symbol(law)):
@@ -190,26 +198,19 @@ def _with_logarithms_split(term: Term, algebra: Normaliser) -> Term | None:
     return other if is_new and algebra.assumes(Condition(Need.POSITIVE_FACTORS)) else None
 
 
-def _shifted(first: Term, second: Term, algebra: Normaliser) -> Term | None:
-    """The second sum as the first, with the few terms at each end by which they differ."""
-    if binder_of(first).free != binder_of(second).free:
+def _as_a_covariance(term: Term, algebra: Normaliser) -> Term | None:
+    name = term.args[1] if term.op is ops.CALL else None
+    if not (isinstance(name, Variable) and name.name in _COVARIANCES and len(term.args) in (3, 4)):
         return None
-    variable, body = algebra.opened(second)
-    general = binder_of(first)
-    for shift in sorted(range(-_MOST_SHIFT, _MOST_SHIFT + 1), key=abs):
-        if algebra.normal(general.at(variable + shift)) != body:
-            continue
-        ends = zip(second.args[0].args, first.args[0].args, strict=True)
-        gaps = [value_of(algebra.normal(end + shift - other)) for end, other in ends]
-        if any(gap is None or gap.denominator != 1 or abs(gap) > _MOST_TERMS for gap in gaps):
-            return None
-        if any(gaps) and not (algebra.count(first.args[0]) and algebra.count(second.args[0])):
-            return None
-        (low, high), (later, longer) = first.args[0].args, (int(gap or 0) for gap in gaps)
-        total = first
-        for offset in range(min(later, 0), max(later, 0)):
-            total = total - general.at(low + offset) if later > 0 else total + general.at(low + offset)
-        for offset in range(min(longer, 0) + 1, max(longer, 0) + 1):
-            total = total + general.at(high + offset) if longer > 0 else total - general.at(high + offset)
-        return total
-    return None
+    first, second = term.args[2], term.args[-1]
+    is_fitting = all(each.type.is_number for each in (term, first, second)) or (
+        term.type.kind is Kind.MATRIX and first.type.kind is second.type.kind is Kind.VECTOR
+    )
+    if not is_fitting or algebra.variables.drawn & term.free:
+        return None
+    second = second if second.type.is_number else Apply(ops.TRANSPOSE, second)
+    joint, one, other = (
+        Apply(ops.MEAN, Apply(ops.DRAW), Binder(Variable(""), body))
+        for body in (first * second, first, second)
+    )
+    return joint - one * other if algebra.assumes(Condition(Need.COVARIANCE, name)) else None

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from itertools import combinations, islice, permutations, product
 
 from symbound.reason.algebra import bound_type, is_finite_range
+from symbound.reason.conditions import Condition, Need
 from symbound.reason.normal import Normaliser
 from symbound.reason.polynomials import Monomial, Polynomial, to_term
 from symbound.typed import operators as ops
-from symbound.typed.relations import ascending, conjuncts, is_infinite
+from symbound.typed.relations import ascending, compares_numbers, conjuncts, is_infinite
 from symbound.typed.scalar import atoms
 from symbound.typed.symbols import is_symbol
 from symbound.typed.terms import ONE, ZERO, Apply, Binder, Term, Variable, binder_of, equal, label_of
@@ -41,6 +42,16 @@ def _shape(term: Term) -> tuple[object, ...]:
     return term.op, label_of(term), len(term.args), fixed
 
 
+def _may_nest(first: Term, second: Term) -> bool:
+    kinds = {first.op, second.op}
+    if kinds not in ({ops.SUM}, {ops.SUPREMUM}, {ops.MEAN, ops.SUPREMUM}) or first.args[0] == second.args[0]:
+        return False
+    one, other = binder_of(first), binder_of(second)
+    is_one_letter = one.variable.name == other.variable.name and not (one.is_vacuous or other.is_vacuous)
+    is_given = ops.GIVEN in (first.args[0].op, second.args[0].op)
+    return one.free == other.free and not is_given and (len(kinds) == 1 or is_one_letter)
+
+
 def _is_curved(gap: Polynomial, group: Sequence[Term]) -> bool:
     """Whether it is not linear in these terms."""
     uses = ([pair for pair in monomial.powers if {*group} & {*atoms(pair[0])}] for monomial in gap)
@@ -70,6 +81,10 @@ class Insides:
         groups: dict[tuple[object, ...], list[Term]] = {}
         for term in dict.fromkeys((*left, *right)):
             groups.setdefault(_shape(term), []).append(term)
+        if not is_equation:
+            pairs = [(a, b) for a, b in product(left, right) if _may_nest(a, b)]
+            for one, other in pairs[:_MOST_PAIRS]:
+                yield from (a <= b for a, b in ((one, other), (other, one)) if self._lies_within(a, b))
         for shape, group in groups.items():
             first = group[0]
             is_combined = first.op in (*ops.LINEAR, ops.SUPREMUM)
@@ -90,6 +105,27 @@ class Insides:
 
     def _throughout(self, operator: Term, variable: Variable, comparison: Term) -> bool:
         return self.holds(comparison, domain_facts(operator, variable), operator.op is ops.MEAN)
+
+    def _lies_within(self, part: Term, whole: Term) -> bool:
+        """A sum or a supremum grows with its domain, and a mean is at most the supremum over the letter it draws."""
+        algebra, variable, domain = self.algebra, self._variable(part), whole.args[0]
+        if whole.op is ops.MEAN or (part.op is ops.MEAN and not algebra.leaves(part, variable, whole)):
+            return False
+        base = domain.args[0] if domain.op is ops.WHERE else domain
+        known = [] if part.op is ops.MEAN else list(conjuncts(Apply(ops.MEMBER, variable, part.args[0])))
+        needs = [each for each in conjuncts(Apply(ops.MEMBER, variable, domain)) if each not in known]
+        if base.op is ops.UNSTATED:
+            # Which of two such domains is the wider is not known.
+            is_open = part.args[0].op is ops.UNSTATED and part.op is not ops.MEAN
+            if base.args or is_open or part.op is ops.SUM or not algebra.assumes(Condition(Need.WIDEST)):
+                return False
+            needs = [each for each in needs if each.args[1:] != (base,)]
+        small, large = (binder_of(term).at(variable) for term in (part, whole))
+        if not large.type.is_number or (part.op is ops.SUM and algebra.extent(whole).low < 0):
+            return False
+        return all(compares_numbers(each) for each in needs) and all(
+            self._throughout(part, variable, each) for each in (*needs, small <= large)
+        )
 
     def _cauchy_schwarz(self, group: list[Term]) -> Iterator[Term]:
         """(Σ c)² ≤ Σ a · Σ b if c² ≤ ab throughout, and a and b are not negative. The same holds for means."""

@@ -13,6 +13,7 @@ from symbound.reason.polynomials import (
     Polynomial,
     add,
     atom,
+    common_powers,
     constant,
     leading_coefficient,
     only,
@@ -22,12 +23,13 @@ from symbound.reason.polynomials import (
 from symbound.typed import operators as ops
 from symbound.typed.relations import ascending, compares_numbers
 from symbound.typed.scalar import is_arithmetic
-from symbound.typed.terms import ZERO, Apply, Constant, Term, equal, rebuilt
+from symbound.typed.terms import ZERO, Apply, Constant, Term, equal, label_of, rebuilt
 from symbound.typed.types import Kind
 
 _MOST_MONOMIALS = 200
 _MOST_POWER = 6
 _MOST_BITS = 4096
+_EVENT_SIGNS = {"\\cap": ops.AND, "\\cup": ops.OR}
 _ROUNDINGS = (ops.SCALAR["floor"], ops.SCALAR["ceil"])
 
 
@@ -61,7 +63,7 @@ class Normaliser(Algebra):
             return binders.closed(self, term, variable, self.normal(body))
         if compares_numbers(term):
             return self._comparison(term)
-        if term.op in (ops.MIN, ops.MAX) and term.type.is_number:
+        if term.op is ops.EQUAL or (term.op in (ops.MIN, ops.MAX) and term.type.is_number):
             return rebuilt(term, sorted(map(self.normal, term.args), key=lambda arg: arg.key))
         return rebuilt(term, [self.normal(arg) for arg in term.args])
 
@@ -86,8 +88,7 @@ class Normaliser(Algebra):
             case ops.POWER:
                 return self._power(term)
             case ops.ABS if inside := self.expand(args[0]):
-                size = leading_coefficient(inside)
-                return scaled(atom(abs(to_term(scaled(inside, 1 / size)))), abs(size))
+                return self._absolute(inside)
             case ops.BARS if is_finite_range(args[0]) and (count := self.count(args[0])):
                 return self.expand(count)
             case ops.EXP if not self.expand(args[0]):
@@ -114,6 +115,14 @@ class Normaliser(Algebra):
                 return self._indicator(args[0])
         return None
 
+    def _absolute(self, inside: Polynomial) -> Polynomial:
+        """A factor that is not negative leaves the bars."""
+        weights = frozenset(pair for pair in common_powers(inside) if self.extent(pair[0]).low >= 0)
+        inside = {monomial.without(weights): coefficient for monomial, coefficient in inside.items()}
+        size = leading_coefficient(inside)
+        rest = constant(1) if inside.keys() == {UNIT} else atom(abs(to_term(scaled(inside, 1 / size))))
+        return self.times({Monomial(weights): abs(size)}, rest)
+
     def _as_means(self, term: Term) -> Term:
         mean = Apply(ops.MEAN, *term.args)
         variable, body = self.opened(mean)
@@ -130,8 +139,12 @@ class Normaliser(Algebra):
             _bits(c) * abs(power) > _MOST_BITS for c in base.values()
         ):
             return None
-        if power % 2 == 0 and (single := to_term(base)).op is ops.ABS:
-            base = self.expand(single.args[0])
+        if power % 2 == 0 and len(base) == 1:
+            ((monomial, size),) = base.items()
+            bars = [pair for pair in monomial.powers if pair[0].op is ops.ABS and pair[1] == 1]
+            base = self.times(
+                {monomial.without(bars): size}, *(self.expand(each.args[0]) for each, _ in bars)
+            )
         return self.times(*[base if power > 0 else _reciprocal(base)] * abs(power.numerator))
 
     def _indicator(self, event: Term) -> Polynomial | None:
@@ -141,7 +154,8 @@ class Normaliser(Algebra):
         def complement(indicator: Polynomial) -> Polynomial:
             return add(constant(1), scaled(indicator, -1))
 
-        match event.op:
+        signs = set(label_of(event).replace("#", " ").split()) if event.op is ops.OTHER else set()
+        match _EVENT_SIGNS.get(signs.pop()) if len(signs) == 1 and _joins_all(event) else event.op:
             case ops.AND:
                 return self.times(*map(of, event.args))
             case ops.OR:
@@ -150,8 +164,10 @@ class Normaliser(Algebra):
                 return complement(of(event.args[0]))
             case ops.UNEQUAL:
                 return complement(of(equal(*event.args)))
-            case ops.EXISTS | ops.FOR_ALL:
-                extremum = Apply(ops.SUPREMUM if event.op is ops.EXISTS else ops.INFIMUM, *event.args)
+            case ops.EXISTS | ops.FOR_ALL | ops.UNION | ops.INTERSECTION:
+                extremum = Apply(
+                    ops.SUPREMUM if event.op in (ops.EXISTS, ops.UNION) else ops.INFIMUM, *event.args
+                )
                 variable, body = self.opened(extremum)
                 return self.expand(over(extremum, variable, Apply(ops.INDICATOR, body)))
         return None
@@ -193,6 +209,11 @@ class Normaliser(Algebra):
         if left.word and right.word:
             return self.times(only(Monomial(kept)), arrays.joined(self, left.word + right.word))
         return only(Monomial(kept, left.word + right.word))
+
+
+def _joins_all(event: Term) -> bool:
+    """Whether a sign stands between each two of its parts."""
+    return len(label_of(event).split()) == 2 * len(event.args) - 1
 
 
 def _bits(coefficient: Fraction) -> int:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 
 from symbound.elaborate.grammar.cursor import GIVEN, Cursor, written
 from symbound.elaborate.grammar.names import inner, name_and_powers, spelled
@@ -119,8 +119,21 @@ def header_of(cursor: Cursor, below: Atoms, above: Atoms, op: Operator) -> Heade
         return Header([Ranging(Variable(written(below)), None, None, members, tuple(scripts))])
 
 
+def _as_a_list(below: Atoms) -> Atoms:
+    """The draws {z_i}_{i=1}^n ~ P as z_i ~ P, and z_1, … z_n with the comma that it lacks."""
+    if below and below[0].is_bracket("\\{") and not has_relation(below[0].inside):
+        below = [*below[0].inside, *dropwhile(lambda atom: atom.shape is Shape.SCRIPT, below[1:])]
+    comma = next(filter(is_comma, below), None)
+    listed: list[Atom] = []
+    for atom in below:
+        is_run_on = listed and listed[-1].is_sign("\\dots") and atom.shape is Shape.LETTER
+        listed += [comma, atom] if comma and is_run_on else [atom]
+    return listed
+
+
 def _header(cursor: Cursor, below: Atoms, above: Atoms, op: Operator) -> Header:
     header = Header()
+    below = _as_a_list(below) if op in ops.AVERAGES else below
     runs, _ = split(below, lambda atom: atom.is_sign(":", *GIVEN) or (is_prose(atom) and not is_comma(atom)))
     if len(runs) == 2 and len(split_at(runs[0], "=")) == 2 and runs[1] and not has_relation(runs[1]):
         runs, above = runs[:1], runs[1]

@@ -85,6 +85,7 @@ def _without_dots(
 
 def items(reading: Pass, values: Sequence[Term]) -> list[Term]:
     """A list in which each run such as x_1, …, x_n has become one sequence."""
+    values = [part for value in values for part in (value.args if _lacks_a_comma(value) else [value])]
     if DOTS not in values:
         return list(values)
     at = values.index(DOTS)
@@ -93,6 +94,11 @@ def items(reading: Pass, values: Sequence[Term]) -> list[Term]:
             if found := progression(values[start:at], values[at + 1 : stop]):
                 return [*values[:start], Apply(ops.SEQUENCE, *found), *items(reading, values[stop:])]
     return list(values)
+
+
+def _lacks_a_comma(item: Term) -> bool:
+    """As the last item of x_1, … x_n does."""
+    return item.op is ops.OTHER and label_of(item) == "#  #" and item.args[0] == DOTS
 
 
 def progression(first: Sequence[Term], last: Sequence[Term]) -> tuple[Term, Binder] | None:

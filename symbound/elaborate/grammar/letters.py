@@ -4,7 +4,7 @@ from symbound.elaborate.grammar.cursor import BRACKETS, GIVEN, SIGNS, Cursor, Tr
 from symbound.elaborate.grammar.joining import items
 from symbound.elaborate.grammar.names import Name, inner, is_transpose, name_and_powers, script_name
 from symbound.tex import vocabulary as known
-from symbound.tex.atoms import Atom, Atoms, Shape, bare_letter, bases, has_relation, spell, split
+from symbound.tex.atoms import Atom, Atoms, Shape, bare_letter, bases, has_relation, is_comma, spell, split
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
 from symbound.typed.symbols import called, stem
@@ -13,6 +13,7 @@ from symbound.typed.terms import PI, Apply, E, Term
 CONSTANTS = {"e": E, "\\pi": PI}
 _SEPARATORS = (",", ";", "\\|", *GIVEN)
 _ORDERS = frozenset({"O", "o", "\\Omega", "\\Theta"})
+_POINTS = (("f",), ("h",), ("\\omega",))
 # What convention says of a letter before a bracket that holds a sum.
 _FACTOR_LETTERS = frozenset("abcdijklmnrstxyzBCKMN") | known.commands(
     "alpha beta gamma delta epsilon varepsilon eta lambda kappa tau"
@@ -170,10 +171,16 @@ def _is_call(cursor: Cursor, letter: Atom, name: Name, bracket: Atom, *, powered
     return either()
 
 
+def _is_an_order(cursor: Cursor, letter: Atom, name: Name) -> bool:
+    """Θ(i, j) and Θ(h) are values of a function Θ, since nothing grows with a list or a hypothesis."""
+    bare, inside = bare_letter(letter.text), cursor.atoms[cursor.place].inside
+    is_a_point = any(map(is_comma, inside)) or (bare in ("\\Theta", "\\Omega") and spell(inside) in _POINTS)
+    is_a_function = cursor.reading.notation.has(stem(name.pattern), Trait.FUNCTION)
+    return bare in _ORDERS and not (is_a_function or is_a_point)
+
+
 def _call(cursor: Cursor, letter: Atom, name: Name, powers: list[tuple[Atom, list[Atom]]]) -> Term:
-    if bare_letter(letter.text) in _ORDERS and not cursor.reading.notation.has(
-        stem(name.pattern), Trait.FUNCTION
-    ):
+    if _is_an_order(cursor, letter, name):
         return Apply(ops.ORDER_OF, inner(cursor, cursor.take().inside), label=f"{letter.text}(#)")
     for _, exponent in powers:
         # The superscript of f²(x) may make a square, an iterate or another function.

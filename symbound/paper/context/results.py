@@ -15,16 +15,19 @@ from symbound.paper.context.links import Link
 from symbound.paper.context.premises import Known, Premises, Tenure, single
 from symbound.paper.context.properties import event_defined, events_assumed, stated_in_words
 from symbound.paper.context.quantifiers import Quantifiers, subject_names
+from symbound.paper.context.references import Target
 from symbound.paper.context.survey import Survey
 from symbound.paper.report.step import Origin
 from symbound.paper.source.document import Genre, Place, Scope
 from symbound.typed import operators as ops
 from symbound.typed.relations import ascending
 from symbound.typed.symbols import head, is_symbol, shown
-from symbound.typed.terms import REALS, Apply, Binder, Term, Variable, bind, rebuilt, replaced, walk
+from symbound.typed.terms import REALS, Apply, Binder, Term, Variable, bind, label_of, rebuilt, replaced, walk
 
 _MOST = {Role.THEOREM: 5, Role.DEFINITION: 10, Role.ASSUMPTION: 8, Role.CLAIM: 7}
 _LAST_THEOREMS = 2
+_MOST_REFERENCED = 6
+_MATRIX_ORDERS = ("\\prec", "\\succ")
 _RECENT = 12
 _DEFINITION_ROUNDS = 3
 _MOST_LOOKED_AT = 150
@@ -56,6 +59,8 @@ class Result:
     """It holds on the event with this letter."""
     uniform: frozenset[str]
     """The letters for all values of which it holds on one event."""
+    is_referenced: bool = False
+    """The text beside the step refers to its label."""
 
 
 @dataclass(eq=False)
@@ -92,7 +97,11 @@ class _Entry:
         """A type is in the table of symbols already."""
         term = self.known.term
         is_a_type = term.op is ops.MEMBER and (term.args[1] == REALS or term.args[1].op is ops.SPACE)
-        return not is_a_type and term.op not in (ops.MAPS, ops.FOLLOWS, ops.SUBSET, ops.RELATED)
+        return (
+            not is_a_type
+            and term.op not in (ops.MAPS, ops.FOLLOWS, ops.SUBSET)
+            and (term.op is not ops.RELATED or label_of(term).startswith(_MATRIX_ORDERS))
+        )
 
     @cached_property
     def topics(self) -> frozenset[str]:
@@ -249,6 +258,8 @@ class Results:
     _definitions: dict[str, list[_Entry]] = field(default_factory=lambda: defaultdict(list))
     _theorems: list[_Entry] = field(default_factory=list)
     _restarts: list[tuple[float, Place, frozenset[str]]] = field(default_factory=list)
+    _labelled: dict[Target, list[_Entry]] = field(default_factory=lambda: defaultdict(list))
+    _referring: dict[Link, tuple["_View", Sequence[Target]]] = field(default_factory=dict)
     _chain: tuple[Link, _Entry] | None = None
 
     def restart(self, sentence: Clause, math: Math, names: frozenset[str]) -> None:
@@ -303,6 +314,12 @@ class Results:
             self._extend_chain(entry, link, is_first=is_first)
 
     def _file(self, entry: _Entry) -> None:
+        if entry.may_help and entry.is_lasting:
+            self._labelled[entry.math].append(entry)
+            place = entry.place
+            is_stated = place.genre is Genre.CLAIM and entry.role in (Role.THEOREM, Role.DEFINITION)
+            if is_stated or (place.genre is Genre.SETTING and not entry.is_a_range):
+                self._labelled[next(s for s in place.scopes[::-1] if s.genre is place.genre)].append(entry)
         if entry.role is Role.THEOREM:
             self._theorems.append(entry)
         elif entry.role is Role.DEFINITION:
@@ -333,11 +350,32 @@ class Results:
             self._chain = link, replace(entry, known=whole, role=role)
             self._file(self._chain[1])
 
-    def bearing_on(self, link: Link, sentence: Clause, frame: Premises) -> tuple[Result, ...]:
+    def with_referenced(self, link: Link, others: Sequence[Result]) -> Sequence[Result]:
+        """Those whose labels the step refers to come first. A lemma may be stated later, so this is asked last."""
+        if link not in self._referring:
+            return others
+        view, targets = self._referring[link]
+        assert isinstance(link.readings, Readings)
+        own = names_in(*(each.term for each in link.readings.each))
+        entries = [
+            entry for target in targets for entry in self._labelled[target] if view.may_refer_to(entry)
+        ]
+        entries.sort(key=lambda entry: -len(entry.topics & own) / (len(entry.topics) + 1))
+        found = [replace(r, is_referenced=True) for e in entries[:_MOST_REFERENCED] for r in view.results(e)]
+        return (
+            *found,
+            *(result for result in others if all(result.known is not each.known for each in found)),
+        )
+
+    def bearing_on(
+        self, link: Link, sentence: Clause, frame: Premises, cited: Sequence[Target]
+    ) -> tuple[Result, ...]:
         """Those that speak of the step's symbols, and the definitions of the symbols in them."""
         if not isinstance(link.readings, Readings):
             return ()
         view = _View(self, link, sentence.place, frame)
+        if cited:
+            self._referring[link] = view, cited
         own = names_in(*(each.term for each in link.readings.each))
         definitions = view.definitions(own)
         reached = own.union(*(entry.known.names for entry in definitions))
@@ -404,7 +442,7 @@ class _View:
             names = names_in(*(entry.known.term.args[1] for entry in found.values()))
         return list(found.values())[: _MOST[Role.DEFINITION]]
 
-    def may_cite(self, entry: _Entry) -> bool:
+    def may_cite(self, entry: _Entry, *, is_named: bool = False) -> bool:
         """A theorem is no premise of its own proof, under any name, and neither is its corollary."""
         units, theorem = entry.place.units, self.place.theorem
         if units[-1] in self.place.units or ascending(entry.known.term) in self.being_proved:
@@ -412,10 +450,26 @@ class _View:
         if self.place.genre is Genre.CLAIM and self.place.units[-1].title.lower() != "corollary":
             # The proof of that result may rest on this one.
             return False
+        if is_named:
+            return True
         is_later = theorem is not None and entry.place.paragraph > theorem.paragraph and len(units) == 1
         return units[:-1] == self.place.units[: len(units) - 1] and not (
             is_later and units[-1].title.lower() != "lemma"
         )
+
+    def may_refer_to(self, entry: _Entry) -> bool:
+        """A display must come earlier. What is being proved is no premise, wherever else it is written."""
+        assert isinstance(self.link.readings, Readings)
+        claim = ascending(entry.known.term)
+        is_restated = claim == ascending(self.link.readings.each[0].term)
+        may_be_its_proof = "proof" in self.place.heading.lower() and self.place.theorem is None
+        if claim in self.being_proved or (is_restated and may_be_its_proof):
+            return False
+        if entry.role is Role.THEOREM:
+            return self.may_cite(entry, is_named=True)
+        is_left = entry.known.tenure in _PASSING and id(entry.anchor) not in self.active
+        is_earlier = entry.math.offset < self.link.shown.formula.offset or entry.place.genre is Genre.SETTING
+        return is_earlier and entry.math.shown is not self.link.shown and not is_left
 
     def holds(self, entry: _Entry) -> bool:
         if id(entry.anchor) in self.active:

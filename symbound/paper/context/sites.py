@@ -13,7 +13,7 @@ from symbound.paper.context import vocabulary as words
 from symbound.paper.context.argument import Argument
 from symbound.paper.context.caveats import Caveats
 from symbound.paper.context.chances import Chance, chance_of, equated_to
-from symbound.paper.context.citations import cited_beside
+from symbound.paper.context.citations import cited_beside, clauses_beside
 from symbound.paper.context.conclusions import Proof, theorem_proved_in
 from symbound.paper.context.hedges import Surroundings
 from symbound.paper.context.items import Clause, Math
@@ -22,6 +22,7 @@ from symbound.paper.context.moods import Mood, Stance, stances
 from symbound.paper.context.premises import Known, Premises, Tenure, single
 from symbound.paper.context.quantifiers import Quantifiers
 from symbound.paper.context.record import PlacedTable
+from symbound.paper.context.references import References
 from symbound.paper.context.results import Result
 from symbound.paper.context.survey import Survey
 from symbound.paper.report.step import Origin
@@ -89,16 +90,23 @@ def read_sites(
 ) -> tuple[list[Site], tuple[Problem, ...]]:
     """In the order in which they are to be judged, with each statement after its proof."""
     survey = Survey(document, check)
-    walker = _Walker(survey)
+    walker = _Walker(survey, References(document, survey.clauses))
     sites = [site for clause in survey.clauses for site in walker.through(clause)]
-    sites = [replace(walker.concluded(site), facts=document.facts) for site in sites]
+    sites = [
+        replace(
+            walker.concluded(site),
+            facts=document.facts,
+            results=walker.argument.results.with_referenced(site.link, site.results),
+        )
+        for site in sites
+    ]
     sites.sort(key=walker.turn)
     return sites, (*survey.refused.values(), *survey.problems)
 
 
 class _Walker:
-    def __init__(self, survey: Survey) -> None:
-        self.survey, self.argument = survey, Argument(survey)
+    def __init__(self, survey: Survey, references: References) -> None:
+        self.survey, self.references, self.argument = survey, references, Argument(survey)
         self.previous: Clause | None = None
         self.proofs: dict[Scope, Proof] = {}
         self.chances: dict[float, Chance] = {}
@@ -207,6 +215,7 @@ class _Walker:
             following = survey.record.following.get(sentence)
             around = Surroundings(link, sentence, asides, self.previous, following, [*unused, *unread])
             if link.is_step:
+                beside = clauses_beside(link, sentence, self.previous, following)
                 is_plain = not shown.parts.has_other_logic
                 yield Site(
                     link=link,
@@ -230,8 +239,10 @@ class _Walker:
                     equated=equated,
                     solved=self.solved.get(argument),
                     chancy=self._chancy(own.active),
-                    results=self.argument.results.bearing_on(link, sentence, own),
-                    said=cited_beside(link, sentence, self.previous, following),
+                    results=self.argument.results.bearing_on(
+                        link, sentence, own, self.references.cited_in(beside, math)
+                    ),
+                    said=cited_beside(link, beside),
                 )
                 if equated:
                     self.solved[argument] = link, equated

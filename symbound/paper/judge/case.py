@@ -13,6 +13,7 @@ from symbound.paper.context.sites import Site
 from symbound.paper.context.statements import parameters_of
 from symbound.paper.report.step import Origin, Premise
 from symbound.reason.conditions import Fact
+from symbound.reason.forms import ANY_VECTOR, at_a_vector
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
 from symbound.typed.relations import compares_numbers, conjuncts, says_whole
@@ -81,7 +82,7 @@ class Case:
         }
         self.typing = Typing([reading.term, *(each.term for each in chosen.values()), *more], site.table)
         self.elaborated = self.typing.elaborate(reading.term)
-        self.goal = self.elaborated.term
+        self.goal = at_a_vector(self.elaborated.term, is_wanted=True) or self.elaborated.term
         self.grounds = grounds = [
             ground for known, each in chosen.items() for ground in self._grounds(known, each)
         ]
@@ -111,7 +112,8 @@ class Case:
             return
         elaborated = self.typing.elaborate(reading.term)
         is_generic = any(Property.GENERIC in symbol.properties for symbol in elaborated.symbols)
-        for statement in _simple_statements(elaborated.term, is_declared=known.origin is Origin.DECLARED):
+        for written in _simple_statements(elaborated.term, is_declared=known.origin is Origin.DECLARED):
+            statement = (ANY_VECTOR in self.goal.free and at_a_vector(written)) or written
             is_usable = compares_numbers(statement) or says_whole(statement) or statement.op is ops.EQUAL
             is_usable |= (
                 statement.op is ops.MEMBER and statement.args[1] == REALS and known.origin is Origin.DECLARED
@@ -119,7 +121,7 @@ class Case:
             if is_usable and not (
                 is_generic and len(atoms(statement)) > 1 and known.origin is not Origin.DECLARED
             ):
-                premise = Premise(to_latex(statement), known.origin, known.position)
+                premise = Premise(to_latex(written), known.origin, known.position)
                 if general := self._general_letters(known, statement):
                     listed = ", ".join(f"${to_latex(Variable(name))}$" for name in sorted(general))
                     premise = Premise(

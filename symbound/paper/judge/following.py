@@ -145,7 +145,7 @@ class Following:
             return None
         with suppress(OutOfTime):
             self.follower = self._follower(is_sure=False)
-            if basis := self.follower.follow(self.goal):
+            if basis := self.follower.follow(self.goal, is_new=self.goal != self.case.goal):
                 return self._followed(basis)
             general = self._for_an_arbitrary_point()
             if general and (basis := self._follower(is_sure=True).follow(general[0], is_new=True)):

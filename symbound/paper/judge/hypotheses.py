@@ -11,6 +11,7 @@ from symbound.elaborate.typing import Typing
 from symbound.facts import wordings
 from symbound.paper.context.generality import names_in
 from symbound.paper.judge.permits import ORIGINS, Permits
+from symbound.paper.judge.usages import IID, is_learnt
 from symbound.paper.report.step import Origin, Premise
 from symbound.reason.conditions import Condition, Need
 from symbound.reason.following.parts import factors
@@ -33,7 +34,6 @@ _PROPERTIES = {
 _CONTRARIES = {wordings.CONVEX: Property.CONCAVE, wordings.CONCAVE: Property.CONVEX}
 _UNSIGNED = {Property.SIGN, Property.CENTRED, Property.GAUSSIAN}
 _SAMPLE_LETTERS = frozenset("SDZ")
-_IID = re.compile(r"(?<!non-)(?<!not )\bi\.?i\.?d\b")
 _BENDS = {
     wordings.CONVEX: re.compile(r"(?<![\w-])convex(?:ity| function)"),
     wordings.CONCAVE: re.compile(r"(?<![\w-])concav(?:ity|e function)"),
@@ -118,7 +118,7 @@ class Hypotheses(Permits):
         found = [self._has(each, *_PROPERTIES[label]) for each in about]
         # A phrase with a noun that is not known, as in "an i.i.d. sample", has its words and no properties.
         entries = (entry for each in about if label in _SAMPLES for entry in self._entries(head(each).name))
-        return next(filter(None, found), None) or next((e for e in entries if _IID.search(e.words)), None)
+        return next(filter(None, found), None) or next((e for e in entries if IID.search(e.words)), None)
 
     def _entries(self, name: str) -> list[Entry]:
         return [entry for group in self.typing.table.said(Key(name)) for entry in group]
@@ -186,7 +186,7 @@ class Hypotheses(Permits):
         name = head(symbol).name
         if shown(symbol):
             return all(_time(index)[1] <= 0 for index in shown(symbol))
-        return not (_is_learnt(name) or any(map(_is_a_choice, self._values.get(name, ()))))
+        return not (is_learnt(name) or any(map(_is_a_choice, self._values.get(name, ()))))
 
     def _sources(self, name: str) -> set[str]:
         """The letters that a symbol is computed from, outside any mean."""
@@ -231,7 +231,7 @@ class Hypotheses(Permits):
             for part in walk(value)
         )
         is_shared = any(
-            self._is_random(name) or self._sources(name) & sample or _is_learnt(name) for name in shared
+            self._is_random(name) or self._sources(name) & sample or is_learnt(name) for name in shared
         )
         return Answer.UNSAID if shifted or summed or is_shared else None
 
@@ -244,7 +244,7 @@ class Hypotheses(Permits):
         if any(part.op is ops.GIVEN for part in walk(value)):
             return Answer.UNSAID
         is_random = any(
-            self._is_random(each) or _is_learnt(each)
+            self._is_random(each) or is_learnt(each)
             for name in names
             for each in (name, *self._sources(name))
         )
@@ -267,7 +267,7 @@ class Hypotheses(Permits):
         if values := self._values.get(name):
             return any(value.op is ops.MEAN and _calls(value) == _calls(variable) for value in values)
         is_usual = spelling.bare(name) in ("\\mu", "p", "m", "L", "R") or "mean" in self._symbol(name).words
-        return is_usual and not (self._is_random(name) or _is_learnt(name))
+        return is_usual and not (self._is_random(name) or is_learnt(name))
 
     def _is_information(self, term: Term) -> bool:
         """An event after the bar is none."""
@@ -314,10 +314,6 @@ def _is_a_list_of(value: Term, names: Set[str]) -> bool:
     return value.op in (ops.TUPLE, ops.LISTED, ops.SEQUENCE) and any(
         "#" in name for name in names_in(value) & names
     )
-
-
-def _is_learnt(name: str) -> bool:
-    return "\\hat" in letter(name) or name.endswith(("_{S}", "{ERM}}"))
 
 
 def _is_a_projection(name: str) -> bool:

@@ -18,6 +18,7 @@ from symbound.paper.context.results import Result
 from symbound.paper.judge.case import Ground
 from symbound.paper.report.step import Origin, Premise
 from symbound.reason.following.tidy import tidied
+from symbound.reason.forms import ANY_VECTOR, at_a_vector
 from symbound.reason.polynomials import product_of
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
@@ -136,6 +137,7 @@ def paper_laws(result: Result, step: Reading, typing: Typing, *, is_cited: bool)
                 unseen=frozenset(SLOT + name for name in result.unseen),
                 is_sure=result.is_sure,
                 is_cited=is_cited and result.role is Role.THEOREM,
+                is_referenced=result.is_referenced,
                 source=source,
                 origin=result.known,
                 reading=number,
@@ -197,6 +199,8 @@ def _conclusions(statement: Term, hypotheses: list[Term]) -> Iterator[tuple[Term
                 yield (own <= other if best.op is ops.ARGMIN else own >= other), allowed
                 yield from ((each, hypotheses) for each in conjuncts(Apply(ops.MEMBER, point, domain)))
             yield part, hypotheses
+        elif form := at_a_vector(part, Variable(SLOT + ANY_VECTOR.name, ANY_VECTOR.type)):
+            yield form, hypotheses
         elif (
             compares_numbers(part) or part.op in (ops.EQUAL, ops.MEMBER) or label_of(part) in wordings.STATED
         ):

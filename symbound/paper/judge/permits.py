@@ -6,12 +6,14 @@ from collections.abc import Iterator
 from symbound.elaborate import spelling
 from symbound.elaborate.table import Entry, Key, Property, Source, Standing, Symbol
 from symbound.elaborate.typing import Typing
+from symbound.paper.judge.usages import NEEDS, Usages
 from symbound.paper.report.step import Origin, Premise
 from symbound.reason.conditions import Condition, Need
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
 from symbound.typed.symbols import head, is_symbol, letter, symbols_in
 from symbound.typed.terms import Term, binder_of, walk
+from symbound.typed.types import Kind
 
 ORIGINS = {
     Source.DECLARED: Origin.DECLARED,
@@ -48,6 +50,7 @@ def _outside_means(term: Term) -> Iterator[str]:
 class Permits:
     def __init__(self, goal: Term, typing: Typing) -> None:
         self.typing = typing
+        self._usages = Usages(goal, typing)
         self._outside = set(_outside_means(goal))
         bodies = (part.args[1] for part in walk(goal) if part.op in ops.DERIVATIVES)
         self._differentiated = {_name(symbol) for symbol in symbols_in(*bodies)}
@@ -68,10 +71,11 @@ class Permits:
         if is_named_draw:
             return True
         called = self.typing.table.symbol(Key(name, is_called=True))
-        if Property.RANDOM in {
-            *self._symbol(name).properties,
-            *called.properties,
-        } or spelling.is_usually_random(name):
+        if Property.RANDOM in {*self._symbol(name).properties, *called.properties}:
+            return False
+        if self._symbol(name).type.kind is Kind.SET and name in self._outside:
+            return True
+        if spelling.is_usually_random(name):
             return False
         said = self._symbol(name).properties.get(Property.RESTRICTED)
         is_unread = said is not None and said.type is None and not said.words.startswith("in $")
@@ -95,6 +99,8 @@ class Permits:
         need, subject = condition.need, condition.subject
         if self._entry(condition):
             return True
+        if need in NEEDS:
+            return self._usages.allow(condition)
         if need is Need.EUCLIDEAN:
             entry = self.typing.table.meaning(ops.NORM)
             return entry is None or Property.RESTRICTED not in entry.properties

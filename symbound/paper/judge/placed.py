@@ -18,6 +18,7 @@ from symbound.paper.judge.findings import (
 from symbound.paper.judge.history import Findings, History
 from symbound.paper.judge.inversions import inverted, solved
 from symbound.paper.judge.rates import by_rates
+from symbound.paper.judge.restating import restated
 from symbound.paper.judge.slips import counterexample, unreached
 from symbound.paper.judge.stages import Stages
 from symbound.paper.report.step import Category, Origin, Status
@@ -61,8 +62,18 @@ class Placed:
         return with_failures(site, earlier, found, decide)
 
     def by_rates(self, reading: Reading, otherwise: Finding) -> Finding:
-        found = by_rates(self.site, reading, self.knowns, self.earlier) or otherwise
-        return with_failures(self.site, self.earlier, found, self._decide)
+        found = by_rates(self.site, reading, self.knowns, self.earlier)
+        if found is None and (plain := restated(reading)):
+            return self.confirmed(plain) or otherwise
+        return with_failures(self.site, self.earlier, found or otherwise, self._decide)
+
+    def confirmed(self, reading: Reading) -> Finding | None:
+        """With no search for a slip."""
+        with suppress(OutOfTime):
+            found = self.stages.one_way(reading, (), may_doubt=False, follows=True)
+            if found.status in CONFIRMED:
+                return with_failures(self.site, self.earlier, found, self._decide)
+        return None
 
     def _decide(self, comparison: Term) -> Finding | None:
         """For a comparison that is not in the paper, and that the step stands or falls with."""

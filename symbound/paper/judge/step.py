@@ -1,6 +1,8 @@
 """The status of one step, under each of its readings."""
 
+from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from symbound.elaborate.grammar.readings import Readings, TooAmbiguous
 from symbound.errors import SymboundError
@@ -16,46 +18,67 @@ from symbound.paper.judge.history import Findings
 from symbound.paper.judge.placed import Placed
 from symbound.paper.judge.slips import always_holds
 from symbound.paper.judge.stages import OUT_OF_TIME
-from symbound.paper.report.step import Category, Status
+from symbound.paper.report.step import Category, Origin, Premise, Status
 from symbound.paper.report.summary import FLAGGED
 from symbound.prover.decide import Cancelled
 from symbound.reason.conditions import Budget, OutOfTime
 from symbound.tex import vocabulary as known
 from symbound.tex.atoms import TexError
 from symbound.typed import operators as ops
+from symbound.typed.latex import to_latex
 from symbound.typed.relations import is_infinite
 from symbound.typed.terms import TooLarge, rebuilt, walk
 
 BROKE_DOWN = "The reasoning broke down on this step"
-_MOST_READINGS = 8
+_MOST_READINGS, _MOST_TRIED = 8, 4
+_OF_MATRICES = unchecked(Category.NEEDS_FACT, "It compares matrices.")
 
 
 def judge(site: Site, earlier: Findings, budget: Budget) -> Finding:
     link = site.link
-    if (settled := _without_reasoning(link)) and settled.category is not Category.ASYMPTOTIC:
+    if (settled := _without_reasoning(link)) and not (
+        settled.category is Category.ASYMPTOTIC or settled is _OF_MATRICES
+    ):
         return settled
-    assert isinstance(link.readings, Readings)
+    try:
+        return _under_each_reading(Placed(site, earlier, budget), settled)
+    except (OutOfTime, TooLarge, RecursionError) as limit:
+        return unchecked(
+            Category.UNDECIDED, OUT_OF_TIME if isinstance(limit, OutOfTime) else "It is too large."
+        )
+    except (SymboundError, Cancelled):
+        raise
+    except Exception as error:
+        # One step that defeats the reasoning must not cost the author the rest of the paper.
+        return unchecked(Category.UNDECIDED, f"{BROKE_DOWN} ({type(error).__name__}). Please report it.")
+
+
+def _under_each_reading(placed: Placed, settled: Finding | None) -> Finding:
+    readings = placed.site.link.readings
+    assert isinstance(readings, Readings)
     findings: list[Finding] = []
-    for reading in link.readings.each:
-        try:
-            own = Placed(site, earlier, budget)
-            findings.append(own.by_rates(reading, settled) if settled else own.in_its_place(reading))
-        except (OutOfTime, TooLarge, RecursionError) as limit:
-            cause = OUT_OF_TIME if isinstance(limit, OutOfTime) else "It is too large."
-            return unchecked(Category.UNDECIDED, cause)
-        except (SymboundError, Cancelled):
-            raise
-        except Exception as error:
-            # One step that defeats the reasoning must not cost the author the rest of the paper.
-            return unchecked(Category.UNDECIDED, f"{BROKE_DOWN} ({type(error).__name__}). Please report it.")
+    for reading in readings.each:
+        findings.append(placed.by_rates(reading, settled) if settled else placed.in_its_place(reading))
         statuses = {finding.status for finding in findings}
         if not (statuses <= {*CONFIRMED} or statuses <= {*FLAGGED}):
-            return (
-                findings[0]
-                if len(findings) == 1
-                else unchecked(Category.AMBIGUOUS, " ".join(link.readings.doubts))
+            meant = None if settled else _as_meant(placed, readings, findings)
+            return meant or (
+                unchecked(Category.AMBIGUOUS, " ".join(readings.doubts)) if findings[1:] else findings[0]
             )
-    return _unless_reported(site, earlier, together(findings), budget)
+    return _unless_reported(placed.site, placed.earlier, together(findings), placed.budget)
+
+
+def _as_meant(placed: Placed, readings: Readings, findings: Sequence[Finding]) -> Finding | None:
+    """An author means the reading in which the step holds. It is printed as a guess."""
+    is_plus_or_minus = len({each.choices for each in readings.each}) < len(readings.each)
+    if is_plus_or_minus or placed.site.antecedents:
+        return None
+    for at, reading in enumerate(readings.each[:_MOST_TRIED]):
+        found = findings[at] if at < len(findings) else placed.confirmed(reading)
+        if found and found.status in CONFIRMED:
+            guess = Premise(f"the step reads ${to_latex(reading.term)}$", Origin.GUESSED, prose=True)
+            return replace(found, status=Status.CONDITIONAL, premises=(guess, *found.premises), comment="")
+    return None
 
 
 def _unless_reported(site: Site, earlier: Findings, finding: Finding, budget: Budget) -> Finding:
@@ -102,7 +125,7 @@ def _without_reasoning(link: Link) -> Finding | None:
     if link.sign.is_among(known.ASYMPTOTIC_RELATIONS) or any(part.op is ops.ORDER_OF for part in walk(term)):
         return unchecked(Category.ASYMPTOTIC, "It is asymptotic or approximate.")
     if link.sign.is_among(known.MATRIX_ORDERS):
-        return unchecked(Category.NEEDS_FACT, "It compares matrices.")
+        return _OF_MATRICES
     if any(map(is_infinite, term.args)):
         return unchecked(Category.NEEDS_FACT, "It compares with infinity.")
     if len(readings.each) > _MOST_READINGS:

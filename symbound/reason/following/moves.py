@@ -197,6 +197,8 @@ class Mover:
         def put(part: Term, path: Sequence[int], opened: Sequence[Variable]) -> Term:
             if not path:
                 return move.replacement
+            if path[0] >= len(part.args):
+                raise IllTyped("An earlier move has changed the way to this place.")
             if isinstance(binder := part.args[path[0]], Binder):
                 return over(part, opened[0], put(binder.at(opened[0]), path[1:], opened[1:]))
             args = [put(arg, path[1:], opened) if at == path[0] else arg for at, arg in enumerate(part.args)]

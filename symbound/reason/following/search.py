@@ -261,6 +261,8 @@ def _promise(trigger: Trigger) -> float:
     law = trigger.law
     if law.provenance is Provenance.LIBRARY:
         return 3 if law.is_cited else -1.5
+    if law.is_referenced:
+        return 4 if trigger.is_forward else 2
     return 3 * law.is_cited if trigger.is_forward else -3
 
 

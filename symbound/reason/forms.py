@@ -1,0 +1,25 @@
+"""The semidefinite order as a comparison of numbers: A ⪯ B says that uᵀAu ≤ uᵀBu for every u."""
+
+from symbound.typed import operators as ops
+from symbound.typed.terms import Apply, Term, Variable, label_of
+from symbound.typed.types import VECTOR, Kind
+
+ANY_VECTOR = Variable("\\mathbf{u}^{\\circ}", VECTOR)
+_WEAK = {"\\preceq": ops.AT_MOST, "\\succeq": ops.AT_LEAST}
+_STRICT = {"\\prec": ops.AT_MOST, "\\succ": ops.AT_LEAST}
+
+
+def orders_matrices(statement: Term) -> bool:
+    return statement.op is ops.RELATED and label_of(statement) in _WEAK | _STRICT
+
+
+def at_a_vector(statement: Term, vector: Term = ANY_VECTOR, *, is_wanted: bool = False) -> Term | None:
+    """What the statement says at one vector. A strict order says more, so it cannot be what `is_wanted`."""
+    op = (_WEAK if is_wanted else _WEAK | _STRICT).get(label_of(statement))
+    if not (op and orders_matrices(statement)):
+        return None
+    kinds = [Kind.REAL if side.type.is_number else side.type.kind for side in statement.args]
+    if Kind.MATRIX not in kinds or not {*kinds} <= {Kind.MATRIX, Kind.REAL}:
+        return None
+    row = Apply(ops.TRANSPOSE, vector)
+    return Apply(op, *(Apply(ops.MULTIPLY, row, side, vector) for side in statement.args))

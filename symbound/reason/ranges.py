@@ -1,0 +1,152 @@
+"""Sums and integrals over different ranges: an index shifted or reversed, terms set apart, and ranges joined."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import combinations, islice, permutations
+
+from symbound.reason.algebra import is_finite_range, over
+from symbound.reason.conditions import Condition, Need
+from symbound.reason.normal import Normaliser
+from symbound.reason.polynomials import to_term
+from symbound.typed import operators as ops
+from symbound.typed.symbols import is_symbol
+from symbound.typed.terms import INFINITY, ZERO, Apply, Term, as_term, binder_of, equal, value_of
+
+_MOST_PAIRS = 12
+_MOST_SHIFT = 2
+_MOST_TERMS = 3
+
+
+def range_facts(terms: Sequence[Term], algebra: Normaliser) -> Iterator[Term]:
+    sums = [term for term in terms if term.op is ops.SUM and _has_limits(term)]
+    pairs = (
+        pair
+        for pair in combinations(sums, 2)
+        if pair[0].free ^ pair[1].free <= pair[0].args[0].free | pair[1].args[0].free
+    )
+    for first, second in islice(pairs, _MOST_PAIRS):
+        if (other := _reversed(first, second, algebra) or _shifted(first, second, algebra)) is not None:
+            yield equal(second, algebra.outer(other))
+        elif (other := _shifted(second, first, algebra)) is not None:
+            yield equal(first, algebra.outer(other))
+    integrals = [term for term in terms if term.op is ops.INTEGRAL and term.args[0].op is ops.BETWEEN]
+    for group in (sums, integrals):
+        alike = (pair for pair in permutations(group, 2) if pair[0].args[1] == pair[1].args[1])
+        for first, second in islice(alike, _MOST_PAIRS):
+            if (joined := _joined(first, second, algebra)) in group:
+                yield equal(joined, first + second)
+    yield from _with_the_usual_range(terms, algebra)
+    yield from _below_the_largest(terms, algebra)
+
+
+def _has_limits(term: Term) -> bool:
+    limits = term.args[0].args
+    return (
+        term.args[0].op is ops.RANGE
+        and limits[0].type.is_number
+        and (limits[1].type.is_number or limits[1] == INFINITY)
+    )
+
+
+def _is_ordered(limits: Term, algebra: Normaliser) -> bool:
+    """Whether the limits are whole, and the upper is at most one below the lower."""
+    return algebra.is_whole(limits.args[0]) if limits.args[1] == INFINITY else bool(algebra.count(limits))
+
+
+def _reversed(first: Term, second: Term, algebra: Normaliser) -> Term | None:
+    """The first sum, if it is the second taken from its end."""
+    (low, high), (start, end) = first.args[0].args, second.args[0].args
+    if INFINITY in (high, end) or algebra.expand(high - low - end + start):
+        return None
+    variable, body = algebra.opened(second)
+    is_same = algebra.normal(binder_of(first).at(high + start - variable)) == body
+    return first if is_same and all(map(algebra.is_whole, (low, high, start))) else None
+
+
+def _shifted(first: Term, second: Term, algebra: Normaliser) -> Term | None:
+    """The second sum over the range of the first, with the few terms at each end by which the ranges differ."""
+    (low, high), (start, end) = first.args[0].args, second.args[0].args
+    if (high == INFINITY) != (end == INFINITY):
+        return None
+    variable, body = algebra.opened(second)
+    aligned = algebra.normal(low - start)
+    shifts = [*map(as_term, sorted(range(-_MOST_SHIFT, _MOST_SHIFT + 1), key=abs)), aligned]
+    shift = next(
+        (each for each in shifts if algebra.normal(binder_of(first).at(variable + each)) == body), None
+    )
+    is_same = shift is not None
+    if shift is None:
+        if first.args[0] == second.args[0]:
+            return None
+        # The bodies may still be equal, which is for the prover to show.
+        shift = aligned if high == INFINITY or not algebra.expand(end + aligned - high) else ZERO
+    gaps = [
+        value_of(algebra.normal(own + shift - other)) if own != INFINITY else Fraction(0)
+        for own, other in ((start, low), (end, high))
+    ]
+    if not algebra.is_whole(shift) or any(
+        g is None or g.denominator != 1 or abs(g) > _MOST_TERMS for g in gaps
+    ):
+        return None
+    if any(gaps) and not all(_is_ordered(each.args[0], algebra) for each in (first, second)):
+        return None
+
+    def at(index: Term) -> Term:
+        return binder_of(second).at(index - shift)
+
+    later, longer = (int(gap or 0) for gap in gaps)
+    if not is_same and (later > 0 or longer < 0):
+        # Outside its own range, the second body may have no value.
+        return None
+    total = over(first, variable, at(variable))
+    for offset in range(min(later, 0), max(later, 0)):
+        total = total - at(low + offset) if later > 0 else total + at(low + offset)
+    for offset in range(min(longer, 0) + 1, max(longer, 0) + 1):
+        total = total + at(high + offset) if longer > 0 else total - at(high + offset)
+    return total
+
+
+def _joined(first: Term, second: Term, algebra: Normaliser) -> Term | None:
+    """The operator over both ranges, if the second starts where the first ends."""
+    (low, high), (start, end) = first.args[0].args, second.args[0].args
+    is_a_sum = first.op is ops.SUM
+    if not (high.type.is_number and start.type.is_number) or algebra.expand(high + int(is_a_sum) - start):
+        return None
+    if is_a_sum and not all(_is_ordered(each.args[0], algebra) for each in (first, second)):
+        return None
+    assert first.op and first.args[0].op
+    return Apply(first.op, Apply(first.args[0].op, low, end), first.args[1])
+
+
+def _with_the_usual_range(terms: Sequence[Term], algebra: Normaliser) -> Iterator[Term]:
+    """Σ_i beside sums that all run from 1 to n runs from 1 to n."""
+    operators = [term for term in terms if term.op in (ops.SUM, ops.PRODUCT)]
+    bare = [term for term in operators if term.args[0].op is ops.UNSTATED and not term.args[0].args]
+    stated = {term.args[0]: term for term in operators if term not in bare}
+    for domain, like in stated.items() if bare and len(stated) == 1 else ():
+        if (domain.op is ops.RANGE or is_symbol(domain)) and algebra.assumes(
+            Condition(Need.USUAL_RANGE, domain)
+        ):
+            variable = algebra.variables.fresh(like)
+            for term in bare:
+                yield equal(term, algebra.outer(over(term, variable, binder_of(term).at(variable), domain)))
+
+
+def _below_the_largest(terms: Sequence[Term], algebra: Normaliser) -> Iterator[Term]:
+    """Σ w_i·a_i ≤ max a_i·Σ w_i for weights that are not negative, and the like for a_i²."""
+    for largest in (term for term in terms if term.op is ops.SUPREMUM and binder_of(term).body.args):
+        for total in (term for term in terms if term.op is ops.SUM and term.args[0] == largest.args[0]):
+            variable = algebra.variables.fresh(total)
+            top, summand = (algebra.expand(binder_of(each).at(variable)) for each in (largest, total))
+            if len(top) != 1 or len(summand) != 1:
+                continue
+            ((own, size),), ((whole, scale),) = top.items(), summand.items()
+            for power in (1, 2) if algebra.extent(to_term(top)).low >= 0 else (1,):
+                raised = {(base, each * power) for base, each in own.powers}
+                weight = to_term({whole.without(raised): scale})
+                is_finite = (
+                    is_finite_range(total.args[0]) or is_symbol(total.args[0]) or variable in weight.free
+                )
+                if raised <= whole.powers and is_finite and algebra.extent(weight).low >= 0:
+                    bound = (largest / as_term(size)) ** power * over(total, variable, weight)
+                    yield total <= algebra.outer(bound) if size > 0 else total >= algebra.outer(bound)
