@@ -58,7 +58,8 @@ def linear(algebra: Algebra, operator: Term) -> Polynomial:
         operator = over(operator, variable, body, domain.args[0])
     parts: dict[Monomial, Polynomial] = {}
     for monomial, coefficient in algebra.expand(body).items():
-        fixed = frozenset(pair for pair in monomial.powers if algebra.leaves(operator, variable, pair[0]))
+        powers = sorted(monomial.powers, key=lambda pair: pair[0].key)
+        fixed = frozenset([pair for pair in powers if algebra.leaves(operator, variable, pair[0])])
         divisors = frozenset(pair for pair in fixed if pair[1] < 0)
         if divisors and fixed == monomial.powers and _may_be_empty(algebra, operator):
             # The sum of 1/n over no terms is 0, and not n/n.

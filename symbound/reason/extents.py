@@ -25,6 +25,7 @@ class Extent(NamedTuple):
 
 ANY, NOT_NEGATIVE, POSITIVE = Extent(), Extent(Fraction(0)), Extent(Fraction(0), inf, is_positive=True)
 UNIT_INTERVAL = Extent(Fraction(0), Fraction(1))
+_CONSTANTS = (E.key, PI.key)
 
 
 def stated_extents(statements: Iterable[Term]) -> dict[Term, Extent]:
@@ -43,36 +44,35 @@ def extent(
     term: Term, stated: Callable[[Term], Extent | None], is_monotone: Callable[[Term], bool]
 ) -> Extent:
     """It holds wherever the term is defined."""
+    if (value := value_of(term)) is not None:
+        return Extent(value, value, value > 0)
+    return stated(term) or (POSITIVE if term.key in _CONSTANTS else _by_operator(term, stated, is_monotone))
 
-    def of(part: Term) -> Extent:
-        if (value := value_of(part)) is not None:
-            return Extent(value, value, value > 0)
-        return stated(part) or (POSITIVE if part in (E, PI) else by_operator(part))
 
-    def by_operator(part: Term) -> Extent:
-        op = part.op
-        if op in (*ops.LINEAR, ops.SUPREMUM, ops.PRODUCT):
-            body = of(binder_of(part).body) if part.type.is_number else ANY
-            if op in (ops.MEAN, ops.SUPREMUM):
-                return body
-            return NOT_NEGATIVE if body.low >= 0 and (op is ops.PRODUCT or is_monotone(part)) else ANY
-        if op is ops.MULTIPLY and not all(arg.type.is_number for arg in part.args):
-            return NOT_NEGATIVE if _is_a_square(part.args) else ANY
-        if op is ops.BARS:
-            return NOT_NEGATIVE if part.args[0].type.kind in (Kind.SET, Kind.VECTOR) else ANY
-        if op is ops.INDICATOR:
-            return UNIT_INTERVAL
-        if op in (ops.NORM, ops.ABS, ops.BINARY_KL):
-            return NOT_NEGATIVE
-        if op is ops.EXP:
-            return POSITIVE
-        return (
-            _of_arithmetic(part, [of(arg) for arg in part.args])
-            if op and op.plain and part.type.is_number
-            else ANY
-        )
-
-    return of(term)
+def _by_operator(
+    part: Term, stated: Callable[[Term], Extent | None], is_monotone: Callable[[Term], bool]
+) -> Extent:
+    op = part.op
+    if op in (*ops.LINEAR, ops.SUPREMUM, ops.PRODUCT):
+        body = extent(binder_of(part).body, stated, is_monotone) if part.type.is_number else ANY
+        if op in (ops.MEAN, ops.SUPREMUM):
+            return body
+        return NOT_NEGATIVE if body.low >= 0 and (op is ops.PRODUCT or is_monotone(part)) else ANY
+    if op is ops.MULTIPLY and not all(arg.type.is_number for arg in part.args):
+        return NOT_NEGATIVE if _is_a_square(part.args) else ANY
+    if op is ops.BARS:
+        return NOT_NEGATIVE if part.args[0].type.kind in (Kind.SET, Kind.VECTOR) else ANY
+    if op is ops.INDICATOR:
+        return UNIT_INTERVAL
+    if op in (ops.NORM, ops.ABS, ops.BINARY_KL):
+        return NOT_NEGATIVE
+    if op is ops.EXP:
+        return POSITIVE
+    return (
+        _of_arithmetic(part, [extent(arg, stated, is_monotone) for arg in part.args])
+        if op and op.plain and part.type.is_number
+        else ANY
+    )
 
 
 def _is_a_square(word: tuple[Term, ...]) -> bool:

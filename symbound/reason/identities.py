@@ -170,32 +170,28 @@ def _is_one_law(density: Term, law: Term) -> bool:
 
 def _with_logarithms_split(term: Term, algebra: Normaliser) -> Term | None:
     """Under a sum or a mean, the logarithm of a product as a sum, whose parts can then leave."""
-
-    def split(part: Term) -> Term:
-        if part.op in (ops.SUM, ops.MEAN):
-            variable, body = algebra.opened(part)
-            return over(part, variable, split(body))
-        if part.op is ops.MULTIPLY and part.type.is_number:
-            return rebuilt(part, [split(factor) for factor in part.args])
-        if (
-            part.op is not ops.LOG
-            or not part.type.is_number
-            or len(inside := algebra.expand(part.args[0])) != 1
-        ):
-            return part
-        ((monomial, coefficient),) = inside.items()
-        if coefficient <= 0:
-            return part
-        total: Term = ZERO if coefficient == 1 else Apply(ops.LOG, as_term(coefficient))
-        for base, power in sorted(monomial.powers, key=lambda pair: pair[0].key):
-            total += as_term(power) * (base.args[0] if base.op is ops.EXP else Apply(ops.LOG, base))
-        return total
-
     if term.op not in (ops.SUM, ops.MEAN) or not any(part.op is ops.LOG for part in walk(term)):
         return None
-    other = split(term)
+    other = _split(term, algebra)
     is_new = algebra.normal(other) != term
     return other if is_new and algebra.assumes(Condition(Need.POSITIVE_FACTORS)) else None
+
+
+def _split(part: Term, algebra: Normaliser) -> Term:
+    if part.op in (ops.SUM, ops.MEAN):
+        variable, body = algebra.opened(part)
+        return over(part, variable, _split(body, algebra))
+    if part.op is ops.MULTIPLY and part.type.is_number:
+        return rebuilt(part, [_split(factor, algebra) for factor in part.args])
+    if part.op is not ops.LOG or not part.type.is_number or len(inside := algebra.expand(part.args[0])) != 1:
+        return part
+    ((monomial, coefficient),) = inside.items()
+    if coefficient <= 0:
+        return part
+    total: Term = ZERO if coefficient == 1 else Apply(ops.LOG, as_term(coefficient))
+    for base, power in sorted(monomial.powers, key=lambda pair: pair[0].key):
+        total += as_term(power) * (base.args[0] if base.op is ops.EXP else Apply(ops.LOG, base))
+    return total
 
 
 def _as_a_covariance(term: Term, algebra: Normaliser) -> Term | None:

@@ -183,17 +183,19 @@ class Normaliser(Algebra):
 
     def times(self, *factors: Polynomial) -> Polynomial:
         total = only(UNIT)
-        for factor in factors:
+        for place, factor in enumerate(factors):
             self.budget.check()
             if len(total) * len(factor) > _MOST_MONOMIALS:
                 total = atom(to_term(total) * to_term(factor))
+            elif not place and all(_is_reduced(monomial) and size for monomial, size in factor.items()):
+                total = factor
             else:
                 total = add(
-                    *(
+                    *[
                         scaled(self._joined(one, other), a * b)
                         for one, a in total.items()
                         for other, b in factor.items()
-                    )
+                    ]
                 )
         return total
 
@@ -214,6 +216,13 @@ class Normaliser(Algebra):
 def _joins_all(event: Term) -> bool:
     """Whether a sign stands between each two of its parts."""
     return len(label_of(event).split()) == 2 * len(event.args) - 1
+
+
+def _is_reduced(monomial: Monomial) -> bool:
+    """Whether its product with 1 is itself."""
+    return all(
+        power == 1 or power < 0 or (power and base.op is not ops.INDICATOR) for base, power in monomial.powers
+    )
 
 
 def _bits(coefficient: Fraction) -> int:
