@@ -88,7 +88,11 @@ def _of_monomial(algebra: Algebra, operator: Term, variable: Variable, body: Mon
             return only(body)
         if operator.op is ops.SUM and (count := algebra.count(operator.args[0])):
             return algebra.times(algebra.expand(count), only(body))
-    if operator.op is ops.INTEGRAL and (area := _area(operator, variable, body)):
+    if (
+        operator.op is ops.INTEGRAL
+        and (area := _area(operator, variable, body))
+        and algebra.assumes(Condition(Need.LENGTH))
+    ):
         return algebra.expand(area)
     if operator.op is ops.MEAN and (found := mean_of_signs(algebra, operator, variable, body)) is not None:
         return found

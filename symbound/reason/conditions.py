@@ -52,6 +52,7 @@ class Need(Enum):
     UNMOVED = "# does not depend on the variable of the derivative"
     SIGNED = "# has one sign"
     ARBITRARY = "# is arbitrary, and the right side does not depend on it"
+    LENGTH = "the integral is against Lebesgue measure"
     WEIGHTS = "# is not negative"
     DISTRIBUTION = "# is a probability distribution, and each sum or integral of it is over all its points"
     ENTRIES = "the indexed letters are the entries of #, and their index runs over all of them"

@@ -66,7 +66,7 @@ STEPS = [
     (r"\inf_{s > 0} (s^2 - 2s - s^3) = -1", UNCHECKED),
     (r"\inf_{s > 2} (s^2 - 2s) = -1", UNCHECKED),
     (r"\mathbb{V} X^2 = (\mathbb{V} X)^2", UNCHECKED),
-    (r"f(g)^2 = f g^2", UNCHECKED),
+    (r"f(g)^2 = f g^2", CONDITIONAL),
     (r"x^\top Q(a) y / q(b) = y^\top Q(a) x / q(b)", UNCHECKED),
     (r"\sup_{\|w\|_2 \le B} \|w\|_2 + x^\top A y = \sup_{\|w\|_2 \le B} \|w\|_2 + y^\top A x", UNCHECKED),
 ]

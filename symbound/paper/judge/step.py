@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from symbound.elaborate.grammar.readings import Readings, TooAmbiguous
+from symbound.elaborate.grammar.readings import Reading, Readings, TooAmbiguous
 from symbound.errors import SymboundError
 from symbound.paper.context.links import Link
 from symbound.paper.context.sites import Site
@@ -27,7 +27,8 @@ from symbound.tex.atoms import TexError
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
 from symbound.typed.relations import is_infinite
-from symbound.typed.terms import TooLarge, rebuilt, walk
+from symbound.typed.symbols import head, is_symbol
+from symbound.typed.terms import Term, TooLarge, rebuilt, walk
 
 BROKE_DOWN = "The reasoning broke down on this step"
 _MOST_READINGS, _MOST_TRIED = 8, 4
@@ -74,11 +75,39 @@ def _as_meant(placed: Placed, readings: Readings, findings: Sequence[Finding]) -
     if is_plus_or_minus or placed.site.antecedents:
         return None
     for at, reading in enumerate(readings.each[:_MOST_TRIED]):
+        if not _is_plausible(reading, readings):
+            continue
         found = findings[at] if at < len(findings) else placed.confirmed(reading)
         if found and found.status in CONFIRMED:
             guess = Premise(f"the step reads ${to_latex(reading.term)}$", Origin.GUESSED, prose=True)
             return replace(found, status=Status.CONDITIONAL, premises=(guess, *found.premises), comment="")
     return None
+
+
+def _is_plausible(reading: Reading, readings: Readings) -> bool:
+    """It may take a letter for a function, or for a factor if that also stands alone. It settles no other doubt."""
+    alone = frozenset.intersection(*(_standing_alone(each.term) for each in readings.each))
+    for question, answer in reading.choices - frozenset.intersection(
+        *(each.choices for each in readings.each)
+    ):
+        match question:
+            case ("call", name) if answer or name in alone:
+                continue
+            case "increment":
+                continue
+        return False
+    return True
+
+
+def _standing_alone(term: Term) -> frozenset[str]:
+    """The names that it uses other than as functions."""
+    if term.op is ops.CALL:
+        return frozenset().union(*map(_standing_alone, term.args[2:]))
+    return (
+        frozenset({head(term).name})
+        if is_symbol(term)
+        else frozenset().union(*map(_standing_alone, term.args))
+    )
 
 
 def _unless_reported(site: Site, earlier: Findings, finding: Finding, budget: Budget) -> Finding:
