@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from symbound.elaborate.table import Key, key_of
 from symbound.instances.edits import Change, Edit
 from symbound.instances.premises import Role, keys_in
-from symbound.instances.setting import Setting
+from symbound.instances.setting import Setting, is_rounded
 from symbound.instances.trial import Level, NearMiss, Trial
 from symbound.typed import operators as ops
 from symbound.typed.symbols import shown
@@ -16,7 +16,6 @@ from symbound.typed.types import Kind
 _LOOSEST = 3
 _HALF_WAY = 0.9
 _TYING = (ops.FOLLOWS, ops.RELATED)
-_ROUNDINGS = (ops.SCALAR["floor"], ops.SCALAR["ceil"])
 _FOUR = numeral(4)
 
 
@@ -89,9 +88,13 @@ class Belief:
         """For a step about which something may be left unsaid."""
         if self.goal.op is ops.EQUAL:
             return not self._may_stand_for_a_fact(edit, trial)
-        # The left side was copied from the line before, so it has lost no factor.
-        has_lost_one = edit.change is Change.FACTOR and edit.new.size > edit.old.size
-        return not (self.circumstances.is_in_passing or (edit.side == 0 and has_lost_one))
+        if self.circumstances.is_in_passing:
+            return False
+        if edit.change is not Change.FACTOR or edit.new.size <= edit.old.size:
+            return True
+        # The left side was copied, so it has lost no factor. One that only it has may be known to be small.
+        left, right = map(keys_in, self.goal.args)
+        return edit.side == 1 and all(map(self.circumstances.is_described, keys_in(edit.new) & left - right))
 
     def is_borne_out(self, edit: Edit, trial: Trial) -> bool:
         """For the same. An inequality that lacks a premise can be mended by chance in many ways, but the mended one
@@ -172,8 +175,7 @@ class Belief:
         unheeded = (each for each in setting.premises.unused if each.op in _TYING)
         if edit.change is not Change.INDEX and edited & keys_in(*unheeded) - self._wholes:
             return True
-        is_rounded = any(part.op in _ROUNDINGS for part in walk(self.goal))
-        if self.circumstances.is_in_passing and is_rounded:
+        if self.circumstances.is_in_passing and any(map(is_rounded, walk(self.goal))):
             return True
         is_a_limit = edit.around is not None and edit.around.op is ops.RANGE
         if is_a_limit and _has_moments(self.goal):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
 
+from symbound.elaborate.spelling import usually_counts
 from symbound.elaborate.table import key_of
 from symbound.typed import operators as ops
 from symbound.typed.relations import MIRRORED
@@ -19,6 +20,7 @@ from symbound.typed.terms import (
     Constant,
     IllTyped,
     Term,
+    Variable,
     as_term,
     bind,
     binder_of,
@@ -254,6 +256,10 @@ def _variants(
         for factor in (TWO, numeral(4), Apply(ops.SQRT, TWO), *letters):
             yield Change.FACTOR, _times(factor, term)
             yield Change.FACTOR, _over(term, factor)
+        counts = (
+            letter for letter in letters if isinstance(letter, Variable) and usually_counts(letter.name)
+        )
+        yield from ((Change.FACTOR, _times(Apply(ops.SQRT, count), term)) for count in counts)
 
 
 def _times(factor: Term, term: Term) -> Term:

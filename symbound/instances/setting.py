@@ -39,6 +39,7 @@ _SHAPES = frozenset(
         Property.LIPSCHITZ,
     }
 )
+_ROUNDINGS = (ops.SCALAR["floor"], ops.SCALAR["ceil"])
 _OF_WHOLE_NUMBERS = (ops.SCALAR["factorial"], ops.SCALAR["binomial"])
 
 
@@ -73,6 +74,10 @@ def ellipsis_letter(term: Term) -> str | None:
         return None
     new = term.args[-1].free.difference(*(arg.free for arg in term.args[:-2]))
     return next(iter(new)).name if len(new) == 1 else None
+
+
+def is_rounded(term: Term) -> bool:
+    return term.op in _ROUNDINGS
 
 
 def draw_of(average: Term) -> Term:
@@ -110,7 +115,8 @@ class Setting:
         self.sizes = {size for each in self.types.values() for size in each.sizes}
         """The letters that are the size of a vector or a matrix."""
         self.counts = (
-            {key.name for key in premises.reach(*limits)}
+            _letters(limits)
+            | {key.name for key in premises.reach(*limits) - premises.reach(*filter(is_rounded, parts))}
             | self.sizes
             | {*filter(None, map(ellipsis_letter, parts))}
         )

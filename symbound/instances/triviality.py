@@ -11,7 +11,8 @@ _ADDITIVE = (ops.ADD, ops.SUBTRACT)
 
 
 def is_trivial(relation: Term) -> bool:
-    """Whether its sides differ only in the order of their terms and factors, or an inequality's by a number."""
+    """Whether its sides differ only in the order of their terms and factors, or an inequality's by a number or
+    by a further term."""
     left, right = (sorted(_summands(side, 1)) for side in relation.args)
     is_scaled = (
         len(left) == len(right) == 1 and left[0].partition("[")[2] == right[0].partition("[")[2] != "]"
@@ -19,7 +20,7 @@ def is_trivial(relation: Term) -> bool:
     if relation.op is ops.EQUAL:
         # To cancel is a step of its own.
         return left == right and _letters(relation.args[0]) == _letters(relation.args[1])
-    return left == right or is_scaled
+    return Counter(left) <= Counter(right) or Counter(right) <= Counter(left) or is_scaled
 
 
 def _letters(side: Term) -> Counter[Term]:

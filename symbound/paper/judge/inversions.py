@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from symbound.elaborate.grammar.readings import Readings
 from symbound.paper.context.links import Link
@@ -48,11 +49,13 @@ def _solution(link: Link) -> tuple[Term, Term] | None:
 
 
 def solved(site: Site, earlier: Mapping[Link, Finding], decide: Decide) -> Finding | None:
-    """For a step that gives the value at which the last tail bound equals something."""
-    tail, solution, target = next(_tails(site.known), None), _solution(site.link), site.equated
-    if not (
-        tail and solution and target and solution[0] in tail.bound.free and target.free & solution[1].free
-    ):
+    """For a step that gives the value at which the last tail bound, or else the last bound, equals something."""
+    solution, target = _solution(site.link), site.equated
+    if not (solution and target and target.free & solution[1].free):
+        return None
+    others = (Tail(span.start, span.end, span.links) for span in spans(site.known))
+    tail = next(chain(_tails(site.known), others), None)
+    if not (tail and solution[0] in tail.bound.free):
         return None
     if any(k.link and k.link in earlier and earlier[k.link].status in FLAGGED for k in tail.links):
         return None

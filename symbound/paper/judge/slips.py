@@ -13,10 +13,12 @@ from symbound.instances.search import Held, Slip, failure, holds, may_be_reverse
 from symbound.instances.wording import edit_sentence, failure_sentence, held_sentence
 from symbound.instances.work import Work
 from symbound.paper.context import vocabulary as words
+from symbound.paper.context.generality import Role
 from symbound.paper.context.hedges import QUALIFIED, REASONED
 from symbound.paper.context.links import Link
 from symbound.paper.context.moods import Mood
 from symbound.paper.context.premises import Known, Tenure
+from symbound.paper.context.quantifiers import subject_names
 from symbound.paper.context.sites import Site
 from symbound.paper.judge.findings import CONFIRMED, Finding, unchecked
 from symbound.paper.judge.history import History
@@ -47,6 +49,7 @@ def on_instances(
     derived = cache(derived)
     lapsed = [*filterfalse(history.is_of_the_proof, history.lapsed)]
     knowns = [*filterfalse(history.is_of_the_proof, knowns)]
+    knowns += _earlier_definitions(history, knowns)
     implied = {link for link, each in history.cited.items() if each.is_implied or each.status in CONFIRMED}
     try:
         found = _tried(history.site, reading, knowns, lapsed, implied, derived, budget)
@@ -59,6 +62,21 @@ def on_instances(
     if found and found.edit and reading.term.op is ops.EQUAL:
         return replace(finding, mends=(*found.mends, *finding.mends), edit=found.edit)
     return finding
+
+
+def _earlier_definitions(history: History, knowns: Sequence[Known]) -> list[Known]:
+    """Those of the paper's results that define a symbol of which the premises in force give no value."""
+    given = {key_of(known.term.args[0]) for known in knowns if known.term.op is ops.EQUAL}
+    defining = (
+        each.known for each in history.site.results if each.role is Role.DEFINITION and not each.hypotheses
+    )
+    return [
+        replace(known, tenure=Tenure.DEFINITION, link=None, subjects=subject_names(known.term))
+        for known in defining
+        if known.term.op is ops.EQUAL
+        and key_of(known.term.args[0]) not in {None, *given}
+        and history.may_be_cited(known)
+    ]
 
 
 def _tried(
@@ -85,7 +103,7 @@ def _tried(
             )
         if found and not flag:
             flag = _flag(found, is_read=not (site.has_remark or stage.elaborated.guesses or reading.guesses))
-    if flag is None and reading.term.op in ops.ORDERS and not (given.is_excused or given.is_in_passing):
+    if flag is None and stage.setting.goal.op in ops.ORDERS and not (given.is_excused or given.is_in_passing):
         flag = _reversed(stage, derived, budget)
     if flag and len(lasting) < len(lapsed):
         stage = next(stages(site, reading, [*knowns, *lapsed], implied))
