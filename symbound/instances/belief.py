@@ -90,11 +90,14 @@ class Belief:
             return not self._may_stand_for_a_fact(edit, trial)
         if self.circumstances.is_in_passing:
             return False
-        if edit.change is not Change.FACTOR or edit.new.size <= edit.old.size:
+        if edit.change is not Change.FACTOR:
             return True
-        # The left side was copied, so it has lost no factor. One that only it has may be known to be small.
+        # The left side was copied, so it has lost no factor. One that only one side has may be known to be small.
         left, right = map(keys_in, self.goal.args)
-        return edit.side == 1 and all(map(self.circumstances.is_described, keys_in(edit.new) & left - right))
+        lone = (keys_in(edit.old) ^ keys_in(edit.new)) & (left ^ right)
+        return (edit.side == 1 or edit.new.size <= edit.old.size) and all(
+            map(self.circumstances.is_described, lone)
+        )
 
     def is_borne_out(self, edit: Edit, trial: Trial) -> bool:
         """For the same. An inequality that lacks a premise can be mended by chance in many ways, but the mended one
@@ -267,4 +270,4 @@ class Belief:
         if is_closed:
             return miss.looseness <= _LOOSEST and edit.change is not Change.SIGN
         # Half of the edit would not do.
-        return miss.overshoot < _HALF_WAY
+        return miss.overshoot < _HALF_WAY and miss.looseness <= 1 and edit.side == 1

@@ -63,6 +63,12 @@ def drawn_letters(label: str) -> frozenset[str]:
     )
 
 
+def _all_drawn(parts: Iterable[Term]) -> set[str]:
+    return {
+        name for part in parts if part.op in (ops.DRAW, ops.FROM) for name in drawn_letters(label_of(part))
+    }
+
+
 def ellipsis_letter(term: Term) -> str | None:
     """The n of 1 + 3 + … + (2n - 1): the one letter of the last summand that the first two or more do not have."""
     if (
@@ -149,9 +155,7 @@ class Setting:
         self.is_flat = False
         """Every array is taken for a number, since the step makes no sense otherwise."""
         self.sets = self._sets()
-        self.running = {part.variable.name for part in parts if isinstance(part, Binder)}.union(
-            *(drawn_letters(label_of(part)) for part in parts if part.op in (ops.DRAW, ops.FROM))
-        )
+        self.running = {part.variable.name for part in parts if isinstance(part, Binder)} | _all_drawn(parts)
         """The letters that an operator runs over. The prime of one of these makes no derivative."""
         self.formulas = self._formulas()
         """The unknown functions that are drawn from a family of formulas, and not as tables."""
@@ -360,13 +364,10 @@ class Setting:
             for name in letters
         )
         if is_sample:
-            named = {
-                name
-                for part in self._parts
-                if part.op in (ops.DRAW, ops.FROM)
-                for name in drawn_letters(label_of(part))
-            }
-            reached |= self.random_stems - named
+            named = _all_drawn(self._parts)
+            # Where a definition draws one z, the z_i are the points of the sample.
+            points = {stem(key.name) for key in self.types if "#" in key.name} & named
+            reached |= self.random_stems - named | points - _all_drawn(walk(self.goal))
         return frozenset(reached) or None
 
     def _is_a_value(self, name: str) -> bool:

@@ -17,6 +17,14 @@ def chain(*rows):
 
 # The text with # for one part, that part as it is meant and as a slip, and words of the edit.
 SLIPS = [
+    (
+        r"Let $k = \lceil 8 \ln(1/\delta) \rceil$ and $j \in \{1, \dots, k\}$."
+        + chain(r"q_j &\le e^{-2 (k/4)^2/k}", r"&= e^{-k/#}"),
+        "8",
+        "4",
+        "should be $8$",
+    ),
+    (BOUNDED + display(r"\sqrt{\sum_{t=1}^T \|g_t\|^2} \le G #"), r"\sqrt{T}", "", r"\sqrt{T} G"),
     (BOUNDED + display(r"Q + \eta \sum_{t=1}^T \|g_t\|^2 \le Q + \eta G^2 #"), "T", "", r"T \eta G^2"),
     (
         r"Let $M = \max_{1 \le i \le N} \xi_i$ for random variables $\xi_i$, and let $s > 0$. By Jensen's inequality,"
@@ -64,6 +72,8 @@ def test_a_slip_is_flagged_once_and_the_true_text_is_not(whole, text, meant, sli
         r"The code is a prefix code, with lengths $l_i \le L$."
         + display(r"\sum_{i=1}^m 2^{L - l_i} \le 2^L"),
         r"Choose $y$ well." + display(r"\|Ay\| \le N(A)") + "Also" + display(r"N(A) \le \|Ay\|"),
+        r"Let $\Delta > 0$ and $T \Delta^2 > 4$, and choose the integer $m$ well."
+        + display(r"m \Delta \le \Delta + \frac{4}{\Delta} \ln \frac{T \Delta^2}{4}"),
         # A chain may bound one thing from both sides.
         display(r"\frac{1}{c} \|x_t - u\|_2 \le \|x_t - u\|_1 \le c \|x_t - u\|_2"),
         display(r"W(t) e^{-r} \le W(t + 1) \le W(t) e^{r}"),

@@ -21,7 +21,7 @@ from symbound.reason.polynomials import Polynomial, add, scaled
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
 from symbound.typed.scalar import atoms
-from symbound.typed.symbols import opened
+from symbound.typed.symbols import is_symbol, opened
 from symbound.typed.terms import ONE, ZERO, Term, Variable, binder_of, replaced, walk
 
 _MOST_TRIED = 2
@@ -40,7 +40,7 @@ def shortfalls(goal: Term, follower: Follower) -> Iterator[Finding]:
             (edit for edit in _edits(plan.goal, letters) if _is_reached(edit, derived, follower)), None
         )
         own = mend and next((edit for edit in _edits(goal, letters) if _is_the_same(edit, mend)), None)
-        if not (mend and own) or is_trivial(own.relation) or _may_be_a_range(own, goal, follower):
+        if not (mend and own) or is_trivial(own.relation) or _may_be_a_range(own, goal, plan, follower):
             continue
         with suppress(Rejected):
             checker = follower.checker()
@@ -99,8 +99,8 @@ def _is_reached(edit: Edit, derived: Polynomial, follower: Follower) -> bool:
     )
 
 
-def _may_be_a_range(edit: Edit, goal: Term, follower: Follower) -> bool:
-    """Whether it only restores a letter of the left side that has no stated range, and so may be known to be small."""
+def _may_be_a_range(edit: Edit, goal: Term, plan: Plan, follower: Follower) -> bool:
+    """Whether it is of a letter that no fact brought in and that has no stated range, and so may be known to be small."""
     old, new = (
         Counter(each for each in walk(term) if isinstance(each, Variable)) for term in (edit.old, edit.new)
     )
@@ -108,14 +108,19 @@ def _may_be_a_range(edit: Edit, goal: Term, follower: Follower) -> bool:
     counts = {each for part in walk(goal) if part.op is ops.RANGE for each in part.free}
     facts = (*follower.grounds.given, *follower.grounds.optional)
     ranged = {each for fact in facts if len(fact.statement.free) == 1 for each in fact.statement.free}
-    return goal.op is not ops.EQUAL and bool(changed & goal.args[0].free - counts - ranged)
+    brought = plan.goal.args[0].free - goal.args[0].free
+    return goal.op is not ops.EQUAL and bool(changed - brought - counts - ranged)
 
 
 def _falls_short(plan: Plan, follower: Follower) -> bool:
-    """Even where all its terms are positive, as an author may take them to be."""
+    """Even where all its symbols are positive, as an author may take them to be."""
     grounds = follower.grounds
     terms = {*atoms(plan.goal)}
     near = [fact for fact in (*grounds.given, *grounds.optional) if terms.issuperset(atoms(fact.statement))]
-    facts = [*near, *grounds.guesses(plan.goal), *(Fact(term > ZERO) for term in sorted(terms, key=repr))]
+    facts = [
+        *near,
+        *grounds.guesses(plan.goal),
+        *(Fact(term > ZERO) for term in sorted(filter(is_symbol, terms), key=repr)),
+    ]
     attempt = Reasoner(grounds.budget, grounds.permit, grounds.variables).attempt(plan.goal, facts)
     return attempt.decision.verdict is Verdict.REFUTED

@@ -9,6 +9,7 @@ from symbound.elaborate.grammar.readings import Reading
 from symbound.elaborate.table import Property, Standing, key_of
 from symbound.instances.belief import Circumstances
 from symbound.instances.edits import closed, reversal
+from symbound.instances.premises import keys_in
 from symbound.instances.search import Held, Slip, failure, holds, may_be_reversed, search, slip_in_rearranging
 from symbound.instances.wording import edit_sentence, failure_sentence, held_sentence
 from symbound.instances.work import Work
@@ -49,7 +50,7 @@ def on_instances(
     derived = cache(derived)
     lapsed = [*filterfalse(history.is_of_the_proof, history.lapsed)]
     knowns = [*filterfalse(history.is_of_the_proof, knowns)]
-    knowns += _earlier_definitions(history, knowns)
+    knowns += _earlier_definitions(history, reading.term, knowns)
     implied = {link for link, each in history.cited.items() if each.is_implied or each.status in CONFIRMED}
     try:
         found = _tried(history.site, reading, knowns, lapsed, implied, derived, budget)
@@ -64,18 +65,20 @@ def on_instances(
     return finding
 
 
-def _earlier_definitions(history: History, knowns: Sequence[Known]) -> list[Known]:
-    """Those of the paper's results that define a symbol of which the premises in force give no value."""
+def _earlier_definitions(history: History, step: Term, knowns: Sequence[Known]) -> list[Known]:
+    """Those of the paper's results that define a symbol which stands on one side only, and has no value yet.
+
+    The other definitions are seldom needed, and may be such as no instance can compute.
+    """
     given = {key_of(known.term.args[0]) for known in knowns if known.term.op is ops.EQUAL}
+    lone = (keys_in(step.args[0]) ^ keys_in(*step.args[1:])) - given
     defining = (
         each.known for each in history.site.results if each.role is Role.DEFINITION and not each.hypotheses
     )
     return [
         replace(known, tenure=Tenure.DEFINITION, link=None, subjects=subject_names(known.term))
         for known in defining
-        if known.term.op is ops.EQUAL
-        and key_of(known.term.args[0]) not in {None, *given}
-        and history.may_be_cited(known)
+        if known.term.op is ops.EQUAL and key_of(known.term.args[0]) in lone and history.may_be_cited(known)
     ]
 
 
