@@ -4,7 +4,7 @@ import pytest
 
 from tests.paper.writing import FLAGGED, display
 
-BOUNDED = r"Let $g_t \in \R^d$, and assume that $\|g_t\| \le G$ for all $t$. Let $\eta > 0$."
+BOUNDED = r"Let $g_t \in \R^d$, and assume that $\|g_t\| \le G$ for all $t$. Let $\eta, G > 0$."
 
 
 def flags(report):

@@ -100,7 +100,7 @@ def _is_reached(edit: Edit, derived: Polynomial, follower: Follower) -> bool:
 
 
 def _may_be_a_range(edit: Edit, goal: Term, plan: Plan, follower: Follower) -> bool:
-    """Whether it is of a letter that no fact brought in and that has no stated range, and so may be known to be small."""
+    """Whether it is of a letter that no fact brought in, and that may have a range which is not stated."""
     old, new = (
         Counter(each for each in walk(term) if isinstance(each, Variable)) for term in (edit.old, edit.new)
     )
