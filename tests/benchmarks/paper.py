@@ -1,9 +1,10 @@
 """The speed and memory of reading and checking a paper, as ratios taken in one run.
 
-    python -m tests.benchmarks.paper [--only reading|cold|scale|editing] [--jobs N] [--save|--against FILE] [PAPER_OR_FOLDER...]
+    python -m tests.benchmarks.paper [--only reading|cold|scale|editing] [--jobs N] [PAPER_OR_FOLDER...]
 
 With no paper, written-out papers of routine steps are used. Each run has a cache of its own. Memory and processor time
-are measured on Linux only. `--save` keeps the statuses of the cold runs, and `--against` counts what has been lost since.
+are measured on Linux only. `--save FILE` keeps the statuses of the cold runs, and `--against FILE` counts what has been
+lost since.
 """
 
 import argparse

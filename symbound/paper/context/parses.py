@@ -33,8 +33,8 @@ def parsed(kind: str, atoms: Atoms, traits: Callable[[str], Trait], read: Callab
     """`read` parses the atoms, in a way that is the same for one `kind`."""
     if len(_parses) > _MOST_FORMULAS:
         _parses.clear()
-    content = marshal.dumps((kind, *map(content_of, atoms)), _WITHOUT_SHARING)
-    variants = _parses.setdefault(blake2b(content, digest_size=16).digest(), [])
+    content: Any = (kind, *map(content_of, atoms))
+    variants = _parses.setdefault(blake2b(marshal.dumps(content, _WITHOUT_SHARING)).digest(), [])
     for old in variants:
         if old.stands(traits):
             return Parse(old.asked, atoms, _moved(old.result, old.atoms, atoms))
