@@ -8,7 +8,7 @@ from itertools import filterfalse
 from symbound.elaborate.grammar.readings import Reading
 from symbound.elaborate.table import Property, Standing, key_of
 from symbound.instances.belief import Circumstances
-from symbound.instances.edits import closed, reversal
+from symbound.instances.edits import reversal
 from symbound.instances.premises import keys_in
 from symbound.instances.search import Held, Slip, failure, holds, may_be_reversed, search, slip_in_rearranging
 from symbound.instances.wording import edit_sentence, failure_sentence, held_sentence
@@ -24,7 +24,7 @@ from symbound.paper.context.sites import Site
 from symbound.paper.judge.findings import CONFIRMED, Finding, unchecked
 from symbound.paper.judge.history import History
 from symbound.paper.judge.neighbours import out_of_line
-from symbound.paper.judge.staging import Stage, stages
+from symbound.paper.judge.staging import Stage, as_read, stages
 from symbound.paper.report.step import Category, Origin, Status
 from symbound.paper.report.summary import FLAGGED
 from symbound.reason.conditions import Budget, OutOfTime
@@ -97,7 +97,7 @@ def _tried(
     flag, lasting = None, list(filter(_may_be_meant_to_last, lapsed))
     for stage in stages(site, reading, [*knowns, *lasting], implied):
         given = replace(
-            _circumstances(site, stage), follows=lambda term: derived(closed(term)).status in CONFIRMED
+            _circumstances(site, stage), follows=lambda term: derived(as_read(term)).status in CONFIRMED
         )
         found = search(stage.setting, given, Work(budget.check))
         if isinstance(found, Held):
@@ -120,7 +120,7 @@ def _reversed(stage: Stage, derived: Derived, budget: Budget) -> Finding | None:
     if not may_be_reversed(stage.setting, Work(budget.check)):
         return None
     edit = reversal(stage.setting.goal)
-    reverse = derived(closed(edit.relation))
+    reverse = derived(as_read(edit.relation))
     if not any(premise.origin is Origin.FACT for premise in reverse.premises):
         return None
     reason = f"The reverse holds, so it holds only where its sides are equal. {reverse.reason}"

@@ -15,9 +15,9 @@ from symbound.paper.context.premises import Known, Tenure
 from symbound.paper.context.sites import Site
 from symbound.paper.report.step import Origin
 from symbound.typed import operators as ops
-from symbound.typed.symbols import opened, stem
-from symbound.typed.terms import Binder, Term, walk
-from symbound.typed.types import Kind
+from symbound.typed.symbols import head, opened, stem
+from symbound.typed.terms import Binder, Constant, Term, Variable, bind, respelt, walk
+from symbound.typed.types import UNKNOWN, Kind, function_to
 
 _MOST_CLAIMS = 12
 _MOST_KNOWN = 40
@@ -120,6 +120,20 @@ def _options(known: Known, reading: Reading) -> Sequence[Reading]:
         if known.subjects & names_in(reading.term) and known.link is None
         else known.readings.each[:1]
     )
+
+
+def as_read(term: Term) -> Term:
+    """A term of a stage without its types, as the grammar gives it."""
+    if term.op is ops.VALUE:
+        return as_read(term.args[0])
+    if isinstance(term, Variable):
+        return Variable(term.name)
+    args = [*map(as_read, term.args)]
+    if term.op is ops.AT:
+        args[0] = Variable(head(term).name, function_to(UNKNOWN), head(term).hidden)
+    if term.op is ops.CALL and isinstance(args[0], Constant):
+        args[0] = Constant(args[0].text, function_to(UNKNOWN))
+    return bind(Variable(term.variable.name), args[0]) if isinstance(term, Binder) else respelt(term, args)
 
 
 def stages(
