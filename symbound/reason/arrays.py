@@ -56,6 +56,8 @@ def joined(algebra: Algebra, word: Word) -> Polynomial:
         if kept and _undoes(kept[-1], factor):
             matrix = kept.pop() if factor.op is ops.INVERSE else kept.pop().args[0]
             factor = matrix**0
+        elif kept and _is_orthogonal(algebra, kept[-1], factor):
+            factor = kept.pop().args[0] ** 0
         if kept and is_identity(algebra, factor):
             continue
         if kept and is_identity(algebra, kept[-1]):
@@ -70,6 +72,11 @@ def joined(algebra: Algebra, word: Word) -> Polynomial:
         if numbers
         else only(Monomial(word=tuple(kept)))
     )
+
+
+def _is_orthogonal(algebra: Algebra, left: Term, right: Term) -> bool:
+    is_its_transpose = right.type.kind is Kind.MATRIX and left.op is ops.TRANSPOSE and left.args[0] == right
+    return is_its_transpose and is_symbol(right) and algebra.assumes(Condition(Need.ORTHOGONAL, right))
 
 
 def _undoes(left: Term, right: Term) -> bool:

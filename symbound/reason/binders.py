@@ -1,7 +1,7 @@
 """The normal form of sums, means, integrals, products and extrema: what can leave an operator has left it."""
 
 from symbound.elaborate import spelling
-from symbound.reason.algebra import FRESH, Algebra, draw_of, is_finite_range, over
+from symbound.reason.algebra import FRESH, Algebra, draw_of, is_finite_range, is_fresh, over
 from symbound.reason.arrays import is_run
 from symbound.reason.conditions import Condition, Need
 from symbound.reason.polynomials import (
@@ -21,11 +21,14 @@ from symbound.reason.polynomials import (
 from symbound.reason.signs import mean_of_signs
 from symbound.typed import operators as ops
 from symbound.typed.terms import (
+    ONE,
+    ZERO,
     Apply,
     Binder,
     Term,
     Variable,
     as_term,
+    bind,
     binder_of,
     label_of,
     rebuilt,
@@ -33,6 +36,7 @@ from symbound.typed.terms import (
     value_of,
     walk,
 )
+from symbound.typed.types import INTEGER
 
 
 def closed(algebra: Algebra, operator: Term, variable: Variable, body: Term) -> Term:
@@ -48,6 +52,8 @@ def closed(algebra: Algebra, operator: Term, variable: Variable, body: Term) -> 
 
 def linear(algebra: Algebra, operator: Term) -> Polynomial:
     variable, body = algebra.opened(operator)
+    if operator.op is ops.MEAN and _is_of_a_function(algebra, variable, body):
+        return atom(operator)
     if operator.op is ops.SUM and operator.args[0].op is ops.RANGE:
         low, high = map(value_of, operator.args[0].args)
         if low is not None and high == low - 1:
@@ -75,6 +81,13 @@ def linear(algebra: Algebra, operator: Term) -> Polynomial:
     )
 
 
+def _is_of_a_function(algebra: Algebra, drawn: Variable, body: Term) -> bool:
+    """Under a supremum over f, the f of 𝔼_P f is a function, whatever its type was taken to be."""
+    letters = [each for each in body.free if each.type != INTEGER]
+    is_bound = all(is_fresh(each) and each not in algebra.variables.drawn for each in letters)
+    return bool(letters) and is_bound and drawn not in body.free
+
+
 def _may_be_empty(algebra: Algebra, operator: Term) -> bool:
     if operator.op is not ops.SUM:
         return False
@@ -94,6 +107,8 @@ def _of_monomial(algebra: Algebra, operator: Term, variable: Variable, body: Mon
         and algebra.assumes(Condition(Need.LENGTH))
     ):
         return algebra.expand(area)
+    if operator.op is ops.SUM and (total := _in_closed_form(algebra, operator, variable, body)):
+        return algebra.expand(total)
     if operator.op is ops.MEAN and (found := mean_of_signs(algebra, operator, variable, body)) is not None:
         return found
     if (
@@ -106,6 +121,39 @@ def _of_monomial(algebra: Algebra, operator: Term, variable: Variable, body: Mon
     if is_misordered and (swapped := exchanged(algebra, operator, variable, body, inner[0])):
         return algebra.expand(swapped)
     return atom(closed(algebra, operator, variable, to_term(only(body))))
+
+
+def _in_closed_form(algebra: Algebra, total: Term, variable: Variable, body: Monomial) -> Term | None:
+    """A sum of the index or its square, and one over all i of which the indicator of i = j leaves one term."""
+    domain = total.args[0]
+    if body in (Monomial(frozenset({(variable, 1)})), Monomial(frozenset({(variable, 2)}))):
+        if not (is_finite_range(domain) and algebra.count(domain)):
+            return None
+        is_square = (variable, 2) in body.powers
+        last, before = (
+            n * (n + 1) * ((n * 2 + 1) / 6 if is_square else ONE / 2)
+            for n in (domain.args[1], domain.args[0] - 1)
+        )
+        return last - before
+    if domain.op is not ops.UNSTATED or domain.args:
+        return None
+    for pair in sorted(body.powers, key=lambda pair: pair[0].key):
+        place = singled_out(algebra, pair[0], variable)
+        if isinstance(place, Variable) and algebra.assumes(Condition(Need.ONE_RANGE)):
+            return bind(variable, to_term(only(body.without([pair])))).at(place)
+    return None
+
+
+def singled_out(algebra: Algebra, factor: Term, variable: Variable) -> Term | None:
+    """The j of an indicator of i = j, which is in normal form."""
+    if factor.op is not ops.INDICATOR or factor.args[0].op is not ops.EQUAL or variable not in factor.free:
+        return None
+    first, second = factor.args[0].args
+    if first == ZERO and variable.type.is_number:
+        first, second = algebra.normal(variable - second), algebra.normal(variable + second)
+    elif variable not in (first, second):
+        return None
+    return next((place for place in (first, second) if variable not in place.free), None)
 
 
 def _area(integral: Term, variable: Variable, body: Monomial) -> Term | None:

@@ -53,6 +53,12 @@ class Need(Enum):
     SIGNED = "# has one sign"
     ARBITRARY = "# is arbitrary, and the right side does not depend on it"
     LENGTH = "the integral is against Lebesgue measure"
+    ORTHOGONAL = "the columns of # are orthonormal"
+    EIGENVALUE = "# is that eigenvalue, and its matrix is symmetric"
+    WEIGHTED = "# is positive definite, and a norm with it below is the root of its quadratic form"
+    COMPLEMENT = "# is the complement of that event"
+    CONVERGENT = "each part under a limit has a finite limit, at which the rest is defined"
+    INDEPENDENT = "words on two independent variables, which are the label of its subject"
     WEIGHTS = "# is not negative"
     DISTRIBUTION = "# is a probability distribution, and each sum or integral of it is over all its points"
     ENTRIES = "the indexed letters are the entries of #, and their index runs over all of them"
@@ -85,7 +91,7 @@ class Condition:
     For a property of a family: one of its members."""
 
     def __str__(self) -> str:
-        if self.need in (Need.WORDED, Need.ALIKE) and self.subject:
+        if self.need in (Need.WORDED, Need.ALIKE, Need.INDEPENDENT) and self.subject:
             return spelt(self.subject)
         return self.need.value.replace("#", f"${to_latex(self.subject)}$" if self.subject else "")
 

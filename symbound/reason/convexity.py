@@ -58,7 +58,9 @@ def _jensen(term: Term, algebra: Normaliser) -> Iterator[Term]:
             weight = product_of((*args[:at], *args[at + 1 :]))
             is_a_size = size.op is ops.ABS or (is_a_true_norm(algebra, size) and is_fixed(*size.args[1:]))
             if is_a_size and algebra.extent(weight).low >= 0:
-                yield rebuilt(size, [under(weight * size.args[0]), *size.args[1:]]) <= term
+                bare = product_of(f.args[0] if f.op is ops.ABS else f for f in (*args[:at], *args[at + 1 :]))
+                for each in dict.fromkeys((weight, bare)):
+                    yield rebuilt(size, [under(each * size.args[0]), *size.args[1:]]) <= term
     elif op is ops.SUPREMUM and is_fixed(args[0]):
         variable, inside = algebra.opened(body)
         yield over(body, variable, under(inside)) <= term

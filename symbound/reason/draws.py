@@ -1,9 +1,11 @@
-"""Means that are equal since they draw the same, or since what they draw has one law. Also means given an event."""
+"""Means that are equal since they draw the same, or since what they draw has one law. Also means given an event,
+and means of independent factors.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import combinations, islice
+from itertools import combinations, islice, product
 
 from symbound.elaborate import spelling
 from symbound.reason.algebra import is_fresh, over
@@ -14,7 +16,7 @@ from symbound.typed.latex import to_latex
 from symbound.typed.scalar import atoms
 from symbound.typed.symbols import head, is_spelt_alike, is_symbol, shown, stem, symbols_in
 from symbound.typed.terms import Apply, Binder, Term, Variable, binder_of, equal, label_of, rebuilt, walk
-from symbound.typed.types import content
+from symbound.typed.types import INTEGER, content
 
 _MOST_PAIRS = 10
 _POWER = re.compile(r"\^(?:\{(?:\\otimes ?)?[nmNT]\}|[nmNT])$")
@@ -40,6 +42,7 @@ class _Flat:
 def draw_facts(terms: Sequence[Term], algebra: Normaliser) -> Iterator[Term]:
     means = [term for term in terms if term.op is ops.MEAN]
     yield from filter(None, (_given_an_event(mean, terms, algebra) for mean in means))
+    yield from filter(None, (_as_a_product(mean, terms, algebra) for mean in means if means[1:]))
     flats = [(mean, flat) for mean in means if means[1:] and (flat := _flattened(mean, algebra))]
     pairs = (pair for pair in combinations(flats, 2) if abs(pair[0][1].body.size - pair[1][1].body.size) < 12)
     for (first, one), (second, other) in islice(pairs, _MOST_PAIRS):
@@ -59,6 +62,32 @@ def _given_an_event(mean: Term, terms: Sequence[Term], algebra: Normaliser) -> T
     if not atoms(chance) or any(atom not in terms or atom.op is not ops.MEAN for atom in atoms(chance)):
         return None
     return equal(mean * chance, algebra.normal(over(mean, variable, body * happens, draw)))
+
+
+def _as_a_product(mean: Term, terms: Sequence[Term], algebra: Normaliser) -> Term | None:
+    """E[XY] = E[X]·E[Y] for independent factors, where one of those means is wanted."""
+    if mean.args[0] != Apply(ops.DRAW) or (body := binder_of(mean).body).op is not ops.MULTIPLY or body.loose:
+        return None
+    if len(body.args) != 2 or not all(factor.type.is_number for factor in body.args):
+        return None
+    one, other = (algebra.normal(rebuilt(mean, [mean.args[0], Binder(Variable(""), f)])) for f in body.args)
+    if one not in terms and other not in terms:
+        return None
+    for first, second in product(*(symbols_in(factor) for factor in body.args)):
+        if head(first) == head(second) and first.args and not _differ(shown(first), shown(second), algebra):
+            return None
+        if first == second and not (
+            first.type == INTEGER or spelling.is_usually_a_parameter(head(first).name)
+        ):
+            return None
+    words = Apply(ops.OTHER, *body.args, label="# and # are independent")
+    return equal(mean, one * other) if algebra.assumes(Condition(Need.INDEPENDENT, words)) else None
+
+
+def _differ(first: Sequence[Term], second: Sequence[Term], algebra: Normaliser) -> bool:
+    if len(first) != 1 or len(second) != 1:
+        return False
+    return bool(algebra.decides(first[0] < second[0]) or algebra.decides(second[0] < first[0]))
 
 
 def _flattened(mean: Term, algebra: Normaliser) -> _Flat | None:

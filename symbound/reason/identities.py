@@ -6,14 +6,15 @@ from itertools import islice, product
 from symbound.elaborate import spelling
 from symbound.reason.algebra import draw_of, is_finite_range, is_fresh, over
 from symbound.reason.arrays import is_run
-from symbound.reason.binders import exchanged
+from symbound.reason.binders import exchanged, singled_out
 from symbound.reason.conditions import Condition, Need
 from symbound.reason.normal import Normaliser
-from symbound.reason.polynomials import product_of, to_term
+from symbound.reason.polynomials import Monomial, only, product_of, to_term
 from symbound.reason.ranges import range_facts
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
 from symbound.typed.relations import whole
+from symbound.typed.scalar import atoms
 from symbound.typed.symbols import called, head, is_symbol
 from symbound.typed.terms import (
     TWO,
@@ -26,17 +27,31 @@ from symbound.typed.terms import (
     bind,
     binder_of,
     equal,
+    label_of,
     rebuilt,
+    replaced,
+    value_of,
     walk,
 )
 from symbound.typed.types import REAL, Kind
 
 _MOST_PAIRS = 12
+_JUMPING = (ops.SCALAR["floor"], ops.SCALAR["ceil"])
 _COVARIANCES = ("\\mathrm{Cov}", "\\mathrm{cov}")
 
 
 def identities(terms: Sequence[Term], algebra: Normaliser) -> Iterator[Term]:
-    rules = (_in_the_other_order, _as_one_term, _as_an_exponential, _as_a_mean, _as_a_covariance)
+    rules = (
+        _as_a_triangle,
+        _by_continuity,
+        _factor_by_factor,
+        _with_powers_split,
+        _in_the_other_order,
+        _as_one_term,
+        _as_an_exponential,
+        _as_a_mean,
+        _as_a_covariance,
+    )
     for term in terms:
         for rule in (*rules, _by_the_tower, _as_a_quadratic_form, _with_logarithms_split):
             if (other := rule(term, algebra)) is not None:
@@ -49,7 +64,11 @@ def identities(terms: Sequence[Term], algebra: Normaliser) -> Iterator[Term]:
     for mean, law in islice(product(means, laws.values()), _MOST_PAIRS):
         if law != mean.args[0] and (other := _under_another_law(mean, law, algebra)) is not None:
             yield equal(mean, algebra.outer(other))
-    yield from range_facts(terms, algebra)
+    moved = list(range_facts(terms, algebra))
+    yield from moved
+    for term in (each for each in atoms(*moved) if each.op is ops.SUM and each not in terms):
+        if (other := _with_powers_split(term, algebra) or _as_one_term(term, algebra)) is not None:
+            yield equal(term, algebra.outer(other))
 
 
 def _in_the_other_order(term: Term, algebra: Normaliser) -> Term | None:
@@ -65,30 +84,116 @@ def _in_the_other_order(term: Term, algebra: Normaliser) -> Term | None:
 
 def _as_one_term(term: Term, algebra: Normaliser) -> Term | None:
     """A sum over j with the indicator of j = i is the term at i."""
-    if term.op is not ops.SUM or not is_finite_range(term.args[0]):
+    if term.op is not ops.SUM or not (is_finite_range(term.args[0]) or is_symbol(term.args[0])):
         return None
     variable, body = algebra.opened(term)
     factors = body.args if body.op is ops.MULTIPLY and body.type.is_linear else (body,)
     for factor in factors:
-        if factor.op is ops.INDICATOR and factor.args[0].op is ops.EQUAL and factor.args[0].args[0] == ZERO:
-            gap = factor.args[0].args[1]
-            places = (algebra.normal(variable - gap), algebra.normal(variable + gap))
-            place = next((place for place in places if variable not in place.free), None)
-            if place and _is_in_range(place, term.args[0], algebra):
-                return bind(variable, product_of(other for other in factors if other is not factor)).at(place)
+        if (place := singled_out(algebra, factor, variable)) and _is_in(place, term.args[0], algebra):
+            return bind(variable, product_of(other for other in factors if other is not factor)).at(place)
     return None
 
 
-def _is_in_range(place: Term, limits: Term, algebra: Normaliser) -> bool:
+def _is_in(place: Term, domain: Term, algebra: Normaliser) -> bool:
+    if place.op in (ops.AT, ops.CALL) or (is_symbol(domain) and is_symbol(place) and not is_fresh(place)):
+        return algebra.assumes(Condition(Need.HOLDS, Apply(ops.MEMBER, place, domain)))
+    if is_symbol(domain):
+        return is_fresh(place) and algebra.contains(domain, place, "")
     may_be_whole = (
         is_symbol(place) and not is_fresh(place) and algebra.assumes(Condition(Need.HOLDS, whole(place)))
     )
-    low, high = limits.args
+    low, high = domain.args
     return (
         (algebra.is_whole(place) or may_be_whole)
         and algebra.requires(low <= place)
         and algebra.requires(place <= high)
     )
+
+
+def _as_a_triangle(term: Term, algebra: Normaliser) -> Term | None:
+    """The sum over t of a sum over s ≤ t is the sum over s of a sum over t ≥ s."""
+    if (
+        term.op is not ops.SUM
+        or term.args[0].op is not ops.RANGE
+        or all(p.op is not ops.SUM for p in walk(term.args[1]))
+    ):
+        return None
+    variable, body = algebra.opened(term)
+    factors = body.args if body.op is ops.MULTIPLY and all(a.type.is_number for a in body.args) else (body,)
+    inner = next((f for f in factors if f.op is ops.SUM and is_finite_range(f.args[0])), None)
+    if inner is None:
+        return None
+    (first, last), (low, high) = term.args[0].args, inner.args[0].args
+    lead = value_of(algebra.normal(high - variable))
+    if (
+        lead is None
+        or lead.denominator != 1
+        or variable in low.free
+        or not all(map(algebra.is_whole, (first, low)))
+    ):
+        return None
+    if (slack := value_of(algebra.normal(low - lead - first))) is None or slack < 0:
+        return None
+    other, summand = algebra.opened(inner)
+    summand = product_of([*(factor for factor in factors if factor is not inner), summand])
+    within = over(term, variable, summand, Apply(ops.RANGE, other - lead, last))
+    return over(inner, other, within, Apply(ops.RANGE, low, last + lead if last.type.is_number else last))
+
+
+def _by_continuity(term: Term, algebra: Normaliser) -> Term | None:
+    """The limit of a formula in some sequences is that formula in their limits."""
+    if term.op is not ops.LIMIT or label_of(term) or not term.type.is_number:
+        return None
+    variable, body = algebra.opened(term)
+    moving = [part for part in atoms(body) if variable in part.free]
+    is_continuous = not any(part.op in _JUMPING for part in walk(body))
+    if (
+        variable in moving
+        or moving == [body]
+        or not (is_continuous and algebra.assumes(Condition(Need.CONVERGENT)))
+    ):
+        return None
+    return replaced(body, {part: over(term, variable, part) for part in moving})
+
+
+def _factor_by_factor(term: Term, algebra: Normaliser) -> Term | None:
+    if term.op is not ops.PRODUCT or not is_finite_range(term.args[0]):
+        return None
+    variable, body = algebra.opened(term)
+    for monomial, coefficient in expanded.items() if len(expanded := algebra.expand(body)) == 1 else ():
+        if coefficient == 1 and [power for _, power in monomial.powers] != [1]:
+            pairs = sorted(monomial.powers, key=lambda pair: pair[0].key)
+            return product_of(over(term, variable, base) ** power for base, power in pairs)
+    return None
+
+
+def _with_powers_split(term: Term, algebra: Normaliser) -> Term | None:
+    """Under a sum or a mean, (ab)ᵏ as aᵏbᵏ and aᵏ⁺ᶜ as aᵏaᶜ, whose parts can then leave."""
+    exponents = (part.args[1] for part in walk(term) if part.op is ops.POWER)
+    if term.op not in (ops.SUM, ops.MEAN) or not any(each.free or each.loose for each in exponents):
+        return None
+    variable, body = algebra.opened(term)
+    factors = [f for each in algebra.expand(body) for f in each.factors if f.op is ops.POWER]
+    parts = {factor: _powers_of(factor, algebra) for factor in factors}
+    other = over(term, variable, replaced(body, parts))
+    is_new = any(parts[factor] != factor for factor in factors) and algebra.normal(other) != term
+    is_whole = all(
+        algebra.is_whole(each.args[1]) and len(algebra.expand(each.args[1])) == 1 for each in factors
+    )
+    needs = [] if is_whole else [Condition(Need.POSITIVE_BASES), Condition(Need.POSITIVE_FACTORS)]
+    return other if is_new and algebra.assumes(*needs) else None
+
+
+def _powers_of(power: Term, algebra: Normaliser) -> Term:
+    base, exponent = map(algebra.expand, power.args)
+    if not (power.type.is_number and base) or value_of(power.args[1]) is not None:
+        return power
+    bases = [power.args[0]]
+    if len(base) == 1 and min(base.values()) > 0:
+        ((monomial, coefficient),) = base.items()
+        bases = [to_term(only(Monomial(frozenset({pair})))) for pair in monomial.powers]
+        bases += [as_term(coefficient)] * (coefficient != 1)
+    return product_of(each ** to_term({part: size}) for each in bases for part, size in exponent.items())
 
 
 def _as_an_exponential(term: Term, algebra: Normaliser) -> Term | None:

@@ -12,7 +12,7 @@ from symbound.typed import operators as ops
 from symbound.typed.relations import ascending, compares_numbers, conjuncts, is_infinite
 from symbound.typed.scalar import atoms
 from symbound.typed.symbols import is_symbol
-from symbound.typed.terms import ONE, ZERO, Apply, Binder, Term, Variable, binder_of, equal, label_of
+from symbound.typed.terms import ONE, ZERO, Apply, Binder, Term, Variable, binder_of, equal, label_of, walk
 
 _MOST_PAIRS = 4
 Holds = Callable[[Term, Sequence[Term], bool], bool]
@@ -189,8 +189,21 @@ class Insides:
         return first.op is not ops.INDICATOR and all(self.holds(equal(a, b), (), False) for a, b in pairs)
 
     def _may_be_equal(self, first: Term, second: Term) -> bool:
-        """It is not worth trying if a letter stands on one side only, and no equation holds that letter."""
-        return (first.free ^ second.free) <= self.equated
+        """It is not worth trying if a letter stands on one side only, and no equation or range holds it."""
+        limits = (part.free for part in walk(first, second) if part.op is ops.RANGE)
+        lone = (first.free ^ second.free) - self.equated
+        return not (lone and lone.difference(*limits))
+
+    def _measure(self, operator: Term) -> Term | None:
+        """How many terms a sum has, or how long the interval of an integral is."""
+        domain = operator.args[0]
+        if (
+            operator.op is ops.INTEGRAL
+            and domain.op is ops.BETWEEN
+            and all(end.type.is_number for end in domain.args)
+        ):
+            return domain.args[1] - domain.args[0] if self.algebra.assumes(Condition(Need.LENGTH)) else None
+        return self.algebra.count(domain) if operator.op is ops.SUM and is_finite_range(domain) else None
 
     def _merged(self, gap: Polynomial, group: list[Term], is_equation: bool) -> Term | None:
         """The sign of a combination of like operators, from the sign of that combination of their bodies."""
@@ -227,11 +240,7 @@ class Insides:
                 first, variable, signed(body + extra)
             ):
                 return signed(total + extra)
-            if (
-                first.op is ops.SUM
-                and is_finite_range(first.args[0])
-                and (count := algebra.count(first.args[0]))
-            ):
+            if count := self._measure(first):
                 count = algebra.normal(count)
                 if self._throughout(first, variable, signed(count * body + extra)):
                     # An empty sum says nothing about the rest.

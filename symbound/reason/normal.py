@@ -3,10 +3,12 @@
 It takes each term inside an operator to be defined and finite. `standing.py` says when that is a condition.
 """
 
+import re
 from fractions import Fraction
 
 from symbound.reason import arrays, binders, gradients
 from symbound.reason.algebra import Algebra, is_finite_range, over
+from symbound.reason.conditions import Condition, Need
 from symbound.reason.polynomials import (
     UNIT,
     Monomial,
@@ -21,15 +23,19 @@ from symbound.reason.polynomials import (
     to_term,
 )
 from symbound.typed import operators as ops
+from symbound.typed.latex import to_latex
 from symbound.typed.relations import ascending, compares_numbers
 from symbound.typed.scalar import is_arithmetic
-from symbound.typed.terms import ZERO, Apply, Constant, Term, equal, label_of, rebuilt
-from symbound.typed.types import Kind
+from symbound.typed.symbols import head, is_symbol
+from symbound.typed.terms import ZERO, Apply, Constant, Term, Variable, equal, label_of, rebuilt
+from symbound.typed.types import FUNCTION, UNKNOWN, Kind
 
 _MOST_MONOMIALS = 200
 _MOST_POWER = 6
 _MOST_BITS = 4096
 _EVENT_SIGNS = {"\\cap": ops.AND, "\\cup": ops.OR}
+_COMPLEMENTS = ("c", "C", "\\mathsf{c}", "\\mathrm{c}", "\\complement")
+_MARKED = re.compile(r"(.+)\^\{(?:c|C|\\math(?:sf|rm)\{c\}|\\complement)\}|\\bar\{(\w|\\\w+\{\w\})\}(.*)")
 _ROUNDINGS = (ops.SCALAR["floor"], ops.SCALAR["ceil"])
 
 
@@ -154,6 +160,10 @@ class Normaliser(Algebra):
         def complement(indicator: Polynomial) -> Polynomial:
             return add(constant(1), scaled(indicator, -1))
 
+        if (contrary := _complemented(event)) and self.assumes(Condition(Need.COMPLEMENT, event)):
+            return complement(of(contrary))
+        if is_symbol(event) and event.type != UNKNOWN:
+            return of(_as_an_event(event, head(event).name))
         signs = set(label_of(event).replace("#", " ").split()) if event.op is ops.OTHER else set()
         match _EVENT_SIGNS.get(signs.pop()) if len(signs) == 1 and _joins_all(event) else event.op:
             case ops.AND:
@@ -211,6 +221,21 @@ class Normaliser(Algebra):
         if left.word and right.word:
             return self.times(only(Monomial(kept)), arrays.joined(self, left.word + right.word))
         return only(Monomial(kept, left.word + right.word))
+
+
+def _as_an_event(symbol: Term, name: str) -> Term:
+    """Without the type that its letter was taken to have, which its complement need not share."""
+    if not symbol.args:
+        return Variable(name)
+    return Apply(ops.AT, Variable(name, FUNCTION, head(symbol).hidden), *symbol.args[1:])
+
+
+def _complemented(event: Term) -> Term | None:
+    """The A of Aᶜ or Ā."""
+    if event.op is ops.POWER:
+        return event.args[0] if to_latex(event.args[1]) in _COMPLEMENTS else None
+    marked = _MARKED.fullmatch(head(event).name) if is_symbol(event) else None
+    return _as_an_event(event, "".join(filter(None, marked.groups()))) if marked else None
 
 
 def _joins_all(event: Term) -> bool:

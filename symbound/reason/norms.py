@@ -1,5 +1,6 @@
 """The geometry of norms: the triangle inequality, dual pairs, and the norms that come from an inner product."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import combinations, islice, permutations
 
@@ -17,6 +18,7 @@ _MOST_NORMS = 8
 _MOST_SIDES, _MOST_WAYS = 5, 3
 _STARS = ("*", "\\star", "\\ast")
 _FROBENIUS = ("F", "\\mathrm{F}")
+_EIGENVALUE = re.compile(r"\\lambda_\{?(?:\\mathrm\{|\\)?(max|min)\}*")
 _ORDERS = ("1", "2", "\\infty")
 
 
@@ -30,7 +32,9 @@ def norm_facts(
     if products or (len(norms) > 1 and (is_equation or not triangles)):
         yield from _euclidean(norms, products, algebra)
     yield from _of_matrices(terms, algebra)
+    yield from _weighted(terms, algebra)
     if not is_equation:
+        yield from _by_eigenvalues(terms, algebra)
         yield from _dual_pairs(norms, products, algebra)
         yield from _by_dimension(norms, letters, algebra)
 
@@ -93,10 +97,43 @@ def _of_matrices(terms: Sequence[Term], algebra: Normaliser) -> Iterator[Term]:
     ]
     for term in inner if inner and algebra.assumes(Condition(Need.FROBENIUS)) else ():
         yield equal(term, traced(*term.args))
-    if inner or norms[1:] or any(term.op is ops.TRACE or is_run(term) for term in terms):
+    if inner or any(
+        term not in norms[:1] and (term.op in (ops.TRACE, ops.NORM) or is_run(term)) for term in terms
+    ):
         yield from (equal(norm**2, traced(norm.args[0], norm.args[0])) for norm in norms)
         for one, other in combinations(norms[:3], 2):
             yield abs(traced(one.args[0], other.args[0])) <= one * other
+
+
+def _weighted(terms: Sequence[Term], algebra: Normaliser) -> Iterator[Term]:
+    """‖x‖_V² = xᵀVx, and the norm of V⁻¹ is its dual."""
+    kinds = [Kind.VECTOR, Kind.MATRIX]
+    norms = [term for term in terms if term.op is ops.NORM and [arg.type.kind for arg in term.args] == kinds]
+    norms = [norm for norm in norms[:_MOST_NORMS] if algebra.assumes(Condition(Need.WEIGHTED, norm.args[1]))]
+    yield from (equal(norm**2, _form(norm.args[0], norm.args[1], algebra)) for norm in norms)
+    for one, other in permutations(norms, 2):
+        if other.args[1] == Apply(ops.INVERSE, one.args[1]):
+            yield abs(algebra.normal(Apply(ops.INNER, one.args[0], other.args[0]))) <= one * other
+
+
+def _form(vector: Term, matrix: Term, algebra: Normaliser) -> Term:
+    return algebra.normal(Apply(ops.MULTIPLY, Apply(ops.TRANSPOSE, vector), matrix, vector))
+
+
+def _by_eigenvalues(terms: Sequence[Term], algebra: Normaliser) -> Iterator[Term]:
+    """xᵀAx lies between the least and the largest eigenvalue of A times xᵀx."""
+    for value in (term for term in terms if term.op is ops.CALL and len(term.args) == 3):
+        named = _EIGENVALUE.fullmatch(to_latex(value.args[1]))
+        if not (named and value.args[2].type.kind is Kind.MATRIX and value.type.is_number):
+            continue
+        ends = (term.args[-1 if is_run(term) else 0] for term in terms if is_run(term) or term.op is ops.NORM)
+        for vector in dict.fromkeys(each for each in ends if each.type.kind is Kind.VECTOR):
+            form = _form(vector, value.args[2], algebra)
+            if any(atom in terms for atom in atoms(form)) and algebra.assumes(
+                Condition(Need.EIGENVALUE, value)
+            ):
+                scaled_length = value * algebra.normal(Apply(ops.INNER, vector, vector))
+                yield form <= scaled_length if named[1] == "max" else form >= scaled_length
 
 
 def _dual_pairs(norms: Sequence[Term], products: Sequence[Term], algebra: Normaliser) -> Iterator[Term]:

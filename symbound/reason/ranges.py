@@ -7,10 +7,21 @@ from itertools import combinations, islice, permutations
 from symbound.reason.algebra import is_finite_range, over
 from symbound.reason.conditions import Condition, Need
 from symbound.reason.normal import Normaliser
-from symbound.reason.polynomials import to_term
+from symbound.reason.polynomials import Polynomial, product_of, to_term
 from symbound.typed import operators as ops
 from symbound.typed.symbols import is_symbol
-from symbound.typed.terms import INFINITY, ZERO, Apply, Term, as_term, binder_of, equal, value_of
+from symbound.typed.terms import (
+    INFINITY,
+    ZERO,
+    Apply,
+    Term,
+    Variable,
+    as_term,
+    binder_of,
+    equal,
+    value_of,
+    walk,
+)
 
 _MOST_PAIRS = 12
 _MOST_SHIFT = 2
@@ -29,6 +40,13 @@ def range_facts(terms: Sequence[Term], algebra: Normaliser) -> Iterator[Term]:
             yield equal(second, algebra.outer(other))
         elif (other := _shifted(second, first, algebra)) is not None:
             yield equal(first, algebra.outer(other))
+    products = [term for term in terms if term.op is ops.PRODUCT and is_finite_range(term.args[0])]
+    for first, second in islice(permutations(products, 2), _MOST_PAIRS):
+        if first.free ^ second.free <= first.args[0].free | second.args[0].free and (
+            other := _shifted(first, second, algebra)
+        ):
+            yield equal(second, algebra.outer(other))
+    yield from _over_a_subset(terms, algebra)
     integrals = [term for term in terms if term.op is ops.INTEGRAL and term.args[0].op is ops.BETWEEN]
     for group in (sums, integrals):
         alike = (pair for pair in permutations(group, 2) if pair[0].args[1] == pair[1].args[1])
@@ -95,10 +113,16 @@ def _shifted(first: Term, second: Term, algebra: Normaliser) -> Term | None:
         return binder_of(second).at(index - shift)
 
     later, longer = (int(gap or 0) for gap in gaps)
-    if not is_same and (later > 0 or longer < 0):
-        # Outside its own range, the second body may have no value.
+    if (later > 0 or longer < 0) and (first.op is ops.PRODUCT or not is_same):
+        # Outside its own range the second body may have no value, and a factor may be 0.
         return None
     total = over(first, variable, at(variable))
+    if first.op is ops.PRODUCT:
+        ends = [
+            *(low + offset for offset in range(later, 0)),
+            *(high + offset + 1 for offset in range(longer)),
+        ]
+        return product_of([total, *map(at, ends)])
     for offset in range(min(later, 0), max(later, 0)):
         total = total - at(low + offset) if later > 0 else total + at(low + offset)
     for offset in range(min(longer, 0) + 1, max(longer, 0) + 1):
@@ -118,6 +142,23 @@ def _joined(first: Term, second: Term, algebra: Normaliser) -> Term | None:
     return Apply(first.op, Apply(first.args[0].op, low, end), first.args[1])
 
 
+def _over_a_subset(terms: Sequence[Term], algebra: Normaliser) -> Iterator[Term]:
+    """A sum over A, as one over a wider set with the indicator of A, where the step has such a sum."""
+    sums = [term for term in terms if term.op is ops.SUM]
+    for part, whole in islice(permutations(sums, 2), _MOST_PAIRS):
+        subset, domain = part.args[0], whole.args[0]
+        if subset != domain and any(p.op is ops.MEMBER and p.args[1] == subset for p in walk(whole.args[1])):
+            is_open = domain.op is ops.UNSTATED
+            if algebra.assumes(
+                Condition(Need.WIDEST)
+                if is_open
+                else Condition(Need.HOLDS, Apply(ops.SUBSET, subset, domain))
+            ):
+                index = algebra.variables.fresh(whole)
+                summand = Apply(ops.INDICATOR, Apply(ops.MEMBER, index, subset)) * binder_of(part).at(index)
+                yield equal(part, algebra.outer(over(whole, index, summand)))
+
+
 def _with_the_usual_range(terms: Sequence[Term], algebra: Normaliser) -> Iterator[Term]:
     """Σ_i beside sums that all run from 1 to n runs from 1 to n."""
     operators = [term for term in terms if term.op in (ops.SUM, ops.PRODUCT)]
@@ -132,6 +173,17 @@ def _with_the_usual_range(terms: Sequence[Term], algebra: Normaliser) -> Iterato
                 yield equal(term, algebra.outer(over(term, variable, binder_of(term).at(variable), domain)))
 
 
+def _as_an_exponent(
+    summand: Polynomial, top: Polynomial, variable: Variable, algebra: Normaliser
+) -> Term | None:
+    """The c of a summand exp(c·top), if it is not negative."""
+    if (term := to_term(summand)).op is not ops.EXP:
+        return None
+    scale = algebra.normal(term.args[0] / to_term(top))
+    is_exact = variable not in scale.free and algebra.normal(scale * to_term(top)) == term.args[0]
+    return scale if is_exact and algebra.extent(scale).low >= 0 else None
+
+
 def _below_the_largest(terms: Sequence[Term], algebra: Normaliser) -> Iterator[Term]:
     """Σ w_i·a_i ≤ max a_i·Σ w_i for weights that are not negative, and the like for a_i²."""
     for largest in (term for term in terms if term.op is ops.SUPREMUM and binder_of(term).body.args):
@@ -140,6 +192,10 @@ def _below_the_largest(terms: Sequence[Term], algebra: Normaliser) -> Iterator[T
             top, summand = (algebra.expand(binder_of(each).at(variable)) for each in (largest, total))
             if len(top) != 1 or len(summand) != 1:
                 continue
+            if (rising := _as_an_exponent(summand, top, variable, algebra)) and (
+                count := algebra.count(total.args[0])
+            ):
+                yield total <= algebra.outer(count * Apply(ops.EXP, rising * largest))
             ((own, size),), ((whole, scale),) = top.items(), summand.items()
             for power in (1, 2) if algebra.extent(to_term(top)).low >= 0 else (1,):
                 raised = {(base, each * power) for base, each in own.powers}

@@ -37,6 +37,8 @@ from symbound.typed.types import SET
 _ROUNDING = {"\\lfloor": "floor", "\\lceil": "ceil"}
 _NUMBER_SETS = re.compile(r"\\math(?:bb|bf)\{([RNZ])\}|\\(R)e")
 _NORM_NAMES = ("F", "\\infty", "*", "\\star", "\\mathrm{op}", "\\mathrm{F}", "op")
+_WEIGHTS = frozenset("ABMQVW") | {"\\Sigma", "\\Lambda"}
+"""Below a norm, such a letter may be a matrix."""
 _MATRICES = ("matrix", "pmatrix", "bmatrix", "smallmatrix", "array")
 _ELSE = re.compile(r"\W*(otherwise|else|o\.?w\.?|o/w)\W*", re.IGNORECASE)
 _IF = re.compile(r"\W*(if|for|when)\W*", re.IGNORECASE)
@@ -109,6 +111,8 @@ def _subscript(cursor: Cursor) -> list[Term]:
     if script is None:
         return []
     text = "".join(spell(script.inside))
+    if script.inside and script.inside[0].text in _WEIGHTS and len(bases(script.inside)) == 1:
+        return [inner(cursor, script.inside)]
     name = script_name(cursor, script.inside)
     if text in _NORM_NAMES or not name.indices:
         return [Constant(text)]

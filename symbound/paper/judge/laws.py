@@ -24,7 +24,18 @@ from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
 from symbound.typed.relations import ascending, compares_numbers, conjuncts
 from symbound.typed.symbols import is_symbol
-from symbound.typed.terms import Apply, Term, Variable, bind, binder_of, label_of, rebuilt, replaced, walk
+from symbound.typed.terms import (
+    Apply,
+    Term,
+    Variable,
+    bind,
+    binder_of,
+    equal,
+    label_of,
+    rebuilt,
+    replaced,
+    walk,
+)
 from symbound.typed.types import SET, UNKNOWN, function_to
 
 _MOST_READINGS = 2
@@ -197,6 +208,10 @@ def _conclusions(statement: Term, hypotheses: list[Term]) -> Iterator[tuple[Term
                 own, other = binder_of(best).at(point), binder_of(best).at(rival)
                 allowed = [*hypotheses, Apply(ops.MEMBER, rival, domain)]
                 yield (own <= other if best.op is ops.ARGMIN else own >= other), allowed
+                yield (
+                    equal(Apply(ops.INFIMUM if best.op is ops.ARGMIN else ops.SUPREMUM, *best.args), own),
+                    hypotheses,
+                )
                 yield from ((each, hypotheses) for each in conjuncts(Apply(ops.MEMBER, point, domain)))
             yield part, hypotheses
         elif form := at_a_vector(part, Variable(SLOT + ANY_VECTOR.name, ANY_VECTOR.type)):

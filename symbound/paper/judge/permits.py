@@ -24,6 +24,7 @@ ORIGINS = {
 _PROPERTIES = {
     Need.NOT_RANDOM: Property.FIXED,
     Need.SYMMETRIC: Property.SYMMETRIC,
+    Need.ORTHOGONAL: Property.ORTHOGONAL,
     Need.IDENTITY: Property.IDENTITY,
     Need.MEASURE: Property.MEASURE,
     Need.CONVEX: Property.CONVEX,

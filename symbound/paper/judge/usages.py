@@ -1,7 +1,7 @@
 """Whether the paper uses a letter as a distribution, as random signs, or for identically distributed draws."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from symbound.elaborate import spelling
@@ -9,11 +9,11 @@ from symbound.elaborate.table import Key, Property, Symbol
 from symbound.elaborate.typing import Typing
 from symbound.reason.conditions import Condition, Need
 from symbound.typed import operators as ops
-from symbound.typed.symbols import callee, head, is_symbol, letter, stem, symbols_in
+from symbound.typed.symbols import callee, head, is_symbol, letter, shown, stem, symbols_in
 from symbound.typed.terms import Term, walk
 
 IID = re.compile(r"(?<!non-)(?<!not )\bi\.?i\.?d\b")
-NEEDS = (Need.WEIGHTS, Need.DISTRIBUTION, Need.SIGNS, Need.ALIKE)
+NEEDS = (Need.WEIGHTS, Need.DISTRIBUTION, Need.SIGNS, Need.ALIKE, Need.INDEPENDENT)
 _DISTRIBUTION = re.compile(
     r"distribution|simplex|density|probabilit(?:ies|y (?:vector|mass|measure))|prior|posterior|in \$\\Delta"
 )
@@ -37,6 +37,8 @@ class Usages:
     def allow(self, condition: Condition) -> bool:
         if condition.need is Need.ALIKE:
             return self._are_alike(condition)
+        if condition.need is Need.INDEPENDENT:
+            return self._are_independent(condition)
         if condition not in self._answers:
             member = condition.others[0]
             self._answers[condition] = (
@@ -75,6 +77,28 @@ class Usages:
         is_felt = any(name in map(stem, self.typing.dependence(Key(other))) for other in others)
         return (is_usual or self._has(member, Property.SIGN)) and not is_felt
 
+    def _are_independent(self, condition: Condition) -> bool:
+        """Each side has one variable, and one sentence says of both that they are independent."""
+        assert condition.subject
+        places = set()
+        for side in condition.subject.args:
+            indices = {index for symbol in symbols_in(side) for index in symbols_in(*shown(symbol))}
+            symbols = {symbol for symbol in symbols_in(side) if symbol not in indices}
+            drawn = [symbol for symbol in symbols if self._has(symbol, Property.INDEPENDENT)]
+            if len(drawn) != 1 or any(self._may_vary(head(each).name, drawn) for each in symbols - {*drawn}):
+                return False
+            said = (each.properties.get(Property.INDEPENDENT) for each in self._said(drawn[0]))
+            position = next(filter(None, said)).position
+            places.add(position and (position.file, position.line))
+        return len(places) == 1
+
+    def _may_vary(self, name: str, members: Sequence[Term]) -> bool:
+        """Whether it is random, or may have been computed from the sample that these are of."""
+        sources = {*map(_stem, members), *_SAMPLES}
+        is_random = Property.RANDOM in self.typing.table.symbol(Key(name)).properties
+        is_computed = not sources.isdisjoint(map(stem, (name, *self.typing.dependence(Key(name)))))
+        return is_random or is_computed or is_learnt(name) or spelling.is_usually_random(name)
+
     def _is_identical(self, member: Term) -> bool:
         return self._has(member, Property.IDENTICAL) or any(
             IID.search(each.words) for each in self._said(member)
@@ -90,10 +114,5 @@ class Usages:
             self._is_identical(one) or self._is_identical(other)
             for one, other in zip(first, second, strict=True)
         )
-        sources = {*map(_stem, members), *_SAMPLES}
-        for name in (head(each).name for group in fixed for each in group):
-            is_random = Property.RANDOM in self.typing.table.symbol(Key(name)).properties
-            is_computed = not sources.isdisjoint(map(stem, (name, *self.typing.dependence(Key(name)))))
-            if is_random or is_computed or is_learnt(name) or spelling.is_usually_random(name):
-                return False
-        return is_said or condition.is_named_draw
+        is_fixed = not any(self._may_vary(head(each).name, members) for group in fixed for each in group)
+        return is_fixed and (is_said or condition.is_named_draw)

@@ -19,7 +19,7 @@ from symbound.reason.polynomials import Monomial, Polynomial, add, scaled
 from symbound.typed import operators as ops
 from symbound.typed.relations import ascending
 from symbound.typed.scalar import atoms, is_arithmetic
-from symbound.typed.symbols import is_symbol
+from symbound.typed.symbols import callee, head, is_symbol, stem
 from symbound.typed.terms import ZERO, Binder, IllTyped, Term, TooLarge, Variable, equal, walk
 
 _MOST_EXPANDED = 9
@@ -141,7 +141,7 @@ class Follower:
                 if child.is_settled and child.apart <= start.apart + _SLACK:
                     settled += 1
                     yield from [child] * (settled <= _MOST_SETTLED or child.apart < 0)
-                elif child.apart <= start.apart:
+                elif child.apart <= start.apart or _is_written_out(child):
                     unsettled.append(child)
         yield from sorted(unsettled, key=lambda plan: plan.apart + plan.length / 4 - plan.credit / 4)[
             :_MOST_UNSETTLED
@@ -250,6 +250,14 @@ class Follower:
 
 def _atoms_of(monomial: Monomial) -> tuple[Term, ...]:
     return atoms(*monomial.factors)
+
+
+def _is_written_out(plan: Plan) -> bool:
+    """Whether definitions alone have given the sides the same letters, though perhaps with other indices."""
+    if any(move.use.law.provenance is not Provenance.DEFINITION for move in plan.moves):
+        return False
+    left, right = ({stem(head(f).name) for f in map(callee, walk(side)) if f} for side in plan.goal.args)
+    return left == right and bool(left)
 
 
 def _hopefully(_: Term) -> bool:

@@ -58,7 +58,9 @@ def _over_a_range(term: Term) -> Term | None:
     if not (isinstance(first, Bound) and first == second and low.type == INTEGER) or low.loose or high.loose:
         return None
     body = binder.at(index)
-    if not any(part.op is ops.AT and index in shown(part) for part in walk(body)):
+    if term.op not in (ops.SUM, ops.PRODUCT) and not any(
+        part.op is ops.AT and index in shown(part) for part in walk(body)
+    ):
         return None
     assert term.op
     closed = Binder(Variable(binder.variable.name, INTEGER), bind(index, body).body)
