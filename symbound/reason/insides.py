@@ -12,7 +12,7 @@ from symbound.typed import operators as ops
 from symbound.typed.relations import ascending, compares_numbers, conjuncts, is_infinite
 from symbound.typed.scalar import atoms
 from symbound.typed.symbols import is_symbol
-from symbound.typed.terms import ONE, ZERO, Apply, Binder, Term, Variable, binder_of, equal, label_of, walk
+from symbound.typed.terms import ONE, ZERO, Apply, Binder, Term, Variable, binder_of, equal, label_of
 
 _MOST_PAIRS = 4
 Holds = Callable[[Term, Sequence[Term], bool], bool]
@@ -189,10 +189,8 @@ class Insides:
         return first.op is not ops.INDICATOR and all(self.holds(equal(a, b), (), False) for a, b in pairs)
 
     def _may_be_equal(self, first: Term, second: Term) -> bool:
-        """It is not worth trying if a letter stands on one side only, and no equation or range holds it."""
-        limits = (part.free for part in walk(first, second) if part.op is ops.RANGE)
-        lone = (first.free ^ second.free) - self.equated
-        return not (lone and lone.difference(*limits))
+        """It is not worth trying if a letter stands on one side only, and no equation holds that letter."""
+        return (first.free ^ second.free) <= self.equated
 
     def _measure(self, operator: Term) -> Term | None:
         """How many terms a sum has, or how long the interval of an integral is."""

@@ -16,7 +16,7 @@ from symbound.reason.following.substitution import Drawn
 from symbound.typed import operators as ops
 from symbound.typed.terms import Apply, Variable
 from symbound.typed.types import REAL
-from tests.paper.writing import CONDITIONAL, CONFIRMED, FLAGGED, UNCHECKED, printed
+from tests.paper.writing import CONDITIONAL, CONFIRMED, FLAGGED, PROVED, UNCHECKED, printed
 
 RISKS = (
     r"Let $Z_1, \dots, Z_n$ be i.i.d. and $0 \le \ell(f,z) \le 1$ for all $f, z$. "
@@ -29,6 +29,7 @@ LEMMA = (
 LINES = (Path(__file__).parents[1] / "data" / "following.txt").read_text(encoding="utf-8").splitlines()
 STATUSES = {
     "confirmed": [CONDITIONAL],
+    "proved": [PROVED],
     "flagged": FLAGGED,
     "unchecked": [UNCHECKED],
     "unconfirmed": [UNCHECKED, *FLAGGED],
