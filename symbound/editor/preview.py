@@ -12,9 +12,10 @@ from symbound.paper.context.items import clause_of
 from symbound.paper.context.links import Link, links_of
 from symbound.paper.context.reading import Formulas
 from symbound.paper.context.sites import Site
-from symbound.paper.judge.allowance import Allowance
+from symbound.paper.judge.allowance import Glance
 from symbound.paper.judge.checker import paper_step
 from symbound.paper.judge.step import judge
+from symbound.paper.report.step import Status
 from symbound.paper.source.document import Document, Formula
 from symbound.tex.macros.stream import texts_of
 
@@ -30,8 +31,9 @@ def previewed(before: Results, document: Document, seconds: float, cancel: Event
     findings = {verdict.site.link: verdict.finding for verdict in before.verdicts}
     for old, new in edited if len(edited) <= _MOST_DISPLAYS else ():
         for site in _sites([site for site in before.sites if site.link.shown.formula is old], new, document):
-            findings[site.link] = finding = judge(site, findings, Allowance(seconds, cancel))
-            yield Verdict(site, paper_step(site.link, finding, document.sources), finding)
+            findings[site.link] = finding = judge(site, findings, Glance(seconds, cancel))
+            if finding.status is not Status.UNCHECKED:
+                yield Verdict(site, paper_step(site.link, finding, document.sources), finding)
 
 
 def _sites(old_sites: list[Site], formula: Formula, document: Document) -> Iterator[Site]:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import lru_cache
 from threading import Event
 from time import thread_time
@@ -26,7 +26,8 @@ _SHARE_FOR_LONG_SHOTS, _SHARE_FOR_LONG_SEARCHES, _SHARE_FOR_THE_PROVER, _SHARE_F
 )
 """Each kind of search is made only while the prover has had less than this share in all."""
 _CHECKS_BETWEEN_CLOCKS = 256
-_MOST_REMEMBERED = 500
+_MOST_REMEMBERED = 200
+_GLANCE = Share(reasoning=0.02, proving=0.04)
 _USED_UP = "The work for this step is used up."
 
 _decisions: dict[tuple[Claim, Effort], Decision] = {}
@@ -51,8 +52,11 @@ class Allowance(Budget):
         """The effort that each relation took. With other assumptions, a large one gets no more."""
         self._asked: dict[tuple[Claim, Effort], Decision] = {}
 
+    def limited(self, share: Share) -> AbstractContextManager[None]:
+        return self._charging(share)
+
     @contextmanager
-    def limited(self, share: Share) -> Iterator[None]:
+    def _charging(self, share: Share) -> Iterator[None]:
         outer, self._share = self._share, share
         try:
             yield
@@ -128,3 +132,11 @@ class Allowance(Budget):
         if decision.is_cut_short:
             self.is_cut_short, self._proving = True, math.inf
         return decision
+
+
+class Glance(Allowance):
+    """Next to nothing for a proof, so that a slip is found at once. What it finds is only a first guess."""
+
+    def limited(self, share: Share) -> AbstractContextManager[None]:
+        share.reasoning, share.proving = _GLANCE.reasoning, _GLANCE.proving
+        return super().limited(share)

@@ -79,8 +79,9 @@ class Solver:
         self.restart()
 
     def restart(self) -> None:
-        self._context = self._z3.Context()
         self._tactics: dict[int, Any] = {}
+        self._context = None  # Two at once would raise the peak of memory.
+        self._context = self._z3.Context()
         self._work = 0
 
     def check(self, problem: str, limit: int, *, variant: int = 0, model: bool = True) -> Answer:
