@@ -113,8 +113,6 @@ def edits(
                     continue
                 if step.op is not ops.EQUAL and _only_weakens(change, term, new, around):
                     continue
-                if _cancels(new) or (around and around.op is ops.DIVIDE and {*around.args} == {term, new}):
-                    continue
                 with suppress(IllTyped):
                     relation = put_back(new)
                     found.setdefault(relation, Edit(change, term, new, relation, side, around))
@@ -158,11 +156,6 @@ def _terms(side: Term) -> Iterator[Term]:
     yield side
     for arg in side.args if side.op in _ADDITIVE else ():
         yield from _terms(arg)
-
-
-def _cancels(term: Term) -> bool:
-    """Nobody means to write n/n."""
-    return term.op is ops.DIVIDE and term.args[0] == term.args[1]
 
 
 def _only_weakens(change: Change, old: Term, new: Term, around: Term | None) -> bool:

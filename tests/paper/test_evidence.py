@@ -74,6 +74,8 @@ def test_a_slip_is_flagged_once_and_the_true_text_is_not(whole, text, meant, sli
         r"Choose $y$ well." + display(r"\|Ay\| \le N(A)") + "Also" + display(r"N(A) \le \|Ay\|"),
         r"Let $\Delta > 0$ and $T \Delta^2 > 4$, and choose the integer $m$ well."
         + display(r"m \Delta \le \Delta + \frac{4}{\Delta} \ln \frac{T \Delta^2}{4}"),
+        r"Let $a_1, a_2 \in \R^d$."
+        + display(r"\left| \|h(a_1)\| - \|h(a_2)\| \right| \le \sup_{a \in A} \|r(a)\| \, \|a_1 - a_2\|"),
         # A chain may bound one thing from both sides.
         display(r"\frac{1}{c} \|x_t - u\|_2 \le \|x_t - u\|_1 \le c \|x_t - u\|_2"),
         display(r"W(t) e^{-r} \le W(t + 1) \le W(t) e^{r}"),

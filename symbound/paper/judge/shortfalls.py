@@ -1,13 +1,20 @@
 """The facts lead from a step's left side to just what stands on its right, but for one small edit."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import suppress
+from fractions import Fraction
+from functools import reduce
+from operator import mul
+from zlib import crc32
 
+from symbound.elaborate.spelling import usually_counts
 from symbound.instances.edits import Change, Edit, closed, edits
+from symbound.instances.scalars import apply
 from symbound.instances.triviality import is_trivial
 from symbound.instances.wording import edit_sentence
-from symbound.paper.judge.chains import DIRECTIONS
+from symbound.numeric.program import NoValue
+from symbound.numeric.reals import Real, rational
 from symbound.paper.judge.findings import Finding
 from symbound.paper.report.step import Status
 from symbound.prover.decide import Verdict
@@ -17,28 +24,27 @@ from symbound.reason.conditions import Fact
 from symbound.reason.following.checker import Rejected
 from symbound.reason.following.scope import Scope
 from symbound.reason.following.search import Follower, Plan
-from symbound.reason.polynomials import Polynomial, add, scaled
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
-from symbound.typed.scalar import atoms
+from symbound.typed.scalar import atoms, is_arithmetic
 from symbound.typed.symbols import is_symbol, opened
-from symbound.typed.terms import ONE, ZERO, Term, Variable, binder_of, replaced, walk
+from symbound.typed.terms import ONE, ZERO, Constant, E, Term, Variable, binder_of, walk
 
 _MOST_TRIED = 2
+_NEGLIGIBLE = 1e-9
 
 
 def shortfalls(goal: Term, follower: Follower) -> Iterator[Finding]:
     plans = [
         plan for plan in follower.failed if plan.goal.args[0] != goal.args[0] and _is_near(plan, follower)
     ]
-    for plan in sorted(plans, key=lambda plan: plan.length)[:_MOST_TRIED]:
+    shortest = sorted(plans, key=lambda plan: plan.length)[:_MOST_TRIED]
+    nearest = [plan for plan in sorted(plans, key=lambda plan: plan.apart)[:1] if plan not in shortest]
+    for plan in (*shortest, *nearest):
         letters = [
             each for each in sorted(plan.goal.free, key=repr) if each.type.is_number and not is_fresh(each)
         ]
-        derived = _expanded(plan.goal.args[0], follower)
-        mend = next(
-            (edit for edit in _edits(plan.goal, letters) if _is_reached(edit, derived, follower)), None
-        )
+        mend = _mend(plan.goal, letters, follower)
         own = mend and next((edit for edit in _edits(goal, letters) if _is_the_same(edit, mend)), None)
         if not (mend and own) or is_trivial(own.relation) or _may_be_a_range(own, goal, plan, follower):
             continue
@@ -56,25 +62,42 @@ def shortfalls(goal: Term, follower: Follower) -> Iterator[Finding]:
                 yield Finding(Status.SUSPECT, reason=reason, mends=(edit_sentence(own),), edit=own)
 
 
-def _expanded(side: Term, follower: Follower) -> Polynomial:
-    """With n for a sum of n ones, which the normal form keeps apart since n may be no whole number."""
-    normal = follower.algebra.normal(side)
-    ones = (part for part in walk(normal) if part.op is ops.SUM and binder_of(part).body == ONE)
-    counts = {
-        each: each.args[0].args[1] + 1 - each.args[0].args[0] for each in ones if each.args[0].op is ops.RANGE
-    }
-    return follower.algebra.expand(replaced(normal, counts) if counts else side)
-
-
-def _atoms(polynomial: Polynomial) -> set[Term]:
-    return {*atoms(*(factor for monomial in polynomial for factor in monomial.factors))}
-
-
 def _is_near(plan: Plan, follower: Follower) -> bool:
     """Whether all that is written was derived too, but for one letter."""
-    derived, written = (_atoms(follower.algebra.expand(side)) for side in plan.goal.args)
+    derived, written = ({*atoms(follower.algebra.normal(side))} for side in plan.goal.args)
     stray = written - derived
     return bool(written & derived) and len(stray) <= 1 and all(isinstance(each, Variable) for each in stray)
+
+
+def _mend(step: Term, letters: list[Variable], follower: Follower) -> Edit | None:
+    """The edit that makes the right side equal the left, but for other quantities that an inequality drops."""
+    derived, written = map(follower.algebra.normal, step.args)
+    others = {*atoms(derived)} - {*atoms(written), *letters} if step.op is not ops.EQUAL else set()
+    with suppress(NoValue):
+        target = _value(derived, others)
+        for edit in _edits(step, letters):
+            follower.grounds.budget.check()
+            with suppress(NoValue):
+                gap = _value(follower.algebra.normal(closed(edit.relation.args[1])), ()) - target
+                if abs(float(gap)) < _NEGLIGIBLE * abs(float(target)):
+                    return edit
+    return None
+
+
+def _value(term: Term, dropped: Container[Term]) -> Real:
+    """At a point where no two quantities are related, counts are large and all else is small."""
+    if term.op is ops.SUM and term.args[0].op is ops.RANGE and binder_of(term).body == ONE:
+        first, last = term.args[0].args
+        return _value(last + 1 - first, dropped)
+    if not is_arithmetic(term):
+        share = Fraction(crc32(term.key.encode()) % 1009 + 200, 2003)
+        is_a_count = isinstance(term, Variable) and usually_counts(term.name)
+        return rational(0 if term in dropped else 50 * share if is_a_count else share)
+    if isinstance(term, Constant):
+        return apply("e" if term == E else "pi") if term.value is None else rational(term.value)
+    assert term.op
+    values = [_value(arg, dropped) for arg in term.args]
+    return reduce(mul, values) if term.op is ops.MULTIPLY else apply(term.op.plain, *values)
 
 
 def _edits(step: Term, letters: list[Variable]) -> list[Edit]:
@@ -86,17 +109,6 @@ def _edits(step: Term, letters: list[Variable]) -> list[Edit]:
 
 def _is_the_same(one: Edit, other: Edit) -> bool:
     return (one.old, one.new) == (other.old, other.new) and (bool(one.old.free) or one.around == other.around)
-
-
-def _is_reached(edit: Edit, derived: Polynomial, follower: Follower) -> bool:
-    """Whether the edited side is what was derived, but for other quantities that an inequality drops."""
-    follower.grounds.budget.check()
-    written = follower.algebra.expand(closed(edit.relation.args[1]))
-    way, own = DIRECTIONS[edit.relation.op] if edit.relation.op else 0, _atoms(written)
-    return bool(own) and all(
-        size * way > 0 and not own.issuperset(atoms(*monomial.factors))
-        for monomial, size in add(written, scaled(derived, -1)).items()
-    )
 
 
 def _may_be_a_range(edit: Edit, goal: Term, plan: Plan, follower: Follower) -> bool:
