@@ -11,6 +11,7 @@ from symbound.tex.tokens import Tokens
 _PAINTING = known.commands("textcolor mathcolor colorbox")
 _DROPPED_NOTES = known.commands("footnote tag marginpar intertext shortintertext")
 _BRACES = known.commands("underbrace overbrace underbracket overbracket")
+_BEFORE_A_NOTE = (" ", "}", "\\limits")
 _CONDITION = re.compile(r"\s*\\?[A-Za-z]+\s*(?:[<>=]|\\[lg]e|\\in)")
 _THOUSANDS = re.compile(r"(?<![\d.])[1-9]\d{0,2}\.\d\d0(?!\d)")
 
@@ -62,7 +63,9 @@ def notes_in(tokens: Tokens) -> Iterator[Note]:
     after = 0
     for at, token in enumerate(tokens):
         if token.text in _BRACES:
-            note = "".join(_argument(tokens, _argument(tokens, at)[1])[0])
+            end = _argument(tokens, at)[1]
+            mark = next((on for on in range(end, len(tokens)) if tokens[on].text not in _BEFORE_A_NOTE), end)
+            note = "".join(_argument(tokens, mark)[0])
             if _CONDITION.match(note):
                 yield Note("$", True)
         if at >= after and (token.text in _DROPPED_NOTES or (has_braces and token.text in known.TEXT)):

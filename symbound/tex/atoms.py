@@ -160,9 +160,10 @@ _CONTROL_WORD = re.compile(r"\\[A-Za-z]+")
 
 @lru_cache(maxsize=1024)
 def bare_letter(piece: str) -> str | None:
-    """The letter under the fonts and accents, if the piece is a letter."""
+    """The letter under the fonts and accents, if the piece is a letter. A ∇ is one in ∇_t."""
     letter = match[1] if (match := _DECORATED.fullmatch(piece)) else piece
-    return letter if letter in LETTERS or (len(letter) == 1 and letter.isalpha()) else None
+    is_letter = letter in LETTERS or letter == "\\nabla" or (len(letter) == 1 and letter.isalpha())
+    return letter if is_letter else None
 
 
 def letters_in(spelling: Iterable[str]) -> frozenset[str]:
@@ -170,7 +171,7 @@ def letters_in(spelling: Iterable[str]) -> frozenset[str]:
     return frozenset(
         letter
         for piece in spelling
-        if (letter := bare_letter(piece) or (piece if piece.startswith("\\mathrm{") else None))
+        if (letter := bare_letter(piece) or (piece if "\\mathrm{" in piece else None))
     )
 
 

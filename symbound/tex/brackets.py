@@ -19,6 +19,7 @@ _CLOSERS = {
 }
 _BARS = ("|", "\\|")
 _SEARCH_LIMIT = 2_000
+_MOST_BARS = 15
 
 
 def pair_brackets(atoms: list[Atom], depth: int = 0) -> list[Atom]:
@@ -28,6 +29,14 @@ def pair_brackets(atoms: list[Atom], depth: int = 0) -> list[Atom]:
             raise TexError(f"The formula is nested more than {MAX_NESTING} deep, which is the limit.", atom)
         if atom.parts:
             atom.parts = tuple(pair_brackets(part, depth + len(levels)) for part in atom.parts)
+        if (
+            len(levels) > 2
+            and levels[-1][0].text == "|"
+            and atom.text != "|"
+            and _closes(atom, levels[-2][0])
+        ):
+            # The bar of a condition may be typed as one that opens.
+            levels[-2:] = [levels[-2] + levels[-1]]
         if (
             atom.shape is Shape.SIGN
             and atom.text in _CLOSERS
@@ -73,8 +82,9 @@ def _pair_bars(atoms: list[Atom]) -> list[Atom]:
 
 def _pair_run(atoms: list[Atom]) -> list[Atom]:
     bars = [place for place, atom in enumerate(atoms) if atom.is_sign(*_BARS) and atom.size != "middle"]
-    openings = _opening_bars(atoms, bars) if len(bars) % 2 == 0 else None
-    if openings is None:
+    if len(bars) % 2:
+        return _around_a_condition(atoms, bars)
+    if (openings := _opening_bars(atoms, bars)) is None:
         return atoms
     levels: list[list[Atom]] = [[]]
     for place, atom in enumerate(atoms):
@@ -86,6 +96,22 @@ def _pair_run(atoms: list[Atom]) -> list[Atom]:
         else:
             levels[-1].append(atom)
     return levels[0]
+
+
+def _around_a_condition(atoms: list[Atom], bars: list[int]) -> list[Atom]:
+    """Pairs the bars on each side of the one that can start a condition, if only one can."""
+    found = []
+    for place in bars[::2] if 1 < len(bars) <= _MOST_BARS else ():
+        before, after = _pair_run(atoms[:place]), _pair_run(atoms[place + 1 :])
+        has_operands = before and after and after[0].shape is not Shape.SCRIPT
+        if (
+            atoms[place].text == "|"
+            and has_operands
+            and (ends_operand(before[-1]) or before[-1].is_sign("\\cdot"))
+            and not any(atom.is_sign(*_BARS) for atom in (*before, *after))
+        ):
+            found.append([*before, atoms[place], *after])
+    return found[0] if len(found) == 1 else atoms
 
 
 def _opening_bars(atoms: list[Atom], bars: list[int]) -> frozenset[int] | None:

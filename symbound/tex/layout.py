@@ -1,13 +1,14 @@
 """Turns expanded tokens into atoms, taking arguments as TeX does and dropping what is only typography."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from symbound.formula.errors import MAX_NESTING
 from symbound.tex import vocabulary as known
 from symbound.tex.atoms import Atom, Gap, Shape, TexError
 from symbound.tex.brackets import pair_brackets
+from symbound.tex.signs import as_meant
 from symbound.tex.tidy import accented, in_font, join_signs, named, settle_groups
 from symbound.tex.tokens import Token
 
@@ -21,6 +22,11 @@ _DIMENSION = re.compile(r"[-+ ]*[\d.]+ ?(?:pt|em|ex|mm|cm|in|mu)")
 _SKIP = re.compile(rf"{_DIMENSION.pattern}|[-+ \d.]*\\(?:jot|\w*skip|\w*amount)")
 _POINTS = {"pt": 1, "em": 10, "ex": 4.3, "mm": 2.85, "cm": 28.5, "in": 72.3, "mu": 0.56}
 _WIDE_POINTS = 8
+_NUDGE_POINTS = 1.5
+_OPEN_TABLE = re.compile(r"\\begin\{(array|matrix|aligned|alignedat|split|gathered)\}")
+_BRACES = ("\\underbrace", "\\overbrace", "\\underbracket", "\\overbracket")
+_TAG = re.compile(r"\((?:[0-9.]+|[a-z]|[ivx]+|\*+)\)")
+_UP_TO_CONSTANTS = known.commands("lesssim gtrsim asymp")
 _DEFINING = re.compile(r"def|\\triangle|\\Delta|\\vartriangle|^\{?\.\}?$")
 _SIDED_BARS = {"\\lvert": ("|", "left"), "\\rvert": ("|", "right")} | {
     "\\lVert": ("\\|", "left"),
@@ -28,17 +34,35 @@ _SIDED_BARS = {"\\lvert": ("|", "left"), "\\rvert": ("|", "right")} | {
 }
 
 
+def _points(length: str) -> float | None:
+    match = re.fullmatch(r"\+?(-?(?:\d+\.?\d*|\.\d+))([a-z]{2})", length.replace(" ", ""))
+    return float(match[1]) * _POINTS.get(match[2], 1) if match else None
+
+
 def _gap_of(length: str) -> Gap:
     """A skip as long as a quad sets things apart. A length that cannot be worked out is taken to be one."""
-    if not (match := re.fullmatch(r"\+?(-?(?:\d+\.?\d*|\.\d+))([a-z]{2})", length.replace(" ", ""))):
+    if (points := _points(length)) is None:
         return Gap.NONE if length.lstrip().startswith("-") else Gap.WIDE
-    points = float(match[1]) * _POINTS.get(match[2], 1)
     return Gap.WIDE if points >= _WIDE_POINTS else Gap.THIN if points > 0 else Gap.NONE
 
 
 def lay_out(tokens: Sequence[Token]) -> list[Atom]:
     """The atoms of a formula or of a whole display, with brackets paired."""
-    return pair_brackets(_Layout(tokens).run(""))
+    return as_meant(pair_brackets(_Layout(tokens).run("")))
+
+
+def _annotate(sign: Atom, note: list[Atom], remark: str) -> None:
+    """Put a note, which was typed as `remark`, over or under a relation sign."""
+    if sign.text == "=" and _DEFINING.search(remark):
+        sign.text = ":="
+    elif sign.text == "=" and re.fullmatch(r"\W*(?:\w+\W+)?[dD]\W*", remark.replace("(", "x")):
+        sign.text = "\\sim"
+    else:
+        sign.note = [*sign.note, *pair_brackets(note)]
+
+
+def _as_a_list(rows: list[Atom]) -> list[Atom]:
+    return [replace(atom, text=",") if atom.is_sign("\\\\") else atom for atom in rows]
 
 
 class _Layout:
@@ -180,7 +204,7 @@ class _Layout:
             degree = [self.nested("]")] if self.accept("[") else []
             return atom(Shape.COMMAND, text, self.argument(), *degree)
         if text in known.SIZES:
-            return self.delimiter(text)
+            return self.delimiter(text, start)
         if text in _SIDED_BARS:
             bar, side = _SIDED_BARS[text]
             return [Atom(Shape.SIGN, bar, start, self.index, size=side)]
@@ -192,8 +216,81 @@ class _Layout:
             ):
                 self.skip_options()
             return atom(Shape.SIGN)
+        if text == "\\eqno":
+            return atom(Shape.SIGN, "&") + atom(Shape.SIGN, "&")
+        if text in known.STEP_RELATIONS:
+            return self.with_tag(*atom(Shape.SIGN))
         decorated = self.decoration(text, start)
         return atom(Shape.SIGN) if decorated is None else decorated
+
+    def with_tag(self, sign: Atom) -> list[Atom]:
+        """A script that cites something is a note. Most others make a relation of their own, as in ≤_st."""
+        mark, start = self.peek(), self.index
+        if mark not in ("^", "_"):
+            self.index = sign.stop
+            return [sign]
+        self.index += 1
+        note = self.argument()
+        text = "".join(atom.text for atom in note)
+        is_cited = "(ref)" in text or (mark == "^" and _TAG.fullmatch(text))
+        if is_cited or sign.text + text == "=def" or sign.text in _UP_TO_CONSTANTS:
+            _annotate(sign, note, text)
+            return [sign]
+        return [sign, Atom(Shape.SCRIPT, mark, start, self.index, (note,))]
+
+    def limits(self, *marks: str) -> Iterator[tuple[list[Atom], str]]:
+        """Takes the scripts that come next, and gives each as atoms and as it was typed."""
+        while self.accept("\\limits") or self.peek() in marks:
+            if any(map(self.accept, marks)):
+                start = self.index
+                yield self.argument(), "".join(self.texts[start : self.index])
+
+    def wrapped(self, command: str) -> list[Atom]:
+        if command == "\\smash":
+            self.skip_options()
+        shown = self.argument()
+        if command == "\\substack":
+            return _as_a_list(shown)
+        if command == "\\mathop" and len(shown) == 1 and shown[0].is_among(known.RELATIONS):
+            for note, remark in self.limits("^", "_"):
+                _annotate(shown[0], note, remark)
+        return shown
+
+    def braced(self, command: str, start: int) -> list[Atom]:
+        """What a brace is over or under. Its note may stand after a \\mathop that holds it."""
+        shown = self.argument()
+        mark, end = "_" if "under" in command else "^", self.index
+        after = [text for text in self.texts[end : end + 6] if text not in (" ", "\\limits")]
+        if self.texts[max(start - 2, 0) : start] == ["\\mathop", "{"] and after[:2] == ["}", mark]:
+            self.accept("}")
+            next(self.limits(mark))
+            self.index -= 1
+            self.texts[self.index] = "}"  # The group of the \mathop now ends after the note.
+        else:
+            next(self.limits(mark), None)
+        return [Atom(Shape.GROUP, "", start, self.index, (shown,), size="brace")]
+
+    def box(self, command: str, start: int) -> list[Atom]:
+        """Its content, unless it is mirrored, or is moved so far that it may pass for a script."""
+        self.accept("*")
+        if command == "\\colorbox":
+            self.skip_options()
+        settings = ["".join(self.verbatim()) for _ in range(known.BOXES[command])]
+        while self.peek() == "[":
+            settings.append("".join(self.verbatim("[", "]")))
+        has_formula = self.peek() == "{" and "$" in self.texts[self.index : self.index + 4]
+        shown = self.prose(command, start) if has_formula else self.argument()
+        if command == "\\raisebox":
+            before = (text for text in reversed(self.texts[:start]) if text not in {"{", *known.INVISIBLE})
+            is_script = next(before, "") in ("^", "_") and self.peek() == "}"
+            lift = _points(settings[0])
+            is_layout = (
+                is_script or settings[0] == "\\depth" or (lift is not None and abs(lift) < _NUDGE_POINTS)
+            )
+        else:
+            is_layout = not any("-" in setting for setting in settings)
+        fault = Atom(Shape.FAULT, f"This {command} may change what its content means.", start, self.index)
+        return [Atom(Shape.GROUP, "", start, self.index, (shown,)) if is_layout else fault]
 
     def decoration(self, text: str, start: int) -> list[Atom] | None:
         if text in known.FONTS:
@@ -210,17 +307,11 @@ class _Layout:
             self.accept("*")
             return [replace(atom, size="operator") for atom in in_font("\\mathrm", self.argument())]
         if text in known.WRAPPERS:
-            if text == "\\smash":
-                self.skip_options()
-            shown = self.argument()
-            if text == "\\substack":
-                return [replace(atom, text=",") if atom.is_sign("\\\\") else atom for atom in shown]
-            return shown
-        if text in ("\\underbrace", "\\overbrace", "\\underbracket", "\\overbracket"):
-            shown = self.argument()
-            if self.accept("_" if "under" in text else "^"):
-                self.argument()
-            return [Atom(Shape.GROUP, "", start, self.index, (shown,), size="brace")]
+            return self.wrapped(text)
+        if text in known.BOXES:
+            return self.box(text, start)
+        if text in _BRACES:
+            return self.braced(text, start)
         if text in ("\\overset", "\\stackrel", "\\underset"):
             return self.stacked(text, start)
         return self.environment(start) if text == "\\begin" else None
@@ -234,7 +325,7 @@ class _Layout:
         ]
         return [Atom(Shape.SCRIPT, "^" if table is _RAISED else "_", start, self.index, (digits,))]
 
-    def delimiter(self, command: str) -> list[Atom]:
+    def delimiter(self, command: str, start: int) -> list[Atom]:
         if self.accept("."):
             return []
         size, atoms = known.SIZES[command], self.argument()
@@ -243,13 +334,21 @@ class _Layout:
             atoms[0].size = atoms[0].size or side
             atoms[0].text = {"<": "\\langle", ">": "\\rangle"}.get(atoms[0].text, atoms[0].text)
         if size == "left" and len(atoms) == 1 and atoms[0].is_sign("\\{") and self.opens_cases():
-            return []
+            before = (text for text in reversed(self.texts[:start]) if text not in {"&", *known.INVISIBLE})
+            last = next(before, "")
+            if known.SYNONYMS.get(last, last) not in known.STEP_RELATIONS:
+                return []
+            self.accept("\\begin")
+            return self.environment(start, is_cases=True)
         return atoms
 
     def opens_cases(self) -> bool:
-        """Whether an array comes next, and then the invisible partner of a brace."""
+        """Whether a table comes next, and then the invisible partner of a brace."""
+        if self.peek() != "\\begin":
+            return False
         rest = "".join(self.texts[self.index :]).replace(" ", "")
-        return rest.startswith("\\begin{array}") and "\\end{array}\\right." in rest
+        table = _OPEN_TABLE.match(rest)
+        return table is not None and rest.partition(f"\\end{{{table[1]}}}")[2].startswith("\\right.")
 
     def stacked(self, command: str, start: int) -> list[Atom]:
         note_start = self.index
@@ -257,12 +356,7 @@ class _Layout:
         remark = "".join(self.texts[note_start : self.index])
         base = self.argument()
         if len(base) == 1 and base[0].is_among(known.RELATIONS | known.IMPLICATIONS):
-            if base[0].text == "=" and _DEFINING.search(remark):
-                base[0].text = ":="
-            elif base[0].text == "=" and re.fullmatch(r"\W*(?:\w+\W+)?[dD]\W*", remark.replace("(", "x")):
-                base[0].text = "\\sim"
-            else:
-                base[0].note = [*base[0].note, *pair_brackets(note)]
+            _annotate(base[0], note, remark)
             return base
         return [
             *base,
@@ -282,7 +376,7 @@ class _Layout:
             if text == "$" and "$" in self.texts[self.index : last]:
                 formulas.append(self.nested("$"))
                 words += "$"
-            elif text in known.DROPPED or text in known.REFERENCES:
+            elif text in known.DROPPED or text in known.REFERENCES or known.BOXES.get(text):
                 self.verbatim()
             elif text in known.THIN_SPACES | known.WIDE_SPACES:
                 words += " "
@@ -299,7 +393,7 @@ class _Layout:
             return [Atom(Shape.LETTER, f"\\mathbf{{{words}}}", start, stop)]
         return [replace(named(words, start, stop), parts=tuple(formulas))]
 
-    def environment(self, start: int) -> list[Atom]:
+    def environment(self, start: int, *, is_cases: bool = False) -> list[Atom]:
         name = "".join(self.verbatim()).rstrip("*")
         if name in _ALIGNMENTS | _WITH_COLUMNS and self.texts[self.index : self.index + 3 : 2] == ["[", "]"]:
             self.skip_options()
@@ -308,6 +402,10 @@ class _Layout:
         body = self.nested("\\end")
         if self.peek() == "{":
             self.verbatim()
+        if is_cases:
+            return [Atom(Shape.TABLE, "cases", start, self.index, (body,))]
+        if name in ("array", "subarray") and self.texts[max(start - 2, 0) : start] == ["_", "{"]:
+            return _as_a_list(body)
         if name in _ALIGNMENTS or (name == "array" and start == self.first_visible()):
             return body
         return [Atom(Shape.TABLE, name, start, self.index, (body,))]

@@ -10,16 +10,23 @@ from symbound.tex.atoms import (
     Atoms,
     Gap,
     Shape,
+    bases,
     has_relation,
     is_prose,
     split,
     split_at,
+    without_breaks,
     without_punctuation,
 )
 from symbound.tex.brackets import ends_operand
 
 _JOINS = ("+", "-", *known.TIMES, "/", "\\pm", "\\wedge", "\\vee")
 _LOGIC = re.compile(r"\b(or|otherwise|else|implies|iff|then|s\.t|subject|such|not|never|unless)\b")
+_CONSTRAINTS = re.compile(r"\W*(s\.\s?t|subject to)\b")
+_REASON = re.compile(
+    r"\s*(def\w*\.?|choice|propert\w+|linearity|con(vex|cav)ity|independence) of\b", re.IGNORECASE
+)
+_PREDICATE = re.compile(r"\s*(is|are)\b")
 _TAG = re.compile(r"[0-9.]+|[a-z]|[ivx]+|\*+|(?:\\star|\\dagger|\\ddagger)+")
 
 
@@ -111,6 +118,13 @@ def _is_range(chain: Chain) -> bool:
     return any(sign.is_sign("\\in") for sign in signs) or all(map(_is_simple, sides))
 
 
+def _counts(chain: Chain) -> bool:
+    """Whether it is i = 1, ..., n."""
+    sides, signs = chain.sides_and_signs()
+    is_listed = len(signs) == 1 and signs[0].is_sign("=") and len(split_at(sides[1], ",")) > 1
+    return is_listed and len(sides[0]) == 1 and all(map(_is_simple, sides))
+
+
 def _is_simple(side: Atoms) -> bool:
     items = split_at(side, ",")
     plain = ("-", ".", "/", "_")
@@ -139,9 +153,31 @@ def _is_break(chain: Chain, atom: Atom, columns: int) -> bool:
     return apart and chain.is_complete and not (joins and columns < 2 - atom.is_sign("-"))
 
 
+def _starts_a_claim(quantified: Chain, rest: Atoms) -> bool:
+    """Whether what follows the comma in "∀x, ..." is no other variable, nor a condition on x that a claim follows."""
+    sides, signs = quantified.sides_and_signs()
+    if not (_is_simple(sides[0]) and all(sign.is_sign("\\in") for sign in signs)):
+        return False
+    subject = split(rest, lambda atom: atom.is_among(known.RELATIONS))[0][0]
+    units = without_breaks(without_punctuation(bases(subject)))
+    is_one_clause = not any(
+        atom.is_sign(",", ";", ":", "\\in") or is_prose(atom) for atom in (*units, *rest[len(subject) :])
+    )
+    is_formula = len(units) > 1 or any(atom.is_bracket("|", "\\|") for atom in units)
+    return is_one_clause and is_formula and not (signs and quantified.atoms[-1].is_sign("\\dots"))
+
+
 def _is_typing(chain: Chain, rest: Atoms) -> bool:
     """Whether a colon is that of f : X → Y."""
     return bool(chain.atoms) and not chain.has_relation and any(atom.is_sign("\\to") for atom in rest)
+
+
+def _is_an_objective(chains: list[Chain]) -> bool:
+    first = next((chain.atoms[0] for chain in chains if chain.atoms), None)
+    is_extremum = first is not None and first.text.strip().lstrip("\\").lower().startswith(
+        ("min", "max", "sup", "inf")
+    )
+    return is_extremum and not any(chain.has_relation for chain in chains)
 
 
 class _Splitter:
@@ -154,10 +190,13 @@ class _Splitter:
         self.was_closed = False
         self.stage = 0
         self.is_equivalent = False
+        self.lists_constraints = False
+        """The rest of the display is what an objective is subject to."""
         self.waiting: list[list[Atom]] = []
         """Asides of rows that hold no claim yet."""
 
     def start(self, role: Role = Role.CLAIM) -> Chain:
+        role = Role.CONDITION if self.lists_constraints else role
         self.chains.append(Chain(role=role, stage=self.stage, is_equivalent=self.is_equivalent))
         return self.chains[-1]
 
@@ -202,7 +241,18 @@ class _Splitter:
             is_name = is_apart and atom.shape is Shape.WORD
             is_event = atom.shape is Shape.BRACKET and chain.awaits_an_event
             is_colon = atom.is_sign(":") and not _is_typing(chain, rest)
-            if is_name or is_colon or (_is_remark(atom, is_apart=is_apart) and not is_event):
+            is_words = atom.shape is Shape.WORD
+            if is_words and was_complete and (columns or atom.gap is Gap.WIDE) and _REASON.match(atom.text):
+                chain = self.start(Role.CONDITION)
+            elif is_name or is_colon or (_is_remark(atom, is_apart=is_apart) and not is_event):
+                if (
+                    is_words
+                    and _PREDICATE.match(atom.text)
+                    and not chain.has_relation
+                    and chain not in claims
+                ):
+                    # What the words are about, as in "a ≤ b, X is bounded".
+                    chain.role = Role.CONDITION
                 chain = self.after_words(chain, atom)
             elif atom.is_sign("\\forall", "\\exists", *known.IMPLICATIONS):
                 chain = self.after_logic(chain, atom)
@@ -233,6 +283,8 @@ class _Splitter:
                 and not _is_range(stated[0])
             ):
                 chain.role = Role.CONDITION if chain.has_relation else chain.role
+        for chain in filter(_counts, stated[1:]):
+            chain.role = Role.CONDITION
         stated = [chain for chain in stated if chain.role is Role.CLAIM]
         self.set_aside(row, stated)
         related = [chain for chain in stated if chain.has_relation]
@@ -259,6 +311,9 @@ class _Splitter:
             return chain
         is_list = not chain.has_relation or following.is_sign("\\dots") or chain.atoms[-1].is_sign("\\dots")
         is_list |= not has_relation(rest) and not is_prose(following) and following.gap is not Gap.WIDE
+        is_first = not any(other.role is Role.CLAIM and other.atoms for other in self.chains)
+        if is_first and chain.role is Role.CONDITION and _starts_a_claim(chain, rest):
+            is_list = False
         if chain.atoms and is_list and comma.is_sign(",") and not following.is_sign("\\forall"):
             chain.atoms.append(comma)
             return chain
@@ -278,6 +333,8 @@ class _Splitter:
         if atom.shape is not Shape.WORD:
             return self.start(Role.CLAIM if atom.is_sign(":") or not chain.atoms else Role.CONDITION)
         text = atom.text.lower()
+        if _CONSTRAINTS.match(text) and _is_an_objective(self.chains):
+            self.lists_constraints = True
         if _LOGIC.search(text):
             self.parts.has_logic = self.parts.has_other_logic = True
         if known.CONDITION_WORDS & {*re.findall(r"[a-z.]+", text)} or text.strip().startswith(("(", "[")):

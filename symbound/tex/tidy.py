@@ -5,11 +5,18 @@ from dataclasses import replace
 from itertools import groupby
 
 from symbound.tex import vocabulary as known
-from symbound.tex.atoms import Atom, Shape
+from symbound.tex.atoms import Atom, Shape, spell
 
 _JOINED = {(":", "="): ":=", ("=", ":"): ":=", ("<", "="): "\\le", (">", "="): "\\ge", ("=", "="): "="} | {
     ("\\not", "="): "\\ne",
     ("\\not", "\\in"): "\\notin",
+    ("\\not", "\\le"): "\\nleq",
+    ("\\not", "\\ge"): "\\ngeq",
+    ("\\not", "<"): "\\nless",
+    ("\\not", ">"): "\\ngtr",
+    ("\\not", "\\preceq"): "\\npreceq",
+    ("\\not", "\\succeq"): "\\nsucceq",
+    ("\\not", "\\subseteq"): "\\nsubseteq",
     ("<", "<"): "\\ll",
     (">", ">"): "\\gg",
 }
@@ -54,10 +61,11 @@ def _styled(font: str, atom: Atom) -> Atom:
 
 def accented(accent: str, atoms: list[Atom], start: int) -> list[Atom]:
     base, *scripts = atoms or [Atom(Shape.FAULT, f"{accent} has nothing under it.", start, start + 1)]
-    if base.shape is Shape.LETTER and all(
+    is_name = base.shape is Shape.WORD and base.text.isalpha()
+    if (is_name or base.shape is Shape.LETTER) and all(
         atom.shape is Shape.SCRIPT and atom.text == "_" for atom in scripts
     ):
-        return [replace(base, text=f"{accent}{{{base.text}}}"), *scripts]
+        return [replace(base, shape=Shape.LETTER, text=f"{accent}{{{spell([base])[0]}}}"), *scripts]
     return [Atom(Shape.COMMAND, accent, start, start + 1, (atoms,))]
 
 

@@ -30,7 +30,7 @@ SYNONYMS = dict(COMMAND_OF_CHARACTER) | _spellings(
         "\\cdot": r"\cdotp \centerdot · ⋅ ∙",
         "\\times": "×",
         "/": r"\div \slash ÷",
-        "\\dots": r"\ldots \cdots \dotsb \dotsc \dotsm \dotso \vdots \ddots \hdots … ⋯",
+        "\\dots": r"\ldots \cdots \dotsb \dotsc \dotsm \dotso \dotsi \vdots \ddots \hdots … ⋯",
         "\\{": r"\lbrace",
         "\\}": r"\rbrace",
         "[": r"\lbrack",
@@ -51,13 +51,21 @@ SYNONYMS = dict(COMMAND_OF_CHARACTER) | _spellings(
         "\\to": r"\rightarrow \longrightarrow →",
         "\\mapsto": r"\longmapsto ↦",
         "\\gets": r"\leftarrow \longleftarrow",
-        "\\frac": r"\dfrac \tfrac \cfrac \nicefrac \sfrac",
+        "\\frac": r"\dfrac \tfrac \cfrac \nicefrac \sfrac \mfrac",
         "\\binom": r"\dbinom \tbinom",
         "\\hat": r"\widehat",
         "\\tilde": r"\widetilde",
         "\\bar": r"\overline \widebar",
         "\\check": r"\widecheck",
-        "\\boldsymbol": r"\bm \pmb",
+        "\\boldsymbol": r"\bm \pmb \mathbold",
+        "\\mathbf": r"\bold \symbf",
+        "\\operatorname": r"\operatornamewithlimits",
+        "\\dagger": r"\dag †",
+        "\\ddagger": r"\ddag",
+        "\\limsup": r"\varlimsup",
+        "\\liminf": r"\varliminf",
+        "\\mid": r"\shortmid",
+        "\\eqno": r"\leqno",
         "\\mathbb": r"\mathds \mathbbm \Bbb \mathbbold",
         "\\emptyset": r"\varnothing ∅",
         "\\\\": r"\cr \newline",
@@ -92,26 +100,32 @@ SYNONYMS = dict(COMMAND_OF_CHARACTER) | _spellings(
 THIN_SPACES = frozenset({"\\,", "\\;", "\\:", "\\>", "\\ ", "~"}) | commands(
     "enspace enskip thinspace medspace thickspace space nobreakspace"
 )
-WIDE_SPACES = commands("quad qquad hfill")
+WIDE_SPACES = commands("quad qquad hfill hfil")
 INVISIBLE = frozenset({" ", "\\!", "\\/", "\\-", "\u200b", "\ufeff"}) | commands(
     "displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag qedhere qed par "
     "negthinspace negmedspace negthickspace allowbreak nobreak mathstrut strut relax "
-    "tiny scriptsize footnotesize small normalsize large Large boldmath unboldmath noindent hline centering"
+    "tiny scriptsize footnotesize small normalsize large Large boldmath unboldmath noindent hline centering "
+    "LARGE huge Huge normalfont displaylimits smallskip medskip bigskip m@th IEEEnonumber"
 )
 # Commands that leave no mathematics behind, with how many arguments each takes away.
 DROPPED = {
     **dict.fromkeys(commands("label tag color phantom hphantom vphantom vspace footnote index noalign"), 1),
-    **dict.fromkeys(commands("textcolor mathcolor colorbox raisebox scalebox href marginpar cancelto"), 1),
-    **dict.fromkeys(commands("setlength addtocounter setcounter resizebox rule"), 2),
+    **dict.fromkeys(commands("textcolor mathcolor href marginpar cancelto"), 1),
+    **dict.fromkeys(commands("setlength addtocounter setcounter rule"), 2),
     **dict.fromkeys(commands("stepcounter refstepcounter"), 1),
     "\\footnotemark": 0,
     **dict.fromkeys(commands("displaybreak allowdisplaybreaks pagebreak nopagebreak"), 0),
+    **dict.fromkeys(commands("linebreak nolinebreak MoveEqLeft hdashline"), 0),
+    **dict.fromkeys(commands("IEEEyesnumber IEEEyessubnumber IEEEnosubnumber"), 0),
 }
+# Boxes of text, with how many arguments say how each is to be set.
+BOXES = {"\\colorbox": 1, "\\raisebox": 1, "\\scalebox": 1, "\\resizebox": 2}
 SKIPS = commands("hspace mspace hskip mskip kern mkern")
 # Commands that show their argument as it is.
 WRAPPERS = commands(
     "mathop mathbin mathrel mathord mathopen mathclose mathinner mathpunct boxed smash lefteqn ensuremath "
-    "mathclap mathllap mathrlap shoveleft shoveright cancel bcancel mathnormal Aboxed substack cramped"
+    "mathclap mathllap mathrlap shoveleft shoveright cancel bcancel mathnormal Aboxed substack cramped "
+    "mathlarger mathsmaller medmath"
 )
 SIZES = {
     f"\\{size}{side}": size for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")
@@ -126,7 +140,8 @@ FONT_SWITCHES = {"\\bf": "\\mathbf", "\\rm": "\\mathrm", "\\cal": "\\mathcal", "
     "\\tt": "\\mathtt",
 }
 TEXT = commands(
-    "text textrm textnormal textup textit textbf textsf texttt textsc emph mbox hbox intertext shortintertext"
+    "text textrm textnormal textup textit textsl textbf textsf texttt textsc emph mbox hbox "
+    "intertext shortintertext"
 )
 REFERENCES = commands("ref eqref cref Cref autoref cite citep citet")
 
@@ -136,7 +151,7 @@ MATRIX_ORDERS = commands("preceq succeq prec succ preccurlyeq succcurlyeq")
 STEP_RELATIONS = frozenset({*COMPARISONS, ":=", *ASYMPTOTIC_RELATIONS, *MATRIX_ORDERS})
 RELATIONS = STEP_RELATIONS | commands(
     "in notin ni subset subseteq supset supseteq subsetneq sim to gets mapsto nleq ngeq not "
-    "xrightarrow rightsquigarrow"
+    "xrightarrow rightsquigarrow nless ngtr npreceq nsucceq nsubseteq"
 )
 TIMES = ("\\cdot", "\\times", "*")
 # Operations that have no meaning of their own. The first bind like a product, and the others may bind less than a sum.
@@ -145,12 +160,16 @@ OTHER_SUMS = commands("oplus ominus cup cap sqcup uplus setminus bmod mod pmod t
 
 SCALAR_FUNCTIONS = commands("log ln lg exp cosh sinh tanh")
 OTHER_FUNCTIONS = commands("sin cos tan cot sec csc arcsin arccos arctan coth det dim ker deg gcd")
-BIG_OPERATORS = commands("sum prod int iint oint sup inf max min lim limsup liminf arg bigcup bigcap")
+LARGE_SIGNS = {f"\\{name}": f"\\big{name}" for name in "cup cap vee wedge otimes oplus odot sqcup".split()}  # noqa: SIM905
+"""The operator over an index for each of these operations."""
+BIG_OPERATORS = commands("sum prod int iint oint sup inf max min lim limsup liminf arg") | {
+    *LARGE_SIGNS.values()
+}
 NAMED_OPERATORS = SCALAR_FUNCTIONS | OTHER_FUNCTIONS | BIG_OPERATORS | {"\\Pr"}
 COMMANDS = frozenset(
     {*SYNONYMS.values(), *LETTERS, *ACCENTS, *RELATIONS, *OTHER_PRODUCTS, *OTHER_SUMS, *NAMED_OPERATORS}
 ) | commands(
-    "sqrt mid dagger ddagger perp bot sharp flat natural mp llbracket rrbracket square uparrow downarrow"
+    "sqrt angle mid dagger ddagger perp bot sharp flat natural mp llbracket rrbracket square uparrow downarrow"
 )
 IMPLICATIONS = commands("implies iff impliedby")
 VARIANCES = frozenset({"\\mathrm{Var}", "\\mathrm{var}", "\\mathbb{V}"})
@@ -160,7 +179,8 @@ OPERATOR_WORDS = frozenset(
 )
 
 _CONDITIONS = (
-    "for if when whenever where with since because as provided given by using such s.t. subject on under"
+    "for if when whenever where with since because as provided given by using such "
+    "s.t. s.t w.p. subject on under"
 )
 CONDITION_WORDS = frozenset(_CONDITIONS.split())
 _OTHER_WORDS = (

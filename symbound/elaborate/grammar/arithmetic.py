@@ -20,8 +20,9 @@ from symbound.elaborate.grammar.names import inner, is_label, is_transpose
 from symbound.formula.errors import MAX_DIGITS, MAX_NESTING
 from symbound.tex import vocabulary as known
 from symbound.tex.atoms import Atom, Atoms, Gap, Shape, TexError, bases, is_prose, spell, split
+from symbound.tex.signs import REPEATED
 from symbound.typed import operators as ops
-from symbound.typed.terms import INFINITY, ONE, ZERO, Apply, Constant, Term, numeral
+from symbound.typed.terms import INFINITY, ONE, ZERO, Apply, Constant, Term, Variable, numeral
 from symbound.typed.types import SET
 
 EITHER_SIGN = "±"
@@ -54,6 +55,8 @@ class Parser(Cursor):
             if not self.reading.choose(lattice[0], doubt):
                 return _lattice([self.expression(run, lattice[0]) for run in runs], lattice)
         value = summed(self.reading, [Operand("+", self._summand(), 0), *self.more_summands()])
+        if self.at_sign("|"):
+            value = calculus.evaluated(self, value)
         if leftover := self.peek():
             raise unexpected(leftover)
         return value
@@ -78,7 +81,12 @@ class Parser(Cursor):
             if sign == "+" and self.at_sign("+"):
                 # A sum that is broken over two rows may repeat its sign.
                 self.take()
+            elif sign == "-" and (again := self._repeated()):
+                self.place += self.reading.choose(again, "A - that ends a row may be repeated in the next.")
             yield Operand(sign, self._summand(), place)
+
+    def _repeated(self) -> Atom | None:
+        return atom if (atom := self.peek()) and atom.size == REPEATED else None
 
     def factors(self) -> Iterator[Operand]:
         place = self.place
@@ -86,7 +94,9 @@ class Parser(Cursor):
         while True:
             place = self.place
             if self.at_sign(*known.TIMES, *known.OTHER_PRODUCTS):
-                yield Operand(self.take().text, self._signed_factor(), place)
+                sign = self.take().text
+                self.place += bool(self._repeated())
+                yield Operand(sign, self._signed_factor(), place)
             elif self.at_sign("/"):
                 yield Operand("/", self.denominator(), place)
             elif starts_factor(self.peek()):
@@ -185,6 +195,8 @@ class Parser(Cursor):
             return Constant(atom.text, SET)
         if (word := atom.text.replace(" ", "").lower()) in binders.OPERATORS:
             return binders.big_operator(self, atom, word)
+        if atom.text in binders.TYPED_AS_LETTERS and (operator := binders.typed_as_a_letter(self, atom)):
+            return operator
         if special := chance.probabilistic(self, atom):
             return special
         is_operator = (
@@ -200,6 +212,10 @@ class Parser(Cursor):
         name = atom.text
         if name in ("\\infty", "\\dots"):
             return INFINITY if name == "\\infty" else DOTS
+        if name == "\\angle":
+            if not self.bracket("("):
+                raise TexError("The sides of an angle need brackets.", atom)
+            return letters.applied(self, Variable("\\mathrm{angle}"), self.take())
         if name == "\\surd":
             return Apply(ops.SQRT, self.factor())
         if name == "\\#":

@@ -1,10 +1,20 @@
 """Sums, products, extrema and limits, and how far each one reaches when no bracket says."""
 
+from collections.abc import Sequence
 from itertools import takewhile
 
 from symbound.elaborate import spelling
-from symbound.elaborate.grammar.cursor import BRACKETS, GIVEN, SIGNS, Cursor, Operand, is_operator, other
-from symbound.elaborate.grammar.domains import Header, closed, header_of, mentions
+from symbound.elaborate.grammar.cursor import (
+    BRACKETS,
+    GIVEN,
+    SIGNS,
+    Cursor,
+    Operand,
+    is_operator,
+    other,
+    starts_factor,
+)
+from symbound.elaborate.grammar.domains import Header, closed, header_of, is_subject, mentions
 from symbound.elaborate.grammar.joining import DOTS, items, multiplied, summed
 from symbound.elaborate.grammar.names import inner
 from symbound.tex import vocabulary as known
@@ -13,27 +23,57 @@ from symbound.typed import operators as ops
 from symbound.typed.operators import Operator
 from symbound.typed.symbols import head, opened, shown, stem, stems_in, symbols_in
 from symbound.typed.terms import Apply, Term, Variable, bind
+from symbound.typed.types import PROPOSITION
 
 OPERATORS = {
     **{"\\sum": ops.SUM, "\\prod": ops.PRODUCT, "\\bigcup": ops.UNION, "\\bigcap": ops.INTERSECTION},
-    **dict.fromkeys(("\\sup", "\\max"), ops.SUPREMUM),
-    **dict.fromkeys(("\\inf", "\\min"), ops.INFIMUM),
+    **dict.fromkeys(("\\sup", "\\max", "\\bigvee"), ops.SUPREMUM),
+    **dict.fromkeys(("\\inf", "\\min", "\\bigwedge"), ops.INFIMUM),
+    **dict.fromkeys(("\\bigotimes", "\\bigoplus", "\\bigodot", "\\bigsqcup"), ops.MAPPING),
     **dict.fromkeys(("\\lim", "\\limsup", "\\liminf", "esssup"), ops.LIMIT),
     **{"argmin": ops.ARGMIN, "argmax": ops.ARGMAX},
 }
+TYPED_AS_LETTERS = {"\\Sigma": "\\sum", "\\Pi": "\\prod"}
+_OF_EVENTS = {
+    "\\bigcup": ops.EXISTS,
+    "\\bigvee": ops.EXISTS,
+    "\\bigcap": ops.FOR_ALL,
+    "\\bigwedge": ops.FOR_ALL,
+}
+_LATTICE = ("\\bigvee", "\\bigwedge")
 
 
 def big_operator(cursor: Cursor, operator: Atom, name: str) -> Term:
     op = OPERATORS[name]
     bracket = cursor.bracket(*BRACKETS)
-    if op in (ops.SUPREMUM, ops.INFIMUM) and bracket and (listed := _of_a_list(cursor, op, bracket)):
+    is_extremum = op in (ops.SUPREMUM, ops.INFIMUM) and name not in _LATTICE
+    if is_extremum and bracket and (listed := _of_a_list(cursor, op, bracket)):
         cursor.take()
         return listed
     scripts = {script.text: script.inside for script in cursor.scripts()}
     header = header_of(cursor, scripts.get("_", ()), scripts.get("^", ()), op)
     with cursor.reading.binding(header.names):
         body = with_summands(cursor, _factors_in_reach(cursor, op, header, operator), header, operator)
-    return closed(cursor, op, header, body, name if op is ops.LIMIT and name != "\\lim" else "")
+    if name in _OF_EVENTS and body.type == PROPOSITION:
+        return closed(cursor, _OF_EVENTS[name], header, body)
+    if name in _LATTICE:
+        cursor.reading.guesses[f"${name}$ is ${op.pattern}$"] = None
+    if is_extremum and body.op is ops.LISTED and _are_several_values(body.args):
+        body = Apply(ops.MAX if op is ops.SUPREMUM else ops.MIN, *body.args)
+    found = closed(cursor, op, header, body, name if op is ops.LIMIT and name != "\\lim" else "")
+    return other(f"{name} #", found) if op is ops.MAPPING else found
+
+
+def typed_as_a_letter(cursor: Cursor, letter: Atom) -> Term | None:
+    """A Σ or a Π with limits such as i = 1 and n."""
+    start, scripts = cursor.place, cursor.scripts()
+    has_operand, cursor.place = starts_factor(cursor.peek()), start
+    sides = split_at(scripts[0].inside, "=") if [script.text for script in scripts] == ["_", "^"] else []
+    if not (has_operand and len(sides) == 2 and is_subject(sides[0])):
+        return None
+    name = TYPED_AS_LETTERS[letter.text]
+    cursor.reading.guesses[f"a ${letter.text}$ with limits is ${name}$"] = None
+    return big_operator(cursor, letter, name)
 
 
 def _of_a_list(cursor: Cursor, op: Operator, bracket: Atom) -> Term | None:
@@ -41,7 +81,7 @@ def _of_a_list(cursor: Cursor, op: Operator, bracket: Atom) -> Term | None:
     if has_relation(bracket.inside) or any(atom.is_sign(":", *GIVEN) for atom in bracket.inside):
         member = Variable("x")
         return Apply(op, cursor.collection([bracket]), bind(member, member))
-    runs = split_at(bracket.inside, ",")
+    runs = split_at(bracket.inside, ",", *[";"] * bracket.is_bracket("\\{"))
     if len(runs) == 1:
         return None
     values = items(
@@ -52,6 +92,10 @@ def _of_a_list(cursor: Cursor, op: Operator, bracket: Atom) -> Term | None:
         return other(f"{op.pattern}({','.join('#' * len(values))})", *values)
     values = [Apply(op, *value.args) if value.op is ops.SEQUENCE else value for value in values]
     return Apply(ops.MAX if op is ops.SUPREMUM else ops.MIN, *values) if values[1:] else values[0]
+
+
+def _are_several_values(values: Sequence[Term]) -> bool:
+    return len(values) > 1 and not any(value == DOTS or value.op is ops.SEQUENCE for value in values)
 
 
 def _is_dots(atoms: Atoms) -> bool:
@@ -112,7 +156,7 @@ def with_summands(cursor: Cursor, body: Term, header: Header, operator: Atom) ->
         cursor.place = end
         return body
     if reach < len(summands) and (
-        operator.text not in ("\\sum", "\\prod")
+        operator.text not in ("\\sum", "\\prod", *TYPED_AS_LETTERS)
         or cursor.atoms[summands[reach].place + 1].text == operator.text
         or cursor.reading.choose((operator, "rest"), _doubt(operator))
     ):

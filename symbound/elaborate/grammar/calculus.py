@@ -1,7 +1,12 @@
 """Integrals, derivatives and gradients."""
 
-from symbound.elaborate.grammar.cursor import Cursor, other, starts_factor
+from dataclasses import replace
+from itertools import takewhile
+
+from symbound.elaborate.grammar.binders import with_summands
+from symbound.elaborate.grammar.cursor import SIGNS, Cursor, other, starts_factor, with_spelling
 from symbound.elaborate.grammar.domains import (
+    Header,
     Ranging,
     closed_over,
     everything_depending,
@@ -16,7 +21,7 @@ from symbound.tex.atoms import Atom, Atoms, Shape, TexError, has_relation, spell
 from symbound.typed import operators as ops
 from symbound.typed.operators import Operator
 from symbound.typed.symbols import called
-from symbound.typed.terms import ONE, Apply, Binder, Constant, Term, Variable, bind
+from symbound.typed.terms import ONE, Apply, Binder, Constant, Term, Variable, bind, binder_of
 
 DIFFERENTIALS = ("d", "\\mathrm{d}")
 
@@ -48,6 +53,9 @@ def integral(cursor: Cursor, sign: Atom) -> Term:
     scripts = {script.text: script.inside for script in cursor.scripts()}
     first, unclosed = cursor.place, 1
     while unclosed and (atom := cursor.peek()):
+        if unclosed == 1 and atom.text == "\\frac" and (parted := _differential_apart(cursor, atom)):
+            cursor.atoms[cursor.place : cursor.place + 1] = parted
+            cursor.seen.clear()
         unclosed += atom.is_sign("\\int") - (_differential(cursor, cursor.place) or _measured(atom))
         cursor.take()
     last = cursor.place - 1
@@ -64,7 +72,7 @@ def integral(cursor: Cursor, sign: Atom) -> Term:
     else:
         end, (one, measure) = last, _integrator(cursor)
     if end == first and starts_factor(cursor.peek()):
-        raise TexError("The differential stands before the integrand.", cursor.atoms[first])
+        return _after_its_differential(cursor, sign, scripts, one, measure)
     integrand = cursor.atoms[first:end]
     integrand = integrand[:-1] if integrand and integrand[-1].is_sign("\\cdot") else integrand
     with cursor.reading.binding(one.members):
@@ -81,6 +89,53 @@ def integral(cursor: Cursor, sign: Atom) -> Term:
             _integrator(cursor)
         return spelled(cursor.since(start))
     return Apply(ops.INTEGRAL, domain, _function_of(cursor, one, body))
+
+
+def _differential_apart(cursor: Cursor, fraction: Atom) -> list[Atom]:
+    """The fraction in ∫ f dx/g without its dx, and then the dx, if the integral has no other and ends there."""
+    (above, below), rest = fraction.parts, cursor.atoms[cursor.place + 1 :]
+    ends_there = not rest or rest[0].is_sign(*SIGNS, ",")
+    own = takewhile(lambda atom: not atom.is_sign("\\int"), rest)
+    if (
+        not ends_there
+        or len(above) < 2
+        or not (above[-2].text in DIFFERENTIALS and above[-1].shape is Shape.LETTER)
+        or any(atom.is_sign(*SIGNS) for atom in above)
+        or any(piece in DIFFERENTIALS for piece in spell([*above[:-2], *below, *own]))
+        or above[-1].text not in spell(below)
+    ):
+        return []
+    numerator = above[:-2] or [replace(above[0], shape=Shape.DIGIT, text="1")]
+    return [replace(fraction, parts=(numerator, below)), *above[-2:]]
+
+
+def _after_its_differential(
+    cursor: Cursor, sign: Atom, scripts: dict[str, list[Atom]], one: Ranging, measure: Term | None
+) -> Term:
+    """The integrand of ∫ dx f(x) reaches as far as that of a sum."""
+    with cursor.reading.binding(one.members):
+        operands = list(cursor.factors())
+        body = with_summands(cursor, multiplied(cursor.reading, operands), Header([one]), sign)
+        region = _region(cursor, scripts, one)
+    is_several = any(atom.text in DIFFERENTIALS for atom in cursor.atoms[operands[0].place :][:1])
+    if is_several or not mentions(operands[-1].value, one.members):
+        raise TexError("It is not clear where the integrand after this differential ends.", sign)
+    domain = region if measure is None else Apply(ops.AGAINST, region, measure)
+    return Apply(ops.INTEGRAL, domain, closed_over(cursor, one, body))
+
+
+def evaluated(cursor: Cursor, value: Term) -> Term:
+    """A derivative at the point that a bar with a subscript such as x = a gives. Anything else is left."""
+    script = cursor.peek(1)
+    is_last = script is not None and script.text == "_" and cursor.peek(2) is None
+    sides = split_at(script.inside, "=") if script and is_last else []
+    if value.op not in ops.DERIVATIVES or len(sides) != 2 or not is_subject(sides[0]):
+        return value
+    function = binder_of(value)
+    if not (value.args[0] == function.variable == cursor.expression(sides[0])):
+        return value
+    cursor.place += 2
+    return with_spelling(Apply(value.op, cursor.expression(sides[1], script), function), cursor.atoms)
 
 
 def _names_a_measure(one: Ranging) -> bool:

@@ -42,7 +42,8 @@ def probabilistic(cursor: Cursor, letter: Atom) -> Term | None:
     if name in known.PROBABILITIES:
         # ℙ(f) is the mean of f in the notation of empirical processes.
         of_a_set = name == "\\mathbb{P}" and inside and not inside[0].text.lstrip("\\").islower()
-        return probability(cursor, letter) if is_event or of_a_set else None
+        is_joined = name == "\\mathbb{P}" and _is_joined(inside)
+        return probability(cursor, letter) if is_event or of_a_set or is_joined else None
     if name in known.INDICATORS:
         return _indicator(cursor, name, scripts, bracket)
     is_square = bracket and bracket.text == "[" and not notation.has(name, Trait.FACTOR | Trait.UNCLEAR)
@@ -59,9 +60,20 @@ def _states_something(atoms: Atoms) -> bool:
     )
 
 
+def _is_a_bracketed_statement(atoms: Atoms) -> bool:
+    """Or several, joined by signs such as ∨."""
+    runs = split_at(atoms, "\\vee", "\\wedge", "\\cup", "\\cap")
+    return all(len(run) == 1 and run[0].is_bracket("(", "[") and has_relation(run[0].inside) for run in runs)
+
+
+def _is_joined(atoms: Atoms) -> bool:
+    return bool(atoms) and atoms[0].is_sign("\\bigcup", "\\bigcap") and not has_relation(atoms)
+
+
 def event(cursor: Cursor, atoms: Atoms) -> Term:
     try:
-        found = cursor.statement(atoms) if _states_something(atoms) else cursor.expression(atoms)
+        is_stated = (_states_something(atoms) or _is_a_bracketed_statement(atoms)) and not _is_joined(atoms)
+        found = cursor.statement(atoms) if is_stated else cursor.expression(atoms)
     except TexError:
         return spelled(atoms)
     is_listed = found.op is ops.AND and any(atom.is_sign(",", ";") for atom in atoms)
@@ -110,7 +122,7 @@ def _indicator(cursor: Cursor, name: str, scripts: Atoms, bracket: Atom | None) 
     below = scripts[0].inside if scripts and scripts[0].text == "_" else []
     if not scripts and bracket and (_states_something(bracket.inside) or name == "\\mathbb{1}"):
         return Apply(ops.INDICATOR, event(cursor, cursor.take().inside))
-    if _states_something(below):
+    if _states_something(below) or _is_a_bracketed_statement(below):
         cursor.subscript()
         return Apply(ops.INDICATOR, event(cursor, below))
     # With one letter below it, a bold 1 or an I is a vector of ones or an identity matrix.
@@ -219,11 +231,20 @@ def _expectation(cursor: Cursor, operator: Atom) -> Term:
                 is_closed = cursor.reading.choose(("reach", spell([*scripts, bracket, after])), doubt)
         if is_closed:
             atoms, given = _conditioned(cursor, cursor.take())
-            body = inner(cursor, atoms)
+            body = _on_an_event(cursor, atoms) or inner(cursor, atoms)
         else:
             body, given = with_summands(cursor, _until_next_mean(cursor), header, operator), []
     mean = _averaged(cursor, ops.MEAN, header, body, given)
     return mean ** cursor.expression(power.inside, power) if power else mean
+
+
+def _on_an_event(cursor: Cursor, atoms: Atoms) -> Term | None:
+    """What E[X; X > t] is the mean of. After the semicolon, θ = 0 may give a parameter instead."""
+    value, *rest = split_at(atoms, ";")
+    if len(rest) != 1 or has_relation(value) or not any(a.is_sign("<", ">", "\\le", "\\ge") for a in rest[0]):
+        return None
+    cursor.reading.guesses["a mean with a semicolon is taken on the event after it"] = None
+    return Apply(ops.MULTIPLY, inner(cursor, value), Apply(ops.INDICATOR, event(cursor, rest[0])), label=" ")
 
 
 def _until_next_mean(cursor: Cursor) -> Term:

@@ -25,7 +25,7 @@ from symbound.typed.terms import Apply, Term
 SIGNS = ("+", "-", "\\pm", "\\mp")
 BRACKETS = ("(", "[", "\\{")
 GIVEN = ("|", "\\mid")
-PREFIXES = known.NAMED_OPERATORS | {"\\nabla", "\\partial", "\\infty", "\\surd", "\\#", "\\dots"}
+PREFIXES = known.NAMED_OPERATORS | {"\\nabla", "\\partial", "\\infty", "\\surd", "\\angle", "\\#", "\\dots"}
 MOST_OPERANDS = 100
 
 

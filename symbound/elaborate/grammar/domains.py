@@ -133,7 +133,10 @@ def _as_a_list(below: Atoms) -> Atoms:
 
 def _header(cursor: Cursor, below: Atoms, above: Atoms, op: Operator) -> Header:
     header = Header()
-    below = _as_a_list(below) if op in ops.AVERAGES else below
+    if op in ops.AVERAGES:
+        below = _as_a_list(below)
+    elif len(below) == 1 and below[0].is_bracket("\\{") and _builds_a_set(below[0].inside):
+        below = below[0].inside
     runs, _ = split(below, lambda atom: atom.is_sign(":", *GIVEN) or (is_prose(atom) and not is_comma(atom)))
     if len(runs) == 2 and len(split_at(runs[0], "=")) == 2 and runs[1] and not has_relation(runs[1]):
         runs, above = runs[:1], runs[1]
@@ -177,6 +180,11 @@ def _header(cursor: Cursor, below: Atoms, above: Atoms, op: Operator) -> Header:
             raise TexError("The upper limit belongs to no index.")
         header.rangings[-1].indices += (inner(cursor, above),)
     return header
+
+
+def _builds_a_set(atoms: Atoms) -> bool:
+    subject, *conditions = split_at(atoms, ":", *GIVEN)
+    return len(conditions) == 1 and is_subject(split_at(subject, "\\in")[0])
 
 
 def _domain(

@@ -36,7 +36,7 @@ from symbound.typed.types import SET
 
 _ROUNDING = {"\\lfloor": "floor", "\\lceil": "ceil"}
 _NUMBER_SETS = re.compile(r"\\math(?:bb|bf)\{([RNZ])\}|\\(R)e")
-_NORM_NAMES = ("F", "\\infty", "*", "\\star", "\\mathrm{op}", "\\mathrm{F}", "op")
+_NORM_NAMES = ("F", "\\infty", "*", "\\star", "\\mathrm{op}", "\\mathrm{F}", "op", "TV", "HS")
 _WEIGHTS = frozenset("ABMQVW") | {"\\Sigma", "\\Lambda"}
 """Below a norm, such a letter may be a matrix."""
 _MATRICES = ("matrix", "pmatrix", "bmatrix", "smallmatrix", "array")
@@ -71,6 +71,9 @@ def bracketed(cursor: Cursor, atom: Atom) -> Term:
         )
     is_listed, is_one_letter = any(map(_is_item_end, inside)), [a.shape for a in inside] == [Shape.LETTER]
     is_described = has_relation(inside) or any(part.is_sign(":", *GIVEN) for part in inside)
+    if atom.text == "\\llbracket" and has_relation(inside):
+        cursor.reading.guesses["double brackets around a statement are its indicator"] = None
+        return Apply(ops.INDICATOR, inner(cursor, inside))
     if atom.text == "\\llbracket":
         return other("\\llbracket #\\rrbracket", spelled(inside))
     if atom.text == "\\{" and (is_listed or is_described):
@@ -257,6 +260,8 @@ def _case(cursor: Cursor, cells: list[list[Atom]], owner: Atom) -> tuple[Term, T
     cells = [cell for cell in cells if cell]
     start = next((at for at, atom in enumerate(atoms) if is_prose(atom)), len(atoms))
     start = min(start, len(cells[0])) if cells else 0
+    if len(cells) == 1 and has_relation(atoms[:start]):
+        start = next((at + 1 for at, atom in enumerate(atoms[:start]) if _is_item_end(atom)), start)
     value, condition = cursor.expression(without_punctuation(atoms[:start]), owner), atoms[start:]
     if not condition:
         raise TexError("A case has no condition.", owner)

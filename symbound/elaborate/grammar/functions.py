@@ -97,8 +97,8 @@ def unbracketed_call(cursor: Cursor, function: Atom) -> Term:
             power = cursor.expression(script.inside, script)
         else:
             name = name.then(script.text, script_name(cursor, script.inside))
-    bracket = cursor.bracket(*BRACKETS)
-    if bracket and (has_several_arguments(bracket.inside) or bracket.text == "\\{"):
+    bracket, is_of_a_matrix = cursor.bracket(*BRACKETS), function.text in ("tr", "Tr", "trace", "\\det")
+    if bracket and (has_several_arguments(bracket.inside) or (bracket.text == "\\{" and not is_of_a_matrix)):
         value = applied(cursor, name.symbol, cursor.take())
     else:
         value = called(name.symbol, argument(cursor, function))

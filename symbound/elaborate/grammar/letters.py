@@ -155,7 +155,8 @@ def _is_call(cursor: Cursor, letter: Atom, name: Name, bracket: Atom, *, powered
         return either() if is_factor else True
     if is_factor:
         return either() if notation.has(root, Trait.CALLED) else False
-    if letter.shape is Shape.WORD or letter.text.startswith(_FUNCTION_FONTS) or bare in _ORDERS:
+    is_word = letter.shape is Shape.WORD or (bare is None and "\\mathrm{" in letter.text)
+    if is_word or letter.text.startswith(_FUNCTION_FONTS) or bare in _ORDERS:
         return True
     if name.pattern in _FUNCTION_NAMES and to_latex(name.symbol) in ("\\Gamma", "W_{-1}"):
         return True

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from symbound.elaborate.grammar.cursor import GIVEN, SIGNS, Cursor, Trait, unexpected, written
@@ -19,6 +20,7 @@ from symbound.tex.atoms import (
     split,
     without_breaks,
 )
+from symbound.tex.brackets import ends_operand
 from symbound.typed import operators as ops
 from symbound.typed.terms import Apply, Constant, Term, Variable
 from symbound.typed.types import FUNCTION
@@ -57,7 +59,13 @@ def is_label(script: Atoms) -> bool:
         (only,) = script
         is_word = only.shape is Shape.WORD or only.text.startswith(("\\mathrm{", "\\mathcal{", "\\mathsf{"))
         return is_word or only.is_sign("+", "-", "\\infty", "\\max", "\\min", "\\pm")
+    if _is_a_root_of_a_pseudo_inverse(script):
+        return True
     return script[0].is_sign("\\otimes", "\\odot", "\\setminus") or _is_a_word(script)
+
+
+def _is_a_root_of_a_pseudo_inverse(script: Atoms) -> bool:
+    return [atom.text for atom in script] in (["+", "/", "2"], ["\\dagger", "/", "2"])
 
 
 def _is_a_word(atoms: Atoms) -> bool:
@@ -133,6 +141,7 @@ def _item(cursor: Cursor, atoms: Atoms) -> Name:
         or atom.text.startswith("\\mathrm{")
         for atom in atoms
     )
+    is_fixed |= _is_a_root_of_a_pseudo_inverse(atoms)
     if is_fixed or _is_a_word(atoms) or (is_numeral and len(atoms) > 1 and atoms[0].text == "0"):
         spelled(atoms)
         return Name(written(atoms).replace("\\#", "\\sharp").replace("#", ""))
@@ -170,7 +179,7 @@ def _is_an_index(cursor: Cursor, letter: Atom, script: Atom) -> bool:
 def name_and_powers(cursor: Cursor, letter: Atom) -> tuple[Name, list[tuple[Atom, list[Atom]]]]:
     """Takes the scripts of a letter. Each power is given by its script, and the atoms in it that are no marks."""
     name, powers = Name(spell([letter])[0].replace("#", "")), []
-    for script in cursor.scripts():
+    for script in (part for whole in cursor.scripts() for part in _transpose_apart(letter, whole)):
         inside, following = script.inside, cursor.peek()
         marks = next((place for place, atom in enumerate(inside) if not atom.is_sign(*MARKS)), len(inside))
         if not inside:
@@ -184,7 +193,11 @@ def name_and_powers(cursor: Cursor, letter: Atom) -> tuple[Name, list[tuple[Atom
                 # A_{12} is an entry.
                 below = Name("##", tuple(cursor.expression([digit]) for digit in inside))
             name = name.then("_", below)
-        elif marks and not any(atom.is_sign(",") for atom in inside):
+        elif (
+            marks
+            and not any(atom.is_sign(",") for atom in inside)
+            and not _is_a_root_of_a_pseudo_inverse(inside)
+        ):
             for mark in inside[:marks]:
                 name = name.then("^", script_name(cursor, [mark]))
             powers += [(script, inside[marks:])] if inside[marks:] else []
@@ -195,6 +208,22 @@ def name_and_powers(cursor: Cursor, letter: Atom) -> tuple[Name, list[tuple[Atom
         else:
             powers.append((script, inside))
     return name, powers
+
+
+def _transpose_apart(letter: Atom, script: Atom) -> list[Atom]:
+    """The superscript of x^{(i)⊤} is two."""
+    if script.text != "^" or len(script.inside) < 2 or letter.text == "e":
+        return [script]
+    *first, last = script.inside
+    is_iterate = len(first) == 1 and first[0].is_bracket("(")
+    has_one_index = is_iterate and len(first[0].inside) == 1
+    if (
+        (last.text == "\\top" and ends_operand(first[-1]))
+        or (is_iterate and is_transpose([last]))
+        or (has_one_index and last.text == "T")
+    ):
+        return [replace(script, parts=(first,)), replace(script, parts=([last],))]
+    return [script]
 
 
 def _is_named_above(cursor: Cursor, exponent: Atoms) -> bool:

@@ -16,6 +16,7 @@ from symbound.tex.atoms import (
     Gap,
     Shape,
     TexError,
+    bases,
     has_relation,
     is_comma,
     spell,
@@ -53,6 +54,15 @@ def side(cursor: Cursor, atoms: Atoms, sign: Atom, *, is_right: bool) -> Term:
         raise TexError(f"A side of {sign.text} is missing.", sign)
     is_set = sign.is_sign("\\subset", "\\subseteq") or (is_right and sign.is_sign("\\in", "\\notin"))
     return cursor.collection(atoms) if is_set else cursor.expression(atoms, sign)
+
+
+def bounded_together(cursor: Cursor, atoms: Atoms, sign: Atom) -> Term | None:
+    """The side that ‖A‖, ‖B‖ < M has on its left: the largest of them, or the least if they are bounded below."""
+    runs = split_at(atoms, ",")
+    is_alike = all([atom.text for atom in bases(run)] in (["|"], ["\\|"]) for run in runs)
+    if len(runs) < 2 or not is_alike or RELATIONS.get(sign.text) not in ops.ORDERS:
+        return None
+    return Apply(ops.MAX if sign.is_sign("<", "\\le") else ops.MIN, *map(cursor.expression, runs))
 
 
 def _joined(op: Operator, parts: Sequence[Term]) -> Term:

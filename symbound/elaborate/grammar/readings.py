@@ -8,7 +8,7 @@ from itertools import pairwise
 from symbound.elaborate.grammar.arithmetic import EITHER_SIGN, Parser
 from symbound.elaborate.grammar.cursor import Cursor, Notation, Pass, Trait
 from symbound.elaborate.grammar.letters import has_several_arguments
-from symbound.elaborate.grammar.propositions import related, side
+from symbound.elaborate.grammar.propositions import bounded_together, related, side
 from symbound.tex import vocabulary as known
 from symbound.tex.atoms import Atom, Atoms, Shape, TexError, bases, has_relation, is_comma, split
 from symbound.typed.terms import IllTyped, Term, TooLarge
@@ -82,9 +82,10 @@ def read_formula(atoms: Atoms, notation: Notation) -> Readings:
 
 def read_relation(left: Atoms, sign: Atom, right: Atoms, notation: Notation) -> Readings:
     def relation(parser: Cursor) -> Term:
-        return related(
-            side(parser, left, sign, is_right=False), sign, side(parser, right, sign, is_right=True)
-        )
+        if right and right[0].shape is Shape.SCRIPT:
+            raise TexError(f"A {sign.text} with a script is a relation whose meaning is not known.", right[0])
+        subject = bounded_together(parser, left, sign) or side(parser, left, sign, is_right=False)
+        return related(subject, sign, side(parser, right, sign, is_right=True))
 
     return _all_readings(relation, notation)
 

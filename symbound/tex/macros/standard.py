@@ -51,8 +51,7 @@ PREDEFINED = {*ARGUMENTS, *COMMAND_OF_CHARACTER.values()} | commands(
 # A macro that uses one of these is a program whose effect is not followed. It is left unexpanded.
 PROGRAMMING = commands(
     """futurelet afterassignment aftergroup advance multiply divide catcode lccode uccode mathcode loop setbox
-    halign write read toks the meaning string @for @tfor @whilenum foreach @startsection mathpalette
-    ooalign"""
+    halign write read toks the meaning string @for @tfor @whilenum foreach @startsection ooalign"""
 )
 
 BUILT_IN = r"""
@@ -64,6 +63,7 @@ BUILT_IN = r"""
 \def\@namedef#1{\expandafter\def\csname#1\endcsname} \def\@nameuse#1{\csname#1\endcsname}
 \def\csdef#1{\expandafter\def\csname#1\endcsname} \def\csuse#1{\csname#1\endcsname}
 \def\texorpdfstring#1#2{#1} \def\mathchoice#1#2#3#4{#1} \def\detokenize#1{#1} \def\unexpanded#1{#1}
+\def\mathpalette#1#2{#1\textstyle{#2}}
 \def\NewCommandCopy#1#2{\let#1#2} \let\RenewCommandCopy\NewCommandCopy \let\DeclareCommandCopy\NewCommandCopy
 \let\LetLtxMacro\NewCommandCopy
 \def\newboolean#1{\expandafter\newif\csname if#1\endcsname} \def\setboolean#1#2{\csname#1#2\endcsname}
