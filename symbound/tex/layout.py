@@ -216,6 +216,8 @@ class _Layout:
             ):
                 self.skip_options()
             return atom(Shape.SIGN)
+        if text == "\\because":
+            return atom(Shape.WORD, "because")
         if text == "\\eqno":
             return atom(Shape.SIGN, "&") + atom(Shape.SIGN, "&")
         if text in known.STEP_RELATIONS:

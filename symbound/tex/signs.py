@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from symbound.tex import vocabulary as known
-from symbound.tex.atoms import Atom, Gap, Shape
+from symbound.tex.atoms import Atom, Gap, Shape, bare_letter
 from symbound.tex.brackets import ends_operand, pair_brackets
 
 REPEATED = "repeated"
@@ -13,7 +13,7 @@ REPEATED = "repeated"
 
 _SMALL_SIGNS = {large: small for small, large in known.LARGE_SIGNS.items()}
 _ROUNDS = ("t", "s", "\\tau")
-_ABBREVIATIONS = ("w.h.p.", "w.p.", "a.s.", "s.t.")
+_ABBREVIATIONS = ("s.t.", "s.t", "w.h.p.", "w.p.", "a.s.")
 _END_MARKS = ("\\Box", "\\square", "\\blacksquare")
 
 
@@ -125,6 +125,17 @@ def _gradients_of_rounds(atoms: list[Atom]) -> list[Atom]:
     return atoms
 
 
+def _norms_in_braces(atoms: list[Atom]) -> list[Atom]:
+    """The subscript of {‖x‖}_2 is that of the norm."""
+    for place, atom in enumerate(atoms):
+        is_plain = atom.shape is Shape.GROUP and not atom.size and len(atom.inside) == 1
+        if is_plain and atom.inside[0].is_bracket("\\|", "\\langle"):
+            scripts = takewhile(lambda script: script.shape is Shape.SCRIPT, atoms[place + 1 :])
+            if any(script.text == "_" for script in scripts):
+                atoms[place] = replace(atom.inside[0], start=atom.start, stop=atom.stop, gap=atom.gap)
+    return atoms
+
+
 def _commas_after_dots(atoms: list[Atom]) -> list[Atom]:
     """As in x_1, … x_n."""
     for place in reversed(range(2, len(atoms) - 1)):
@@ -137,15 +148,22 @@ def _commas_after_dots(atoms: list[Atom]) -> list[Atom]:
 
 def _abbreviations(atoms: list[Atom]) -> list[Atom]:
     """Such as s.t., typed as mathematics."""
-    for place in reversed(range(len(atoms) - 3)):
+    for place in reversed(range(len(atoms) - 2)):
         if place and atoms[place - 1].is_sign("."):
             continue
         for typed in _ABBREVIATIONS:
             run = atoms[place : place + len(typed)]
-            if [atom.text for atom in run] == [*typed]:
+            if [bare_letter(atom.text) or atom.text for atom in run] == [*typed] and _is_set_apart(
+                atoms, place, typed
+            ):
                 word = Atom(Shape.WORD, typed, run[0].start, run[-1].stop, gap=run[0].gap)
                 atoms[place : place + len(typed)] = [word]
     return atoms
+
+
+def _is_set_apart(atoms: list[Atom], place: int, typed: str) -> bool:
+    """Without its last point, s.t is an abbreviation only where it starts a row."""
+    return typed.endswith(".") or (place > 0 and atoms[place - 1].is_sign("\\\\"))
 
 
 def _repeated_signs(atoms: list[Atom]) -> list[Atom]:
@@ -167,10 +185,11 @@ _RULES: dict[str, Callable[[list[Atom]], list[Atom]]] = {
     **dict.fromkeys((*known.LARGE_SIGNS, *_SMALL_SIGNS), _operators_by_place),
     **dict.fromkeys(("\\nabla", "\\hat", "\\tilde", "\\bar"), _gradients_of_rounds),
     **dict.fromkeys(_END_MARKS, _without_end_mark),
+    "": _norms_in_braces,
     ">": _angle_brackets,
     "\\mid": _bars,
     "\\dots": _commas_after_dots,
     ".": _abbreviations,
     "\\\\": _repeated_signs,
 }
-"""Each is tried where its sign occurs."""
+"""Each is tried where its sign occurs. Braces have no text."""

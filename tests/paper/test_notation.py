@@ -64,6 +64,12 @@ def steps(written):
         (r"\max\{a; b\} + \max_i \{a_i, b\}", r"\max(a, b) + \max_i \max(a_i, b)"),
         (r"\sup_{\{x \mid \|x\| = 1\}} g(x)", r"\sup_{x : \|x\| = 1} g(x)"),
         (r"\max_{\begin{array}{c} x \in A \\ y \in B \end{array}} xy", r"\max_{x \in A, y \in B} xy"),
+        (r"\max\{a_i : i \in I\}", r"\max_{i \in I} a_i"),
+        (r"\sup\{g(x, y) \mid x \in A, y \in B\}", r"\sup_{x \in A, y \in B} g(x, y)"),
+        (r"\inf\{t \ge 0 : g(t) \le 1\}", r"\inf\{t : t \ge 0, g(t) \le 1\}"),
+        (r"\Pr[\exists i, j, s.t. X_{ij} > t]", r"\Pr[\exists i: \exists j: X_{ij} > t]"),
+        (r"{\|x\|}^2_2 + {\left\langle x, y \right\rangle}_A", r"\|x\|_2^2 + \langle x, y \rangle_A"),
+        (r"a && \because x > 0", "a"),
         (r"g(x_1, ... x_n)", r"g(x_1, \dots, x_n)"),
         (r"\operatorname{tr}\{AB\}", r"\operatorname{tr}(AB)"),
         (r"\int_0^1 \frac{x\,dx}{1 + x} + 1", r"\int_0^1 \frac{x}{1 + x} dx + 1"),
@@ -96,6 +102,7 @@ def test_two_spellings_are_read_alike(steps, typed, usual):
         (r"\forall x, \|x\| \le 1, \quad x \ne y", r"\forall x, \|x\| \le 1 : x \ne y"),
         (r"\left\{\begin{aligned} a &= b \\ c &\le d \end{aligned}\right.", r"a &= b \\ c &\le d"),
         (r"a < b, c > 0", r"a &< b \\ c &> 0"),
+        (r"\max_x \ & g(x) \\ \mathrm{s.t.}\ & x \le 1", "g(x)"),
         (r"a \not\le b \\ c = d", "c = d"),
         (r"\min_x \quad & g(x) \\ \text{s.t.} \quad & Ax = b \\ & x \ge 0, \ i = 1, \dots, n", "g(x)"),
     ],
@@ -175,3 +182,10 @@ def test_a_derivative_is_taken_at_the_point_after_its_bar(checked):
     (step,) = checked(display(r"\left. \frac{d}{dx} x^2 \right|_{x = y} = 2y", "real x, y")).steps
     assert step.status not in FLAGGED
     assert step.category == "tested" or step.status in CONFIRMED
+
+
+def test_the_derivatives_of_esdiff_are_fractions(written):
+    text = r"\usepackage{esdiff}" + display(r"\diffp[2]{g}{x} = \frac{\partial^2 g}{\partial x^2}")
+    (site,), _ = read_sites(read_document(written(text)))
+    left, right = site.link.readings.each[0].term.args
+    assert left == right and left.op is ops.DERIVATIVE

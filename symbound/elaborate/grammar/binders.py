@@ -22,7 +22,7 @@ from symbound.tex.atoms import Atom, Atoms, Shape, has_relation, letters_in, spe
 from symbound.typed import operators as ops
 from symbound.typed.operators import Operator
 from symbound.typed.symbols import head, opened, shown, stem, stems_in, symbols_in
-from symbound.typed.terms import Apply, Term, Variable, bind
+from symbound.typed.terms import Apply, Binder, Term, Variable, bind, binder_of
 from symbound.typed.types import PROPOSITION
 
 OPERATORS = {
@@ -79,8 +79,11 @@ def typed_as_a_letter(cursor: Cursor, letter: Atom) -> Term | None:
 def _of_a_list(cursor: Cursor, op: Operator, bracket: Atom) -> Term | None:
     """The largest or the least of a list or of a set."""
     if has_relation(bracket.inside) or any(atom.is_sign(":", *GIVEN) for atom in bracket.inside):
-        member = Variable("x")
-        return Apply(op, cursor.collection([bracket]), bind(member, member))
+        members = cursor.collection([bracket])
+        if members.op is ops.IMAGE and not bracket.inside[0].is_bracket("\\{"):
+            return _over_its_indices(op, members)
+        member = binder_of(members).variable if members.op is ops.WHERE else Variable("x")
+        return Apply(op, members, bind(member, member))
     runs = split_at(bracket.inside, ",", *[";"] * bracket.is_bracket("\\{"))
     if len(runs) == 1:
         return None
@@ -92,6 +95,14 @@ def _of_a_list(cursor: Cursor, op: Operator, bracket: Atom) -> Term | None:
         return other(f"{op.pattern}({','.join('#' * len(values))})", *values)
     values = [Apply(op, *value.args) if value.op is ops.SEQUENCE else value for value in values]
     return Apply(ops.MAX if op is ops.SUPREMUM else ops.MIN, *values) if values[1:] else values[0]
+
+
+def _over_its_indices(op: Operator, image: Term) -> Term:
+    """The largest member of {a_i : i ∈ I} is the largest a_i."""
+    if image.op is not ops.IMAGE:
+        return image
+    members = binder_of(image)
+    return Apply(op, image.args[0], Binder(members.variable, _over_its_indices(op, members.body)))
 
 
 def _are_several_values(values: Sequence[Term]) -> bool:

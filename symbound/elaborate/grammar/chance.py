@@ -241,8 +241,10 @@ def _expectation(cursor: Cursor, operator: Atom) -> Term:
 def _on_an_event(cursor: Cursor, atoms: Atoms) -> Term | None:
     """What E[X; X > t] is the mean of. After the semicolon, θ = 0 may give a parameter instead."""
     value, *rest = split_at(atoms, ";")
-    if len(rest) != 1 or has_relation(value) or not any(a.is_sign("<", ">", "\\le", "\\ge") for a in rest[0]):
+    if len(rest) != 1 or has_relation(value) or not has_relation(rest[0]):
         return None
+    if not any(atom.is_sign("<", ">", "\\le", "\\ge", "\\in", "\\notin") for atom in rest[0]):
+        return spelled(atoms)
     cursor.reading.guesses["a mean with a semicolon is taken on the event after it"] = None
     return Apply(ops.MULTIPLY, inner(cursor, value), Apply(ops.INDICATOR, event(cursor, rest[0])), label=" ")
 

@@ -17,6 +17,8 @@ from symbound.tex.atoms import (
     has_relation,
     is_comma,
     is_prose,
+    letters_in,
+    spell,
     split,
     split_at,
 )
@@ -184,7 +186,18 @@ def _header(cursor: Cursor, below: Atoms, above: Atoms, op: Operator) -> Header:
 
 def _builds_a_set(atoms: Atoms) -> bool:
     subject, *conditions = split_at(atoms, ":", *GIVEN)
-    return len(conditions) == 1 and is_subject(split_at(subject, "\\in")[0])
+    return len(conditions) == 1 and names_its_members(subject, conditions[0])
+
+
+def names_its_members(subject: Atoms, condition: Atoms) -> bool:
+    """Whether a set has a variable before its colon. In {a_i : i ∈ I} it has the values of a family."""
+    name, *ranges = split_at(subject, "\\in")
+    if not is_subject(name):
+        return False
+    if ranges or len(name) == 1 or name[0].shape is Shape.BRACKET:
+        return True
+    said = spell(condition)
+    return name[0].text in said or not letters_in(spell(name[1:])) & letters_in(said)
 
 
 def _domain(

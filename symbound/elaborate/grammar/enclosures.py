@@ -3,7 +3,7 @@
 import re
 
 from symbound.elaborate.grammar.cursor import GIVEN, SIGNS, Cursor, Trait, other
-from symbound.elaborate.grammar.domains import closed, closed_over, header_of, is_subject
+from symbound.elaborate.grammar.domains import closed, closed_over, header_of, is_subject, names_its_members
 from symbound.elaborate.grammar.joining import DOTS, items
 from symbound.elaborate.grammar.names import inner, script_name, spelled
 from symbound.tex.atoms import (
@@ -194,9 +194,13 @@ def _braced(cursor: Cursor, bracket: Atom) -> Term | None:
             return Apply(ops.RANGE, ONE, ends[0])
     if bracket.text != "\\{":
         return None
-    (subject, *rest), _ = split(bracket.inside, lambda atom: atom.is_sign(":", *GIVEN))
-    if len(rest) == 1 and is_subject(split_at(subject, "\\in")[0]):
-        header = header_of(cursor, bracket.inside, (), ops.WHERE)
+    (subject, *rest), colons = split(bracket.inside, lambda atom: atom.is_sign(":", *GIVEN))
+    # In {t ≥ 0 : g(t) ≤ 1}, the variable comes with a first condition.
+    (bounded, *limits), _ = split(subject, lambda atom: atom.is_sign("<", ">", "\\le", "\\ge"))
+    is_bounded = len(rest) == len(limits) == 1 and is_subject(bounded) and bounded[0].text in spell(rest[0])
+    if is_bounded or (len(rest) == 1 and names_its_members(subject, rest[0])):
+        named = [*bounded, *colons] if is_bounded else []
+        header = header_of(cursor, [*named, *bracket.inside], (), ops.WHERE)
         if len(header.rangings) == 1 and header.conditions:
             (one,) = header.rangings
             domain = one.domain or Apply(ops.UNSTATED, label=one.variable.name)

@@ -125,23 +125,28 @@ def _quantified(cursor: Cursor, atoms: list[Atom]) -> Term:
         at
         for at, atom in enumerate(atoms[2:], 2)
         if (is_comma(atom) or atom.gap is Gap.WIDE or atom.is_sign(*_QUANTIFIERS))
-        and not is_subject(
-            split(atoms[at + 1 :], _ends_a_subject)[0][0]
-            if not has_relation(atoms[:at])
-            and is_comma(atom)
-            and sum(a.is_among(known.RELATIONS) for a in atoms) > 1
-            else []
-        )
+        and not _lists_a_variable(atoms, at)
     ]
     if not ends:
         raise TexError("It is not clear where the variables of a quantifier end.", atoms[0])
     end = min(ends)
     is_separator = atoms[end].is_sign(":") or is_comma(atoms[end]) or _says_such_that(atoms[end])
-    return _bound(cursor, atoms[0], atoms[1:end], atoms[end + is_separator :])
+    claim = atoms[end + is_separator :]
+    return _bound(cursor, atoms[0], atoms[1:end], claim[1:] if claim and _says_such_that(claim[0]) else claim)
+
+
+def _lists_a_variable(atoms: list[Atom], at: int) -> bool:
+    """Whether a comma there leads to another variable. In ∀x, y ∈ A it leads to the claim, as no other follows."""
+    if not is_comma(atoms[at]) or has_relation(atoms[:at]):
+        return False
+    (item, *_), ends = split(atoms[at + 1 :], _ends_a_subject)
+    has_claim = sum(atom.is_among(known.RELATIONS) for atom in atoms) > 1
+    is_closed = any(end.is_sign(":") or _says_such_that(end) for end in ends)
+    return is_subject(item) and (has_claim or is_closed)
 
 
 def _ends_a_subject(atom: Atom) -> bool:
-    return atom.is_sign("\\in", ",", ":")
+    return atom.is_sign("\\in", ",", ":") or _says_such_that(atom)
 
 
 def _says_such_that(atom: Atom) -> bool:

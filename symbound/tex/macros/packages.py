@@ -98,5 +98,11 @@ PACKAGES = {
         \DeclarePairedDelimiter\abs\lvert\rvert \DeclarePairedDelimiter\norm\lVert\rVert
         \DeclarePairedDelimiter\del() \DeclarePairedDelimiter\sbr[] \DeclarePairedDelimiter\cbr\{\}
     """,
+    "esdiff": r"""
+        \DeclareDocumentCommand\@quotient{m o m m}
+          {\frac{#1\IfValueT{#2}{^{#2}}#3}{#1#4\IfValueT{#2}{^{#2}}}}
+        \def\diff{\@ifstar\evaluatedat{\@quotient{\mathrm{d}}}}
+        \def\diffp{\@ifstar\evaluatedat{\@quotient\partial}}
+    """,
     "mleftright": r"\let\mleft\left \let\mright\right",
 }
