@@ -1,7 +1,7 @@
 """Turns expanded tokens into atoms, taking arguments as TeX does and dropping what is only typography."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from symbound.formula.errors import MAX_NESTING
@@ -23,6 +23,8 @@ _SKIP = re.compile(rf"{_DIMENSION.pattern}|[-+ \d.]*\\(?:jot|\w*skip|\w*amount)"
 _POINTS = {"pt": 1, "em": 10, "ex": 4.3, "mm": 2.85, "cm": 28.5, "in": 72.3, "mu": 0.56}
 _WIDE_POINTS = 8
 _NUDGE_POINTS = 1.5
+_SMALL = re.compile("script|tiny|small|footnote|scalebox")
+_ORDER_NAME = re.compile("(?![ivx]+$|def$|iid$|ind$)[a-z]{2,3}")
 _OPEN_TABLE = re.compile(r"\\begin\{(array|matrix|aligned|alignedat|split|gathered)\}")
 _BRACES = ("\\underbrace", "\\overbrace", "\\underbracket", "\\overbracket")
 _TAG = re.compile(r"\((?:[0-9.]+|[a-z]|[ivx]+|\*+)\)")
@@ -59,6 +61,12 @@ def _annotate(sign: Atom, note: list[Atom], remark: str) -> None:
         sign.text = "\\sim"
     else:
         sign.note = [*sign.note, *pair_brackets(note)]
+
+
+def _names_an_order(sign: Atom, note: list[Atom]) -> bool:
+    """A few small letters that are no tag make another order, as cx makes the convex one."""
+    name = "".join(atom.text for atom in note)
+    return sign.is_sign("<", "\\le", ">", "\\ge") and _ORDER_NAME.fullmatch(name) is not None
 
 
 def _as_a_list(rows: list[Atom]) -> list[Atom]:
@@ -225,27 +233,26 @@ class _Layout:
         decorated = self.decoration(text, start)
         return atom(Shape.SIGN) if decorated is None else decorated
 
-    def with_tag(self, sign: Atom) -> list[Atom]:
+    def with_tag(self, sign: Atom, *, is_stacked: bool = False) -> list[Atom]:
         """A script that cites something is a note. Most others make a relation of their own, as in ≤_st."""
-        mark, start = self.peek(), self.index
+        before, mark, start = self.index, self.peek(), self.index
         if mark not in ("^", "_"):
-            self.index = sign.stop
+            self.index = before
             return [sign]
         self.index += 1
         note = self.argument()
         text = "".join(atom.text for atom in note)
-        is_cited = "(ref)" in text or (mark == "^" and _TAG.fullmatch(text))
-        if is_cited or sign.text + text == "=def" or sign.text in _UP_TO_CONSTANTS:
+        is_cited = "(ref)" in text or ((is_stacked or mark == "^") and _TAG.fullmatch(text))
+        is_limit = is_stacked and any(atom.is_sign("\\to") for atom in note)
+        if is_cited or is_limit or sign.text + text == "=def" or sign.text in _UP_TO_CONSTANTS:
             _annotate(sign, note, text)
             return [sign]
         return [sign, Atom(Shape.SCRIPT, mark, start, self.index, (note,))]
 
-    def limits(self, *marks: str) -> Iterator[tuple[list[Atom], str]]:
-        """Takes the scripts that come next, and gives each as atoms and as it was typed."""
-        while self.accept("\\limits") or self.peek() in marks:
-            if any(map(self.accept, marks)):
-                start = self.index
-                yield self.argument(), "".join(self.texts[start : self.index])
+    def skip_note(self, mark: str) -> None:
+        self.accept("\\limits")
+        if self.accept(mark):
+            self.argument()
 
     def wrapped(self, command: str) -> list[Atom]:
         if command == "\\smash":
@@ -253,9 +260,9 @@ class _Layout:
         shown = self.argument()
         if command == "\\substack":
             return _as_a_list(shown)
-        if command == "\\mathop" and len(shown) == 1 and shown[0].is_among(known.RELATIONS):
-            for note, remark in self.limits("^", "_"):
-                _annotate(shown[0], note, remark)
+        if command == "\\mathop" and len(shown) == 1 and shown[0].is_among(known.STEP_RELATIONS):
+            self.accept("\\limits")
+            return self.with_tag(shown[0], is_stacked=True)
         return shown
 
     def braced(self, command: str, start: int) -> list[Atom]:
@@ -265,11 +272,11 @@ class _Layout:
         after = [text for text in self.texts[end : end + 6] if text not in (" ", "\\limits")]
         if self.texts[max(start - 2, 0) : start] == ["\\mathop", "{"] and after[:2] == ["}", mark]:
             self.accept("}")
-            next(self.limits(mark))
+            self.skip_note(mark)
             self.index -= 1
             self.texts[self.index] = "}"  # The group of the \mathop now ends after the note.
         else:
-            next(self.limits(mark), None)
+            self.skip_note(mark)
         return [Atom(Shape.GROUP, "", start, self.index, (shown,), size="brace")]
 
     def box(self, command: str, start: int) -> list[Atom]:
@@ -285,10 +292,9 @@ class _Layout:
         if command == "\\raisebox":
             before = (text for text in reversed(self.texts[:start]) if text not in {"{", *known.INVISIBLE})
             is_script = next(before, "") in ("^", "_") and self.peek() == "}"
-            lift = _points(settings[0])
-            is_layout = (
-                is_script or settings[0] == "\\depth" or (lift is not None and abs(lift) < _NUDGE_POINTS)
-            )
+            lift = 0 if settings[0] == "\\depth" else _points(settings[0])
+            is_small = any(map(_SMALL.search, self.texts[start : self.index]))
+            is_layout = is_script or (lift is not None and abs(lift) < _NUDGE_POINTS and not is_small)
         else:
             is_layout = not any("-" in setting for setting in settings)
         fault = Atom(Shape.FAULT, f"This {command} may change what its content means.", start, self.index)
@@ -357,7 +363,8 @@ class _Layout:
         note = self.argument()
         remark = "".join(self.texts[note_start : self.index])
         base = self.argument()
-        if len(base) == 1 and base[0].is_among(known.RELATIONS | known.IMPLICATIONS):
+        is_sign = len(base) == 1 and base[0].is_among(known.RELATIONS | known.IMPLICATIONS)
+        if is_sign and not _names_an_order(base[0], note):
             _annotate(base[0], note, remark)
             return base
         return [

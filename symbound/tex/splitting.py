@@ -283,8 +283,9 @@ class _Splitter:
                 and not _is_range(stated[0])
             ):
                 chain.role = Role.CONDITION if chain.has_relation else chain.role
-        for chain in filter(_counts, stated[1:]):
-            chain.role = Role.CONDITION
+        for chain in stated[1:]:
+            if chain.stage == stated[0].stage and _counts(chain):
+                chain.role = Role.CONDITION
         stated = [chain for chain in stated if chain.role is Role.CLAIM]
         self.set_aside(row, stated)
         related = [chain for chain in stated if chain.has_relation]

@@ -242,7 +242,7 @@ def _between(cursor: Cursor, sides: list[list[Atom]], signs: list[Atom], op: Ope
 
 def _constrained(cursor: Cursor, conditions: Sequence[Term]) -> list[Ranging]:
     """The variables of scripts that only state conditions. The first letter is bound, and the others may be."""
-    comparisons = [part for condition in conditions for part in _links(condition)]
+    comparisons = [part for condition in conditions for part in links(condition)]
     middles = [one.args[1] for one, following in pairwise(comparisons) if one.args[1:2] == following.args[:1]]
     names = list(dict.fromkeys(stem(head(symbol).name) for symbol in symbols_in(*middles[:1], *comparisons)))
     # In a sum over j ≠ i inside one over i, only j is new. A constraint such as ‖w‖ ≤ B binds its w afresh.
@@ -259,7 +259,7 @@ def _constrained(cursor: Cursor, conditions: Sequence[Term]) -> list[Ranging]:
     ]
 
 
-def _links(condition: Term) -> tuple[Term, ...]:
+def links(condition: Term) -> tuple[Term, ...]:
     return condition.args if condition.op is ops.AND else (condition,)
 
 

@@ -3,7 +3,14 @@
 import re
 
 from symbound.elaborate.grammar.cursor import GIVEN, SIGNS, Cursor, Trait, other
-from symbound.elaborate.grammar.domains import closed, closed_over, header_of, is_subject, names_its_members
+from symbound.elaborate.grammar.domains import (
+    closed,
+    closed_over,
+    header_of,
+    is_subject,
+    links,
+    names_its_members,
+)
 from symbound.elaborate.grammar.joining import DOTS, items
 from symbound.elaborate.grammar.names import inner, script_name, spelled
 from symbound.tex.atoms import (
@@ -204,7 +211,8 @@ def _braced(cursor: Cursor, bracket: Atom) -> Term | None:
         if len(header.rangings) == 1 and header.conditions:
             (one,) = header.rangings
             domain = one.domain or Apply(ops.UNSTATED, label=one.variable.name)
-            return Apply(ops.WHERE, domain, closed_over(cursor, one, Apply(ops.AND, *header.conditions)))
+            conditions = [part for each in header.conditions for part in links(each)]
+            return Apply(ops.WHERE, domain, closed_over(cursor, one, Apply(ops.AND, *conditions)))
     if len(rest) == 1 and (header := header_of(cursor, rest[0], (), ops.IMAGE)).rangings:
         with cursor.reading.binding(header.names):
             member = inner(cursor, subject)
