@@ -208,3 +208,28 @@ def test_a_chain_with_a_step_that_was_not_read_is_cached(check, judged):
     assert [str(step.category) for step in first].count("not read") == 2
     judged.clear()
     assert (check(text), judged) == (first, [])
+
+
+@pytest.mark.parametrize(
+    ("formula", "plainly", "otherwise"),
+    [
+        (
+            "A B = B A",
+            "% symbound: real A, B",
+            r"% symbound: assume A \in \mathbb{R}^{d \times d}, B \in \mathbb{R}^{d \times d}",
+        ),
+        (r"\log(e^x) = x", "% symbound: real x", "% symbound: real x, e"),
+        (
+            r"\sum_{t=1}^n \eta = n \eta",
+            "% symbound: real \\eta\n% symbound: integer n\n% symbound: assume n \\ge 1",
+            "% symbound: integer n\n% symbound: assume n \\ge 1\nLet $\\eta = 1/t$.",
+        ),
+    ],
+)
+def test_a_formula_that_comes_again_is_typed_by_its_new_place(check, formula, plainly, otherwise):
+    text = "".join(
+        f"\\begin{{proof}}\n{said}\nThen \\[ {formula} \\]\\end{{proof}}"
+        for said in (plainly, otherwise, plainly)
+    )
+    confirmed = [step.status in ("proved", "conditional") for step in check(text, cache=False)]
+    assert confirmed == [True, False, True]
