@@ -7,12 +7,13 @@ import pytest
 
 from symbound.api.paper import check_paper
 from symbound.errors import InputError
+from symbound.formula.nodes import Variable, number
 from symbound.paper.judge import allowance, bench, helpers, proof_search, schedule
 from symbound.paper.judge.checker import Checker
 from symbound.paper.judge.findings import Finding
 from symbound.paper.report.step import Status
 from symbound.paper.source.reader import read_document
-from symbound.prover.decide import Cancelled
+from symbound.prover.decide import Cancelled, Claim, Effort, Verdict
 from symbound.reason.conditions import OutOfTime, Share
 from symbound.reason.confirm import Confirmer
 
@@ -118,6 +119,14 @@ def test_a_share_is_charged_only_for_its_own_work():
                 budget.check()
         budget.check()
     assert inner.has_run_out and not outer.has_run_out
+
+
+def test_a_spent_share_ends_its_stage_rather_than_miss_a_contradiction():
+    budget, x = allowance.Allowance(10, Event()), Variable("x")
+    claim = Claim((number(1) <= 0,), (x > 1, x < 0))
+    with budget.limited(Share(proving=0)), pytest.raises(OutOfTime):
+        budget.ask(claim, Effort.QUICK)
+    assert budget.ask(claim, Effort.QUICK).verdict is Verdict.VACUOUS
 
 
 def test_each_step_is_reported_as_it_is_found(paper):

@@ -88,6 +88,9 @@ class Allowance(Budget):
             if (decision := _refutation(claim)) is None:
                 if self._cost(claim, _PER_FAILED_SEARCH[effort]) * self._scale > self._share.proving:
                     self._share.has_run_out = True
+                    if effort is Effort.QUICK:
+                        # Quick questions also look for a contradiction, and no answer would pass for none.
+                        raise OutOfTime
                     return Decision(Verdict.UNKNOWN, _USED_UP, claim)
                 decision = self._decided_anew(claim, effort)
             self._asked[claim, effort] = decision
