@@ -19,10 +19,13 @@ _END_MARKS = ("\\Box", "\\square", "\\blacksquare")
 
 def as_meant(atoms: list[Atom]) -> list[Atom]:
     """For atoms whose brackets are paired, and for their parts."""
+    rules = {}
     for atom in atoms:
         if atom.parts:
             atom.parts = tuple(map(as_meant, atom.parts))
-    for rule in dict.fromkeys([_RULES[atom.text] for atom in atoms if atom.text in _RULES]):
+        if atom.text in _RULES:
+            rules[_RULES[atom.text]] = True
+    for rule in rules:
         atoms = rule(atoms)
     return atoms
 

@@ -192,3 +192,8 @@ def test_the_derivatives_of_esdiff_are_fractions(written):
     (site,), _ = read_sites(read_document(written(text)))
     left, right = site.link.readings.each[0].term.args
     assert left == right and left.op is ops.DERIVATIVE
+
+
+def test_each_index_between_limits_is_bound(steps):
+    ((term,),) = steps(r"z = \max\{a_{ij} : 1 \le i \le n, 1 \le j \le m\}")
+    assert {part.args[1].variable.name for part in walk(term) if part.op is ops.SUPREMUM} == {"i", "j"}

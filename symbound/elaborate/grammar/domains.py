@@ -264,9 +264,12 @@ def links(condition: Term) -> tuple[Term, ...]:
 
 
 def _may_be_bound(name: str, comparisons: Sequence[Term]) -> bool:
-    """The B of ‖w‖ ≤ B is not, nor the n of k ≤ n."""
+    """The B of ‖w‖ ≤ B is not, nor the n of k ≤ n. The j of 1 ≤ j ≤ n may be."""
     is_limit = any(
-        each.op in ops.ORDERS and name in stems_in(each.args[1]) and not is_symbol(each.args[0])
+        each.op in ops.ORDERS
+        and name in stems_in(each.args[1])
+        and not is_symbol(each.args[0])
+        and value_of(each.args[0]) is None
         for each in comparisons
     )
     bare = bare_letter(name) or ""
