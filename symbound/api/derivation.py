@@ -9,7 +9,7 @@ from symbound.display.axioms import AXIOMS
 from symbound.display.bounds import Parameter, bound_of
 from symbound.display.glossary import definitions
 from symbound.display.setting import describe_setting, require_clear_names
-from symbound.display.text import describe_citation, describe_hypotheses
+from symbound.display.text import describe_citation, describe_in_full
 from symbound.errors import Undecided
 from symbound.kernel.theorem import Theorem
 from symbound.prover.decision import CrossCheck, Decision
@@ -77,13 +77,14 @@ class Derivation:
 
 def derivation_of(theorem: Theorem, name: str) -> Derivation:
     require_clear_names(theorem, name)
-    bound, hypotheses = bound_of(theorem), describe_hypotheses(theorem.hypotheses)
+    bound = bound_of(theorem)
+    statement, hypotheses = describe_in_full(theorem.statement, theorem.failure, theorem.hypotheses)
     return Derivation(
         name,
         "conditional" if theorem.citations else "proved",
         _reported(steps_to(theorem), last=theorem),
         title=theorem.heading.title if theorem.heading else name,
-        statement=str(theorem),
+        statement=statement,
         bound=str(bound.formula),
         setting=describe_setting(theorem),
         hypotheses=hypotheses,
@@ -91,7 +92,7 @@ def derivation_of(theorem: Theorem, name: str) -> Derivation:
         axioms=tuple(axiom for axiom in AXIOMS if axiom in theorem.axioms),
         cited=tuple(map(describe_citation, theorem.citations)),
         theorem=theorem,
-        notation=definitions([str(theorem), *hypotheses], taken=(symbol.name for symbol in theorem.symbols)),
+        notation=definitions([statement, *hypotheses], taken=(symbol.name for symbol in theorem.symbols)),
     )
 
 

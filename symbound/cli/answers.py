@@ -97,8 +97,7 @@ def report(question: Question, bounds: list[str], values: Given, output: Output)
 
 def _report_table(question: Question, bounds: list[str], values: Given, output: Output) -> None:
     from symbound.api.tables import tabulate
-    from symbound.export.saving import save
-    from symbound.files import write_whole
+    from symbound.export.saving import save, save_csv
 
     with users_prints_aside():
         table = tabulate(question, bounds, values.varied, values.fixed)
@@ -111,7 +110,7 @@ def _report_table(question: Question, bounds: list[str], values: Given, output: 
         if output.file and output.latex:
             save(output.file, text, "latex")
         elif output.file:
-            write_whole(output.file, text + "\n")
+            save_csv(output.file, text)
         print(f"Wrote {output.file}" if output.file else text)
         for line in (*table.notes, *table.remarks()) if output.csv else table.problems():
             print(line, file=sys.stderr)

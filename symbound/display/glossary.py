@@ -28,7 +28,10 @@ GLOSSARY: Mapping[str, tuple[str, str]] = {
         "the VC dimension: the most points on which the functions take every pattern of 0 and 1",
     ),
     "patterns": ("patterns(..., S)", "a subclass with one member for each vector of values on the sample"),
-    "sensitivity": ("sensitivity[S](x)", "the most that x moves when one point of S is replaced"),
+    "sensitivity": (
+        "sensitivity[S](x)",
+        "the most that x moves, over all samples S, when one point is replaced",
+    ),
     "E[": ("E[v](x)", "the expectation of x over a new v; in E[f ~ Q], f is drawn from Q"),
     "mean[": ("mean[z in S](x)", "the average of x over the points z of S"),
     "sup[": ("sup[f in F](x)", "the supremum of x over the members f of F"),

@@ -36,12 +36,14 @@ def describe_setting(theorem: Theorem) -> tuple[str, ...]:
     named = [symbol for symbol in _in_order(theorem) if isinstance(symbol, Symbol)]
     named.sort(key=lambda symbol: (_ORDER.index(type(symbol)), bool(getattr(symbol, "within", None))))
     lines = [f"{_spelling(symbol)} is {_kind(symbol)}" for symbol in named]
-    # A term does not say that a sample which it binds has size n, so a free namesake would seem to give the size.
+    # A term does not say that a sample which it binds has size n, so a free sample would seem to give the size.
     sizes = {symbol.name: symbol.size for symbol in named if isinstance(symbol, Draws)}
     parts = subparts((theorem.statement, theorem.failure, theorem.hypotheses))
     for part in (own for own in parts if isinstance(own, Binder) and isinstance(own.sort, Draws)):
         if not reach(part.sort) and sizes.get(part.note, part.sort.size) != part.sort.size:
             lines.append(f"the {part.note} in [{part.note}] is another, of size {part.sort.size}")
+        elif part.note not in sizes and str(part.sort.size) == "n" and {*sizes.values()} - {part.sort.size}:
+            lines.append(f"the {part.note} in [{part.note}] has size n")
     return tuple(dict.fromkeys(lines))
 
 

@@ -1,8 +1,9 @@
 """Terms and statements as plain text."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+from symbound.display.implied import INNER_TERMS, implied, says_finite
 from symbound.display.recognition import Defined, integer_range, medians, recognise, shown_arguments
 from symbound.formula.nodes import ONE, ZERO, Apply, Expr, Number, Relation, Variable, replace, walk
 from symbound.kernel.finiteness import whole
@@ -36,7 +37,6 @@ from symbound.kernel.terms import (
     Value,
     conjuncts,
     samples,
-    size,
     unfold,
 )
 from symbound.kernel.theorem import Citation
@@ -125,10 +125,20 @@ def describe_hypotheses(hypotheses: Iterable[Statement]) -> tuple[str, ...]:
     return (*(_relations(tuple(own)) for own in ranges.values()), *others)
 
 
+def describe_in_full(
+    statement: Statement, failure: Expr | None, hypotheses: Sequence[Statement], *, is_cited: bool = False
+) -> tuple[str, tuple[str, ...]]:
+    """The claim and its hypotheses, with what the kernel reads into them."""
+    more = implied(statement, failure, hypotheses, is_cited=is_cited)
+    lines = describe_hypotheses([*hypotheses, *more.hypotheses])
+    return describe_judgement(more.statement, failure), (*lines, *[INNER_TERMS] * more.has_inner_terms)
+
+
 def describe_citation(citation: Citation) -> str:
     every = ", ".join(sorted(map(ranging, citation.every)))
-    given = "; ".join(describe_hypotheses(part for own in citation.hypotheses for part in conjuncts(own)))
-    claim = describe_judgement(citation.statement, citation.failure)
+    hypotheses = [part for own in citation.hypotheses for part in conjuncts(own)]
+    claim, lines = describe_in_full(citation.statement, citation.failure, hypotheses, is_cited=True)
+    given = "; ".join(lines)
     return f"{citation.name}: {f'for each {every}: ' * bool(every)}{claim}{f' [given {given}]' * bool(given)}"
 
 
@@ -177,6 +187,7 @@ def _relations(relations: tuple[Relation, ...]) -> str:
             and text.endswith(str(with_infima(previous.right)))
             and previous.right == relation.left
             and previous.sign[0] == relation.sign[0] != "="
+            and not any(map(says_finite, (previous, relation)))
         ):
             text += f" {relation.sign} {with_infima(relation.right)}"
         else:
@@ -187,7 +198,7 @@ def _relations(relations: tuple[Relation, ...]) -> str:
 def _relation(relation: Relation) -> str:
     if relation == whole(relation.left):
         return f"{relation.left} is an integer"
-    if isinstance(relation.left, Total) and relation == (size(relation.left.sort.of) >= ONE):
+    if isinstance(relation.left, Total) and says_finite(relation):
         return f"{relation.left.sort.of} is finite"
     if relation.sign == "==" and relation.left == relation.right:
         return f"{relation.left} is {'defined' if isinstance(relation.left, Apply | Variable) else 'finite'}"

@@ -7,6 +7,7 @@ from symbound.export.layout import Link, break_line
 from symbound.export.measure import width
 from symbound.export.methods import is_chosen
 from symbound.export.outline import substitution_of
+from symbound.export.terms import UNNAMED_LETTERS
 from symbound.export.writer import Writer
 from symbound.formula.nodes import Apply, Expr, Relation, Variable, walk
 from symbound.kernel.nodes import symbols
@@ -26,6 +27,7 @@ def abbreviate(writer: Writer, theorem: Theorem) -> None:
     parts = Counter(node for relation in relations for node in walk(relation))
     steps = [step for step in steps_to(theorem) if step is theorem or not step.heading]
     taken = {symbol.name for symbol in theorem.symbols} | set(printer.symbols.notation.symbols.values())
+    taken.update(UNNAMED_LETTERS)
     borrowed = {symbol.name for step in steps_to(theorem) if step not in steps for symbol in step.symbols}
     substituting = [step for step in steps if step.step and step.step.rule == "instantiate"]
     for index, step in enumerate(substituting):
@@ -37,14 +39,14 @@ def abbreviate(writer: Writer, theorem: Theorem) -> None:
             is_worth_it = _is_long(writer, final[old]) if starred else isinstance(final[old], Apply)
             is_in_statement = parts[final[old]] and symbols(final[old]) <= theorem.symbols
             if is_worth_it and name not in taken | borrowed and is_in_statement:
-                printer.abbreviations[final[old]] = Variable(name)
+                printer.abbreviate(final[old], name)
                 taken.add(name)
     taken |= {symbol.name for step in steps_to(theorem) for symbol in step.symbols}
     for letter in (letter for letter in _LETTERS if letter not in taken):
         part = _worst_part(writer, relations, theorem)
         if part is None:
             break
-        printer.abbreviations[part] = Variable(letter)
+        printer.abbreviate(part, letter)
 
 
 def _is_long(writer: Writer, expr: Expr) -> bool:

@@ -206,4 +206,5 @@ class _Glossary:
             moved = self._math(
                 subscripted(printer.letter("operator", "sensitivity", r"\Delta"), printer.name(S))
             )
-            yield f"The most that replacing one point of {writer.name(S)} changes a quantity is written {moved}."
+            where = f"over all samples {writer.name(S)}"
+            yield f"The most that replacing one point changes a quantity, {where}, is written {moved}."

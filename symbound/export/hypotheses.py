@@ -5,14 +5,15 @@ from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
+from symbound.display.implied import INNER_TERMS, Place, implied
 from symbound.display.recognition import medians, recognise
-from symbound.export.finiteness import also_finite, with_finite_conditions
+from symbound.errors import InputError
 from symbound.export.printer import Style
 from symbound.export.terms import is_cover, is_vector
 from symbound.export.writer import Writer, capitalised, listed
 from symbound.formula.nodes import ONE, Expr, Number, Relation, Variable, number
 from symbound.kernel.finiteness import whole
-from symbound.kernel.nodes import Binder, Bound, Symbol, children, fresh, subparts, symbols
+from symbound.kernel.nodes import Binder, Bound, Symbol, fresh, subparts, symbols
 from symbound.kernel.scalar import opaque_terms
 from symbound.kernel.terms import (
     Class,
@@ -94,14 +95,20 @@ class Setting:
     """The opening of a statement. Each hypothesis is said exactly once: it leaves `pending` when it is."""
 
     def __init__(
-        self, writer: Writer, statement: Statement, failure: Expr | None, hypotheses: Sequence[Statement]
+        self,
+        writer: Writer,
+        statement: Statement,
+        failure: Expr | None,
+        hypotheses: Sequence[Statement],
+        *,
+        is_cited: bool = False,
     ) -> None:
         self.writer, self.failure = writer, failure
-        self.statement = with_finite_conditions(statement, hypotheses)
-        self.pending = [*hypotheses, *also_finite(hypotheses)]
+        self._implied = implied(statement, failure, hypotheses, is_cited=is_cited)
+        self.statement, self.pending = self._implied.statement, [*hypotheses, *self._implied.hypotheses]
         whole_claim = (statement, failure, tuple(hypotheses))
-        self._claims = whole_claim
         self._symbols, self._parts = in_order(whole_claim), list(subparts(whole_claim))
+        self._places = list(Place(whole_claim).everywhere(tuple(self._symbols)))
         self._coordinates = _coordinate_classes(self._parts)
         # What a sure statement speaks of may be anything. Inside a probability it is fixed in advance.
         self._fixed = "" if failure is None else "fixed "
@@ -184,8 +191,14 @@ class Setting:
 
     def _is_family(self, own: Class) -> bool:
         """Its last argument may be a bound sample instead of an index."""
-        opened = (part for part in _opened(self._claims) if isinstance(part, Class) and part.name == own.name)
-        return any(isinstance(part.args[-1], Expr) for part in opened if part.args)
+        return any(isinstance(part.args[-1], Expr) for part, _ in self._uses(own))
+
+    def _uses(self, output: Any) -> list[tuple[Any, Place]]:
+        """Each application of the same name, with names for the variables that are bound around it."""
+        parts: list[tuple[Any, Place]] = [(place.part, place) for place in self._places]
+        return [
+            (p, place) for p, place in parts if type(p) is type(output) and p.name == output.name and p.args
+        ]
 
     def _family(self, own: Class) -> Declaration:
         is_alone = not own.reach and [c for c in self._of_kind(Class) if c.name == own.name] == [own]
@@ -218,10 +231,17 @@ class Setting:
 
     def _members(self) -> Iterator[Declaration]:
         name = self.writer.name
-        maps = {}
+        maps: list[Declaration] = []
         for member in self._of_kind(Member):
             home = f" in {name(member.of)}" if self._matters(member.of) else ""
-            if isinstance(member.of, Subsets):
+            if self._is_centre(member):
+                radius = fresh(Variable("eps"), *self._of_kind(Variable))
+                cover = replace(member.of, args=(*member.of.args[:-1], radius))
+                centre = Member(member.name, cover, (fresh(f, *self._of_kind(Member)), radius))
+                maps.append((name(centre), f"a member of {name(cover)}"))
+            elif self._has_many_homes(member):
+                maps += (self._output(*use) for use in self._uses(member))
+            elif isinstance(member.of, Subsets):
                 what = f"set of {self.writer.math(member.of.count)} positions among {self.writer.math(member.of.among)}"
                 yield (
                     name(member),
@@ -229,24 +249,21 @@ class Setting:
                     if member.args
                     else f"any {self._fixed}{what}",
                 )
-            elif is_cover(member.of) and member.name == "centre":
-                radius = fresh(Variable("eps"), *self._of_kind(Variable))
-                cover = replace(member.of, args=(*member.of.args[:-1], radius))
-                maps[name(Member(member.name, cover, (f, radius)))] = f"a member of {name(cover)}"
             elif (
                 member.args
                 and all(isinstance(arg, Sample | Segment | Selection) for arg in member.args)
                 and not all(isinstance(arg, Sample) for arg in member.args)
             ):
-                maps[name(Member(member.name, member.of))] = (
-                    f"a {self._fixed}map from samples into {name(member.of)}"
-                )
+                what = f"a {self._fixed}map from samples into {name(member.of)}"
+                maps.append((name(Member(member.name, member.of)), what))
             elif member.reach and any(
-                own.name == member.name and not own.reach for own in self._of_kind(Member)
+                own.name == member.name and own.args and not own.reach for own in self._of_kind(Member)
             ):
                 continue
             elif not all(isinstance(arg, Sample) for arg in member.args):
-                maps[name(Member(member.name, member.of))] = f"a {self._fixed}map into {name(member.of)}"
+                maps.append(
+                    (name(Member(member.name, member.of)), f"a {self._fixed}map into {name(member.of)}")
+                )
             elif member.args == (S,) and self._take(minimizes_empirical_risk(member)):
                 risk = self.writer.markup.math(self.writer.printer.head("R_hat"))
                 self.writer.printer.used.add("R_hat")
@@ -255,9 +272,33 @@ class Setting:
                 yield name(member), f"a hypothesis{home}{self._source(member, 'learnt from')}"
             else:
                 yield name(member), f"any {self._fixed}hypothesis{home}"
-        yield from maps.items()
+        yield from maps
         for point in self._of_kind(Point):
             yield name(point), f"any {self._fixed}example"
+
+    def _is_centre(self, member: Member) -> bool:
+        """Whether it is the usual map into a cover. It does not show the cover's samples, so they may not vary."""
+        if not (member.name == "centre" and member.args and is_cover(member.of)):
+            return False
+        uses = [own for own, _ in self._uses(member)]
+        is_usual = all(is_cover(own.of) and own.args[1:] == own.of.args[-1:] for own in uses)
+        return is_usual and len({own.of.args[:-1] for own in uses}) == 1
+
+    def _has_many_homes(self, member: Member) -> bool:
+        """Whether "a map into H" would leave out a class that the outputs lie in."""
+        uses = self._uses(member) if member.args else []
+        if not any(
+            place.binds(own) or not all(isinstance(a, Sample) for a in own.args) for own, place in uses
+        ):
+            return False
+        if len({self.writer.name(own) for own, _ in uses}) < len({own for own, _ in uses}):
+            raise InputError(f"Two different outputs of {member.name} would print alike. Rename one.")
+        return len({own.of for own, _ in uses}) > 1 or any(place.binds(own.of) for own, place in uses)
+
+    def _output(self, member: Member, place: Place) -> Declaration:
+        name = self.writer.name
+        each = listed(name(own) for own in place.bound if own in member.symbols)
+        return name(member), f"a member of {name(member.of)}" + f" for each {each}" * bool(each)
 
     def _laws(self) -> Iterator[Declaration]:
         for law in (*self._of_kind(Prior), *self._of_kind(Posterior)):
@@ -287,9 +328,10 @@ class Setting:
         elif not function.is_bounded:
             before, after = "", " that need not be bounded"
         elif self._is_vector(function):
-            before, noun, after = "", "vector", " with bounded coordinates"
+            before, noun, after = "", "vector", " with uniformly bounded coordinates"
         elif "Expr" in function.sorts:
             before, after = "", " bounded on bounded sets"
+            after += " of reals, uniformly in the other arguments" * ({*function.sorts} != {"Expr"})
         else:
             before, after = "bounded ", ""
         return f"{before}{noun}{after}", f"{before}{noun}s{after}"
@@ -304,7 +346,7 @@ class Setting:
             return self.writer.name(function)
         args: list[Any] = []
         for sort in function.sorts:
-            taken = [symbol for symbol in self._symbols if isinstance(symbol, Function | Variable)]
+            taken = self._of_kind(Function | Variable | Member | Point)
             args.append(fresh(_ARGUMENTS[sort], *args, *taken))
         if self._is_vector(function):
             inside = map(printer.name, args[:-1])
@@ -363,7 +405,7 @@ class Setting:
             end = "." if hypothesis is long[-1] else ","
             blocks.append(f"{lead}{',' * (lead != 'and')} {scope}," if scope else lead)
             blocks += writer.display_relations(clause.relations, end, label=labels.get(hypothesis, ""))
-        return blocks
+        return blocks + [f"Suppose that, {INNER_TERMS}."] * self._implied.has_inner_terms
 
     def bounded_parts_of_a_point(self) -> list[str]:
         said = [label] * (for_all(z, equal(abs(label(z)), 1)) in self.pending)
@@ -372,14 +414,10 @@ class Setting:
             for noun, value in (("predictions", prediction(f, z)), ("labels", label(z)))
             if value.function in self._symbols and value.function not in said
         ]
-        return [f"the {listed(parts)} are bounded"] if parts else []
-
-
-def _opened(part: object) -> Iterator[object]:
-    """The part and everything in it, with names for bound variables."""
-    yield part
-    for inner in (*part.open(), *part.parts[2:]) if isinstance(part, Binder) else children(part):
-        yield from _opened(inner)
+        # Beside one hypothesis or one example, the words would seem to be about that alone.
+        extent = " over all hypotheses and examples" if prediction in self._symbols else " over all examples"
+        has_one = any(symbol.is_variable for symbol in self._of_kind(Member | Point))
+        return [f"the {listed(parts)} are bounded{extent * has_one}"] if parts else []
 
 
 def _is_loss(function: Function) -> bool:

@@ -120,6 +120,10 @@ def _checked(name: str, latex: object) -> str:
     return latex
 
 
+def advice_to_rename(name: str) -> str:
+    return f"Give it another symbol, with --symbol {name}=LATEX or in the notation file."
+
+
 class Symbols:
     """The LaTeX for each name in one piece of output. Two things that would print alike are an error."""
 
@@ -148,9 +152,13 @@ class Symbols:
             self._claim(name, True, self.notation.operators.get(name, OPERATORS[name]))
         return self._printed[name, True]
 
-    def _claim(self, name: str, is_operator: bool, latex: str) -> None:
+    def look(self, latex: str) -> str:
+        """The same for two spellings that a reader could not tell apart."""
         look = _COMMAND.sub(lambda c: _LOOKALIKES.get(c[0], c[0]) + " ", self.notation.expand(latex))
-        owner = self._owners.setdefault(_INVISIBLE.sub("", look), (name, is_operator))
+        return _INVISIBLE.sub("", look)
+
+    def _claim(self, name: str, is_operator: bool, latex: str) -> None:
+        owner = self._owners.setdefault(self.look(latex), (name, is_operator))
         if owner != (name, is_operator):
             first, second = (f"the operator {n}" if op else n for n, op in (owner, (name, is_operator)))
             raise InputError(

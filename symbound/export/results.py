@@ -34,7 +34,7 @@ def write_assumption(markup: Markup, heading: Heading, citation: Citation) -> Wr
     claims = citation.statement, citation.failure, citation.hypotheses
     writer = Writer(markup, TermPrinter(markup.notation, claims))
     hypotheses = dict.fromkeys(part for hypothesis in citation.hypotheses for part in conjuncts(hypothesis))
-    setting = Setting(writer, citation.statement, citation.failure, list(hypotheses))
+    setting = Setting(writer, citation.statement, citation.failure, list(hypotheses), is_cited=True)
     blocks = [*_statement(setting, {}, (), heading.name, []), *_families(writer, 0, "Here")]
     varying = [writer.name(s) for s in in_order(claims) if s in citation.every]
     extent = f"for every such {listed(varying)}, and otherwise only" if varying else "only"

@@ -1,5 +1,6 @@
 """Writes an export to a file, and replaces only an earlier export that nobody has edited."""
 
+import codecs
 import zlib
 from pathlib import Path
 from typing import Literal
@@ -20,6 +21,17 @@ def save(path: Path, text: str, language: Language) -> None:
             "Write to another file, or delete that one first."
         )
     write_whole(path, _stamped(new, language) + b"\n")
+
+
+def save_csv(path: Path, text: str) -> None:
+    """CSV has no comment to hold a checksum, so an earlier table is known by its header."""
+    old = path.read_bytes().removeprefix(codecs.BOM_UTF8).strip() if path.is_file() else b""
+    if old and old.splitlines()[0] != text.encode().splitlines()[0]:
+        raise InputError(
+            f"{path} holds other columns than this table, and this would replace it. "
+            "Write to another file, or delete that one first."
+        )
+    write_whole(path, text + "\n")
 
 
 def _stamped(text: bytes, language: str) -> bytes:

@@ -12,7 +12,7 @@ from symbound.display.text import ends_of
 from symbound.errors import InputError
 from symbound.export.measure import width
 from symbound.export.names import CONVENTIONAL, script, typeset_name
-from symbound.export.notation import Notation, Symbols
+from symbound.export.notation import Notation, Symbols, advice_to_rename
 from symbound.export.pieces import Level, Piece, glue
 from symbound.export.printer import Printer, Style, factors_of
 from symbound.formula.nodes import ONE, Apply, Expr, Number, Variable, as_expr, call, number, replace, walk
@@ -63,6 +63,8 @@ _DEFINED = {
 }
 _WIDEST_SUMMAND = 85.0  # In points. A wider one gets a name before it goes into a complexity.
 _INDICES = "ikpq"
+# What prints with no name in the theorem: a point, its input and its label, and the first index of a mean.
+UNNAMED_LETTERS = ("z", "x", "y", _INDICES[0])
 COMPOSITION = r"\circ"
 
 
@@ -90,7 +92,7 @@ class TermPrinter(Printer):
             self._owners.setdefault(str(name).rstrip("'"), _kind_of((name, own)))
         drawn = {name for name, sort in bound if isinstance(sort, Sample)}
         self._sources = {own.name for own in samples(claims)} | (drawn & {S.name})
-        self._is_literal = False
+        self.is_literal = False
         self._namesakes = Counter(s.name for s in scope if isinstance(s, Symbol))
         self._indexed: dict[Point, str] = {}
         self._coordinates: set[Member] = set()
@@ -101,6 +103,36 @@ class TermPrinter(Printer):
         # Long parts that print as a letter: functions of a member and a point, and scalars.
         self.families: dict[Definition, Function] = {}
         self.abbreviations: dict[Expr, Expr] = {}
+        self._bound_names = {str(name).rstrip("'") for name, _ in bound}
+        self._looks = {
+            self._look(notation.symbols.get(name) or typeset_name(name)): name for name in self._owners
+        }
+        self._has_samples = any(isinstance(own, Sample | Stream) for _, own in named)
+        self._refuse_numbered(notation.symbols.get("z", "z"))
+
+    def abbreviate(self, part: Expr, name: str) -> None:
+        self._owners.setdefault(name, "variable")
+        self.abbreviations[part] = Variable(name)
+        self._seen.clear()
+
+    def _look(self, latex: str) -> str:
+        """A prime may stand before a subscript or after it."""
+        look = self.symbols.look(latex)
+        return look.replace("'", "") + "'" * look.count("'")
+
+    def _marked(self, letter: str, subscript: str) -> str:
+        """The letter with a subscript that the printer adds. No name may look the same."""
+        text = subscripted(letter, subscript)
+        if subscript and (name := self._looks.get(self._look(text))):
+            raise InputError(f"{name} would print like another term, as {text}. {advice_to_rename(name)}")
+        return text
+
+    def _refuse_numbered(self, letter: str) -> None:
+        """A sample is (z_1, ..., z_n), even where no formula shows its points."""
+        for look, name in self._looks.items() if self._has_samples else ():
+            stem, _, below = look.rstrip("'").partition("_")
+            if stem == self._look(letter) and (below.isdigit() or below in ("i", "n")):
+                raise InputError(f"{name} would print like a point of the sample. {advice_to_rename(name)}")
 
     def letter(self, kind: str, name: str, default: str | None = None, role: str = "") -> str:
         """The symbol of anything but a real. If another kind has the letter C, the class is class_C, with a tilde.
@@ -115,11 +147,11 @@ class TermPrinter(Printer):
     @contextmanager
     def literally(self) -> Iterator[None]:
         """For a hypothesis. That 1/(1/x) has a value says that x is not 0, so it may not become x."""
-        before, self._is_literal = self._is_literal, True
+        before, self.is_literal = self.is_literal, True
         try:
             yield
         finally:
-            self._is_literal = before
+            self.is_literal = before
 
     @property
     def reserved(self) -> tuple[object, ...]:
@@ -136,7 +168,7 @@ class TermPrinter(Printer):
         if symbol in self._indexed or isinstance(symbol, Entry):
             return self._at_point("z", symbol)
         if isinstance(symbol, Segment | Selection):
-            return subscripted(self.name(symbol.source), self._positions(symbol))
+            return self._marked(self.name(symbol.source), self._positions(symbol))
         if isinstance(symbol, Subsets):
             self.used.add("subsets")
             return rf"\binom{{[{self.name(symbol.among)}]}}{{{self.name(symbol.count)}}}"
@@ -154,7 +186,7 @@ class TermPrinter(Printer):
         ):
             # The samples that a family is built from are named once, in words.
             others = [] if self._is_declared(symbol) else [arg for arg in args if arg not in indices]
-            text, args = subscripted(text, ",".join(map(self.name, indices))), others
+            text, args = self._marked(text, ",".join(map(self.name, indices))), others
         # What an algorithm learns from a sample is said once, in words, if its name has no other use.
         is_declared = symbol in self._scope and self._namesakes[symbol.name] == 1 and not reach(symbol)
         if args and not (is_declared and all(isinstance(arg, Sample) for arg in args)):
@@ -215,7 +247,7 @@ class TermPrinter(Printer):
                 return self.piece(rest, style)
             case Apply("*", (rest, last)) if last == ONE:
                 return self.piece(rest, style)
-            case Apply("*" | "/") if (arranged := _sum_last(expr, self._is_literal)) is not None:
+            case Apply("*" | "/") if (arranged := _sum_last(expr, self.is_literal)) is not None:
                 return super().piece(arranged, style)
         return super().piece(expr, style)
 
@@ -224,7 +256,7 @@ class TermPrinter(Printer):
         if not isinstance(expr, Apply) or not self.abbreviations.keys().isdisjoint((expr, *expr.args)):
             return expr
         match expr:
-            case Apply("/", (top, Apply("/", (above, below)))) if not self._is_literal or _is_never_zero(
+            case Apply("/", (top, Apply("/", (above, below)))) if not self.is_literal or _is_never_zero(
                 below
             ):
                 times = below if top == ONE else _times(top, below)
@@ -242,7 +274,7 @@ class TermPrinter(Printer):
             yield expr
 
     def term(self, expr: Expr, style: Style) -> Piece:
-        if self._indexed or self._coordinates or self._is_literal:
+        if self._indexed or self._coordinates or self.is_literal:
             return self._term(expr, style)
         if (expr, style) not in self._seen:
             self._seen[expr, style] = self._term(expr, style)
@@ -362,7 +394,8 @@ class TermPrinter(Printer):
         body = self.latex(summand, Style.INLINE)
         name = "psi" + (f"_{len(self.families) + 1}" if self.families else "")
         # A definition outside the formula cannot speak of what the formula binds.
-        can_be_named = family.symbols <= self._scope and name not in {symbol.name for symbol in self._scope}
+        may_be_bound = any(own.name.rstrip("'") in self._bound_names for own in family.symbols)
+        can_be_named = family.symbols <= self._scope and not may_be_bound and name not in self._owners
         if family not in self.families and (width(body) <= _WIDEST_SUMMAND or not can_be_named):
             return rf"\{{{self.name(point)} \mapsto {body} : {self.ranging(member)}\}}"
         function = self.families.setdefault(family, Function(name, ("Member", "Point")))
@@ -378,20 +411,21 @@ class TermPrinter(Printer):
         head = self.name(function)
         if is_vector(function):
             *args, coordinate = args  # type: ignore[assignment]
-            head = head if coordinate in self._coordinates else subscripted(head, self.name(coordinate))
+            head = head if coordinate in self._coordinates else self._marked(head, self.name(coordinate))
         printed = (self.latex(arg, style) if isinstance(arg, Expr) else self.name(arg) for arg in args)
         return self.applied(head, printed, style)
 
     def _at_point(self, letter: str, point: Point | Entry) -> str:
         """z, or its input x or label y, with the marks that tell which point it is."""
         text = self.letter("point", letter, role="" if letter == "z" else "part of a point")
+        self._refuse_numbered(text)
         if isinstance(point, Entry):
-            return subscripted(text, self._owner(point.source) + self.name(point.index))
+            return self._marked(text, self._owner(point.source) + self.name(point.index))
         if point in self._indexed:
             primes, _, index = self._indexed[point].rpartition(" ")
-            return subscripted(_primed(text, primes), index)
+            return self._marked(_primed(text, primes), index)
         stem = point.name.rstrip("'")
-        return _primed(text, point.name[1:]) if stem == "z" else subscripted(text, self.name(point))
+        return _primed(text, point.name[1:]) if stem == "z" else self._marked(text, self.name(point))
 
     def _owner(self, source: Any) -> str:
         """What an index says of its sample: nothing of S, or of the only stream."""
@@ -407,26 +441,14 @@ class TermPrinter(Printer):
         point = Point(f"z#{depth}")
         free = [letter for letter in _INDICES if self._owners.get(letter, "index") == "index"]
         index = self.letter("index", free[depth] if depth < len(free) else f"i{depth}")
-        self._refuse_lookalikes(mean, index)
         first, last = as_expr(1), sample.size
         if isinstance(sample, Segment) and not mean.signs:
             (first, last), sample = ends_of(sample), sample.source
         is_primed = isinstance(sample, Sample) and sample.name.rstrip("'") == "S"
         with self.indexing(point, f"{sample.name[1:]} {index}" if is_primed else self._owner(sample) + index):
-            sign = subscripted(self.name(mean.signs), index) + " " if mean.signs else ""
+            sign = self._marked(self.name(mean.signs), index) + " " if mean.signs else ""
             below, above = f"{index}={self.name(first)}", script("^", self.name(last))
             return self._operator(r"\sum", below, mean.at(point), style, above, sign)
-
-    def _refuse_lookalikes(self, mean: Mean, index: str) -> None:
-        """A fixed point that is named z_i or z_1 would be taken for a point of the sample."""
-        for symbol in symbols(mean):
-            if isinstance(symbol, Point | Variable) and symbol not in self._indexed and "_" in symbol.name:
-                letter, _, below = re.sub(r"[{}\s]", "", self.name(symbol)).partition("_")
-                if letter in ("x", "y", "z") and (below == index or below.isdigit()):
-                    raise InputError(
-                        f"{symbol.name} would print like a point of the sample. Give it another symbol, "
-                        f"with --symbol {symbol.name}=LATEX or in the notation file."
-                    )
 
     @contextmanager
     def indexing(self, point: Point, marks: str) -> Iterator[None]:

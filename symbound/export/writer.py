@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
+from symbound.display.implied import says_finite
 from symbound.display.recognition import integer_range
 from symbound.export.layout import Link, Row, lay_out
 from symbound.export.markup import Markup
@@ -40,6 +41,7 @@ def chains(relations: Sequence[Relation]) -> list[list[Relation]]:
             found
             and found[-1][-1].right == relation.left
             and found[-1][-1].sign[0] == relation.sign[0] in "<>"
+            and not any(map(says_finite, (found[-1][-1], relation)))
         ):
             found[-1].append(relation)
         else:
@@ -74,7 +76,7 @@ class Writer:
             return f"{self.math(left)} is an integer"
         if relation.sign == "==" and left == relation.right:
             return f"{self.math(left)} is {'defined' if isinstance(left, Apply | Variable) else 'finite'}"
-        if isinstance(left, Total) and left.body == ONE and relation == (left >= 1):
+        if isinstance(left, Total) and says_finite(relation):
             return f"{self.name(left.sort.of)} is finite"
         return None
 
@@ -82,10 +84,12 @@ class Writer:
         """A bound on a sensitivity, in words."""
         if not (isinstance(relation.left, Sensitivity) and relation.sign == "<="):
             return None
-        sample, term = relation.left.open(self.printer.reserved)
+        sample, term = relation.left.open(self.printer.reserved, relation.right)
         size = f" (of size {self.math(sample.size)})" * self.printer.needs_its_size(sample)
         change = f"changes {self.math(term)} by at most {self.math(relation.right)}"
-        return f"replacing one point of {self.name(sample)}{size} {change}"
+        # A hypothesis that seemed to be about one sample would seem weaker than it is.
+        every = "any sample " * self.printer.is_literal
+        return f"replacing one point of {every}{self.name(sample)}{size} {change}"
 
     def relations(self, relations: Sequence[Relation]) -> str:
         parts = (

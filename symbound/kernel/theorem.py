@@ -61,8 +61,9 @@ class Theorem:
     """A statement that follows from the hypotheses, the axioms and the cited facts.
 
     If `failure` is None, the statement holds on every sample on which the hypotheses do. Otherwise
-    the probability that the hypotheses hold and the statement does not is at most `failure`. Free
-    variables other than samples are fixed first: a "for all" inside the probability is a ForAll.
+    the probability that the hypotheses hold and the statement does not is at most `failure`, unless
+    no sample meets the hypotheses: `failure` may then be negative. Free variables other than samples
+    are fixed first: a "for all" inside the probability is a ForAll.
     """
 
     __slots__ = (

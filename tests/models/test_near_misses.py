@@ -44,6 +44,7 @@ from tests.models.instances import (
     risk,
     seen,
     series,
+    sigma,
     signed,
     signed_loss,
     steps,
@@ -211,6 +212,18 @@ NEAR_MISSES = {
             expectation(S, expectation(ghost, (mean(z, loss(f, z), ghost) - seen) * seen))
         ),
     ),
+    "sign-symmetry: no sign is left as it was": (
+        *(laws.flip_signs, "rewrite((part.body, part.sample), flip)", "(part.body, part.sample)"),
+        lambda: laws.flip_signs(expectation(sigma, mean(z, loss(f, z) * signed_loss, S, sigma))),
+    ),
+    "patterns: the supremum is of a signed mean alone": (
+        *(
+            moments.restrict_to_patterns,
+            "patterns_of(term)",
+            "patterns_of(Supremum(term.sort, term.body.args[0], note='f'))",
+        ),
+        lambda: moments.restrict_to_patterns(sup(signed_loss + risk)),
+    ),
     "bounded-differences: a stated sensitivity holds at every point": (
         *(moments.most_moved, ARBITRARY, ""),
         lambda: with_stated_sensitivity(lambda moved: assumed(moved <= 0)),
@@ -338,7 +351,6 @@ def test_a_weakened_hypothesis_is_caught(name, monkeypatch):
         put_to_test([[use()]], 4 * EXAMPLES, shrink=False)
 
 
-def test_every_axiom_with_a_hypothesis_has_a_near_miss():
+def test_every_axiom_has_a_near_miss():
     tested = {name.partition(":")[0] for name in NEAR_MISSES}
-    # These two hold of every term that has their form, and that a model can evaluate.
-    assert tested == {*AXIOMS, "cases", "congruence"} - {"patterns", "sign-symmetry"}
+    assert tested == {*AXIOMS, "cases", "congruence"}
