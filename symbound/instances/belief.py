@@ -1,5 +1,6 @@
 """When a failure on instances is believed to be a slip, and not the lack of a fact that the author has."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -94,7 +95,8 @@ class Belief:
             return True
         # The left side was copied, so it has lost no factor. One that only one side has may be known to be small.
         left, right = map(keys_in, self.goal.args)
-        lone = (keys_in(edit.old) ^ keys_in(edit.new)) & (left ^ right)
+        old, new = (Counter(map(key_of, walk(term))) for term in (edit.old, edit.new))
+        lone = [key for key in left ^ right if old[key] != new[key]]
         return (edit.side == 1 or edit.new.size <= edit.old.size) and all(
             map(self.circumstances.is_described, lone)
         )

@@ -89,6 +89,8 @@ class _Search:
 
     def result(self) -> Held | Slip | None:
         setting, free = self.setting, self._trial(Level.FREE)
+        if len(setting.lone) > 1 and self._is_hopeless():
+            return None
         if not free.fails() and not free.tried and any(each.is_array for each in setting.types.values()):
             setting.is_flat, free = True, self._trial(Level.FREE)
             if not free.fails():
@@ -104,9 +106,24 @@ class _Search:
         is_hopeless = len(lone) > 1 or any(
             "#" in key.name or key.is_called or key == key_of(self.goal.args[0]) for key in lone
         )
-        if miss is None and (is_hopeless or self.circumstances.is_excused):
+        if miss is None and (is_hopeless or self.circumstances.is_excused or not self._may_rest_on_premises):
             return None
         return self._with_premises(miss)
+
+    @property
+    def _may_rest_on_premises(self) -> bool:
+        """An equation can rest only on equations, and not on the one that merely leads up to its left side."""
+        statements = (each.statement for each in self.setting.constraints if each.role is not Role.IMPLIED)
+        return self.goal.op is not ops.EQUAL or any(
+            each.op is ops.EQUAL and each.args[1] != self.goal.args[0] for each in statements
+        )
+
+    def _is_hopeless(self) -> bool:
+        """Whether it fails with several symbols that are free to take any value. No small edit can tie those."""
+        trial = self._trial(Level.FREE)
+        if not trial.fails(is_one_enough=True) or self.belief.is_closed(trial):
+            return False
+        return sum(not self.circumstances.is_described(key) for key in trial.lone()) > 1
 
     def _with_weights(self, free: Trial) -> Slip | None:
         """Jensen's inequality and its kin can be seen only with weights that add up to one."""

@@ -106,7 +106,8 @@ def _tried(
             )
         if found and not flag:
             flag = _flag(found, is_read=not (site.has_remark or stage.elaborated.guesses or reading.guesses))
-    if flag is None and stage.setting.goal.op in ops.ORDERS and not (given.is_excused or given.is_in_passing):
+    is_reasoned = site.has_remark and not (given.is_excused or given.is_in_passing)
+    if flag is None and is_reasoned and stage.setting.goal.op in ops.ORDERS:
         flag = _reversed(stage, derived, budget)
     if flag and len(lasting) < len(lapsed):
         stage = next(stages(site, reading, [*knowns, *lapsed], implied))
