@@ -354,7 +354,8 @@ class Checker:
         _require(
             not says_whole(claim) or is_symbol(claim.args[0]) or claim.args[0].op in (ops.ADD, ops.SUBTRACT)
         )
-        self._assume(scope.condition(claim))
+        is_unplaced = claim.op is ops.MEMBER and claim.args[1].op is ops.UNSTATED
+        self._assume(Condition(Need.IN_DOMAIN, claim.args[0]) if is_unplaced else scope.condition(claim))
 
     def _refutes(self, claim: Term, scope: Scope) -> bool:
         try:
