@@ -165,7 +165,9 @@ def _binding(term: Apply) -> str:
     if op in ops.DERIVATIVES:
         if not name and not (binder.loose or domain.loose):
             return f"{op.pattern} {_within(binder.at(domain), Tightness.PREFIX)}"
-        return f"{op.pattern}_{{{name}}} {inside}"
+        text, point = f"{op.pattern}_{{{name}}} {inside}", _latex(domain)
+        is_elsewhere = name and not domain.loose and _shortened(point) != _shortened(name)
+        return f"\\left. {text} \\right|_{{{name} = {point}}}" if is_elsewhere else text
     if op is ops.INTEGRAL:
         region = domain.args[0] if domain.op is ops.AGAINST else domain
         measure = f"{_latex(domain.args[1])}{name and f'({name})'}" if domain.op is ops.AGAINST else name

@@ -3,6 +3,7 @@ from fractions import Fraction
 import pytest
 
 from symbound.typed import operators as ops
+from symbound.typed.latex import to_latex
 from symbound.typed.symbols import depending
 from symbound.typed.terms import (
     MAX_SIZE,
@@ -112,3 +113,8 @@ def test_a_letter_that_depends_on_the_index_is_no_constant():
 @pytest.mark.parametrize("value", [0, 3, -3, Fraction(2, 7), Fraction(-2, 7)])
 def test_a_rational_keeps_its_value(value):
     assert value_of(as_term(value)) == value
+
+
+def test_a_derivative_prints_its_point_unless_that_is_its_variable():
+    assert to_latex(Apply(ops.DERIVATIVE, x, bind(x, x**2))) == r"\nabla_x x^2"
+    assert to_latex(Apply(ops.DERIVATIVE, y, bind(x, x**2))) == r"\left. \nabla_x x^2 \right|_{x = y}"
