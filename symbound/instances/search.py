@@ -123,7 +123,9 @@ class _Search:
         trial = self._trial(Level.FREE)
         if not trial.fails(is_one_enough=True) or self.belief.is_closed(trial):
             return False
-        return sum(not self.circumstances.is_described(key) for key in trial.lone()) > 1
+        # A mean may take a random one away.
+        fixed = (key for key in trial.lone() if key.name not in self.setting.random)
+        return sum(not self.circumstances.is_described(key) for key in fixed) > 1
 
     def _with_weights(self, free: Trial) -> Slip | None:
         """Jensen's inequality and its kin can be seen only with weights that add up to one."""

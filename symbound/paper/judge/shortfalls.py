@@ -30,14 +30,15 @@ from symbound.typed.scalar import atoms, is_arithmetic
 from symbound.typed.symbols import is_symbol, opened
 from symbound.typed.terms import ONE, ZERO, Constant, E, Term, Variable, binder_of, walk
 
-_MOST_TRIED = 2
+_MOST_TRIED, _FEW_ROUNDS = 2, 5
 _NEGLIGIBLE = 1e-9
 
 
 def shortfalls(goal: Term, follower: Follower) -> Iterator[Finding]:
-    plans = [
-        plan for plan in follower.failed if plan.goal.args[0] != goal.args[0] and _is_near(plan, follower)
-    ]
+    # A search that spent its share on the step as it stands has made no move yet.
+    is_unmoved = len(follower.failed) == 1 and not follower.failed[0].moves
+    failed = follower.plans(goal, _FEW_ROUNDS) if is_unmoved else follower.failed
+    plans = [plan for plan in failed if plan.goal.args[0] != goal.args[0] and _is_near(plan, follower)]
     shortest = sorted(plans, key=lambda plan: plan.length)[:_MOST_TRIED]
     nearest = [plan for plan in sorted(plans, key=lambda plan: plan.apart)[:1] if plan not in shortest]
     for plan in (*shortest, *nearest):
