@@ -29,6 +29,11 @@ from symbound.typed.terms import ONE, ZERO, Term
 OUT_OF_TIME = "The time limit was reached."
 
 
+def _unless_misused(search: ProofSearch, finding: Finding) -> Finding:
+    misuse = search.following.flag() if search.following and finding.status not in FLAGGED else None
+    return misuse or finding
+
+
 class Stages:
     def __init__(self, history: History, knowns: Sequence[Known], budget: Budget) -> None:
         self.history, self.site, self.knowns, self.budget = history, history.site, knowns, budget
@@ -73,12 +78,11 @@ class Stages:
             finding = unchecked(Category.UNDECIDED, cause)
         else:
             finding = finding if replaced else self._on_instances(reading, supposed, finding)
-            misuse = search.following.flag() if search.following and finding.status not in FLAGGED else None
-            finding = misuse or finding
+            finding = _unless_misused(search, finding)
         # A long search is for a step that held on every instance, and to spare an author a false alarm.
         if search.was_cut and (finding.category is Category.TESTED or finding.status in FLAGGED):
             with suppress(OutOfTime):
-                return search.thoroughly() or finding
+                return search.thoroughly() or _unless_misused(search, finding)
         return finding
 
     def _on_instances(self, reading: Reading, supposed: Sequence[Known], finding: Finding) -> Finding:
