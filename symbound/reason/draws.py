@@ -19,6 +19,8 @@ from symbound.typed.terms import Apply, Binder, Term, Variable, binder_of, equal
 from symbound.typed.types import INTEGER, content
 
 _MOST_PAIRS = 10
+_TIMES = frozenset("ijknstT")
+"""Below an 𝔼, such a letter says what is given and not what is drawn."""
 _POWER = re.compile(r"\^(?:\{(?:\\otimes ?)?[nmNT]\}|[nmNT])$")
 _ONE_OF_MANY = re.compile(r"[_^](?!\{?\(?[ij]\b)")
 _ALIKE, _FIXED = "# has the law of #", ", with # fixed before the draw"
@@ -32,6 +34,8 @@ class _Flat:
     drawn: dict[str, str | None] = field(default_factory=dict)
     """The stems that it says it draws, each with its law if that is named."""
     laws: set[str] = field(default_factory=set)
+    sizes: set[str] = field(default_factory=set)
+    """The powers of those laws."""
     is_whole: bool = False
     """One of them is bare, or draws a sample that the body does not show."""
     is_partial: bool = False
@@ -104,9 +108,11 @@ def _flattened(mean: Term, algebra: Normaliser) -> _Flat | None:
             stems, flat.shows_a_draw = {stem(name)}, True
         is_taken = name in outside or (flat.shows_a_draw and name in {each.name for each in body.free})
         outside |= {each.name for each in domain.free if law}
-        if is_taken or not stems.isdisjoint(flat.drawn):
+        is_conditional = domain.op is ops.DRAW and not stems.isdisjoint(_TIMES)
+        if is_taken or is_conditional or not stems.isdisjoint(flat.drawn):
             return None
         flat.drawn |= dict.fromkeys(stems, law)
+        flat.sizes.update(_POWER.findall(to_latex(domain.args[0])) if law else ())
         flat.laws |= {law} if law else set()
         flat.is_whole |= not stems and (not name or spelling.bare(name) in ("S", "D"))
         flat.is_partial |= "\\dots" not in name and bool(_ONE_OF_MANY.search(name))
@@ -153,7 +159,11 @@ def _are_alike(one: _Flat, other: _Flat, algebra: Normaliser) -> bool:
     drawn = [{name.lower() for name in each.drawn} for each in (one, other)]
     is_same = drawn[0] == drawn[1] and one.is_whole == other.is_whole
     is_covered = (one.is_whole and drawn[0] < drawn[1]) or (other.is_whole and drawn[1] < drawn[0])
-    if has_two_laws or not (is_same or is_covered):
+    if (
+        has_two_laws
+        or (one.sizes and other.sizes and one.sizes != other.sizes)
+        or not (is_same or is_covered)
+    ):
         return False
     if pairs:
         return _have_one_law(one, other, pairs, algebra)
