@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import TypeAlias, TypeVar
 
-from flint import arb, fmpq
+from flint import arb, ctx, fmpq
 
 from symbound.formula.nodes import Expr, Relation, Sign, call
 from symbound.numeric import forms, reals
@@ -45,8 +45,14 @@ def _plain_value(formula: Expr | Fraction | int, point: Point) -> Real:
 def _constant(formula: Expr | Fraction | int, point: Point) -> forms.Constant:
     if not isinstance(formula, Expr):
         return forms.OPERATIONS["number"](formula)
-    values = {name: _constant(value, {}) for name, value in point.items()}
+    values = {name: _coordinate(value, ctx.prec) for name, value in point.items()}
     return Program([formula], forms.OPERATIONS)(values)[0]
+
+
+@lru_cache(maxsize=64)
+def _coordinate(value: Expr | Fraction | int, _bits: int) -> forms.Constant:
+    """Each assumption of a claim is tested at the same point."""
+    return _constant(value, {})
 
 
 def _settle(formula: Expr, point: Point | None, read: Callable[[Real], T], least_bits: int = 0) -> T:
