@@ -20,12 +20,15 @@ _ALIGNMENTS = frozenset({"split", "aligned", "gathered", "alignedat", "multlined
 _WITH_COLUMNS = frozenset({"array", "subarray", "alignedat", "tabular"})
 _DIMENSION = re.compile(r"[-+ ]*[\d.]+ ?(?:pt|em|ex|mm|cm|in|mu)")
 _SKIP = re.compile(rf"{_DIMENSION.pattern}|[-+ \d.]*\\(?:jot|\w*skip|\w*amount)")
-_POINTS = {"pt": 1, "em": 10, "ex": 4.3, "mm": 2.85, "cm": 28.5, "in": 72.3, "mu": 0.56}
+_POINTS = {"pt": 1, "em": 10, "ex": 4.3, "mm": 2.85, "cm": 28.5, "in": 72.3, "mu": 0.56, "bp": 1, "px": 1}
 _WIDE_POINTS = 8
 _NUDGE_POINTS = 1.5
 _SMALL = re.compile("script|tiny|small|footnote|scalebox")
-_ORDER_NAME = re.compile("(?![ivx]+$|def$|iid$|ind$)[a-z]{2,3}")
+_ORDER_NAME = re.compile("(?![ivx]+$|def$|iid$|ind$)[a-z]{2,3}|CX|ST|ICX|LR")
 _OPEN_TABLE = re.compile(r"\\begin\{(array|matrix|aligned|alignedat|split|gathered)\}")
+_BEFORE_A_SYSTEM = {None, "\\\\", *known.IMPLICATIONS}
+"""After anything else, a brace around rows is a value by cases."""
+_GOING_ON = re.compile(r"&?(?:[-+=<>]|\\[lg]eq?|\\cdot|\\times)")
 _BRACES = ("\\underbrace", "\\overbrace", "\\underbracket", "\\overbracket")
 _TAG = re.compile(r"\((?:[0-9.]+|[a-z]|[ivx]+|\*+)\)")
 _UP_TO_CONSTANTS = known.commands("lesssim gtrsim asymp")
@@ -38,7 +41,7 @@ _SIDED_BARS = {"\\lvert": ("|", "left"), "\\rvert": ("|", "right")} | {
 
 def _points(length: str) -> float | None:
     match = re.fullmatch(r"\+?(-?(?:\d+\.?\d*|\.\d+))([a-z]{2})", length.replace(" ", ""))
-    return float(match[1]) * _POINTS.get(match[2], 1) if match else None
+    return float(match[1]) * _POINTS[match[2]] if match and match[2] in _POINTS else None
 
 
 def _gap_of(length: str) -> Gap:
@@ -296,7 +299,9 @@ class _Layout:
             is_small = any(map(_SMALL.search, self.texts[start : self.index]))
             is_layout = is_script or (lift is not None and abs(lift) < _NUDGE_POINTS and not is_small)
         else:
-            is_layout = not any("-" in setting for setting in settings)
+            is_layout = not any("-" in setting or not setting.strip("0. ") for setting in settings)
+        # Small shifts and scales add up.
+        is_layout &= "\\raisebox" not in self.texts[start + 1 : self.index]
         fault = Atom(Shape.FAULT, f"This {command} may change what its content means.", start, self.index)
         return [Atom(Shape.GROUP, "", start, self.index, (shown,)) if is_layout else fault]
 
@@ -343,8 +348,8 @@ class _Layout:
             atoms[0].text = {"<": "\\langle", ">": "\\rangle"}.get(atoms[0].text, atoms[0].text)
         if size == "left" and len(atoms) == 1 and atoms[0].is_sign("\\{") and self.opens_cases():
             before = (text for text in reversed(self.texts[:start]) if text not in {"&", *known.INVISIBLE})
-            last = next(before, "")
-            if known.SYNONYMS.get(last, last) not in known.STEP_RELATIONS:
+            after = "".join(self.texts[self.index :]).replace(" ", "").partition("\\right.")[2]
+            if next(before, None) in _BEFORE_A_SYSTEM and not _GOING_ON.match(after):
                 return []
             self.accept("\\begin")
             return self.environment(start, is_cases=True)

@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 import sympy
 
-from tests.paper.writing import CONFIRMED, PROVED, comments, display, printed, proofs
+from tests.paper.writing import CONFIRMED, FLAGGED, PROVED, UNCHECKED, comments, display, printed, proofs
 
 SEEDS = range(int(os.environ.get("SYMBOUND_SEEDS", 80)))
 
@@ -278,3 +278,25 @@ def test_a_step_on_a_function_that_may_lack_a_value_is_not_proved(checked, term)
 def test_a_condition_names_a_bound_index_by_its_letter(checked):
     formula = r"\E_{x \sim D}[\sum_{i=1}^n z_i f_i(x)] = \sum_{i=1}^n z_i \E_{x \sim D}[f_i(x)]"
     assert "$z_i$ does not vary" in printed(checked(display(formula)).steps[0])
+
+
+@pytest.mark.parametrize(
+    ("declare", "formula"),
+    [
+        (r"integer n;assume n \ge 1", r"\forall n \in \mathbb{Z}, n^3 \ge n"),
+        ("integer k", r"\forall k \in \mathbb{R}, k^2 \ge k"),
+        (r"integer n;assume n \ge 1", r"\forall n \in (0, 1), n^2 \ge n"),
+        ("assume x > 0, y > 0", r"\forall (x, y) \in \mathbb{R}^2, (x + y)^2 \ge x^2 + y^2"),
+        ("assume x > y", r"\forall x \in \mathbb{R}, 2x \ge x + y"),
+        ("assume x > y", r"\forall x \in [0, 1], 2x \ge x + y"),
+    ],
+)
+def test_a_declaration_does_not_narrow_a_claim_for_all_values(whole, declare, formula):
+    (step,) = whole("\n" + display(formula, declare)).steps
+    assert step.status == UNCHECKED or "claimed only where" in printed(step)
+
+
+def test_cases_after_a_summand_are_not_cut_off_at_their_first_row(whole):
+    cases = r"\left\{ \begin{aligned} 1, & \quad x > 0 \\ 8, & \quad x \le 0 \end{aligned} \right."
+    (step,) = whole("\n" + display(rf"x^2 + 2 \ge 1 + {cases}", "real x")).steps
+    assert step.status in FLAGGED

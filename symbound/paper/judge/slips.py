@@ -7,6 +7,7 @@ from itertools import filterfalse
 
 from symbound.elaborate.grammar.readings import Reading
 from symbound.elaborate.table import Property, Standing, key_of
+from symbound.facts.files import bundled
 from symbound.instances.belief import Circumstances
 from symbound.instances.edits import reversal
 from symbound.instances.premises import keys_in
@@ -25,7 +26,7 @@ from symbound.paper.judge.findings import CONFIRMED, Finding, unchecked
 from symbound.paper.judge.history import History
 from symbound.paper.judge.neighbours import out_of_line
 from symbound.paper.judge.staging import Stage, as_read, stages
-from symbound.paper.report.step import Category, Origin, Status
+from symbound.paper.report.step import Category, Status
 from symbound.paper.report.summary import FLAGGED
 from symbound.reason.conditions import Budget, OutOfTime
 from symbound.typed import operators as ops
@@ -106,9 +107,8 @@ def _tried(
             )
         if found and not flag:
             flag = _flag(found, is_read=not (site.has_remark or stage.elaborated.guesses or reading.guesses))
-    is_reasoned = site.has_remark and not (given.is_excused or given.is_in_passing)
-    if flag is None and is_reasoned and stage.setting.goal.op in ops.ORDERS:
-        flag = _reversed(stage, derived, budget)
+    if flag is None and stage.setting.goal.op in ops.ORDERS and not (given.is_excused or given.is_in_passing):
+        flag = _reversed(site, stage, derived, budget)
     if flag and len(lasting) < len(lapsed):
         stage = next(stages(site, reading, [*knowns, *lapsed], implied))
         if holds(stage.setting, Work(budget.check)):
@@ -116,13 +116,18 @@ def _tried(
     return flag
 
 
-def _reversed(stage: Stage, derived: Derived, budget: Budget) -> Finding | None:
-    """A flag for an inequality whose reverse is a named fact, though no instance could show that."""
-    if not may_be_reversed(stage.setting, Work(budget.check)):
+def _reversed(site: Site, stage: Stage, derived: Derived, budget: Budget) -> Finding | None:
+    """A flag for an inequality whose reverse is the fact that it cites, though no instance could show that."""
+    cited = {
+        fact.title
+        for fact in (*site.facts, *bundled())
+        if any(each.lower() in site.said for each in fact.aliases)
+    }
+    if not cited or not may_be_reversed(stage.setting, Work(budget.check)):
         return None
     edit = reversal(stage.setting.goal)
     reverse = derived(as_read(edit.relation))
-    if not any(premise.origin is Origin.FACT for premise in reverse.premises):
+    if not any(title in reverse.reason for title in cited):
         return None
     reason = f"The reverse holds, so it holds only where its sides are equal. {reverse.reason}"
     return Finding(Status.SUSPECT, reason=reason, mends=(edit_sentence(edit),), edit=edit)
