@@ -1,8 +1,9 @@
 """When a failure on instances is believed to be a slip, and not the lack of a fact that the author has."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from symbound.elaborate.table import Key, key_of
 from symbound.instances.edits import Change, Edit
@@ -10,8 +11,8 @@ from symbound.instances.premises import Role, keys_in
 from symbound.instances.setting import Setting, is_rounded
 from symbound.instances.trial import Level, NearMiss, Trial
 from symbound.typed import operators as ops
-from symbound.typed.symbols import shown
-from symbound.typed.terms import Constant, Term, binder_of, numeral, walk
+from symbound.typed.symbols import callee, shown
+from symbound.typed.terms import Constant, Term, Variable, binder_of, numeral, walk
 from symbound.typed.types import Kind
 
 _LOOSEST = 3
@@ -51,6 +52,15 @@ def _compares_two_rounds(step: Term) -> bool:
     """Whether it sets x_t against x_1, as a step by induction does."""
     left, right = ({part for part in walk(side) if part.op is ops.AT} for side in step.args)
     return bool({*map(key_of, left - right)} & {*map(key_of, right - left)})
+
+
+def _first_letters(step: Term) -> Iterator[Key]:
+    """The T of TV(P, Q), which may be no factor."""
+    for product in (part for part in walk(step) if part.op is ops.MULTIPLY):
+        for first, second in pairwise(product.args):
+            names = [each.name for each in (first, callee(second)) if isinstance(each, Variable)]
+            if len(names) == 2 and all(len(name) == 1 and name.isupper() for name in names):
+                yield Key(names[0])
 
 
 def _has_moments(step: Term) -> bool:
@@ -160,7 +170,8 @@ class Belief:
         return {*walk(side, *values, *(premises.members[key] for key in reached if key in premises.members))}
 
     def may_be_misread(self, trial: Trial) -> bool:
-        """Whether the instances could not meet an equation between its symbols, or a power was taken for an index."""
+        """Whether the instances could not meet an equation between its symbols, a power was taken for an index,
+        or a name for a product."""
         own = keys_in(self.goal) - self._wholes
         unmet = (c.statement for c in trial.dropped if c.role is Role.ASSUMED and c.statement.op is ops.EQUAL)
         numbered = {
@@ -170,8 +181,11 @@ class Belief:
             and any(each.type.kind is Kind.INTEGER or not each.free for each in shown(part))
         }
         is_raised = any(Key(key.name + "^{#}") in numbered for key in own)
-        return is_raised or (
-            trial.level is not Level.ABSTRACT and any(len(keys_in(each) & own) > 1 for each in unmet)
+        is_a_word = not all(map(self.circumstances.is_described, _first_letters(self.goal)))
+        return (
+            is_raised
+            or is_a_word
+            or (trial.level is not Level.ABSTRACT and any(len(keys_in(each) & own) > 1 for each in unmet))
         )
 
     def _may_stand_for_a_fact(self, edit: Edit, trial: Trial) -> bool:

@@ -76,6 +76,8 @@ def test_a_slip_is_flagged_once_and_the_true_text_is_not(whole, text, meant, sli
         + display(r"m \Delta \le \Delta + \frac{4}{\Delta} \ln \frac{T \Delta^2}{4}"),
         r"Let $a_1, a_2 \in \R^d$."
         + display(r"\left| \|h(a_1)\| - \|h(a_2)\| \right| \le \sup_{a \in A} \|r(a)\| \, \|a_1 - a_2\|"),
+        display(r"\sum_{j=1}^d TV(P_j, Q_j) \le \sqrt{d} \left(\sum_{j=1}^d TV(P_j, Q_j)^2\right)^{1/2}"),
+        display(r"N(r) \le p \log(3/r)") + "So" + display(r"N(r) - n \le p \log(3 \kappa/r) - n"),
         # A chain may bound one thing from both sides.
         display(r"\frac{1}{c} \|x_t - u\|_2 \le \|x_t - u\|_1 \le c \|x_t - u\|_2"),
         display(r"W(t) e^{-r} \le W(t + 1) \le W(t) e^{r}"),

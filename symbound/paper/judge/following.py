@@ -8,6 +8,7 @@ from symbound.elaborate.grammar.readings import Reading
 from symbound.facts.files import NamedFact
 from symbound.facts.law import Law, Provenance
 from symbound.paper.context.generality import Role, names_in
+from symbound.paper.context.hedges import QUALIFIED
 from symbound.paper.context.premises import Known
 from symbound.paper.context.sites import Site
 from symbound.paper.judge.case import Case, Ground
@@ -156,7 +157,9 @@ class Following:
     def flag(self) -> Finding | None:
         with suppress(OutOfTime):
             if self.follower:
-                return misuse(self.goal, self.follower, self.permits, is_inline=self.site.link.is_inline)
+                site = self.site
+                is_outright = not (site.link.is_inline or site.is_absurd or site.hedge == QUALIFIED)
+                return misuse(self.goal, self.follower, self.permits, is_outright=is_outright)
         return None
 
     def _for_an_arbitrary_point(self) -> tuple[Term, Term] | None:

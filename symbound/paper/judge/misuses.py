@@ -26,8 +26,8 @@ from symbound.typed.terms import Apply, Term, label_of, rebuilt, walk
 _MOST_TRIED = 2
 
 
-def misuse(goal: Term, follower: Follower, hypotheses: Hypotheses, *, is_inline: bool) -> Finding | None:
-    """In inline maths a case is often meant and not shown, so only a fact that it cites is held against it."""
+def misuse(goal: Term, follower: Follower, hypotheses: Hypotheses, *, is_outright: bool) -> Finding | None:
+    """Against a step that is not claimed outright, as in inline maths, only a fact that it cites is held."""
     for plan, condition in follower.refused:
         if (
             condition.subject is not None
@@ -44,7 +44,9 @@ def misuse(goal: Term, follower: Follower, hypotheses: Hypotheses, *, is_inline:
                 reason=f"It applies {law.title if law else 'a concentration bound'} to ${to_latex(subject)}$, which "
                 "depends on a choice that was made from the same sample. That needs a bound that holds uniformly.",
             )
-    return next(chain(_misquotations(goal, follower), () if is_inline else shortfalls(goal, follower)), None)
+    return next(
+        chain(_misquotations(goal, follower), shortfalls(goal, follower) if is_outright else ()), None
+    )
 
 
 def _misquotations(goal: Term, follower: Follower) -> Iterator[Finding]:

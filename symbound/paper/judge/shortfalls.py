@@ -122,7 +122,8 @@ def _may_be_a_range(edit: Edit, goal: Term, plan: Plan, follower: Follower) -> b
     facts = (*follower.grounds.given, *follower.grounds.optional)
     ranged = {each for fact in facts if len(fact.statement.free) == 1 for each in fact.statement.free}
     brought = plan.goal.args[0].free - goal.args[0].free
-    return goal.op is not ops.EQUAL and bool(changed - brought - counts - ranged)
+    stray = changed - plan.goal.args[0].free
+    return goal.op is not ops.EQUAL and bool(stray or changed - brought - counts - ranged)
 
 
 def _falls_short(plan: Plan, follower: Follower) -> bool:
