@@ -19,7 +19,7 @@ from symbound.numeric.program import Undefined
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
 from symbound.typed.operators import Operator
-from symbound.typed.relations import conjuncts, is_infinite
+from symbound.typed.relations import COMPLEMENT_MARKS, conjuncts, is_infinite
 from symbound.typed.symbols import is_symbol
 from symbound.typed.terms import (
     INFINITY,
@@ -35,7 +35,6 @@ from symbound.typed.terms import (
 from symbound.typed.types import Kind
 
 _MOST_MEMBERS = 400
-_COMPLEMENTS = ("c", "C", "\\mathrm{c}", "\\complement", "\\mathsf{c}")
 _FROBENIUS = ("F", "\\mathrm{F}", "\\mathrm{Fro}", "\\mathrm{HS}")
 _OPERATOR = ("2", "\\mathrm{op}", "op")
 
@@ -207,7 +206,7 @@ def holds(ev: Evaluator, event: Term) -> bool:
         return all(holds(ev, arg) for arg in args)
     if op is ops.OR or (op is ops.OTHER and "\\cup" in label and "\\cap" not in label):
         return any(holds(ev, arg) for arg in args)
-    if op is ops.NOT or (op is ops.POWER and to_latex(args[1]) in _COMPLEMENTS):
+    if op is ops.NOT or (op is ops.POWER and to_latex(args[1]) in COMPLEMENT_MARKS):
         return not holds(ev, args[0])
     if op in (ops.FOR_ALL, ops.INTERSECTION, ops.EXISTS, ops.UNION):
         binder = binder_of(event)

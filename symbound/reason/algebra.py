@@ -94,6 +94,13 @@ def _follows_from(term: Term, given: Sequence[Term]) -> bool:
     return value_of(term) is not None or (is_computed and all(_follows_from(arg, given) for arg in term.args))
 
 
+def _is_a_bound_event(event: Term) -> bool:
+    """Under a supremum over events A, the set A is fixed, but whether it happens is not."""
+    if event.op in (*ops.COMPARISONS, ops.MEMBER):
+        return False
+    return any(is_fresh(each) and each.type != INTEGER for each in event.free)
+
+
 def over(operator: Term, variable: Variable, body: Term, domain: Term | None = None) -> Term:
     """The operator, on another body."""
     assert operator.op
@@ -274,8 +281,10 @@ class Algebra(ABC):
             and term.args[0] in (draw, Apply(ops.DRAW))
         ):
             yield from [Condition(Need.INNER_MEAN)] if not is_named else self._fixed(draw, term.args[1])
-        elif term.op in (ops.SPELLED, ops.ORDER_OF) or (
-            term.op is ops.MEAN and not (is_named or label_of(draw))
+        elif (
+            (term.op is ops.INDICATOR and _is_a_bound_event(term.args[0]))
+            or term.op in (ops.SPELLED, ops.ORDER_OF)
+            or (term.op is ops.MEAN and not (is_named or label_of(draw)))
         ):
             yield None
         elif is_symbol(term):

@@ -12,7 +12,7 @@ from symbound.reason.norms import is_frobenius, subscript_of
 from symbound.reason.polynomials import Monomial, to_term
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
-from symbound.typed.symbols import head, is_spelt_alike, is_symbol
+from symbound.typed.symbols import head, is_spelt_alike, is_symbol, separators, shown
 from symbound.typed.terms import ONE, ZERO, Apply, Bound, Term, Variable, binder_of, equal, rebuilt, walk
 from symbound.typed.types import Kind
 
@@ -45,12 +45,22 @@ def total_facts(terms: Sequence[Term], algebra: Normaliser) -> Iterator[Term]:
     for term in terms:
         if term.op in (ops.SUM, ops.INTEGRAL) and _may_be_all(term.args[0]):
             body = binder_of(term).body
+            if body.op not in (ops.AT, ops.CALL):
+                continue
             places = [at for at, arg in enumerate(body.args) if arg.loose]
-            # Of p(y|s) it is the first argument that adds up, and of p_{t,i} the last index.
-            is_its_point = places == [2 if body.op is ops.CALL else len(body.args) - 1]
-            is_plain = is_its_point and isinstance(body.args[places[0]], Bound)
+            is_plain = places == [_place_of_the_point(body)] and isinstance(body.args[places[0]], Bound)
             if is_plain and algebra.is_weight(body, Need.DISTRIBUTION):
-                yield equal(term, ONE)
+                # With two indices it may be a joint distribution, of which a row adds up to less.
+                is_a_row = body.op is ops.AT and len(shown(body)) > 1
+                if not is_a_row or algebra.is_weight(body, Need.EACH_ROW):
+                    yield equal(term, ONE)
+
+
+def _place_of_the_point(value: Term) -> int | None:
+    """Of p(y|s) it is the first argument that adds up, and of p_{t,i} the last index. Of p(x,y) it is neither."""
+    if value.op is ops.AT:
+        return len(shown(value))
+    return 2 if is_symbol(value.args[1]) and separators(value)[:1] in ([], ["|"]) else None
 
 
 def _may_be_written_out(term: Term) -> bool:

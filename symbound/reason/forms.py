@@ -5,6 +5,7 @@ from symbound.typed.terms import Apply, Term, Variable, label_of
 from symbound.typed.types import VECTOR, Kind
 
 ANY_VECTOR = Variable("\\mathbf{u}^{\\circ}", VECTOR)
+BY_FORMS = "the matrices are symmetric, and are ordered by their quadratic forms"
 _WEAK = {"\\preceq": ops.AT_MOST, "\\succeq": ops.AT_LEAST}
 _STRICT = {"\\prec": ops.AT_MOST, "\\succ": ops.AT_LEAST}
 

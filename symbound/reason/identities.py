@@ -15,7 +15,7 @@ from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
 from symbound.typed.relations import whole
 from symbound.typed.scalar import atoms
-from symbound.typed.symbols import called, head, is_symbol
+from symbound.typed.symbols import called, head, is_symbol, separators
 from symbound.typed.terms import (
     TWO,
     ZERO,
@@ -307,7 +307,7 @@ def _as_a_covariance(term: Term, algebra: Normaliser) -> Term | None:
     is_fitting = all(each.type.is_number for each in (term, first, second)) or (
         term.type.kind is Kind.MATRIX and first.type.kind is second.type.kind is Kind.VECTOR
     )
-    if not is_fitting or algebra.variables.drawn & term.free:
+    if not is_fitting or separators(term) not in ([], [","]) or algebra.variables.drawn & term.free:
         return None
     second = second if second.type.is_number else Apply(ops.TRANSPOSE, second)
     joint, one, other = (

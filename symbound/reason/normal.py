@@ -7,7 +7,7 @@ import re
 from fractions import Fraction
 
 from symbound.reason import arrays, binders, gradients
-from symbound.reason.algebra import Algebra, is_finite_range, over
+from symbound.reason.algebra import Algebra, is_finite_range, is_fresh, over
 from symbound.reason.conditions import Condition, Need
 from symbound.reason.polynomials import (
     UNIT,
@@ -24,7 +24,7 @@ from symbound.reason.polynomials import (
 )
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
-from symbound.typed.relations import ascending, compares_numbers
+from symbound.typed.relations import COMPLEMENT_MARKS, ascending, compares_numbers
 from symbound.typed.scalar import is_arithmetic
 from symbound.typed.symbols import head, is_symbol
 from symbound.typed.terms import ZERO, Apply, Constant, Term, Variable, equal, label_of, rebuilt
@@ -34,8 +34,9 @@ _MOST_MONOMIALS = 200
 _MOST_POWER = 6
 _MOST_BITS = 4096
 _EVENT_SIGNS = {"\\cap": ops.AND, "\\cup": ops.OR}
-_COMPLEMENTS = ("c", "C", "\\mathsf{c}", "\\mathrm{c}", "\\complement")
-_MARKED = re.compile(r"(.+)\^\{(?:c|C|\\math(?:sf|rm)\{c\}|\\complement)\}|\\bar\{(\w|\\\w+\{\w\})\}(.*)")
+_MARKED = re.compile(
+    r"(.+)\^\{(?:" + "|".join(map(re.escape, COMPLEMENT_MARKS)) + r")\}|\\bar\{(\w|\\\w+\{\w\})\}(.*)"
+)
 _ROUNDINGS = (ops.SCALAR["floor"], ops.SCALAR["ceil"])
 
 
@@ -162,7 +163,8 @@ class Normaliser(Algebra):
 
         if (contrary := _complemented(event)) and self.assumes(Condition(Need.COMPLEMENT, event)):
             return complement(of(contrary))
-        if is_symbol(event) and event.type != UNKNOWN:
+        # With another type, a bound variable would be another variable, and escape its operator.
+        if is_symbol(event) and event.type != UNKNOWN and not is_fresh(head(event)):
             return of(_as_an_event(event, head(event).name))
         signs = set(label_of(event).replace("#", " ").split()) if event.op is ops.OTHER else set()
         match _EVENT_SIGNS.get(signs.pop()) if len(signs) == 1 and _joins_all(event) else event.op:
@@ -233,7 +235,7 @@ def _as_an_event(symbol: Term, name: str) -> Term:
 def _complemented(event: Term) -> Term | None:
     """The A of Aᶜ or Ā."""
     if event.op is ops.POWER:
-        return event.args[0] if to_latex(event.args[1]) in _COMPLEMENTS else None
+        return event.args[0] if to_latex(event.args[1]) in COMPLEMENT_MARKS else None
     marked = _MARKED.fullmatch(head(event).name) if is_symbol(event) else None
     return _as_an_event(event, "".join(filter(None, marked.groups()))) if marked else None
 

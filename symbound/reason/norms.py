@@ -152,7 +152,7 @@ def _by_dimension(norms: Sequence[Term], letters: Sequence[Term], algebra: Norma
     ordered = [n for n in norms if subscript_of(n) in _ORDERS and n.args[0].type.kind is Kind.VECTOR]
     for one, other in permutations(ordered, 2):
         steps = _ORDERS.index(subscript_of(other)) - _ORDERS.index(subscript_of(one))
-        if steps > 0 and one.args[0] == other.args[0]:
+        if steps > 0 and one.args[0] == other.args[0] and algebra.assumes(Condition(Need.UNWEIGHTED)):
             yield other <= one
             sizes = one.args[0].type.sizes or ("d",)
             for size in (letter for letter in letters if (to_latex(letter),) == sizes):

@@ -8,7 +8,7 @@ from symbound.reason.algebra import Algebra, over
 from symbound.reason.conditions import Condition, Need
 from symbound.reason.polynomials import Monomial, Polynomial, only, to_term
 from symbound.typed import operators as ops
-from symbound.typed.symbols import head, is_symbol, shown, stem
+from symbound.typed.symbols import head, is_symbol, shown, stem, symbols_in
 from symbound.typed.terms import Apply, Term, Variable, binder_of, equal, label_of, rebuilt, walk
 
 _LETTER = r"\\(?:sigma|(?:var)?epsilon|xi)(?![A-Za-z])"
@@ -29,14 +29,26 @@ def _family(mean: Term, algebra: Algebra) -> str | None:
     member = next((each for each in families if stem(head(each).name) == name), None)
     if name is None or (member is None and label != name):
         return None
+    if not _has_one_use(mean, name, member, algebra):
+        return None
     subject = Variable(Key(head(member).name).latex if member else name)
     is_named = bool(label or label_of(mean.args[0]))
     condition = Condition(Need.SIGNS, subject, is_named, others=(member or subject,))
     return name if algebra.assumes(condition) else None
 
 
+def _has_one_use(mean: Term, name: str, member: Term | None, algebra: Algebra) -> bool:
+    """Beside the signs εᵢ, a number ε or ε_max may be anything, and so may a vector ε that is not the draw."""
+    variable, body = algebra.opened(mean)
+    kin = {head(each).name for each in symbols_in(body) if stem(head(each).name) == name}
+    if member is None:
+        return not kin
+    is_a_number = algebra.variables.letters[variable] == name and not variable.type.is_array
+    return kin == {head(member).name} and not (is_a_number and variable in symbols_in(body))
+
+
 def _is_sign(term: Term, name: str) -> bool:
-    return is_symbol(term) and stem(head(term).name) == name and term.type.is_linear
+    return term.op is ops.AT and stem(head(term).name) == name and term.type.is_linear
 
 
 def mean_of_signs(algebra: Algebra, mean: Term, variable: Variable, body: Monomial) -> Polynomial | None:

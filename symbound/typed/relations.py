@@ -22,6 +22,8 @@ NEGATED: Mapping[Operator | None, Operator] = {
     ops.EQUAL: ops.UNEQUAL,
     ops.UNEQUAL: ops.EQUAL,
 }
+COMPLEMENT_MARKS = ("c", "C", "\\mathsf{c}", "\\mathrm{c}", "\\complement")
+"""What stands above an event to make its complement."""
 
 
 def mirrored(comparison: Term) -> Term:

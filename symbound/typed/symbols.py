@@ -34,6 +34,13 @@ def called(function: Term, *arguments: Term, pattern: str = "", value: Type = UN
     return Apply(ops.CALL, signature, function, *arguments)
 
 
+def separators(call: Term) -> list[str]:
+    """What stands between the arguments of a call, such as a comma or a bar."""
+    signature = call.args[0]
+    assert isinstance(signature, Constant)
+    return signature.text.split("#")[2:-1]
+
+
 def callee(term: Term) -> Term | None:
     """The symbol that a call applies, however many brackets follow it."""
     if term.op is not ops.CALL:

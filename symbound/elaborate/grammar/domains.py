@@ -247,10 +247,13 @@ def _constrained(cursor: Cursor, conditions: Sequence[Term]) -> list[Ranging]:
     names = list(dict.fromkeys(stem(head(symbol).name) for symbol in symbols_in(*middles[:1], *comparisons)))
     # In a sum over j ≠ i inside one over i, only j is new. A constraint such as ‖w‖ ≤ B binds its w afresh.
     is_between_letters = all(is_symbol(side) for each in comparisons[:1] for side in each.args)
+    # So does A ⊆ S or x ≤ c, whose second letter is a limit.
+    has_a_limit = any(each.op is not ops.UNEQUAL for each in comparisons[:1]) and not any(
+        name in _USUAL_INDICES and _may_be_bound(name, comparisons) for name in names[1:]
+    )
+    is_afresh = has_a_limit or not is_between_letters
     free = [
-        name
-        for at, name in enumerate(names)
-        if name not in cursor.reading.bound or not (at or is_between_letters)
+        name for at, name in enumerate(names) if name not in cursor.reading.bound or (is_afresh and not at)
     ]
     return [
         Ranging(Variable(name), members=frozenset({name}), is_doubtful=bool(place))

@@ -16,14 +16,12 @@ from symbound.paper.judge.slips import always_holds, counterexample
 from symbound.reason.conditions import Budget
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
+from symbound.typed.relations import COMPLEMENT_MARKS
 from symbound.typed.terms import ONE, Apply, Term, binder_of, replaced, walk
 
 _MOST_SUBSTITUTIONS = 3
 _COMPLEMENTS = (
-    "#^c",
-    "#^{c}",
-    "#^{\\mathrm{c}}",
-    "#^{\\complement}",
+    *(form for mark in COMPLEMENT_MARKS for form in (f"#^{mark}", f"#^{{{mark}}}")),
     "\\bar{#}",
     "\\overline{#}",
     "\\neg(#)",

@@ -155,7 +155,7 @@ class Hypotheses(Permits):
                 return _may_be_counted(terms[0], is_finite=label == wordings.FINITE)
             case wordings.EUCLIDEAN:
                 return super().__call__(Condition(Need.EUCLIDEAN))
-            case wordings.OPERATOR_NORM | wordings.INVERTIBLE:
+            case wordings.OPERATOR_NORM | wordings.INVERTIBLE | wordings.UNWEIGHTED:
                 return True
             case wordings.PROJECTION:
                 return (function := callee(terms[0])) is not None and _is_a_projection(head(function).name)

@@ -18,7 +18,7 @@ from symbound.paper.context.results import Result
 from symbound.paper.judge.case import Ground
 from symbound.paper.report.step import Origin, Premise
 from symbound.reason.following.tidy import tidied
-from symbound.reason.forms import ANY_VECTOR, at_a_vector
+from symbound.reason.forms import ANY_VECTOR, BY_FORMS, at_a_vector, orders_matrices
 from symbound.reason.polynomials import product_of
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
@@ -137,7 +137,9 @@ def paper_laws(result: Result, step: Reading, typing: Typing, *, is_cited: bool)
             typed = binder_of(typed).at(Variable(SLOT + variable.name, variable.type))
         statement, *hypotheses = with_slots(tidied(typed), [name for name in letters if "#" in name]).args
         failure = hypotheses.pop() if result.failure else None
-        source = Source(_premises(result, reading, letters), result.known, ((elaborated, reading),))
+        guesses = (*reading.guesses, *[BY_FORMS] * any(map(orders_matrices, walk(statement))))
+        read = ((elaborated, replace(reading, guesses=guesses)),)
+        source = Source(_premises(result, reading, letters), result.known, read)
         for conclusion, more in _conclusions(statement, []):
             law = Law(
                 _title(result, reading),

@@ -5,14 +5,13 @@ from dataclasses import replace
 from symbound.elaborate import spelling
 from symbound.elaborate.grammar.readings import Reading
 from symbound.reason.following.parts import factors, summands, total
-from symbound.reason.forms import orders_matrices
+from symbound.reason.forms import BY_FORMS, orders_matrices
 from symbound.typed import operators as ops
 from symbound.typed.relations import ascending
 from symbound.typed.terms import Apply, Term, label_of, numeral, replaced, walk
 
 _CONSTANT = numeral(100)
 """Any constant would do, and a proof seldom needs a larger one."""
-_BY_FORMS = "the matrices are symmetric, and are ordered by their quadratic forms"
 _UP_TO_A_FACTOR = "the sign allows a constant factor"
 _ONE_QUANTITY = "a term such as $O(x)$ that stands on both sides is one quantity"
 
@@ -20,7 +19,7 @@ _ONE_QUANTITY = "a term such as $O(x)$ that stands on both sides is one quantity
 def restated(reading: Reading) -> Reading | None:
     step = reading.term
     if orders_matrices(step):
-        return replace(reading, guesses=(*reading.guesses, _BY_FORMS))
+        return replace(reading, guesses=(*reading.guesses, BY_FORMS))
     left, right = (_orders_in(side) for side in step.args)
     if len({*left}) < len(left) or not {*left} <= {*right} or any(_hides_an_order(p) for p in walk(step)):
         return None
