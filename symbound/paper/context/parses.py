@@ -29,6 +29,12 @@ class Parse(NamedTuple):
 _parses: dict[bytes, list[Parse]] = {}
 
 
+def make_room(formulas: int) -> None:
+    """For a paper with so many. Far more than that must be of other papers."""
+    if len(_parses) > 2 * formulas:
+        _parses.clear()
+
+
 def parsed(kind: str, atoms: Atoms, traits: Callable[[str], Trait], read: Callable[[Notation], Any]) -> Parse:
     """`read` parses the atoms, in a way that is the same for one `kind`."""
     if len(_parses) > _MOST_FORMULAS:

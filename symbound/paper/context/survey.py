@@ -16,6 +16,7 @@ from symbound.paper.context.descriptions import described, mentions
 from symbound.paper.context.items import Clause, Item, Math, Shown, clause_of
 from symbound.paper.context.links import links_of
 from symbound.paper.context.moods import Mood, Stance, stances
+from symbound.paper.context.parses import make_room
 from symbound.paper.context.plain import ARITHMETIC_LINKS
 from symbound.paper.context.reading import Formulas
 from symbound.paper.context.record import PlacedTable, Record, Spot, holds_everywhere
@@ -44,6 +45,7 @@ class Survey:
         self.problems: list[Problem] = []
         self.clauses = [clause_of(sentence, self.problems) for sentence in document.sentences]
         self._maths = [math for clause in self.clauses for math in clause.maths]
+        make_room(len(self._maths))
         self.record, self.remarks = Record(), Remarks()
         self.record.following = dict(pairwise(self.clauses))
         self.preceding = {after: before for before, after in pairwise(self.clauses)}
