@@ -55,6 +55,8 @@ class Hypotheses(Permits):
         self._beside = said
         self._partly_bent = names_in(*(each for each in statements if label_of(each) == wordings.PARTLY_BENT))
         super().__init__(goal, typing)
+        means = (part for part in walk(goal) if part.op in ops.AVERAGES)
+        self._draws_signs = any("\\sigma" in binder_of(mean).variable.name for mean in means)
         equations = [each for each in statements if each.op in (ops.EQUAL, ops.MEMBER)]
         self._values: dict[str, list[Term]] = {}
         for subject, value in (
@@ -76,7 +78,7 @@ class Hypotheses(Permits):
             symbols = list(filter(is_symbol, condition.subject.args))
             if condition.need is Need.THROUGHOUT:
                 return all(map(self._may_have_a_sign, symbols))
-            return not any(self._has(side, *_UNSIGNED) for side in symbols)
+            return not any(self._has_both_signs(side) for side in symbols)
         return super().__call__(condition)
 
     def is_worth_trying(self, condition: Condition) -> bool:
@@ -86,7 +88,7 @@ class Hypotheses(Permits):
         if not (is_symbol(term) or term.op is ops.CALL):
             return term.op in (ops.SUM, ops.MEAN, ops.BARS, ops.DIVERGENCE) and not any(
                 part.op in (ops.SUBTRACT, ops.NEGATE, ops.LOG)
-                or (is_symbol(part) and self._has(part, *_UNSIGNED))
+                or (is_symbol(part) and self._has_both_signs(part))
                 for part in walk(term)
             )
         symbol = self.typing.symbol(term)
@@ -94,8 +96,13 @@ class Hypotheses(Permits):
             symbol and symbol.position and symbol.standing is Standing.FIRM and symbol.type.kind is Kind.REAL
         )
         return not (
-            self._has(term, *_UNSIGNED) or (is_any_real and not (symbol and symbol.words.startswith("in $")))
+            self._has_both_signs(term) or (is_any_real and not (symbol and symbol.words.startswith("in $")))
         )
+
+    def _has_both_signs(self, term: Term) -> bool:
+        """The σ of 𝔼_σ may be taken for random signs, so no guess may say that it is positive."""
+        is_drawn = is_symbol(term) and stem(head(term).name) == "\\sigma" and self._draws_signs
+        return is_drawn or bool(self._has(term, *_UNSIGNED))
 
     def _has(self, term: Term, *properties: Property) -> Entry | None:
         """Where the paper says one of these of a symbol or of the function of a call."""
