@@ -8,11 +8,11 @@ from itertools import pairwise
 from symbound.elaborate.table import Key, key_of
 from symbound.instances.edits import Change, Edit
 from symbound.instances.premises import Role, keys_in
-from symbound.instances.setting import Setting, is_rounded
+from symbound.instances.setting import PRIME, Setting, is_rounded
 from symbound.instances.trial import Level, NearMiss, Trial
 from symbound.typed import operators as ops
 from symbound.typed.symbols import callee, shown
-from symbound.typed.terms import Constant, Term, Variable, binder_of, numeral, walk
+from symbound.typed.terms import ZERO, Constant, Term, Variable, binder_of, numeral, walk
 from symbound.typed.types import Kind
 
 _LOOSEST = 3
@@ -63,6 +63,11 @@ def _first_letters(step: Term) -> Iterator[Key]:
                 yield Key(names[0])
 
 
+def _looks_back(step: Term) -> bool:
+    indices = (index for part in walk(step) if part.op is ops.AT for index in walk(*shown(part)))
+    return any(index.op is ops.SUBTRACT for index in indices)
+
+
 def _has_moments(step: Term) -> bool:
     bodies = (binder_of(part).body for part in walk(step) if part.op is ops.MEAN)
     return any(body.op is ops.POWER and body.args[1].free for body in bodies)
@@ -84,9 +89,9 @@ class Belief:
 
     @property
     def is_discrete(self) -> bool:
-        """Whether its value rests on whether events happen, or on the size of a set."""
+        """Whether its value rests on whether events happen, or on the size of a set or of what may be a sign."""
         parts = self._parts_of(self.goal)
-        return any(part.op in (ops.PROBABILITY, ops.INDICATOR, ops.BARS) for part in parts)
+        return any(part.op in (ops.PROBABILITY, ops.INDICATOR, ops.BARS, ops.NORM) for part in parts)
 
     def needs_no_edit(self, trial: Trial) -> bool:
         """For a closed step: whether it is an identity in its own symbols, which the text just before it types."""
@@ -197,13 +202,16 @@ class Belief:
         if self.circumstances.is_in_passing and any(map(is_rounded, walk(self.goal))):
             return True
         is_a_limit = edit.around is not None and edit.around.op is ops.RANGE
-        if is_a_limit and _has_moments(self.goal):
-            # The first moment of a sum of moments is often known to vanish.
+        if is_a_limit and (_has_moments(self.goal) or (edit.new == ZERO and _looks_back(self.goal))):
+            # A first moment is often known to vanish, and so is an x_0 that only an x_{i-1} brings in.
             return True
         if edit.new.op is ops.INVERSE and (
             setting.is_flat or (edit.around and edit.around.op is ops.TRANSPOSE)
         ):
             # The matrix may well be orthogonal.
+            return True
+        if edit.change is Change.TRANSPOSE and any(Key(key.name + PRIME) in edited for key in edited):
+            # So may one whose prime is a transpose.
             return True
         is_lost = not keys_in(edit.old) <= keys_in(edit.relation) or len(edited & self._wholes) == 1
         return edit.change is Change.LETTER and (is_lost or any(key.name in setting.random for key in edited))

@@ -122,6 +122,8 @@ def _inner(ev: Evaluator, term: Term) -> Scalar:
     left, right = _sized(ev, term.args[0]), _sized(ev, term.args[1])
     if term.args[2:] and term.args[2].type.kind is Kind.MATRIX:
         right = arrays.product([ev(term.args[2]), right])
+    elif term.args[2:] and to_latex(term.args[2]) not in ("2", *_FROBENIUS):
+        return ev.any_value(term)
     ev.is_sketch |= bool(term.args[2:])
     return arrays.inner(left, right)
 

@@ -78,6 +78,9 @@ def test_a_slip_is_flagged_once_and_the_true_text_is_not(whole, text, meant, sli
         + display(r"\left| \|h(a_1)\| - \|h(a_2)\| \right| \le \sup_{a \in A} \|r(a)\| \, \|a_1 - a_2\|"),
         display(r"\sum_{j=1}^d TV(P_j, Q_j) \le \sqrt{d} \left(\sum_{j=1}^d TV(P_j, Q_j)^2\right)^{1/2}"),
         display(r"N(r) \le p \log(3/r)") + "So" + display(r"N(r) - n \le p \log(3 \kappa/r) - n"),
+        r"Let $x, y \in \R^d$ and $J \in \R^{d \times d}$." + display(r"\langle x, y \rangle_L = x^\top J y"),
+        r"Let $x = t^2/2$." + chain(r"w &= \mathrm{d}x", r"&= t \, \mathrm{d}t"),
+        display(r"\sum_{i=1}^n u_i (w_i - w_{i+1}) + u_n w_{n+1} = \sum_{i=1}^n (u_i - u_{i-1}) w_i"),
         # A chain may bound one thing from both sides.
         display(r"\frac{1}{c} \|x_t - u\|_2 \le \|x_t - u\|_1 \le c \|x_t - u\|_2"),
         display(r"W(t) e^{-r} \le W(t + 1) \le W(t) e^{r}"),

@@ -31,10 +31,14 @@ from symbound.typed.symbols import is_symbol, opened
 from symbound.typed.terms import ONE, ZERO, Constant, E, Term, Variable, binder_of, walk
 
 _MOST_TRIED, _FEW_ROUNDS = 2, 5
+DIFFERENTIAL = "\\mathrm{d}"
+"""Outside an integral it is read as a factor, which it is not."""
 _NEGLIGIBLE = 1e-9
 
 
 def shortfalls(goal: Term, follower: Follower) -> Iterator[Finding]:
+    if any(each.name == DIFFERENTIAL for each in goal.free):
+        return
     # A search that spent its share on the step as it stands has made no move yet.
     is_unmoved = len(follower.failed) == 1 and not follower.failed[0].moves
     failed = follower.plans(goal, _FEW_ROUNDS) if is_unmoved else follower.failed

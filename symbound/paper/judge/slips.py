@@ -25,6 +25,7 @@ from symbound.paper.context.sites import Site
 from symbound.paper.judge.findings import CONFIRMED, Finding, unchecked
 from symbound.paper.judge.history import History
 from symbound.paper.judge.neighbours import out_of_line
+from symbound.paper.judge.shortfalls import DIFFERENTIAL
 from symbound.paper.judge.staging import Stage, as_read, stages
 from symbound.paper.report.step import Category, Status
 from symbound.paper.report.summary import FLAGGED
@@ -178,7 +179,9 @@ def _circumstances(site: Site, stage: Stage) -> Circumstances:
         or any(atom.is_sign("?", "!") for atom in link.sign.note)
     )
     is_loose = any(
-        Property.GENERIC in symbol.properties or symbol.standing is Standing.FOREIGN
+        Property.GENERIC in symbol.properties
+        or symbol.standing is Standing.FOREIGN
+        or symbol.key.name == DIFFERENTIAL
         for symbol in stage.elaborated.symbols
     )
     mood, is_an_equation = site.stance.mood, stage.setting.goal.op is ops.EQUAL
