@@ -205,4 +205,5 @@ def _below_the_largest(terms: Sequence[Term], algebra: Normaliser) -> Iterator[T
                 )
                 if raised <= whole.powers and is_finite and algebra.extent(weight).low >= 0:
                     bound = (largest / as_term(size)) ** power * over(total, variable, weight)
-                    yield total <= algebra.outer(bound) if size > 0 else total >= algebra.outer(bound)
+                    is_above = size**power > 0
+                    yield total <= algebra.outer(bound) if is_above else total >= algebra.outer(bound)

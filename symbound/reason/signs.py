@@ -9,7 +9,7 @@ from symbound.reason.conditions import Condition, Need
 from symbound.reason.polynomials import Monomial, Polynomial, only, to_term
 from symbound.typed import operators as ops
 from symbound.typed.symbols import head, is_symbol, shown, stem, symbols_in
-from symbound.typed.terms import Apply, Term, Variable, binder_of, equal, label_of, rebuilt, walk
+from symbound.typed.terms import ZERO, Apply, Term, Variable, binder_of, equal, label_of, rebuilt, walk
 
 _LETTER = r"\\(?:sigma|(?:var)?epsilon|xi)(?![A-Za-z])"
 _SIGN = re.compile(_LETTER)
@@ -43,6 +43,9 @@ def _has_one_use(mean: Term, name: str, member: Term | None, algebra: Algebra) -
     kin = {head(each).name for each in symbols_in(body) if stem(head(each).name) == name}
     if member is None:
         return not kin
+    # The signs are counted from 1, and ε₀ is often another number.
+    if any(ZERO in shown(each) for each in symbols_in(body) if head(each).name in kin):
+        return False
     is_a_number = algebra.variables.letters[variable] == name and not variable.type.is_array
     return kin == {head(member).name} and not (is_a_number and variable in symbols_in(body))
 

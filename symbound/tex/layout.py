@@ -28,7 +28,8 @@ _ORDER_NAME = re.compile("(?![ivx]+$|def$|iid$|ind$)[a-z]{2,3}|CX|ST|ICX|LR")
 _OPEN_TABLE = re.compile(r"\\begin\{(array|matrix|aligned|alignedat|split|gathered)\}")
 _BEFORE_A_SYSTEM = {None, "\\\\", *known.IMPLICATIONS}
 """After anything else, a brace around rows is a value by cases."""
-_GOING_ON = re.compile(r"&?(?:[-+=<>]|\\[lg]eq?|\\cdot|\\times)")
+_OPEN_ENDS = {*"+-=<>/", *known.RELATIONS, *known.commands("leq geq leqslant geqslant cdot times")}
+_GOING_ON = re.compile(r"(?:[&~]|\\q?quad|\\[,;:!\\])*(?:[-+=<>]|\\[lg]eq?|\\cdot|\\times)")
 _BRACES = ("\\underbrace", "\\overbrace", "\\underbracket", "\\overbracket")
 _TAG = re.compile(r"\((?:[0-9.]+|[a-z]|[ivx]+|\*+)\)")
 _UP_TO_CONSTANTS = known.commands("lesssim gtrsim asymp")
@@ -349,7 +350,9 @@ class _Layout:
         if size == "left" and len(atoms) == 1 and atoms[0].is_sign("\\{") and self.opens_cases():
             before = (text for text in reversed(self.texts[:start]) if text not in {"&", *known.INVISIBLE})
             after = "".join(self.texts[self.index :]).replace(" ", "").partition("\\right.")[2]
-            if next(before, None) in _BEFORE_A_SYSTEM and not _GOING_ON.match(after):
+            last = next(before, None)
+            is_carried_over = last == "\\\\" and next((t for t in before if t != last), None) in _OPEN_ENDS
+            if last in _BEFORE_A_SYSTEM and not is_carried_over and not _GOING_ON.match(after):
                 return []
             self.accept("\\begin")
             return self.environment(start, is_cases=True)

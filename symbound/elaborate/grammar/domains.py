@@ -176,7 +176,7 @@ def _header(cursor: Cursor, below: Atoms, above: Atoms, op: Operator) -> Header:
     with cursor.reading.binding(header.names):
         header.conditions = [cursor.statement(atoms) for atoms in (*conditions, *runs[1:]) if atoms]
     if not is_introduced:
-        header.rangings = _constrained(cursor, header.conditions)
+        header.rangings = _constrained(cursor, header.conditions, op)
     if above:
         if not header.rangings or header.rangings[-1].domain is not None:
             raise TexError("The upper limit belongs to no index.")
@@ -240,18 +240,18 @@ def _between(cursor: Cursor, sides: list[list[Atom]], signs: list[Atom], op: Ope
     return found
 
 
-def _constrained(cursor: Cursor, conditions: Sequence[Term]) -> list[Ranging]:
+def _constrained(cursor: Cursor, conditions: Sequence[Term], op: Operator) -> list[Ranging]:
     """The variables of scripts that only state conditions. The first letter is bound, and the others may be."""
     comparisons = [part for condition in conditions for part in links(condition)]
     middles = [one.args[1] for one, following in pairwise(comparisons) if one.args[1:2] == following.args[:1]]
     names = list(dict.fromkeys(stem(head(symbol).name) for symbol in symbols_in(*middles[:1], *comparisons)))
     # In a sum over j ≠ i inside one over i, only j is new. A constraint such as ‖w‖ ≤ B binds its w afresh.
     is_between_letters = all(is_symbol(side) for each in comparisons[:1] for side in each.args)
-    # So does A ⊆ S or x ≤ c, whose second letter is a limit.
+    # So does an extremum over A ⊆ S or k ≤ n, whose second letter is a limit.
     has_a_limit = any(each.op is not ops.UNEQUAL for each in comparisons[:1]) and not any(
-        name in _USUAL_INDICES and _may_be_bound(name, comparisons) for name in names[1:]
+        _may_be_bound(name, comparisons) for name in names[1:]
     )
-    is_afresh = has_a_limit or not is_between_letters
+    is_afresh = (has_a_limit and op not in (ops.SUM, ops.PRODUCT)) or not is_between_letters
     free = [
         name for at, name in enumerate(names) if name not in cursor.reading.bound or (is_afresh and not at)
     ]

@@ -14,7 +14,7 @@ from symbound.paper.judge.findings import (
 )
 from symbound.paper.judge.history import History
 from symbound.paper.judge.permits import Permits
-from symbound.paper.judge.ranges import doubted_wholes
+from symbound.paper.judge.ranges import doubted
 from symbound.paper.report.step import Origin, Premise, Status
 from symbound.reason.conditions import Need
 from symbound.reason.confirm import Support
@@ -37,7 +37,7 @@ def confirmation(
         for s in symbols
         if Property.GENERIC in s.properties
     ]
-    guesses += [f"it is claimed only where ${whole}$" for whole in doubted_wholes(case)]
+    guesses += [f"it is claimed only where ${each}$" for each in doubted(case)]
     if case.site.link.chain.is_guessed:
         guesses.append("what follows a line break or a wide space is one more factor")
     if steady := unsteady(case.goal, case.typing):

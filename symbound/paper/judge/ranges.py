@@ -1,15 +1,26 @@
 """Which declared ranges still hold at a step."""
 
+import re
+from time import monotonic
+
+from symbound.elaborate.table import Key, Source
 from symbound.paper.context.generality import names_in
+from symbound.paper.context.premises import Known
 from symbound.paper.judge.case import Case, Ground
-from symbound.prover.decide import Verdict
+from symbound.prover.decide import Effort, Verdict
 from symbound.reason.argument import Reasoner
+from symbound.reason.conditions import Budget
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
-from symbound.typed.relations import compares_numbers, says_whole
+from symbound.typed.relations import compares_numbers, conjuncts, says_whole
 from symbound.typed.scalar import atoms
 from symbound.typed.symbols import head, is_symbol
-from symbound.typed.terms import INTEGERS, REALS, Term, label_of, walk
+from symbound.typed.terms import INTEGERS, REALS, Apply, Term, label_of
+from symbound.typed.types import REAL, Type
+
+_SECONDS = 5
+_FRACTIONAL = re.compile(r"\\mathbb\{[RQC]\}|[\[(].*,")
+_EVERY_NUMBER = re.compile(r"\b(?:every|all|any|each|arbitrary) (?:[\w-]+ )?(?:real|integer|rational|number)")
 
 
 def in_force(case: Case, reasoner: Reasoner) -> tuple[list[Ground], list[Ground]]:
@@ -56,26 +67,61 @@ def _is_overruled(ground: Ground, case: Case, *, is_alone: bool) -> bool:
     )
 
 
-def doubted_wholes(case: Case) -> list[str]:
-    """The declared integers for which the text claims the step among reals too. Their type outlasts their range."""
+def doubted(case: Case) -> list[str]:
+    """The declarations that are still in force, though the text may claim the step beyond them."""
     return [
         to_latex(ground.statement)
         for ground in case.declared
-        if says_whole(ground.statement)
-        and ground.statement.free & case.goal.free
+        if ground.statement.free & case.goal.free
         and (
-            not names_in(ground.statement).isdisjoint(case.site.unranged)
-            or any(each.op is ops.INTERVAL or REALS in walk(each) for each in _claimed_sets(ground, case))
+            _may_be_no_integer(ground, case)
+            if says_whole(ground.statement)
+            else compares_numbers(ground.statement) and _may_be_exceeded(ground, case)
         )
     ]
 
 
-def _claimed_sets(ground: Ground, case: Case) -> list[Term]:
-    """Those over which the text has a letter of the declaration range, since it was made."""
+def _may_be_no_integer(ground: Ground, case: Case) -> bool:
+    def is_whole(collection: Term) -> bool:
+        return any(
+            says_whole(each) for each in conjuncts(Apply(ops.MEMBER, ground.statement.args[0], collection))
+        )
+
+    sets = (each for each in _claimed_sets(ground, case) if not is_whole(each))
+    return (
+        not names_in(ground.statement).isdisjoint(case.site.unranged)
+        or any(each.op is ops.INTERVAL or _FRACTIONAL.search(to_latex(each)) for each in sets)
+        or REAL in _claimed_types(ground, case)
+    )
+
+
+def _may_be_exceeded(ground: Ground, case: Case) -> bool:
+    """Whether the text gives one of its letters a range that is not shown to lie within it."""
+    later = _later_ranges(ground, case)
+    if not (any(known.term.op is not ops.EQUAL for known in later) or _claimed_types(ground, case)):
+        return False
+    facts = [each.fact for each in case.grounds if each.known in later or says_whole(each.statement)]
+    reasoner = Reasoner(Budget(monotonic() + _SECONDS), lambda _: False)
+    return not reasoner.attempt(ground.statement, facts, effort=Effort.QUICK).decision.proved
+
+
+def _claimed_types(ground: Ground, case: Case) -> set[Type]:
+    """Those that words such as "for every real x" give to a letter of the declaration."""
+    if not _EVERY_NUMBER.search(case.site.said):
+        return set()
+    said = (each for name in names_in(ground.statement) for each in case.site.table.said(Key(name)).near)
+    return {each.type for each in said if each.source is Source.STATED and each.type}
+
+
+def _later_ranges(ground: Ground, case: Case) -> list[Known]:
     assert ground.known
     names, offset = names_in(ground.statement), ground.known.offset
-    later = (known for known in case.site.ranging if known.offset > offset and known.subjects & names)
-    return [known.term.args[1] for known in later if known.term.op is ops.MEMBER]
+    return [known for known in case.site.ranging if known.offset > offset and known.subjects & names]
+
+
+def _claimed_sets(ground: Ground, case: Case) -> list[Term]:
+    """Those over which the text has a letter of the declaration range, since it was made."""
+    return [known.term.args[1] for known in _later_ranges(ground, case) if known.term.op is ops.MEMBER]
 
 
 def _is_all(collection: Term) -> bool:

@@ -273,9 +273,9 @@ class Checker:
 
     def _hold_fixed(self, law: Law, values: Values, name: str) -> None:
         value, variables = values[name], self.grounds.variables
-        # A paper's own statement is about its own letter. That a fact has the same letter is chance.
+        # A paper's own statement that never fails is about its own letter. That a fact has the same letter is chance.
         is_same = isinstance(value, Variable) and value.name == letter_of(name)
-        if is_same and law.provenance is not Provenance.LIBRARY:
+        if is_same and law.provenance is not Provenance.LIBRARY and law.failure is None:
             return
         draws = [draw_of(mean) for mean in law.means]
         draws = [values.get(draw.name, draw) if isinstance(draw, Variable) else draw for draw in draws]
