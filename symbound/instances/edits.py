@@ -12,6 +12,7 @@ from symbound.typed import operators as ops
 from symbound.typed.relations import MIRRORED
 from symbound.typed.symbols import is_symbol, shown
 from symbound.typed.terms import (
+    INFINITY,
     ONE,
     PI,
     TWO,
@@ -80,6 +81,7 @@ _OPPOSITES = {
     ops.MAX: (ops.MIN,),
 }
 _ADDITIVE = (ops.ADD, ops.SUBTRACT)
+_USUAL_NORMS = (ONE, TWO, INFINITY)
 _UNEDITED = (ops.DRAW, ops.FROM, ops.UNSTATED, ops.SPELLED, ops.OTHER, ops.SPACE, ops.TENDING)
 _UNMARKED: dict[ops.Operator | None, int] = {ops.NORM: 1, ops.INNER: 2}
 """How many arguments come before the subscript."""
@@ -319,6 +321,9 @@ def _of_a_number(term: Term, outer: ops.Operator | None) -> Iterator[tuple[Chang
     ):
         yield Change.POWER, term**2
         yield Change.POWER, Apply(ops.SQRT, term)
+    if term.op is ops.NORM and term.args[1:] and term.args[-1] in _USUAL_NORMS:
+        others = (each for each in _USUAL_NORMS if each != term.args[-1])
+        yield from ((Change.INDEX, rebuilt(term, [term.args[0], each])) for each in others)
     if is_symbol(term) and outer is ops.MULTIPLY:
         yield Change.OPERATOR, ONE / term
     if term.op is ops.SQRT or (term.op is ops.POWER and term.args[1] == TWO):

@@ -23,6 +23,10 @@ WRITTEN = [fact for fact in bundled() if not fact.is_proved]
 UNTESTABLE = (wordings.FINITE, wordings.COUNTABLE, wordings.INFORMATION, wordings.DRAWS, wordings.EUCLIDEAN)
 
 
+BEYOND_MODELS = ("finite", "σ-field", "no integrals")
+"""Every finite model meets a hypothesis with these words."""
+
+
 def each(facts):
     return pytest.mark.parametrize("fact", facts, ids=lambda fact: fact.name)
 
@@ -101,7 +105,9 @@ def droppable(law):
     return [h for h in law.hypotheses if not any(label_of(part) in UNTESTABLE for part in walk(h))]
 
 
-@each([fact for fact in WRITTEN if any("finite" not in h and "σ-field" not in h for h in fact.hypotheses)])
+@each(
+    [fact for fact in WRITTEN if any(not any(words in h for words in BEYOND_MODELS) for h in fact.hypotheses)]
+)
 def test_a_weakened_hypothesis_is_caught(fact):
     law = laws_of(fact)[0]
     # The last ones are ranges, which a few instances tell from the rest.

@@ -62,27 +62,36 @@ class Stages:
         )
         if not may_doubt:
             return (search.briefly() if follows else search.thoroughly()) or unchecked(Category.UNDECIDED, "")
+
+        def doubted() -> Finding:
+            """What the prover's last failure shows."""
+            found = Doubter(case, search.failure, search.used, reasoner, self.budget).finding()
+            if found.status in FLAGGED and replaced:
+                return unchecked(
+                    Category.UNDECIDED, "The text claims it for a wider range than was declared."
+                )
+            is_supposed = found.status in FLAGGED and self._holds_if_lapsed(reading, supposed, given)
+            return unchecked(Category.UNDECIDED, ENDED_SUPPOSITION) if is_supposed else found
+
         try:
             if confirmed := search.briefly():
                 return confirmed
-            finding = Doubter(case, search.failure, search.used, reasoner, self.budget).finding()
+            finding = doubted()
         except OutOfTime:
             if not is_followed:
                 raise
             self.budget.check()
             return self._on_instances(reading, supposed, unchecked(Category.UNDECIDED, OUT_OF_TIME))
-        if finding.status in FLAGGED and (replaced or self._holds_if_lapsed(reading, supposed, given)):
-            cause = (
-                "The text claims it for a wider range than was declared." if replaced else ENDED_SUPPOSITION
-            )
-            finding = unchecked(Category.UNDECIDED, cause)
-        else:
-            finding = finding if replaced else self._on_instances(reading, supposed, finding)
-            finding = _unless_misused(search, finding)
+        if not replaced and finding.reason != ENDED_SUPPOSITION:
+            finding = _unless_misused(search, self._on_instances(reading, supposed, finding))
         # A long search is for a step that held on every instance, and to spare an author a false alarm.
         if search.was_cut and (finding.category is Category.TESTED or finding.status in FLAGGED):
             with suppress(OutOfTime):
-                return search.thoroughly() or _unless_misused(search, finding)
+                if confirmed := search.thoroughly():
+                    return confirmed
+                if finding.status not in FLAGGED and (flag := doubted()).status in FLAGGED:
+                    return flag
+                return _unless_misused(search, finding)
         return finding
 
     def _on_instances(self, reading: Reading, supposed: Sequence[Known], finding: Finding) -> Finding:
