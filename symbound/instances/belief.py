@@ -104,7 +104,9 @@ class Belief:
         """For a step about which something may be left unsaid."""
         if self.goal.op is ops.EQUAL:
             return not self._may_stand_for_a_fact(edit, trial)
-        if self.circumstances.is_in_passing:
+        # Any chance is at most 1, and any norm at least 0.
+        is_emptied = edit.side is not None and not edit.relation.args[edit.side].free
+        if self.circumstances.is_in_passing or (is_emptied and edit.old.free):
             return False
         if edit.change is not Change.FACTOR:
             return True

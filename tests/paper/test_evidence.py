@@ -81,6 +81,8 @@ def test_a_slip_is_flagged_once_and_the_true_text_is_not(whole, text, meant, sli
         r"Let $x, y \in \R^d$ and $J \in \R^{d \times d}$." + display(r"\langle x, y \rangle_L = x^\top J y"),
         r"Let $x = t^2/2$." + chain(r"w &= \mathrm{d}x", r"&= t \, \mathrm{d}t"),
         display(r"\sum_{i=1}^n u_i (w_i - w_{i+1}) + u_n w_{n+1} = \sum_{i=1}^n (u_i - u_{i-1}) w_i"),
+        r"Let $X$ be a random variable and $t > 0$. By Markov's inequality,"
+        + display(r"\Pr[X - \E[X] \ge t] \le \frac{\mathrm{Var}(X)}{\mathrm{Var}(X) + t^2}"),
         # A chain may bound one thing from both sides.
         display(r"\frac{1}{c} \|x_t - u\|_2 \le \|x_t - u\|_1 \le c \|x_t - u\|_2"),
         display(r"W(t) e^{-r} \le W(t + 1) \le W(t) e^{r}"),

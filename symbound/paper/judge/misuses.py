@@ -1,5 +1,6 @@
 """Flags a fact that is quoted wrongly, or applied to something that was chosen from the same sample."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
 
@@ -106,8 +107,12 @@ def _quotes(plan: Plan, goal: Term, follower: Follower) -> bool:
     # A union bound that forgets to count has lost a size.
     sizes = {end for part in walk(goal) if part.op is ops.RANGE for end in part.args}
     extra = {term for term in derived - written - before if term.op is not ops.BARS and term not in sizes}
+    # A bound that uses a quantity once more, as Cantelli's does the variance, is another use of the fact.
+    given, own = (Counter(walk(plan.goal.args[at])) for at in (side, 1 - side))
+    means = (term for term in own if term.op in ops.AVERAGES)
     return (
         bool(written)
+        and all(own[term] <= max(given[term], 1) for term in means)
         and written <= derived
         and not extra
         and not any(term.args for term in before & derived - written)
