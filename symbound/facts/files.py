@@ -40,6 +40,10 @@ class NamedFact:
     every: tuple[str, ...] = ()
     """The letters, each with its range if it has one, for all values of which the conclusion holds on one event."""
 
+    def is_named_in(self, said: str) -> bool:
+        """For text in lower case."""
+        return any(alias.lower() in said for alias in self.aliases)
+
     @property
     def trust(self) -> str:
         return (

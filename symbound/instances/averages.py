@@ -14,12 +14,12 @@ from symbound.instances.setting import draw_of, drawn_letters
 from symbound.instances.symbols import call
 from symbound.typed import operators as ops
 from symbound.typed.operators import Operator
+from symbound.typed.relations import COVARIANCES
 from symbound.typed.symbols import callee, head, is_symbol, shown
 from symbound.typed.terms import Term, Variable, binder_of, label_of
 from symbound.typed.types import Kind
 
 Mean = Callable[[Callable[[], Any]], Any]
-_COVARIANCES = ("\\mathrm{Cov}", "\\mathrm{cov}")
 
 
 def _is_a_filtration(condition: Term) -> bool:
@@ -97,7 +97,7 @@ def _covariance(mean: Mean, one: Callable[[], Any], other: Callable[[], Any]) ->
 
 def _call(ev: Evaluator, term: Term) -> Any:
     function = callee(term)
-    if isinstance(function, Variable) and function.name in _COVARIANCES and len(term.args) in (3, 4):
+    if isinstance(function, Variable) and function.name in COVARIANCES and len(term.args) in (3, 4):
         if not ev.setting.random:
             raise Unsupported
         return _covariance(

@@ -12,13 +12,12 @@ from symbound.instances.setting import PRIME, Setting, is_rounded
 from symbound.instances.trial import Level, NearMiss, Trial
 from symbound.typed import operators as ops
 from symbound.typed.symbols import callee, shown
-from symbound.typed.terms import ZERO, Constant, Term, Variable, binder_of, numeral, walk
+from symbound.typed.terms import ZERO, Constant, Term, Variable, binder_of, walk
 from symbound.typed.types import Kind
 
 _LOOSEST = 3
 _HALF_WAY = 0.9
 _TYING = (ops.FOLLOWS, ops.RELATED)
-_FOUR = numeral(4)
 
 
 @dataclass(frozen=True)

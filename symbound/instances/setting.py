@@ -39,7 +39,6 @@ _SHAPES = frozenset(
         Property.LIPSCHITZ,
     }
 )
-_ROUNDINGS = (ops.SCALAR["floor"], ops.SCALAR["ceil"])
 _OF_WHOLE_NUMBERS = (ops.SCALAR["factorial"], ops.SCALAR["binomial"])
 
 
@@ -83,7 +82,7 @@ def ellipsis_letter(term: Term) -> str | None:
 
 
 def is_rounded(term: Term) -> bool:
-    return term.op in _ROUNDINGS
+    return term.op in ops.ROUNDINGS
 
 
 def draw_of(average: Term) -> Term:

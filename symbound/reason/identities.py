@@ -13,7 +13,7 @@ from symbound.reason.polynomials import Monomial, only, product_of, to_term
 from symbound.reason.ranges import range_facts
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
-from symbound.typed.relations import whole
+from symbound.typed.relations import COVARIANCES, whole
 from symbound.typed.scalar import atoms
 from symbound.typed.symbols import called, head, is_symbol, separators
 from symbound.typed.terms import (
@@ -37,7 +37,6 @@ from symbound.typed.types import REAL, Kind
 
 _MOST_PAIRS = 12
 _JUMPING = (ops.SCALAR["floor"], ops.SCALAR["ceil"])
-_COVARIANCES = ("\\mathrm{Cov}", "\\mathrm{cov}")
 
 
 def identities(terms: Sequence[Term], algebra: Normaliser) -> Iterator[Term]:
@@ -301,7 +300,7 @@ def _split(part: Term, algebra: Normaliser) -> Term:
 
 def _as_a_covariance(term: Term, algebra: Normaliser) -> Term | None:
     name = term.args[1] if term.op is ops.CALL else None
-    if not (isinstance(name, Variable) and name.name in _COVARIANCES and len(term.args) in (3, 4)):
+    if not (isinstance(name, Variable) and name.name in COVARIANCES and len(term.args) in (3, 4)):
         return None
     first, second = term.args[2], term.args[-1]
     is_fitting = all(each.type.is_number for each in (term, first, second)) or (

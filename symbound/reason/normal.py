@@ -37,7 +37,6 @@ _EVENT_SIGNS = {"\\cap": ops.AND, "\\cup": ops.OR}
 _MARKED = re.compile(
     r"(.+)\^\{(?:" + "|".join(map(re.escape, COMPLEMENT_MARKS)) + r")\}|\\bar\{(\w|\\\w+\{\w\})\}(.*)"
 )
-_ROUNDINGS = (ops.SCALAR["floor"], ops.SCALAR["ceil"])
 
 
 class Normaliser(Algebra):
@@ -81,7 +80,7 @@ class Normaliser(Algebra):
             return binders.optimiser(self, term)
         if not term.type.is_linear:
             return None
-        if op in _ROUNDINGS and self.is_whole(args[0]):
+        if op in ops.ROUNDINGS and self.is_whole(args[0]):
             return self.expand(args[0])
         match op:
             case ops.ADD | ops.SUBTRACT:

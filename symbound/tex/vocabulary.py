@@ -172,7 +172,6 @@ COMMANDS = frozenset(
     "sqrt angle mid dagger ddagger perp bot sharp flat natural mp llbracket rrbracket square uparrow downarrow"
 )
 IMPLICATIONS = commands("implies iff impliedby")
-VARIANCES = frozenset({"\\mathrm{Var}", "\\mathrm{var}", "\\mathbb{V}"})
 # Names that apply to what follows even without brackets, and that authors type without a backslash.
 OPERATOR_WORDS = frozenset(
     {"tr", "Tr", "trace", "Var", "var", "Cov", "diag", "sign", "sgn", "rank", "KL", "argmin", "argmax"}

@@ -245,5 +245,6 @@ INDICATOR = Operator("indicator", 1, _always(INTEGER), r"\mathbb{1}[#1]")
 DIVERGENCE = Operator("divergence", 2, _always(REAL), r"\mathrm{KL}(#1\|#2)", may_diverge=True)
 
 LINEAR = (SUM, MEAN, INTEGRAL)
+ROUNDINGS = (SCALAR["floor"], SCALAR["ceil"])
 AVERAGES = (MEAN, VARIANCE, PROBABILITY)
 DERIVATIVES = (DERIVATIVE, SECOND_DERIVATIVE)

@@ -22,6 +22,7 @@ NEGATED: Mapping[Operator | None, Operator] = {
     ops.EQUAL: ops.UNEQUAL,
     ops.UNEQUAL: ops.EQUAL,
 }
+COVARIANCES = ("\\mathrm{Cov}", "\\mathrm{cov}")
 COMPLEMENT_MARKS = ("c", "C", "\\mathsf{c}", "\\mathrm{c}", "\\complement")
 """What stands above an event to make its complement."""
 

@@ -85,7 +85,7 @@ def library_laws(own: Sequence[NamedFact], terms: Sequence[Term], said: str) -> 
     operators = {None, *(part.op for part in walk(*terms))}
     for fact in (*own, *bundled()):
         if _first_operator(fact) in operators:
-            is_cited = bool(fact.file) or any(alias.lower() in said for alias in fact.aliases)
+            is_cited = bool(fact.file) or fact.is_named_in(said)
             if not fact.is_proved:
                 yield from _cited_laws(fact) if is_cited else laws_of(fact)
             elif is_cited or not fact.aliases:

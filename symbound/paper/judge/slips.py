@@ -119,11 +119,7 @@ def _tried(
 
 def _reversed(site: Site, stage: Stage, derived: Derived, budget: Budget) -> Finding | None:
     """A flag for an inequality whose reverse is the fact that it cites, though no instance could show that."""
-    cited = {
-        fact.title
-        for fact in (*site.facts, *bundled())
-        if any(each.lower() in site.said for each in fact.aliases)
-    }
+    cited = {fact.title for fact in (*site.facts, *bundled()) if fact.is_named_in(site.said)}
     if not cited or not may_be_reversed(stage.setting, Work(budget.check)):
         return None
     edit = reversal(stage.setting.goal)
