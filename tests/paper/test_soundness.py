@@ -300,3 +300,43 @@ def test_cases_after_a_summand_are_not_cut_off_at_their_first_row(whole):
     cases = r"\left\{ \begin{aligned} 1, & \quad x > 0 \\ 8, & \quad x \le 0 \end{aligned} \right."
     (step,) = whole("\n" + display(rf"x^2 + 2 \ge 1 + {cases}", "real x")).steps
     assert step.status in FLAGGED
+
+
+@pytest.mark.parametrize(
+    "lead", ["For real $k > 0$,", "For every scalar $k > 0$,", "Whatever the real number $k > 0$,"]
+)
+def test_a_type_in_the_steps_own_sentence_doubts_a_declared_integer(whole, lead):
+    (step,) = whole("\n" + comments("integer k") + lead + display(r"k^2 \ge k")).steps
+    assert "claimed only where" in printed(step)
+
+
+SEQUENCES = r"real a_i, b_i, a;integer n, m;assume n \ge 1, m \ge 1"
+ARRAYS = r"real a;assume x \in \R^d, y \in \R^d, z \in \R^d, A \in \R^{d \times d}"
+
+
+@pytest.mark.parametrize(
+    ("declare", "formula", "true", "false"),
+    [
+        (SEQUENCES, r"\sum_{i=1}^n a_i = \sum_{i=1}^n a_{#}", "n+1-i", "n-i"),
+        (SEQUENCES, r"\sum_{i=1}^n a_i + \sum_{i=n+1}^{#} a_i = \sum_{i=1}^{#} a_i", "n+m", "m"),
+        (SEQUENCES, r"\sum_{i=#}^n i = \frac{n(n+1) - # \cdot (# - 1)}{2}", "1", "m"),
+        (SEQUENCES, r"\sum_{i=1}^n |a_i| \le \sum_{i=1}^{#} |a_i|", "n+m", "m"),
+        (SEQUENCES, r"\sum_{i=1}^n # \le \sum_{i=1}^{n+m} #", "|a_i|", "a_i"),
+        (SEQUENCES, r"\sum_{i=1}^n |# b_i| = # \sum_{i=1}^n |b_i|", "a^2", "a"),
+        (ARRAYS, r"|x^\top y| \le \|x\|_{#} \|y\|_\infty", "1", r"\infty"),
+        (ARRAYS, r"\|a x + y + z\|_2 \le # \|x\|_2 + \|y\|_2 + \|z\|_2", "|a|", "a"),
+        (ARRAYS, r"\|A\|_{#}^2 = \mathrm{tr}(A^\top A)", "F", "2"),
+    ],
+)
+def test_a_rule_proves_its_step_and_not_the_near_miss(whole, declare, formula, true, false):
+    (meant,), (missed,) = (
+        whole("\n" + display(formula.replace("#", each), declare)).steps for each in (true, false)
+    )
+    assert meant.status == PROVED
+    assert missed.status != PROVED
+
+
+def test_the_largest_of_negated_terms_bounds_no_square(whole):
+    formula = r"\sum_{i=1}^n |a_i|^2 \le n (\max_{1 \le i \le n} -|a_i|)^2"
+    (step,) = whole("\n" + display(formula, SEQUENCES)).steps
+    assert step.status not in CONFIRMED

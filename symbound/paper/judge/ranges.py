@@ -106,11 +106,12 @@ def _may_be_exceeded(ground: Ground, case: Case) -> bool:
 
 
 def _claimed_types(ground: Ground, case: Case) -> set[Type]:
-    """Those that words such as "for every real x" give to a letter of the declaration."""
-    if not _EVERY_NUMBER.search(case.site.said):
-        return set()
+    """Those that the step's own sentence, or a "for every real x" beside it, gives to a letter of the declaration."""
+    own = {math.position for math in case.site.table.spot.clause.maths}
+    is_quantified = _EVERY_NUMBER.search(case.site.said)
     said = (each for name in names_in(ground.statement) for each in case.site.table.said(Key(name)).near)
-    return {each.type for each in said if each.source is Source.STATED and each.type}
+    stated = (each for each in said if each.source is Source.STATED)
+    return {each.type for each in stated if each.type and (is_quantified or each.position in own)}
 
 
 def _later_ranges(ground: Ground, case: Case) -> list[Known]:
