@@ -36,7 +36,6 @@ from symbound.typed.terms import (
 from symbound.typed.types import REAL, Kind
 
 _MOST_PAIRS = 12
-_JUMPING = (ops.SCALAR["floor"], ops.SCALAR["ceil"])
 
 
 def identities(terms: Sequence[Term], algebra: Normaliser) -> Iterator[Term]:
@@ -145,7 +144,7 @@ def _by_continuity(term: Term, algebra: Normaliser) -> Term | None:
         return None
     variable, body = algebra.opened(term)
     moving = [part for part in atoms(body) if variable in part.free]
-    is_continuous = not any(part.op in _JUMPING for part in walk(body))
+    is_continuous = not any(part.op in ops.ROUNDINGS for part in walk(body))
     if (
         variable in moving
         or moving == [body]

@@ -310,7 +310,7 @@ def test_a_type_in_the_steps_own_sentence_doubts_a_declared_integer(whole, lead)
     assert "claimed only where" in printed(step)
 
 
-SEQUENCES = r"real a_i, b_i, a;integer n, m;assume n \ge 1, m \ge 1"
+SEQUENCES = r"real a_i, b_i, c_{ij}, a;integer n, m;assume n \ge 1, m \ge 1"
 ARRAYS = r"real a;assume x \in \R^d, y \in \R^d, z \in \R^d, A \in \R^{d \times d}"
 
 
@@ -323,6 +323,8 @@ ARRAYS = r"real a;assume x \in \R^d, y \in \R^d, z \in \R^d, A \in \R^{d \times 
         (SEQUENCES, r"\sum_{i=1}^n |a_i| \le \sum_{i=1}^{#} |a_i|", "n+m", "m"),
         (SEQUENCES, r"\sum_{i=1}^n # \le \sum_{i=1}^{n+m} #", "|a_i|", "a_i"),
         (SEQUENCES, r"\sum_{i=1}^n |# b_i| = # \sum_{i=1}^n |b_i|", "a^2", "a"),
+        (SEQUENCES, r"\sum_{i=#}^n \sum_{j=1}^i c_{ij} = \sum_{j=1}^n \sum_{i=j}^n c_{ij}", "1", "2"),
+        (SEQUENCES, r"\prod_{i=1}^n # a_i b_i = # \prod_{i=1}^n a_i \prod_{i=1}^n b_i", "", "2"),
         (ARRAYS, r"|x^\top y| \le \|x\|_{#} \|y\|_\infty", "1", r"\infty"),
         (ARRAYS, r"\|a x + y + z\|_2 \le # \|x\|_2 + \|y\|_2 + \|z\|_2", "|a|", "a"),
         (ARRAYS, r"\|A\|_{#}^2 = \mathrm{tr}(A^\top A)", "F", "2"),
