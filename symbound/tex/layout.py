@@ -406,6 +406,8 @@ class _Layout:
             return formulas[0]
         if not words.strip():
             return []
+        if words in known.WITH_ARGUMENTS:
+            return [Atom(Shape.FAULT, f"{words} has nothing to act on.", start, stop)]
         if command == "\\textbf" and len(words) == 1:
             return [Atom(Shape.LETTER, f"\\mathbf{{{words}}}", start, stop)]
         return [replace(named(words, start, stop), parts=tuple(formulas))]

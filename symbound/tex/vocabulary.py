@@ -132,6 +132,7 @@ SIZES = {
 } | _spellings({"left": r"\left \mleft", "right": r"\right \mright", "middle": r"\middle"})
 
 ACCENTS = commands("hat tilde bar check vec dot ddot breve acute grave mathring underline overrightarrow")
+WITH_ARGUMENTS = ACCENTS | commands("frac binom sqrt")
 BOLD_FONTS = commands("mathbf boldsymbol")
 FONTS = BOLD_FONTS | commands("mathcal mathscr mathfrak mathbb mathrm mathsf mathtt mathit")
 FONT_SWITCHES = {"\\bf": "\\mathbf", "\\rm": "\\mathrm", "\\cal": "\\mathcal", "\\sf": "\\mathsf"} | {

@@ -12,8 +12,8 @@ from symbound.paper.report.mathml import mathml
 from symbound.tex.macros.expander import Expander
 
 PIECES = [
-    *Expander.for_latex(print).handlers,
-    *Expander.for_latex(print).meanings.current,
+    # Sorted, since the order of a set changes from run to run, and the texts would change with it.
+    *sorted({*Expander.for_latex(print).handlers, *Expander.for_latex(print).meanings.current}),
     *r"""{ } { } { } [ ] $ $$ \[ \] \( \) # #1 #2 ## & \\ ^ _ ' * % ~ = < > 1 ² x é \a \b {\a} {\b} {a} {m}
     {b} \begin{align} \end{align} \begin{proof} \end{proof} \begin{lemma} \end{lemma} \begin{a} \end{a}
     \begin{verbatim} \end{verbatim} \begin{document} \end{document} \begin{restatable} \begin{cases}

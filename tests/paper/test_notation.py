@@ -133,6 +133,8 @@ def test_a_display_has_these_steps(steps, typed, usual):
         r"\int_0^1 dx\, x\, c = 0",
         r"\left. x y \right|_{x = 0} = 0",
         r"z = a \quad \text{times} \quad b",
+        r"z = \text{\breve} \nabla_t",
+        r"z = \int \text{\frac} x\, dx",
     ],
 )
 def test_what_may_mean_something_else_is_not_read(steps, formula):
