@@ -164,6 +164,10 @@ def test_a_minus_at_both_ends_of_a_row_break_has_two_readings(steps):
     [
         (r"\Sigma_{i=1}^3 x = 3x", "real x", {CONDITIONAL}),
         (r"|x|, |y| \le |x| + |y|", "real x, y", {PROVED}),
+        (r"X \overset{\text{convex}}{\le} X + 1", "real X", {CONDITIONAL}),
+        (r"X \overset{c}{\le} X + 1", "real X", {CONDITIONAL}),
+        (r"X \overset{\text{(ii)}}{\le} X + 1", "real X", {PROVED}),
+        (r"X \overset{\eqref{a}}{\le} X + 1", "real X", {PROVED}),
         (r"\|x - \eta\nabla_t\|^2 = \|x\|^2 - 2\eta\nabla_t^\top x + \eta^2\|\nabla_t\|^2", "", CONFIRMED),
         (r"\Pr[\cup_{i=1}^n \{X_i > t\}] \le \sum_{i=1}^n \Pr[X_i > t]", "", CONFIRMED),
     ],

@@ -17,7 +17,7 @@ from symbound.paper.context.survey import Survey
 from symbound.paper.source.document import Declaration
 from symbound.paper.source.prose import words_of
 from symbound.tex.appearance import letters_in_two_colours, notes_in, numerals_with_a_point
-from symbound.tex.atoms import bases, has_relation
+from symbound.tex.atoms import Atoms, Shape, bases, has_relation
 from symbound.typed.terms import Term, walk
 
 _MOST_PRINTED = 3
@@ -32,6 +32,7 @@ _ANOTHER_STATEMENT = re.compile(
     r"(?:\b(?:the|our|prov\w+|proof of|establish\w*|to|for) )+(?P<other>(?:main|next|previous|first|second) )?"
     rf"(?P<kind>{'|'.join(sorted(plain.STATEMENTS))})\b(?P<number> (?:\\ref|\d))?"
 )
+_TAG = re.compile(r"(?:by )?\(\w{1,4}\)|[\d.]+")
 _OPERATING = words.listed("add subtract multiply divide halve double square raise scale")
 _LOOKING_BACK = words.listed("here this that above it in note")
 _ORDINALS = words.listed("first second third last left right other each")
@@ -102,6 +103,8 @@ class Caveats:
                 yield f"${letter}$ is the same in each colour"
         for numeral in numerals_with_a_point(self.link.source([*self.link.left, *self.link.right])):
             yield f"the point in {numeral} is a decimal point"
+        if _may_name_a_relation(self.link.sign.note):
+            yield "the mark on the sign is a tag or a reason, and names no other relation"
 
     def _rest_of_sentence(self, ranged: Set[str]) -> Iterator[str]:
         sentence, at = self.sentence, self.sentence.items.index(self.math)
@@ -190,6 +193,12 @@ class Caveats:
                 if is_other and not named["cited"]:
                     yield f"this proof is that of the {title} whose declarations it takes"
                     return
+
+
+def _may_name_a_relation(note: Atoms) -> bool:
+    """As "convex", "law" or a letter may, unlike a tag in brackets, a number or a condition."""
+    bare = (atom for atom in note if atom.shape in (Shape.LETTER, Shape.WORD))
+    return not has_relation(note) and any(not _TAG.fullmatch(atom.text.strip()) for atom in bare)
 
 
 def _is_membership(declaration: Declaration) -> bool:
