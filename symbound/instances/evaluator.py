@@ -65,8 +65,14 @@ class Evaluator:
             work.spend(0)
         if type(term) is Constant:
             return _numeral(term.key) if term.value is not None else self._constant(term)
-        rule = self.rules.get(term.op)
-        return rule(self, term) if rule else self.any_value(term)
+        if not (rule := self.rules.get(op := term.op)):
+            return self.any_value(term)
+        if op is None or not op.binds or self.names or self.chance.frames:
+            return rule(self, term)
+        # An edit leaves most sums and means of a step as they were.
+        if (value := self.remembered.get(term)) is None:
+            value = self.remembered[term] = rule(self, term)
+        return value
 
     def forget(self) -> None:
         """After a number of the instance has changed, or to learn which ones a term uses."""

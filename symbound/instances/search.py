@@ -89,7 +89,7 @@ class _Search:
 
     def result(self) -> Held | Slip | None:
         setting, free = self.setting, self._trial(Level.FREE)
-        if len(setting.lone) > 1 and self._is_hopeless():
+        if len(setting.lone) > 1 and self._is_hopeless(free):
             return None
         if not free.fails() and not free.tried and any(each.is_array for each in setting.types.values()):
             setting.is_flat, free = True, self._trial(Level.FREE)
@@ -118,9 +118,8 @@ class _Search:
             each.op is ops.EQUAL and each.args[1] != self.goal.args[0] for each in statements
         )
 
-    def _is_hopeless(self) -> bool:
+    def _is_hopeless(self, trial: Trial) -> bool:
         """Whether it fails with several symbols that are free to take any value. No small edit can tie those."""
-        trial = self._trial(Level.FREE)
         if not trial.fails(is_one_enough=True) or self.belief.is_closed(trial):
             return False
         # A mean may take a random one away.

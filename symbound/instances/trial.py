@@ -12,6 +12,7 @@ from typing import NamedTuple
 from flint import fmpq
 
 from symbound.elaborate.table import Key
+from symbound.instances.abstraction import idle
 from symbound.instances.arrays import is_scalar
 from symbound.instances.edits import Change, Edit, edits
 from symbound.instances.excuses import excuses
@@ -34,7 +35,7 @@ from symbound.typed.types import INTEGER
 _SEEDS = {True: 10, False: 40}
 """How many instances an equation gets, and how many an inequality."""
 _FIRST_WORK, _PREMISE_WORK, _EDIT_WORK, _EXCUSE_WORK, _SHRINKING_WORK = 12_000, 40_000, 50_000, 50_000, 15_000
-_ENOUGH = 4
+_ENOUGH, _ENOUGH_FOR_AN_EQUATION = 4, 2
 _MOST_LETTERS = 8
 _MOST_PRESSED, _PRESSING_WORK = 4, 15_000
 _WORK_FOR_THE_FIRST = 18_000
@@ -103,10 +104,17 @@ class Trial:
         """Those that no instance could be made to meet."""
         self.tried: list[Tried] = []
         self._seeds = _SEEDS[self.goal.op is ops.EQUAL]
+        self._idle = idle(setting, self.constraints) if level is Level.ABSTRACT else set()
+        self._untried = self._samples(self.goal, range(self._seeds + 3 * len(self.constraints)))
+        self._work_left = _PREMISE_WORK if self.constraints else _FIRST_WORK
 
     @property
     def failures(self) -> list[Tried]:
         return [each for each in self.tried if each.outcome.fails]
+
+    @property
+    def _binding(self) -> list[Constraint]:
+        return [each for each in self.constraints if each not in self._idle]
 
     @property
     def has_held(self) -> bool:
@@ -116,24 +124,28 @@ class Trial:
         )
 
     def fails(self, *, is_one_enough: bool = False) -> bool:
-        """On an instance that meets the premises, but for those that were dropped."""
-        self.work.start_stage(_PREMISE_WORK if self.constraints else _FIRST_WORK)
-        with suppress(Spent):
-            for each in self._samples(self.goal, range(self._seeds + 3 * len(self.constraints))):
-                self.tried.append(each)
-                if not (
-                    each.sample.instance.values
-                    or each.sample.ev.is_sketch
-                    or each.sample.ev.shown
-                    or each.sample.ev.laws
-                ):
-                    self._seeds = 1
-                is_plain = len(self.failures) >= _ENOUGH and len(self.tried) >= (
-                    _ENOUGH + 2 if self.constraints else 12
-                )
-                if self._seeds == 1 or is_plain or (is_one_enough and each.outcome.fails):
-                    break
+        """On an instance that meets the premises, but for those that were dropped. A later call goes on from there."""
+        # Hardly any edit of an equation fits two failures, so the other instances can wait until one does.
+        self._try_until(1 if is_one_enough else _ENOUGH_FOR_AN_EQUATION if self.goal.op is ops.EQUAL else inf)
         return bool(self.failures)
+
+    def _try_until(self, failures: float = inf) -> None:
+        self.work.start_stage(self._work_left)
+        start = self.work.done
+        with suppress(Spent):
+            while (
+                len(self.failures) < failures and not self._is_plain and (each := next(self._untried, None))
+            ):
+                self.tried.append(each)
+                instance, ev = each.sample.instance, each.sample.ev
+                if not (instance.values or ev.is_sketch or ev.shown or ev.laws):
+                    self._seeds = 1
+        self._work_left -= self.work.done - start
+
+    @property
+    def _is_plain(self) -> bool:
+        enough = _ENOUGH + 2 if self.constraints else 12
+        return self._seeds == 1 or (len(self.failures) >= _ENOUGH and len(self.tried) >= enough)
 
     def holds_strictly(self) -> bool:
         """On some instance in which nothing was made up."""
@@ -148,7 +160,6 @@ class Trial:
 
     def _samples(self, relation: Term, seeds: Iterable[int], excuse: Excuse | None = None) -> Iterator[Tried]:
         """A premise is dropped if it stands in the way again and again before any instance is found."""
-        constraints = self.constraints
         misses, may_drop, blanks = Counter[Constraint](), not self.tried, 0
         hopeless = self.work.done + _WORK_FOR_THE_FIRST
         for seed in seeds:
@@ -158,14 +169,14 @@ class Trial:
                 self.setting, seed, self.work, excuse or self.custom, is_abstract=self.level is Level.ABSTRACT
             )
             try:
-                if constraints:
-                    settle(sample, relation, constraints, is_tight=seed % 4 != 3)
+                if binding := self._binding:
+                    settle(sample, relation, binding, is_tight=seed % 4 != 3)
                 start = self.work.done
                 outcome = sample.outcome(relation)
             except Unmet as unmet:
                 misses[unmet.constraint] += 1
                 if may_drop and misses[unmet.constraint] >= (3 if unmet.has_value else 2):
-                    constraints.remove(unmet.constraint)
+                    self.constraints.remove(unmet.constraint)
                     self.dropped.append(unmet.constraint)
                 continue
             except NoValue:
@@ -200,7 +211,11 @@ class Trial:
     ) -> list[NearMiss]:
         """The small edits after which it holds on every instance and still says something, the likeliest first."""
         opaque = {term for each in self.tried for term in each.sample.ev.opaque}
-        found = self._mending(filter(is_plausible, edits(self.goal, self._letters(), opaque)))
+        plausible = [*filter(is_plausible, edits(self.goal, self._letters(), opaque))]
+        found, count = self._mending(plausible), len(self.tried)
+        if found:
+            self._try_until()
+            found = self._mending(plausible) if len(self.tried) > count else found
         if self._seeds > 1 and not all(miss.is_identity for miss in found):
             # An inequality holds on a few instances by luck, and is tight only on some.
             self.work.start_stage(_PREMISE_WORK)
@@ -376,6 +391,7 @@ class Trial:
 
     def witness(self) -> Witness:
         """The smallest failure, with its numbers made as simple as they can be."""
+        self._try_until()
         self.work.start_stage(float("inf"))
         sample = min(self.failures, key=self._size).sample
         values = sample.instance.values
@@ -414,7 +430,7 @@ class Trial:
             return (
                 fails
                 and all(len({*map(spelt, each)}) == len(each) for each in sets)
-                and is_settled(sample, self.goal, self.constraints)
+                and is_settled(sample, self.goal, self._binding)
             )
         except NoValue:
             return False

@@ -45,7 +45,7 @@ def decide(
     hints: Sequence[Hint] = (),
     mend: bool = False,
     cross_check: bool = False,
-    shrinks: bool = True,
+    wants_witness: bool = True,
     cancel: threading.Event | None = None,
 ) -> Decision:
     """Decide one claim. Each lemma is proved first; one that is not makes the verdict `error`.
@@ -54,7 +54,14 @@ def decide(
     Once `cancel` is set, the work ends and this raises Cancelled.
     """
     request = Request(
-        claim, checked_timeout(timeout), Effort(effort), (*lemmas,), (*hints,), mend, cross_check, shrinks
+        claim,
+        checked_timeout(timeout),
+        Effort(effort),
+        (*lemmas,),
+        (*hints,),
+        mend,
+        cross_check,
+        wants_witness,
     )
     return pool.run(_scalar(request), cancel)
 

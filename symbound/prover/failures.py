@@ -27,9 +27,9 @@ _SHORT_FRACTION = 10**6
 class Failures:
     """The hunts for one claim. Each call goes on from where the last one stopped."""
 
-    def __init__(self, claim: Claim, *, shrinks: bool = True) -> None:
-        self.claim, self._shrinks = claim, shrinks
-        self._false = Hunt(claim, claim.relations, self._is_false)
+    def __init__(self, claim: Claim, *, wants_witness: bool = True) -> None:
+        self.claim, self._wants_witness = claim, wants_witness
+        self._false = Hunt(claim, claim.relations, self._is_false, is_rough=not wants_witness)
 
     @property
     def points_tried(self) -> int:
@@ -78,7 +78,9 @@ class Failures:
         """The decision, once `false_point` has found one."""
         found = self._false.found
         assert found
-        point = self._in_order(shrink(found, self._is_false) if self._shrinks else found.point)
+        if not self._wants_witness:
+            return Decision(Verdict.REFUTED, "It seems to fail.", self.claim, "counterexample")
+        point = self._in_order(shrink(found, self._is_false))
         failed = false_relation(self.claim, point)
         assert failed is not None
         left, right, remark = _sides(failed, point)
@@ -90,7 +92,7 @@ class Failures:
         """The decision, once `undefined_point` has found one."""
         assert self._undefined and self._undefined.found
         found = self._undefined.found
-        point = self._in_order(shrink(found, self._is_undefined) if self._shrinks else found.point)
+        point = self._in_order(shrink(found, self._is_undefined) if self._wants_witness else found.point)
         part = undefined_part(self.claim, point)
         assert part
         failed, node = part

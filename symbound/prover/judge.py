@@ -58,7 +58,7 @@ def _objection(lemma: Lemma, earlier: Sequence[Lemma], request: Request) -> str 
 class _Trial:
     def __init__(self, request: Request, report: Report = lambda so_far: None) -> None:
         self._request, self._claim, self._report = request, request.claim, report
-        self._failures = Failures(self._claim, shrinks=request.shrinks)
+        self._failures = Failures(self._claim, wants_witness=request.wants_witness)
         self._search: Search | None = None
         self._tried: dict[str, None] = {}
         self.effort_used = 0

@@ -24,5 +24,6 @@ class Request:
     hints: tuple[Hint, ...] = ()
     mend: bool = False
     cross_check: bool = False
-    shrinks: bool = True
-    """Whether a counterexample is made small enough for a person to check."""
+    wants_witness: bool = True
+    """Whether a counterexample is certified, and made small enough for a person to check. If not, a point that fails
+    in ball arithmetic ends the search, and the verdict `refuted` then says only that no proof is to be expected."""

@@ -152,7 +152,7 @@ class Budget:
             seconds = max(self.deadline - monotonic(), _LEAST_SECONDS)
             with self.waiting():
                 self._decided[claim, effort] = decide(
-                    claim, timeout=seconds, effort=effort, mend=mend, shrinks=mend, cancel=self.cancel
+                    claim, timeout=seconds, effort=effort, mend=mend, wants_witness=mend, cancel=self.cancel
                 )
                 answered = monotonic()
             self.deadline += monotonic() - answered

@@ -41,7 +41,7 @@ def test_each_point_passes_the_check_that_refutations_rest_on():
             Relation(formula(2), chance.choice(["<", "<=", "==", "!="]), formula(1)) for _ in range(3)
         )
         claim = Claim((goal,), tuple(given), frozenset("n"))
-        if (decision := refuted_at_rationals(claim)) is not None:
+        if (decision := refuted_at_rationals(claim)) is not None and decision.witness is not None:
             found += 1
             assert false_relation(claim, decision.witness) is goal, claim
     assert found > 50

@@ -130,7 +130,7 @@ class Allowance(Budget):
 
     def _decided_by_prover(self, claim: Claim, effort: Effort, *, mend: bool) -> Decision:
         decision = decide(
-            claim, timeout=self._seconds, effort=effort, mend=mend, shrinks=mend, cancel=self.cancel
+            claim, timeout=self._seconds, effort=effort, mend=mend, wants_witness=mend, cancel=self.cancel
         )
         if decision.is_cut_short:
             self.is_cut_short, self._proving = True, math.inf

@@ -22,6 +22,8 @@ from symbound.typed.types import UNKNOWN
 
 _LONGEST_QUOTE = 80
 _CONDITION = unchecked(Category.DEFINITION, "It may be a condition.")
+_UNDEFINED = unchecked(Category.UNDECIDED, "A side is not defined everywhere in the known ranges.")
+_NEITHER = unchecked(Category.UNDECIDED, "Neither a proof nor a counterexample was found.")
 
 
 def decimals(goal: Term) -> list[Constant]:
@@ -75,11 +77,13 @@ class Doubter:
                 (f"${quote}$" for quote in quotes if len(quote) < _LONGEST_QUOTE), "one of its terms"
             )
             return unchecked(Category.NEEDS_FACT, f"It needs a fact about {about}.")
+        may_be_flagged = decision.claim is not None and not self.case.is_crowded
         if decision.verdict is Verdict.UNDEFINED:
-            return unchecked(Category.UNDECIDED, "A side is not defined everywhere in the known ranges.")
-        if decision.verdict is not Verdict.REFUTED or decision.witness is None or self.case.is_crowded:
-            return unchecked(Category.UNDECIDED, "Neither a proof nor a counterexample was found.")
-        return self._excuse() or self._flag()
+            # It may also be false where it is defined.
+            return (self._flag() if may_be_flagged and not self._excuse() else None) or _UNDEFINED
+        if decision.verdict is not Verdict.REFUTED or not may_be_flagged:
+            return _NEITHER
+        return self._excuse() or self._flag() or _NEITHER
 
     def _blocked(self) -> Finding | None:
         for symbol in self.case.elaborated.symbols:
@@ -157,12 +161,13 @@ class Doubter:
     def _is_fixed_by_equation(self, name: str) -> bool:
         return any(g.statement.op is ops.EQUAL and g.known and name in g.known.subjects for g in self.used)
 
-    def _flag(self) -> Finding:
+    def _flag(self) -> Finding | None:
         terms, goal = self.failure.terms, self.goal
         assert self.failure.decision.claim is not None
         decision = self.budget.ask(self.failure.decision.claim, Effort.ROUTINE, mend=True)
         decision = decision if decision.verdict is Verdict.REFUTED else self.failure.decision
-        assert decision.witness is not None
+        if decision.verdict is not Verdict.REFUTED or decision.witness is None:
+            return None
         symbols = [term for term in atoms(goal) if is_variable(term)]
         values = {terms[name]: str(value) for name, value in decision.witness.items()}
         witness = {to_latex(term): values[term] for term in symbols if term in values}

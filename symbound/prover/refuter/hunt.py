@@ -57,8 +57,16 @@ class _Stop(Exception):
 class Hunt:
     """Looks for an allowed point where one of `targets` fails and that `confirm` accepts."""
 
-    def __init__(self, claim: Claim, targets: Sequence[Relation], confirm: Callable[[Witness], bool]) -> None:
-        self._claim, self._targets, self._confirm = claim, targets, confirm
+    def __init__(
+        self,
+        claim: Claim,
+        targets: Sequence[Relation],
+        confirm: Callable[[Witness], bool],
+        *,
+        is_rough: bool = False,
+    ) -> None:
+        """A rough hunt takes a negative slack for enough, and gives no exact point for it."""
+        self._claim, self._targets, self._confirm, self._is_rough = claim, targets, confirm, is_rough
         self._random = Random(0)
         self._terrain = self._first_terrain = Terrain(claim, first_layout(claim), targets)
         self._evaluations = self._doubts = 0
@@ -143,6 +151,9 @@ class Hunt:
         for slack, scale, strict in zip(probe.slacks, probe.scales, self._terrain.strict, strict=False):
             if slack > 0:
                 continue
+            if slack < 0 and self._is_rough:
+                self.found = Found(self._terrain, probe, {})
+                raise _Stop
             if slack < 0 or (strict and slack.is_zero()):
                 self._offer(probe, self._doubts > -GLANCE.samples)
             elif slack.is_nan():

@@ -4,6 +4,8 @@ Most claims that the steps of a paper lead to are false, with many assumptions t
 variables get their values one at a time, and each meets the relations in which it is the last. The arithmetic is
 that of `numeric.reals`, so a point that is found is certain. An equation that can be solved for a variable may
 also give it an irrational value. That equation then holds by construction, which balls could not show.
+Any other equation counts as met where its sides agree to many digits, as those of an identity do. Such a point is no
+witness, but it shows that a search for a proof would be in vain.
 """
 
 from collections.abc import Iterator, Sequence
@@ -26,14 +28,16 @@ from symbound.formula.nodes import (
 )
 from symbound.numeric import reals
 from symbound.numeric.point import SIGNS
-from symbound.numeric.program import NoValue, Program
+from symbound.numeric.program import NoValue, Program, Undefined
 from symbound.numeric.reals import Real
 from symbound.prover.claim import Claim
 from symbound.prover.decision import Decision, Verdict
+from symbound.prover.refuter.structure import all_conditions
 
 _SIMPLE = tuple(map(fmpq, "1 2 3 1/2 1/3 4 3/2 1/4 9 1/10 0 -1 -2 -1/2 -3 30".split()))  # noqa: SIM905
 _OFFSETS = tuple(map(fmpq, "1 -1 1/8 -1/8 0".split()))  # noqa: SIM905
 _EVALUATIONS, _EVALUATIONS_PER_RELATION = 150, 25
+_ONE = fmpq(1)
 _TRIES = 5
 _EXACT_AT = {"log": fmpq(1), "exp": fmpq(0), "sqrt": fmpq(1)}
 _SHARE_KEPT_EXACT = 0.85
@@ -42,6 +46,8 @@ _MOST_HEIGHT = 64
 _LARGEST = 10**9
 _MOST_NODES = 400
 _MOST_GROWTHS = 6
+_MOST_CONDITIONS = 4
+_NEGLIGIBLE = 1e-20
 _GROWING = frozenset(("**", "exp", "sinh", "cosh", "Gamma", "factorial", "binomial"))
 
 
@@ -84,6 +90,21 @@ class _Requirement:
             return reals.sign_of(self._program(point)[0]) in self._signs
         except NoValue:
             return False
+
+    def seems_to_hold(self, point: dict[str, Real]) -> bool:
+        if (gap := self.gap(point)) is None:
+            return False
+        try:
+            return reals.sign_of(gap) in self._signs
+        except NoValue:
+            return self._signs == SIGNS["=="] and bool(abs(gap) < _NEGLIGIBLE)
+
+    def is_undefined(self, point: dict[str, Real]) -> bool:
+        try:
+            self._program(point)
+        except NoValue as stop:
+            return isinstance(stop, Undefined)
+        return False
 
 
 class _Solution:
@@ -137,18 +158,27 @@ _requirement = lru_cache(maxsize=1024)(_Requirement)
 
 
 def refuted_at_rationals(claim: Claim) -> Decision | None:
-    """None says nothing. The work is counted and the choices are seeded, so the answer is always the same."""
+    """None says nothing. The work is counted and the choices are seeded, so the answer is always the same.
+
+    Only a decision with a witness is certain. One that says `undefined` may be of a claim that is false elsewhere.
+    """
     if len(claim.relations) != 1:
         return None
     (goal,) = claim.relations
     with reals.precision(_BITS):
-        needed = [_requirement(each) for each in (goal.negated(), *claim.assumptions)]
-        witness = (
-            None if any(each.is_costly for each in needed) else _Search(needed, claim.integers).witness()
-        )
-    if witness is None:
-        return None
-    return Decision(Verdict.REFUTED, "It fails.", claim, "counterexample", witness, goal)
+        contrary, *assumed = map(_requirement, (goal.negated(), *claim.assumptions))
+        if any(each.is_costly for each in (contrary, *assumed)):
+            return None
+        if (search := _Search(contrary, assumed, claim.integers)).succeeds():
+            return Decision(Verdict.REFUTED, "It fails.", claim, "counterexample", search.witness(), goal)
+        conditions = [each for each in all_conditions([goal]) if each not in claim.assumptions]
+        for condition in [*filter(variables, conditions)][:_MOST_CONDITIONS]:
+            search = _Search(_requirement(condition.negated()), assumed, claim.integers)
+            if search.succeeds() and contrary.is_undefined(
+                dict.fromkeys(contrary.names, _ONE) | search.point
+            ):
+                return Decision(Verdict.UNDEFINED, "A side is not a real number.", claim, "counterexample")
+    return None
 
 
 def _in_order(needed: Sequence[_Requirement], integers: frozenset[str]) -> dict[str, list[_Requirement]]:
@@ -185,20 +215,21 @@ def _in_order(needed: Sequence[_Requirement], integers: frozenset[str]) -> dict[
 
 
 class _Search:
-    def __init__(self, needed: Sequence[_Requirement], integers: frozenset[str]) -> None:
-        self._needed, self._integers = list(dict.fromkeys(needed)), integers
+    def __init__(
+        self, target: _Requirement, assumed: Sequence[_Requirement], integers: frozenset[str]
+    ) -> None:
+        needed = [target, *assumed]
+        self._target, self._needed, self._integers = target, list(dict.fromkeys(needed)), integers
         self._order = _in_order(self._needed, integers)
         self._random = Random(0)
         self._kept_exact = {name: value for each in needed for name, value in each.exact_at.items()}
-        self._point: dict[str, Real] = {}
+        self.point: dict[str, Real] = {}
         self._solved: dict[str, _Requirement] = {}
         """The variables that are irrational, each with the equation that gives it."""
         self._left = _EVALUATIONS + _EVALUATIONS_PER_RELATION * len(needed)
 
     def witness(self) -> dict[str, Expr] | None:
         """The point is computed and checked afresh, so nothing rests on the bookkeeping of the search."""
-        if not self._search():
-            return None
         point: dict[str, Real] = {}
         witness: dict[str, Expr] = {}
         for name in self._order:
@@ -206,7 +237,7 @@ class _Search:
                 point[name] = equation.solutions[name].at(point)
                 witness[name] = substitute(equation.solutions[name].formula, witness)
             else:
-                point[name] = self._point[name]
+                point[name] = self.point[name]
                 witness[name] = number(reals.fraction(point[name]))
             if point[name] is None:
                 return None
@@ -220,10 +251,10 @@ class _Search:
             else requirement.holds(point)
         )
 
-    def _search(self) -> bool:
+    def succeeds(self) -> bool:
         if not all(each.holds({}) for each in self._needed if not each.names):
             return False
-        names, point = list(self._order), self._point
+        names, point = list(self._order), self.point
         stale, at = set(names), 0
         while at < len(names):
             name = names[at]
@@ -254,7 +285,8 @@ class _Search:
     def _meets(self, name: str) -> bool:
         for each in self._order[name]:
             self._left -= 1
-            if not self._is_met(each, self._point):
+            is_exact = each is self._target or each in self._solved.values()
+            if not (self._is_met(each, self.point) if is_exact else each.seems_to_hold(self.point)):
                 return False
         return True
 
@@ -263,14 +295,14 @@ class _Search:
         self._solved.pop(name, None)
         solved: list[Real] = []
         for equation in (each for each in self._order[name][:1] if name in each.solutions):
-            value = equation.solutions[name].at(self._point)
+            value = equation.solutions[name].at(self.point)
             if (
                 value is not None
                 and type(value) is not fmpq
                 and name not in self._integers
                 and abs(value) < _LARGEST
             ):
-                self._point[name], self._solved[name] = value, equation
+                self.point[name], self._solved[name] = value, equation
                 if self._meets(name):
                     return True
                 del self._solved[name]
@@ -278,10 +310,10 @@ class _Search:
                 solved = [value]
         for value in solved or self._values(name):
             if value.height_bits() <= _MOST_HEIGHT and (value.q == 1 or name not in self._integers):
-                self._point[name] = value
+                self.point[name] = value
                 if self._meets(name):
                     return True
-        self._point.pop(name, None)
+        self.point.pop(name, None)
         return False
 
     def _values(self, name: str) -> Iterator[Real]:
@@ -312,8 +344,8 @@ class _Search:
         """That of the line through two values."""
         gaps = []
         for value in _SIMPLE[:2]:
-            self._point[name] = value
-            gaps.append(requirement.gap(self._point))
+            self.point[name] = value
+            gaps.append(requirement.gap(self.point))
         self._left -= 2
         first, second = gaps
         if first is None or second is None or not (second > first or second < first):
