@@ -53,7 +53,7 @@ class Term:
     atoms: tuple[Term, ...]
     """Set by `scalar.atoms` when it is first asked."""
     key: str
-    """Equal for equal terms only. It orders the terms of a normal form."""
+    """Equal for equal terms only. It orders the terms of a normal form. Its marks are in Latin-1, which halves its size."""
 
     def _set(self, type: Type, key: str, loose: int = 0) -> None:
         self.type, self.key, self.free, self.loose, self.size = type, key, _NOTHING, loose, 1
@@ -61,8 +61,8 @@ class Term:
 
     @property
     def has_binder(self) -> bool:
-        """It may also be true of a term with the letter λ in a name."""
-        return "λ" in self.key
+        """It may also be true of a term with the sign § in a name."""
+        return "§" in self.key
 
     def __hash__(self) -> int:
         return hash(self.key)
@@ -118,7 +118,7 @@ class Variable(Term):
 
     def __init__(self, name: str, type: Type = UNKNOWN, hidden: tuple[str, ...] = ()) -> None:
         self.name, self.hidden = name, hidden
-        key = f"‹{'@'.join((name, *hidden)) if hidden else name}:{type.text}›"
+        key = f"«{'@'.join((name, *hidden)) if hidden else name}:{type.text}»"
         self.type, self.key, self.loose, self.size, self.op, self.args = type, key, 0, 1, None, ()
         if (free := _singletons.get(key)) is None:
             if len(_singletons) >= _MOST_SHARED:
@@ -134,7 +134,7 @@ class Constant(Term):
 
     def __init__(self, text: str, type: Type = UNKNOWN, value: Fraction | None = None) -> None:
         self.text, self.value = text, value
-        self._set(type, f"«{text}:{type.text}»" if value is None else str(value))
+        self._set(type, f"¢{text}:{type.text}¢" if value is None else str(value))
 
 
 class Bound(Term):
@@ -154,7 +154,7 @@ class Binder(Term):
 
     def __init__(self, variable: Variable, body: Term) -> None:
         self.variable, self.body = variable, body
-        self.type, self.key, self.free = function_to(body.type), f"λ{body.key}", body.free
+        self.type, self.key, self.free = function_to(body.type), f"§{body.key}", body.free
         self.loose, self.size, self.op, self.args = (
             body.loose and body.loose - 1,
             body.size + 1,
@@ -239,7 +239,7 @@ class Apply(Term):
             free = _unions.setdefault(free, free)
         self.op, self.args, self.label, self.written = op, args, label, written
         self.type, self.free, self.loose, self.size = op.rule(types), free, loose, size
-        self.key = f"{op.name}{label and f'«{label}»'}({','.join(keys)})"
+        self.key = f"{op.name}{label and f'¦{label}¦'}({','.join(keys)})"
 
 
 def _applied(op: Operator, args: list[Term], label: str, written: str) -> Apply:

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from enum import Flag, auto
+from enum import IntFlag, auto
 from functools import cache
 from typing import NamedTuple, Self
 
@@ -29,7 +29,7 @@ PREFIXES = known.NAMED_OPERATORS | {"\\nabla", "\\partial", "\\infty", "\\surd",
 MOST_OPERANDS = 100
 
 
-class Trait(Flag):
+class Trait(IntFlag):
     """What a paper says of a name that bears on how it is parsed."""
 
     FUNCTION = auto()
@@ -43,6 +43,9 @@ class Trait(Flag):
     """Its superscript is an index, and no power."""
 
 
+Answers = dict[tuple[str, Trait | None, Trait], bool]
+
+
 @dataclass(frozen=True)
 class Notation:
     """What is known about the names before a formula is read."""
@@ -50,10 +53,18 @@ class Notation:
     said: Callable[[str], Trait] = lambda _: Trait(0)
     seen: Mapping[str, Trait] = field(default_factory=dict)
     """From the formula itself, and those that are read with it."""
+    answers: Answers = field(default_factory=dict)
+    """All that it has told the parser."""
 
     def has(self, name: str, traits: Trait) -> bool:
         """Whether the name has one of these."""
-        return _has(self.said(name), self.seen.get(name), traits)
+        seen = self.seen.get(name)
+        answer = self.answers[name, seen, traits] = _has(self.said(name), seen, traits)
+        return answer
+
+
+def would_answer(said: Callable[[str], Trait], answers: Answers) -> bool:
+    return all(_has(said(name), seen, traits) is old for (name, seen, traits), old in answers.items())
 
 
 @cache

@@ -29,7 +29,7 @@ class Math:
 Item = str | Math
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Clause:
     """A sentence, or the words and conditions inside a display."""
 
@@ -37,13 +37,11 @@ class Clause:
     place: Place
     offset: float
     words: frozenset[str] = field(init=False)
+    maths: list[Math] = field(init=False)
 
     def __post_init__(self) -> None:
         self.words = frozenset(item for item in self.items if isinstance(item, str))
-
-    @property
-    def maths(self) -> list[Math]:
-        return [item for item in self.items if isinstance(item, Math)]
+        self.maths = [item for item in self.items if isinstance(item, Math)]
 
     def word(self, at: int) -> str:
         """It is empty for a formula, and beyond either end."""

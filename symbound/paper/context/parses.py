@@ -1,12 +1,12 @@
 """Formulas that were parsed before, in this paper or in an earlier version of it."""
 
 import marshal
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
 from hashlib import blake2b
 from typing import Any, NamedTuple
 
-from symbound.elaborate.grammar.cursor import Notation, Trait
+from symbound.elaborate.grammar.cursor import Answers, Notation, Trait, would_answer
 from symbound.elaborate.grammar.readings import Readings
 from symbound.tex.atoms import Atom, Atoms, content_of
 
@@ -17,13 +17,13 @@ _WITHOUT_SHARING = 2
 
 
 class Parse(NamedTuple):
-    asked: Mapping[str, Trait]
+    asked: Answers
     """What the parser asked of the table, which is all that it knew besides the atoms."""
     atoms: Atoms
     result: Any
 
     def stands(self, traits: Callable[[str], Trait]) -> bool:
-        return all(traits(name) == old for name, old in self.asked.items())
+        return would_answer(traits, self.asked)
 
 
 _parses: dict[bytes, list[Parse]] = {}
@@ -44,8 +44,8 @@ def parsed(kind: str, atoms: Atoms, traits: Callable[[str], Trait], read: Callab
     for old in variants:
         if old.stands(traits):
             return Parse(old.asked, atoms, _moved(old.result, old.atoms, atoms))
-    asked: dict[str, Trait] = {}
-    found = Parse(asked, atoms, read(Notation(lambda name: asked.setdefault(name, traits(name)))))
+    notation = Notation(traits)
+    found = Parse(notation.answers, atoms, read(notation))
     variants[:] = [found, *variants[: _MOST_VARIANTS - 1]]
     return found
 

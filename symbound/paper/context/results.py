@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import compress, takewhile
 
 from symbound.elaborate.grammar.readings import Readings
 from symbound.elaborate.table import key_of
@@ -20,6 +21,7 @@ from symbound.paper.context.survey import Survey
 from symbound.paper.report.step import Origin
 from symbound.paper.source.document import Genre, Place, Scope
 from symbound.typed import operators as ops
+from symbound.typed.memory import by_identity
 from symbound.typed.relations import ascending
 from symbound.typed.symbols import head, is_symbol, shown
 from symbound.typed.terms import REALS, Apply, Binder, Term, Variable, bind, label_of, rebuilt, replaced, walk
@@ -83,7 +85,7 @@ class _Entry:
     def place(self) -> Place:
         return self.sentence.place
 
-    @property
+    @cached_property
     def is_a_choice(self) -> bool:
         is_passing = self.place.genre is Genre.PROOF and self.known.tenure is not Tenure.DEFINITION
         return is_passing and not self.universal and bool(self.sentence.words & _PICKING)
@@ -112,7 +114,17 @@ class _Entry:
         return Quantifiers(self.owner.survey, self.sentence, self.math).universal()
 
     @cached_property
-    def suppositions(self) -> list[Supposition]:
+    def claim(self) -> Term:
+        return ascending(self.known.term)
+
+    @cached_property
+    def as_supposed(self) -> tuple[bool, bool]:
+        """Whether it introduces its subject as any value of a range, and whether its sentence starts with that."""
+        said = self.sentence.words
+        is_arbitrary = bool(said & _ARBITRARY and not said & _CHOOSING) and is_a_range(self.known.term)
+        return is_arbitrary, is_arbitrary and self.sentence.word(0) in _ARBITRARY
+
+    def _suppositions(self) -> list[Supposition]:
         found, statement = (
             dict[Term, Supposition](),
             self.place.units[-1:] if self.role is Role.THEOREM else None,
@@ -128,9 +140,8 @@ class _Entry:
             entry = self.owner.entries.get(id(known.readings))
             if entry is None or entry is self or known.term in found or known.term.op is ops.OTHER:
                 continue
-            said = entry.sentence.words
-            is_arbitrary = bool(said & _ARBITRARY and not said & _CHOOSING) and is_a_range(known.term)
-            if known.tenure is not Tenure.CLAIM or (is_arbitrary and entry.sentence.word(0) in _ARBITRARY):
+            is_arbitrary, is_introduced = entry.as_supposed
+            if known.tenure is not Tenure.CLAIM or is_introduced:
                 is_own = entry.place.units[-1:] == statement or known.tenure is Tenure.SENTENCE
                 found[known.term] = Supposition(
                     known, is_own, is_arbitrary, entry.universal, entry.is_a_choice
@@ -140,15 +151,17 @@ class _Entry:
     @cached_property
     def versions(self) -> list[tuple[Result, list[Known | None]]]:
         """As stated, and with its theorem's own definitions written out. Each hypothesis comes with its source."""
-        known, written = self.known, self.known.term
-        for each in self.suppositions if self.role is Role.THEOREM and len(known.readings.each) == 1 else ():
+        known, written, suppositions = self.known, self.known.term, self._suppositions()
+        for each in suppositions if self.role is Role.THEOREM and len(known.readings.each) == 1 else ():
             written = (
                 _unfolded(written, each.known.term) if each.is_own and each.known.is_general else written
             )
         others = [replace(known, readings=single(written))] if written != known.term else []
-        return [found for each in (known, *others) if (found := self._result(each))]
+        return [found for each in (known, *others) if (found := self._result(each, suppositions))]
 
-    def _result(self, known: Known) -> tuple[Result, list[Known | None]] | None:
+    def _result(
+        self, known: Known, suppositions: Sequence[Supposition]
+    ) -> tuple[Result, list[Known | None]] | None:
         survey, sentence, term = self.owner.survey, self.sentence, known.term
         chance = chance_of(survey, sentence, self.math, ()) if self.role is Role.THEOREM else None
         is_standing = self.place.genre is not Genre.PROOF and not sentence.words & words.CHANCY
@@ -158,11 +171,11 @@ class _Entry:
         if self.role is Role.THEOREM and (not (is_sure or chance) or _has_a_bound_in_words(sentence)):
             return None
         failure = chance.failure if chance else None
-        universal = self.universal.union(*(each.universal for each in self.suppositions if each.is_own))
+        universal = self.universal.union(*(each.universal for each in suppositions if each.is_own))
         remarks = (each.subjects for each in self.active if each.tenure is Tenure.CLAIM and not each.link)
         table = survey.table(sentence, self.math)
         general = Generality(
-            term, self.role, universal, self.suppositions, table, failure, frozenset().union(*remarks)
+            term, self.role, universal, suppositions, table, failure, frozenset().union(*remarks)
         )
         letters, unseen = general.letters()
         limited = Quantifiers(survey, sentence, self.math).limited()
@@ -171,14 +184,15 @@ class _Entry:
             letters = unseen = frozenset()
         elif not (is_sure or chance):
             letters, unseen = letters & self._uniform(), frozenset()
-        needed = [each for each in self.suppositions if self._is_needed(each, term, letters | unseen)]
+        names, general_names = names_in(term), letters | unseen
+        needed = [each for each in suppositions if self._is_needed(each, names, general_names)]
         hypotheses = tuple(_closed(each, term) for each in needed)
         title = self.place.units[-1].title.lower() or "result" if self.role is Role.THEOREM else ""
         uniform = chance.uniform if chance else frozenset()
         result = Result(
             known, self.role, title, letters, unseen, hypotheses, is_sure, failure, self.event, uniform
         )
-        return result, [None if each.known.names & (letters | unseen) else each.known for each in needed]
+        return result, [None if each.known.names & general_names else each.known for each in needed]
 
     def _uniform(self) -> frozenset[str]:
         """The letters for all values of which it holds on one event."""
@@ -187,11 +201,9 @@ class _Entry:
         chance = chance_of(self.owner.survey, self.sentence, self.math, ())
         return chance.uniform if chance else frozenset()
 
-    def _is_needed(self, supposition: Supposition, term: Term, letters: frozenset[str]) -> bool:
-        known, names = supposition.known, names_in(term)
-        if any(part.op in (ops.MAPS, ops.RELATED, ops.FOLLOWS, ops.SPELLED) for part in walk(known.term)):
-            return False
-        if self.role is Role.DEFINITION and not supposition.is_own:
+    def _is_needed(self, supposition: Supposition, names: frozenset[str], letters: frozenset[str]) -> bool:
+        known = supposition.known
+        if (self.role is Role.DEFINITION and not supposition.is_own) or _is_no_hypothesis(known.term):
             return False
         if known.tenure is Tenure.DEFINITION and (known.is_general or not supposition.is_own):
             return False
@@ -204,6 +216,11 @@ class _Entry:
         return is_derived and bool(
             (known.names - supposition.universal) & (names if is_local else letters - indices_in(known.term))
         )
+
+
+@by_identity
+def _is_no_hypothesis(statement: Term) -> bool:
+    return any(part.op in (ops.MAPS, ops.RELATED, ops.FOLLOWS, ops.SPELLED) for part in walk(statement))
 
 
 def _has_a_bound_in_words(sentence: Clause) -> bool:
@@ -257,13 +274,14 @@ class Results:
     """Those of the section, its statements and its proofs."""
     _definitions: dict[str, list[_Entry]] = field(default_factory=lambda: defaultdict(list))
     _theorems: list[_Entry] = field(default_factory=list)
-    _restarts: list[tuple[float, Place, frozenset[str]]] = field(default_factory=list)
+    _restarts: dict[str, list[tuple[float, Place]]] = field(default_factory=lambda: defaultdict(list))
     _labelled: dict[Target, list[_Entry]] = field(default_factory=lambda: defaultdict(list))
     _referring: dict[Link, tuple["_View", Sequence[Target]]] = field(default_factory=dict)
     _chain: tuple[Link, _Entry] | None = None
 
     def restart(self, sentence: Clause, math: Math, names: frozenset[str]) -> None:
-        self._restarts.append((math.offset, sentence.place, names))
+        for name in names:
+            self._restarts[name].append((math.offset, sentence.place))
 
     def begin(self, sentence: Clause, ended: Sequence[Known]) -> None:
         """`ended` is what has lapsed in the running text."""
@@ -421,7 +439,7 @@ class _View:
         self.ended = {id(known.readings) for known in results.ended}
         self.sections = {place.section, *([place.theorem.section] if place.theorem else [])}
         proved = (entry for entry in results._theorems[::-1] if entry.place.units[-1] in place.units)
-        self.being_proved = {ascending(entry.known.term) for entry in proved} if place.units else set()
+        self.being_proved = {entry.claim for entry in proved} if place.units else set()
         if place.genre is Genre.CLAIM and isinstance(link.readings, Readings):
             self.being_proved.add(ascending(link.readings.each[0].term))
 
@@ -445,7 +463,7 @@ class _View:
     def may_cite(self, entry: _Entry, *, is_named: bool = False) -> bool:
         """A theorem is no premise of its own proof, under any name, and neither is its corollary."""
         units, theorem = entry.place.units, self.place.theorem
-        if units[-1] in self.place.units or ascending(entry.known.term) in self.being_proved:
+        if units[-1] in self.place.units or entry.claim in self.being_proved:
             return False
         if self.place.genre is Genre.CLAIM and self.place.units[-1].title.lower() != "corollary":
             # The proof of that result may rest on this one.
@@ -460,7 +478,7 @@ class _View:
     def may_refer_to(self, entry: _Entry) -> bool:
         """A display must come earlier. What is being proved is no premise, wherever else it is written."""
         assert isinstance(self.link.readings, Readings)
-        claim = ascending(entry.known.term)
+        claim = entry.claim
         is_restated = claim == ascending(self.link.readings.each[0].term)
         may_be_its_proof = "proof" in self.place.heading.lower() and self.place.theorem is None
         if claim in self.being_proved or (is_restated and may_be_its_proof):
@@ -498,23 +516,25 @@ class _View:
 
     def _is_stale(self, entry: _Entry) -> bool:
         """Whether one of its letters has since been given another meaning."""
-        since: set[str] = set()
-        for offset, place, names in reversed(self.owner._restarts):
-            if offset <= entry.math.offset + 1:
-                break
-            if place.units == self.place.units[: len(place.units)]:
-                since |= names
-        if not since & entry.known.names:
+        since = {name for name in entry.known.names if self._is_restarted(name, entry.math.offset + 1)}
+        if not since:
             return False
         if entry.role is Role.DEFINITION:
             return bool(since & subject_names(entry.known.term.args[0]))
         return any(since & (result.known.names - result.letters) for result, _ in entry.versions)
 
+    def _is_restarted(self, name: str, since: float) -> bool:
+        later = takewhile(lambda each: each[0] > since, reversed(self.owner._restarts.get(name, ())))
+        return any(place.units == self.place.units[: len(place.units)] for _, place in later)
+
     def results(self, entry: _Entry) -> Iterator[Result]:
         """A hypothesis without letters is left out where it is still in force."""
         for result, sources in entry.versions:
-            pairs = zip(result.hypotheses, sources, strict=True)
-            left = tuple(
-                term for term, source in pairs if source is None or id(source.readings) not in self.active
-            )
-            yield replace(result, hypotheses=left)
+            is_left = tuple(source is None or id(source.readings) not in self.active for source in sources)
+            yield result if all(is_left) else _with_hypotheses(result, is_left)
+
+
+@lru_cache(maxsize=256)
+def _with_hypotheses(result: Result, is_left: tuple[bool, ...]) -> Result:
+    """The steps of a proof share it, and with it all that is worked out of it."""
+    return replace(result, hypotheses=tuple(compress(result.hypotheses, is_left)))

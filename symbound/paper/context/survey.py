@@ -79,8 +79,10 @@ class Survey:
                 statement, replace(blank, introduces=stance.introduces), table, defines=defines or is_inline
             )
             self.record.add([*uses_in(statement, blank, table), *defined], spot)
+        self._formulas_seen.clear()
         # The comments are read again, now that the whole paper says what their letters are.
         self._declared, self._names = {}, plain_names(list(self._symbols))
+        self._symbols.clear()
 
     def table(self, clause: Clause, math: Math) -> PlacedTable:
         self.check()

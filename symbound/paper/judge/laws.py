@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 
 from symbound.elaborate.grammar.readings import Reading
 from symbound.elaborate.table import Key, Property
@@ -116,15 +116,28 @@ def terms_of(result: Result, step: Reading) -> Iterator[Term]:
         yield from (readings[0].term, *result.hypotheses, *filter(None, [result.failure]))
 
 
+@lru_cache(maxsize=128)
+def _closed(result: Result, reading: Reading) -> Term:
+    """Under a binder for each letter, a symbol that depends on the letter comes to show it."""
+    whole: Term = Apply(ops.TUPLE, reading.term, *result.hypotheses, *filter(None, [result.failure]))
+    plain = {Variable(name) for name in result.letters | result.unseen if "#" not in name}
+    for variable in sorted(whole.free & plain, key=str):
+        whole = Apply(ops.FOR_ALL, Apply(ops.UNSTATED), bind(variable, whole))
+    return whole
+
+
+@lru_cache(maxsize=128)
+def _with_slots(result: Result, typed: Term) -> Term:
+    while typed.op is ops.FOR_ALL:
+        variable = binder_of(typed).variable
+        typed = binder_of(typed).at(Variable(SLOT + variable.name, variable.type))
+    return with_slots(tidied(typed), [name for name in result.letters | result.unseen if "#" in name])
+
+
 def paper_laws(result: Result, step: Reading, typing: Typing, *, is_cited: bool) -> Iterator[Law]:
     for number, reading in enumerate(readings_of(result, step)):
         letters = result.letters | result.unseen
-        # Under a binder for each letter, a symbol that depends on the letter comes to show it.
-        whole: Term = Apply(ops.TUPLE, reading.term, *result.hypotheses, *filter(None, [result.failure]))
-        plain = sorted({*whole.free} & {Variable(name) for name in letters if "#" not in name}, key=str)
-        for variable in plain:
-            whole = Apply(ops.FOR_ALL, Apply(ops.UNSTATED), bind(variable, whole))
-        elaborated = typing.elaborate(whole)
+        elaborated = typing.elaborate(_closed(result, reading))
         typed = elaborated.term
         # The types of its values count, and not those of the letters that they replace.
         elaborated = replace(
@@ -132,10 +145,7 @@ def paper_laws(result: Result, step: Reading, typing: Typing, *, is_cited: bool)
         )
         if any(Property.GENERIC in symbol.properties for symbol in elaborated.symbols):
             continue
-        for _ in plain:
-            variable = binder_of(typed).variable
-            typed = binder_of(typed).at(Variable(SLOT + variable.name, variable.type))
-        statement, *hypotheses = with_slots(tidied(typed), [name for name in letters if "#" in name]).args
+        statement, *hypotheses = _with_slots(result, typed).args
         failure = hypotheses.pop() if result.failure else None
         guesses = (*reading.guesses, *[BY_FORMS] * any(map(orders_matrices, walk(statement))))
         read = ((elaborated, replace(reading, guesses=guesses)),)
