@@ -53,7 +53,7 @@ class Term:
     atoms: tuple[Term, ...]
     """Set by `scalar.atoms` when it is first asked."""
     key: str
-    """Equal for equal terms only. It orders the terms of a normal form. Its marks are in Latin-1, which halves its size."""
+    """Equal for equal terms only. It orders the terms of a normal form. Marks from Latin-1 halve its size."""
 
     def _set(self, type: Type, key: str, loose: int = 0) -> None:
         self.type, self.key, self.free, self.loose, self.size = type, key, _NOTHING, loose, 1
