@@ -30,6 +30,15 @@ SMOOTH, STRONGLY_CONVEX, LIPSCHITZ = "# is #-smooth", "# is #-strongly convex", 
 SUB_GAUSSIAN = "# is sub-Gaussian with parameter #"
 BOUNDED_DIFFERENCES = "each of # independent observations moves # by at most #"
 WITH_A_CONSTANT = (SMOOTH, STRONGLY_CONVEX, LIPSCHITZ, SUB_GAUSSIAN, BOUNDED_DIFFERENCES)
+MEANINGS = {
+    **dict.fromkeys(
+        (SMOOTH, STRONGLY_CONVEX, LIPSCHITZ),
+        "the constant of # is for the Euclidean norm, and holds between all points at which it is used",
+    ),
+    SUB_GAUSSIAN: r"a parameter $c$ of # bounds its centred moment generating function by $e^{s^2 c^2/2}$",
+}
+"""How the facts understand these words, which papers define in several ways."""
+ON_ITS_DOMAIN = "# is used only on the set on which that is said of it"
 OF_A_LAW = (INDEPENDENT, IDENTICAL, SIGNS, SIGN, COPY, MEAN, SUB_GAUSSIAN, BOUNDED_DIFFERENCES)
 STATED = (*WITH_A_CONSTANT, CONVEX, CONCAVE, PARTLY_BENT)
 """Those that become statements of the paper, with its quantifiers."""

@@ -244,7 +244,7 @@ class Algebra(ABC):
             if region.loose or not self.assumes(Condition(Need.MEASURE, region.args[1])):
                 return False
             region = region.args[0]
-        elif not binder_of(operator).variable.type.is_linear:
+        elif not self._has_a_positive_measure(binder_of(operator).variable, region):
             return False
         if region.op is not ops.BETWEEN:
             return True
@@ -256,6 +256,20 @@ class Algebra(ABC):
             and low.type.is_number
             and high.type.is_number
             and self.decides(low <= high) is True
+        )
+
+    def _has_a_positive_measure(self, variable: Variable, region: Term) -> bool:
+        is_a_process = region.op is ops.BETWEEN and spelling.is_capital(variable.name)
+        need = Condition(Need.MEASURE, variable) if is_a_process else Condition(Need.POSITIVE_INTEGRALS)
+        return variable.type.is_linear and self.assumes(need)
+
+    def may_exchange(self, outer: Term, inner: Term, body: Term) -> bool:
+        """A finite sum changes places with anything. Two other operators need Tonelli's theorem or Fubini's."""
+        if any(each.op is ops.SUM and is_finite_range(each.args[0]) for each in (outer, inner)):
+            return True
+        is_signed = body.type.is_number and self.extent(body).low >= 0
+        return (is_signed and self.is_monotone(outer) and self.is_monotone(inner)) or self.assumes(
+            Condition(Need.JOINTLY)
         )
 
     def leaves(self, operator: Term, variable: Variable, factor: Term) -> bool:

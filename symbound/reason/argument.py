@@ -15,7 +15,14 @@ from symbound.reason.insides import Insides
 from symbound.reason.lemmas import lemmas_on
 from symbound.reason.normal import Normaliser
 from symbound.reason.polynomials import Monomial, Polynomial, Word, add, product_of, to_term
-from symbound.reason.standing import domain_of, finiteness, has_open_power, inner_arithmetic
+from symbound.reason.standing import (
+    domain_of,
+    finite_by,
+    finiteness,
+    has_open_power,
+    inner_arithmetic,
+    may_be_infinite,
+)
 from symbound.typed import operators as ops
 from symbound.typed.relations import ascending, compares_numbers, negated, says_whole
 from symbound.typed.scalar import atoms, is_arithmetic, to_relation
@@ -86,7 +93,7 @@ class Reasoner:
 
     def standing(self, goal: Term, facts: Sequence[Fact]) -> list[Condition]:
         """The conditions under which the goal's opaque terms have values."""
-        found = list(finiteness(goal, [fact.statement for fact in facts if compares_numbers(fact.statement)]))
+        found = list(finiteness(goal, self._finite(facts)))
         insides = atoms(goal) if compares_numbers(goal) else goal.args
         for part, given in (each for inside in insides for each in inner_arithmetic(inside, self.variables)):
             part = ONE / part.args[1] if part.op is ops.DIVIDE and part.args[1].type.is_number else part
@@ -95,6 +102,18 @@ class Reasoner:
                 found.append(Condition(Need.DEFINED))
                 break
         return list(dict.fromkeys(found))
+
+    def _finite(self, facts: Sequence[Fact]) -> set[Term]:
+        statements = [fact.statement for fact in facts if may_be_infinite(fact.statement, ())]
+        plain = Normaliser([], lambda _: False, self.budget, self.variables, lambda _: None)
+        return finite_by(statements, plain.extent) if statements else set()
+
+    def with_infinite_terms(self, facts: Sequence[Fact], given: Sequence[Fact]) -> list[Fact]:
+        """Those that have a term which `given` allows to be infinite. From a + ∞ ≤ b + ∞, no a ≤ b follows."""
+        finite = self._finite(given)
+        return [
+            f for f in facts if f.statement.op in ops.COMPARISONS and may_be_infinite(f.statement, finite)
+        ]
 
     def _is_defined(self, term: Term, known: Sequence[Term]) -> bool:
         algebra = self.normaliser([])

@@ -216,7 +216,12 @@ def exchanged(algebra: Algebra, outer: Term, variable: Variable, body: Monomial,
         return None
     if are_means and not algebra.assumes(Condition(Need.INDEPENDENT_DRAWS)):
         return None
-    return over(inner, other, over(outer, variable, to_term(only(rest)) * inside))
+    whole = to_term(only(rest)) * inside
+    return (
+        over(inner, other, over(outer, variable, whole))
+        if algebra.may_exchange(outer, inner, whole)
+        else None
+    )
 
 
 def product(algebra: Algebra, operator: Term) -> Polynomial | None:

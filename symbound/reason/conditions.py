@@ -29,6 +29,8 @@ class Need(Enum):
     NOT_RANDOM = "# does not vary under the expectation"
     INNER_MEAN = "an expectation inside another of the same kind is not random"
     INDEPENDENT_DRAWS = "the draws of the expectations that change places are independent"
+    JOINTLY = "the sums, means and integrals that change places converge absolutely when taken together"
+    POSITIVE_INTEGRALS = "the integrals are against positive measures, and not along a path or a process"
     ONE_RANGE = "indices whose range is not given run over one set"
     CONTINUOUS = "the extremum is over every real # within its stated bounds"
     MEASURE = "# is a positive measure"

@@ -14,7 +14,7 @@ from itertools import islice
 from symbound.prover.decide import Effort, Verdict
 from symbound.reason.algebra import Variables
 from symbound.reason.argument import Attempt, Reasoner, is_plain
-from symbound.reason.conditions import Budget, Condition, Fact, OutOfTime, Permit, Share
+from symbound.reason.conditions import Budget, Condition, Fact, Need, OutOfTime, Permit, Share
 from symbound.reason.rewriting import Rewriter, Rule, rules_of
 from symbound.typed import operators as ops
 from symbound.typed.relations import compares_numbers
@@ -178,7 +178,21 @@ class _Trimmer:
                     for level in sorted({cost(fact) for fact in self.facts}, reverse=True):
                         self._drop([fact for fact in self.facts if cost(fact) == level])
                 self._drop(list(dict.fromkeys(self.proof.conditions)))
+            if Condition(Need.FINITE) not in standing and self._needs_finite_premises(reasoner):
+                standing.append(Condition(Need.FINITE))
         return Support(tuple(self.facts), tuple(dict.fromkeys((*self.proof.conditions, *standing))))
+
+    def _needs_finite_premises(self, reasoner: Reasoner) -> bool:
+        endless = reasoner.with_infinite_terms([*self.given, *self.facts], self.given)
+        if not endless or any(fact in self.facts for fact in endless):
+            return bool(endless)
+        rest = [fact for fact in (*self.given, *self.facts) if fact not in endless]
+        with suppress(OutOfTime):
+            trial = self.confirmer.with_rules(
+                self.rules, rest, self.effort, self.proof.conditions.__contains__
+            )
+            return not trial.decision.proved
+        return True
 
     def _drop(self, unwanted: Sequence[Fact | Condition]) -> None:
         if unwanted and not self._stands_without(unwanted) and (half := len(unwanted) // 2):

@@ -168,7 +168,9 @@ def _are_alike(one: _Flat, other: _Flat, algebra: Normaliser) -> bool:
     if pairs:
         return _have_one_law(one, other, pairs, algebra)
     is_partial = any(each.is_partial and _has_several_members(each) for each in (one, other))
-    return not is_partial and algebra.assumes(Condition(Need.SAME_DRAW))
+    is_reordered = drawn[0] == drawn[1] and [*map(str.lower, one.drawn)] != [*map(str.lower, other.drawn)]
+    needs = [Condition(Need.SAME_DRAW), *[Condition(Need.JOINTLY)] * is_reordered]
+    return not is_partial and algebra.assumes(*needs)
 
 
 def _has_several_members(flat: _Flat) -> bool:

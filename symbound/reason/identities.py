@@ -134,6 +134,8 @@ def _as_a_triangle(term: Term, algebra: Normaliser) -> Term | None:
         return None
     other, summand = algebra.opened(inner)
     summand = product_of([*(factor for factor in factors if factor is not inner), summand])
+    if not algebra.may_exchange(term, term, summand):
+        return None
     within = over(term, variable, summand, Apply(ops.RANGE, other - lead, last))
     return over(inner, other, within, Apply(ops.RANGE, low, last + lead if last.type.is_number else last))
 

@@ -203,7 +203,8 @@ class Growth:
         if op in (ops.LOG, ops.SCALAR["log2"]):
             return self._logarithm(args[0])
         if op is ops.SCALAR["ceil"]:
-            return self.of(args[0]) + Order()
+            inside = self.of(args[0])
+            return inside + Order(is_exact=inside.is_exact)
         if op is ops.SCALAR["floor"]:
             return self.of(args[0]) + Order(is_exact=False)
         if op is ops.SUM and args[0].op is ops.RANGE:

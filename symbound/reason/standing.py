@@ -1,16 +1,17 @@
 """What every argument takes for granted of the terms inside operators: that they are defined, and finite."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import pairwise
 
 from symbound.reason.algebra import Variables, is_finite_range
 from symbound.reason.conditions import Condition, Need
+from symbound.reason.extents import Extent
 from symbound.reason.insides import domain_facts
 from symbound.typed import operators as ops
-from symbound.typed.relations import whole
+from symbound.typed.relations import ascending, compares_numbers, whole
 from symbound.typed.scalar import atoms, is_arithmetic
 from symbound.typed.symbols import opened
-from symbound.typed.terms import ONE, ZERO, Apply, Term, binder_of, value_of, walk
+from symbound.typed.terms import INTEGERS, ONE, REALS, ZERO, Apply, Term, binder_of, value_of, walk
 from symbound.typed.types import Kind
 
 _TOTAL = (ops.ADD, ops.SUBTRACT, ops.NEGATE, ops.MULTIPLY, ops.ABS, ops.EXP, ops.MIN, ops.MAX)
@@ -56,10 +57,37 @@ def has_open_power(term: Term) -> bool:
     )
 
 
-def finiteness(goal: Term, vouched: Sequence[Term]) -> Iterator[Condition]:
-    """A premise also says that the terms which it compares are finite."""
+def finite_by(statements: Sequence[Term], extent: Callable[[Term], Extent]) -> set[Term]:
+    """The terms that these call real, or bound on both sides by finite ones. E[X] ≥ 1 allows E[X] = ∞."""
+    found = {
+        each.args[0] for each in statements if each.op is ops.MEMBER and each.args[1] in (REALS, INTEGERS)
+    }
+    pairs = [ascending(each).args for each in statements if each.op in ops.ORDERS and compares_numbers(each)]
+    pairs += [pair for each in statements if each.op is ops.EQUAL for pair in (each.args, each.args[::-1])]
+
+    def bounded(side: int) -> set[Term]:
+        terms = (pair[side] for pair in pairs if not may_be_infinite(pair[1 - side], found))
+        return {term for each in terms for term in (each, *(each.args if each.op is ops.ABS else ()))}
+
+    while True:
+        above, below = bounded(0), bounded(1) - {p[1].args[0] for p in pairs if p[1].op is ops.ABS}
+        below |= {each.args[0] for each in above if each.op is ops.ABS}
+        more = {each for each in above - found if each.op and each.op.may_diverge}
+        if not (more := {each for each in more if each in below or extent(each).low >= 0}):
+            return found
+        found |= more
+
+
+def may_be_infinite(term: Term, finite: Collection[Term]) -> bool:
+    return Condition(Need.FINITE) in finiteness(
+        Apply(ops.TUPLE, *(term.args if term.op in ops.COMPARISONS else [term])), finite
+    )
+
+
+def finiteness(goal: Term, finite: Collection[Term]) -> Iterator[Condition]:
+    """What it takes for the sides to have values, given some terms that are known to be finite."""
     sides = [side for side in goal.args for side in (atoms(side) if side.type.is_number else (side,))]
-    for part in walk(*(opened(side) for side in sides if side not in atoms(*vouched))):
+    for part in walk(*(opened(side) for side in sides if side not in finite)):
         if part.op is ops.VALUE:
             yield Condition(Need.NUMBER, part.args[0])
         elif (part.op and part.op.may_diverge and not _is_surely_finite(part)) or (

@@ -117,12 +117,10 @@ class Argument:
             self._rebind(frame, sentence, math, stance, term)
         origin = Origin.INLINE if clause is sentence else Origin.SIDE_CONDITION
         for each in ranges:
-            self._add(
-                frame,
-                sentence,
-                math,
-                self._known(single(each), origin, math, sentence, stance if stance.is_hypothesis else _SET),
+            known = self._known(
+                single(each), origin, math, sentence, stance if stance.is_hypothesis else _SET
             )
+            self._add(frame, sentence, math, replace(known, is_in_words=True))
         if readings and statement:
             verb = clause.word(list(clause.items).index(math) + 1)
             if (

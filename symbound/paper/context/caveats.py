@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
-from itertools import islice, takewhile
+from itertools import islice, pairwise, takewhile
 
+from symbound.elaborate import spelling
 from symbound.elaborate.table import Source, Standing, Symbol
 from symbound.elaborate.typing import keeps_its_meaning
 from symbound.paper.context import plain
@@ -23,6 +24,9 @@ from symbound.typed.terms import Term, walk
 _MOST_PRINTED = 3
 _MOST_SENTENCES = 30
 _USUAL_MEANING = keeps_its_meaning(None).removeprefix("the words")
+_FUNCTIONALS = frozenset(("D", "H", "I", "W", "\\chi", "\\chi^{2}"))
+_NEAR = "the words near "
+_DIFFERENTIALS = frozenset(("d", "\\mathrm{d}", "\\delta", "\\partial", "\\Delta"))
 _GIVING_REASONS = words.listed("since because by using as from due thanks")
 _NEW_CLAIMS = words.listed("so hence thus therefore then which gives yields implies shows")
 _CONDITIONS = words.QUANTIFIERS | words.CONDITIONALS | {"for", "always"}
@@ -61,8 +65,13 @@ class Caveats:
         """Those that `% symbound: literal` would settle. `ranged` holds the letters that have a declared range."""
         found = [*self._other_statement()] if self.math.declarations else []
         if not self.is_literal:
-            found += [*self._print(), *self._rest_of_sentence(ranged), *self._neighbours(ranged)]
-            found += islice(dict.fromkeys(map(_guess, self._remarks(goal))), _MOST_PRINTED)
+            found += [
+                *self._print(),
+                *self._differentials(goal, ranged),
+                *self._rest_of_sentence(ranged),
+                *self._neighbours(ranged),
+            ]
+            found += islice(dict.fromkeys(map(_guess, self._remarks(goal))), _MOST_PRINTED + 1)
         return found
 
     def may_be_infinite(self, symbols: Iterable[Symbol]) -> list[Symbol]:
@@ -80,7 +89,9 @@ class Caveats:
             if symbol.type.is_number
             and symbol.key not in typed
             and not (symbol.source is Source.STATED and symbol.standing is Standing.FIRM)
-            and re.split(r"[_^]", symbol.key.name)[0] in self.survey.unbounded
+            and (
+                re.split(r"[_^]", symbol.key.name)[0] in self.survey.unbounded or _names_a_functional(symbol)
+            )
         ]
 
     def _remarks(self, goal: Term) -> Iterator[Remark]:
@@ -105,6 +116,13 @@ class Caveats:
             yield f"the point in {numeral} is a decimal point"
         if _may_name_a_relation(self.link.sign.note):
             yield "the mark on the sign is a tag or a reason, and names no other relation"
+
+    def _differentials(self, goal: Term, ranged: Set[str]) -> Iterator[str]:
+        # A D is seldom a derivative, and one that is not declared is printed with its type.
+        names = {variable.name for variable in goal.free} & (_DIFFERENTIALS | ({"D"} & {*ranged}))
+        written = [*self.link.left, self.link.sign, *self.link.right] if names else []
+        for name in sorted(names.intersection(_before_an_operand(written))):
+            yield f"${name}$ before a letter or a bracket is a factor, and no differential"
 
     def _rest_of_sentence(self, ranged: Set[str]) -> Iterator[str]:
         sentence, at = self.sentence, self.sentence.items.index(self.math)
@@ -193,6 +211,39 @@ class Caveats:
                 if is_other and not named["cited"]:
                     yield f"this proof is that of the {title} whose declarations it takes"
                     return
+
+
+def _names_a_functional(symbol: Symbol) -> bool:
+    """As KL(P‖Q), D(P‖Q) and H(X) do."""
+    name = symbol.key.name
+    return symbol.key.is_called and (spelling.is_word(name) or spelling.bare(name) in _FUNCTIONALS)
+
+
+def _before_an_operand(atoms: Atoms) -> Iterator[str]:
+    """The letters that stand as the d of dx, d²x and d(xy) does."""
+    for atom, after in pairwise([each for each in atoms if each.shape is not Shape.SCRIPT]):
+        if after.shape in (Shape.LETTER, Shape.BRACKET) or after.text == "\\frac":
+            yield atom.text
+    for part in (part for atom in atoms for part in atom.parts):
+        yield from _before_an_operand(part)
+
+
+def in_one(guesses: Iterable[str]) -> list[str]:
+    """With one guess for all the places whose words are taken to leave the notation alone."""
+    others, places, strange = list[str](), dict[str, None](), dict[str, None]()
+    for guess in dict.fromkeys(guesses):
+        near, is_worded, unknown = guess.partition(_USUAL_MEANING)
+        if is_worded and near.startswith(_NEAR):
+            places.update(dict.fromkeys(near.removeprefix(_NEAR).split(" and ")))
+            strange.update(dict.fromkeys(re.findall(r'"[^"]+"', unknown)))
+        else:
+            others.append(guess)
+    if not places:
+        return others
+    listed, unknown = [*places], " and ".join([*strange][:_MOST_PRINTED])
+    where = " and ".join([*listed[:_MOST_PRINTED], *["elsewhere"] * bool(listed[_MOST_PRINTED:])])
+    though = f", though {unknown} {'are' if len(strange) > 1 else 'is'} not understood" if strange else ""
+    return [*others, f"{_NEAR}{where}{_USUAL_MEANING}{though}"]
 
 
 def _may_name_a_relation(note: Atoms) -> bool:

@@ -1,7 +1,8 @@
 """What a sentence says of the probability with which its formulas hold, and of a bound that it solves for a letter."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, replace
+from itertools import dropwhile
 
 from symbound.paper.context import vocabulary as words
 from symbound.paper.context.items import Clause, Math
@@ -10,7 +11,8 @@ from symbound.paper.context.survey import Survey
 from symbound.paper.source.document import Genre
 from symbound.tex.atoms import has_relation
 from symbound.typed import operators as ops
-from symbound.typed.terms import ONE, Term
+from symbound.typed.terms import ONE, Term, as_term, value_of
+from symbound.typed.types import Kind
 
 _PROBABILITY = words.listed("probability w.p prob confidence")
 _AT_LEAST = words.listed(
@@ -21,6 +23,20 @@ _GATHERING = words.listed("same event union combining together thus hence theref
 _EQUATING = words.listed("equals equal equating equate setting set")
 _A_BOUND = words.listed("right right-hand rhs r.h.s last expression bound this")
 _EQUATING_REACH = 7
+_AT_ONCE = words.listed("uniformly simultaneously jointly")
+_NAMES_OF_RESULTS = _CITING | words.listed("bound bounds inequalities")
+_UNDERSTOOD = (
+    _PROBABILITY
+    | _AT_LEAST - {"no", "not"}
+    | _NAMES_OF_RESULTS
+    | words.CONCLUDERS
+    | words.listed(
+        ", . : ; ( ) - ~ with by from using applying apply the a an this that these and also now finally is are "
+        "have has get obtain find see conclude hold following above combining together union equivalently in other "
+        "words for let be where fixed fix draw choice sample random data training set us tells give"
+    )
+)
+"""A sentence in these words claims its probability outright, for the values that its letters have."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +49,8 @@ class Chance:
     """It is a probability given something else."""
     is_new: bool
     """It cites a result of its own, and so is no other way of stating an earlier event."""
+    is_plain: bool = True
+    """No word of its sentence can name another law, or claim it for more values at once."""
 
 
 def _read(survey: Survey, sentence: Clause, math: Math) -> Term | None:
@@ -50,6 +68,33 @@ def _complement(term: Term) -> Term | None:
     return None if (rest := _complement(first)) is None else rest + last
 
 
+def _rest(term: Term, clause: Clause, at: int) -> Term | None:
+    """The 0.1 of "with probability at least 0.9"."""
+    said = [*dropwhile(_AT_LEAST.__contains__, map(clause.word, range(at - 1, -1, -1))), "", ""]
+    is_claimed = said[0] == "w.p" or said[:2] in (["probability", "with"], ["probability", "a"])
+    if not is_claimed or not (term.type.is_number or term.free) or term.type.kind is Kind.PROPOSITION:
+        return None
+    value = value_of(term)
+    return ONE - term if value is None else as_term(1 - value) if 0 < value < 1 else None
+
+
+def _is_plain(clause: Clause, uniform: Set[str]) -> bool:
+    for at, item in enumerate(clause.items):
+        if isinstance(item, Math):
+            is_a_law = not item.shown and any(atom.is_sign("\\sim") for atom in item.atoms)
+            is_a_set = (
+                not item.shown and clause.word(at - 1) in ("over", "in") and not has_relation(item.atoms)
+            )
+            if is_a_law or (is_a_set and not uniform):
+                return False
+        elif item in words.QUANTIFIERS | _AT_ONCE:
+            if not any(isinstance(each, Math) and not each.shown for each in clause.items[at + 1 : at + 4]):
+                return False
+        elif item not in _UNDERSTOOD and clause.word(at + 1) not in _NAMES_OF_RESULTS and item[-2:] != "'s":
+            return False
+    return True
+
+
 def _failures(survey: Survey, sentence: Clause, clause: Clause) -> Iterator[tuple[int, Term]]:
     is_expected = False
     for at, item in enumerate(clause.items):
@@ -58,7 +103,8 @@ def _failures(survey: Survey, sentence: Clause, clause: Clause) -> Iterator[tupl
             continue
         if is_expected and item.atoms and not item.shown:
             value = replace(item, atoms=item.atoms[1:]) if item.atoms[0].is_sign("\\ge", ">") else item
-            if (term := _read(survey, sentence, value)) and (failure := _complement(term)):
+            term = _read(survey, sentence, value)
+            if term and (failure := _complement(term) or _rest(term, clause, at)):
                 yield at, failure
         is_expected = False
 
@@ -67,7 +113,7 @@ def _quantified(survey: Survey, sentence: Clause, clause: Clause, start: int) ->
     is_open = False
     for at, item in enumerate(clause.items[start:], start):
         if isinstance(item, str):
-            is_open = item in words.QUANTIFIERS or (is_open and item not in words.CONCLUDERS)
+            is_open = item in words.QUANTIFIERS | _AT_ONCE or (is_open and item not in words.CONCLUDERS)
         elif item.shown:
             is_open = False
         elif (is_open or clause.word(at - 1) == "for") and (term := _read(survey, sentence, item)):
@@ -82,7 +128,7 @@ def chance_of(survey: Survey, sentence: Clause, math: Math, asides: Sequence[Cla
     if not found:
         return None
     at, failure = found[0]
-    uniform = {*_quantified(survey, sentence, sentence, 0 if "simultaneously" in sentence.words else at)}
+    uniform = {*_quantified(survey, sentence, sentence, 0 if sentence.words & _AT_ONCE else at)}
     uniform.update(*(_quantified(survey, sentence, aside, 0) for aside in asides))
     is_cited = bool(sentence.words & _CITING) or sentence.place.genre is Genre.SETTING
     is_conditional = any(
@@ -90,7 +136,9 @@ def chance_of(survey: Survey, sentence: Clause, math: Math, asides: Sequence[Cla
         for at, word in enumerate(map(sentence.word, range(own)))
         if word not in ("condition", "conditions") or sentence.word(at + 1) == "on"
     )
-    return Chance(failure, frozenset(uniform), is_conditional, is_cited and not sentence.words & _GATHERING)
+    is_plain = not is_conditional and all(_is_plain(each, uniform) for each in (sentence, *asides))
+    is_new = is_cited and not sentence.words & _GATHERING
+    return Chance(failure, frozenset(uniform), is_conditional, is_new, is_plain)
 
 
 def equated_to(survey: Survey, sentence: Clause, math: Math) -> Term | None:

@@ -48,6 +48,8 @@ class Known:
     quantified: frozenset[str] = frozenset()
     """The letters for every value of which its sentence claims it."""
     ranges: Mapping[str, Term] = field(default_factory=dict)
+    is_in_words: bool = False
+    """It is the range that a word such as "positive" or "size" gives."""
     names: frozenset[str] = field(init=False)
 
     def __post_init__(self) -> None:

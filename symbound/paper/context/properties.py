@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import takewhile
 
-from symbound.elaborate.grammar.readings import Readings
+from symbound.elaborate.grammar.readings import Reading, Readings
 from symbound.elaborate.table import key_of
 from symbound.facts import wordings
 from symbound.paper.context import vocabulary as words
@@ -12,8 +12,9 @@ from symbound.paper.context.statements import subjects_of
 from symbound.paper.context.survey import Survey
 from symbound.tex.atoms import has_relation
 from symbound.typed import operators as ops
+from symbound.typed.latex import to_latex
 from symbound.typed.symbols import called, is_symbol
-from symbound.typed.terms import TWO, Apply, Term, Variable, bind, rebuilt, walk
+from symbound.typed.terms import TWO, Apply, Term, Variable, bind, label_of, rebuilt, walk
 
 _OF_FUNCTIONS = {
     "smooth": wordings.SMOOTH,
@@ -34,10 +35,11 @@ _ENDS = words.listed(". ; : on over of in if when so then") | {""}
 _TELLING = frozenset((*_OF_FUNCTIONS, *_BENDS, *_OPTIMA)) | _SUB_GAUSSIAN | _MOVING | {"strongly-convex"}
 _NAMING = words.COPULAS | words.NAMING_VERBS
 _OCCURRING = words.listed("occurs holds happens")
+_CONFINING = words.listed("on over in within inside near around along locally for when")
 _REACH = 6
 
 
-def stated_in_words(survey: Survey, sentence: Clause) -> Iterator[tuple[Math, Term]]:
+def stated_in_words(survey: Survey, sentence: Clause) -> Iterator[tuple[Math, Reading]]:
     """Each with the formula of its constant, or else of its subject."""
     if sentence.words.isdisjoint(_TELLING) or sentence.words & (words.NEGATIONS | words.GOALS):
         return
@@ -52,9 +54,30 @@ def stated_in_words(survey: Survey, sentence: Clause) -> Iterator[tuple[Math, Te
         math = sentence.items[at]
         assert isinstance(math, Math)
         if constant.op not in ops.COMPARISONS and (statement := _statement(sentence, terms, at)):
-            yield math, statement
-        if statement := _bend(sentence, terms, at) or _optimum(sentence, terms, at):
-            yield math, statement
+            yield math, _taking(wordings.MEANINGS.get(label_of(statement)), statement)
+        if statement := _bend(sentence, terms, at):
+            is_confined = not _CONFINING.isdisjoint(sentence.items[at:])
+            yield math, _taking(wordings.ON_ITS_DOMAIN if is_confined else None, statement)
+        elif statement := _optimum(sentence, terms, at):
+            yield math, Reading(statement)
+
+
+def _taking(meaning: str | None, statement: Term) -> Reading:
+    return Reading(statement, (meaning.replace("#", f"${to_latex(statement.args[0])}$"),) if meaning else ())
+
+
+def _names_another_norm(sentence: Clause, at: int) -> bool:
+    """As in "is L-smooth with respect to the ℓ₁ norm"."""
+    later = [
+        each for each in sentence.items[at + 1 : at + 2 * _REACH] if isinstance(each, Math) and not each.shown
+    ]
+    named = (each.atoms for each in later if not has_relation(each.atoms))
+    return any(
+        len(atoms) == 2
+        and (atoms[0].text == "\\ell" or atoms[0].is_bracket("\\|"))
+        and [each.text for each in atoms[1].inside] in (["1"], ["\\infty"])
+        for atoms in named
+    )
 
 
 def _bend(sentence: Clause, terms: dict[int, Term], at: int) -> Term | None:
@@ -121,7 +144,8 @@ def _statement(sentence: Clause, terms: dict[int, Term], at: int) -> Term | None
             parameter = constant.args[0] if is_a_square else constant
             return Apply(ops.OTHER, subject, parameter, label=wordings.SUB_GAUSSIAN)
     is_concave = "concave" in (sentence.word(at + 3), sentence.word(at + 4))
-    if subject is not None and adjective in _OF_FUNCTIONS and is_symbol(subject) and not is_concave:
+    is_of_a_function = adjective in _OF_FUNCTIONS and not (is_concave or _names_another_norm(sentence, at))
+    if subject is not None and is_of_a_function and is_symbol(subject):
         return Apply(ops.OTHER, called(subject, wordings.HOLE), constant, label=_OF_FUNCTIONS[adjective])
     return None
 

@@ -296,8 +296,8 @@ class Results:
             self.events[name] = _Entry(
                 self, known, Role.ASSUMPTION, sentence, math, (), readings, True, (), name
             )
-        for math, statement in stated_in_words(self.survey, sentence):
-            known = Known(single(statement), Origin.STATED, math.position, Tenure.SETTING, math.offset)
+        for math, reading in stated_in_words(self.survey, sentence):
+            known = Known(Readings((reading,)), Origin.STATED, math.position, Tenure.SETTING, math.offset)
             self.add(known, (), sentence, math)
 
     def add(

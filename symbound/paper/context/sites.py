@@ -19,6 +19,7 @@ from symbound.paper.context.hedges import Surroundings
 from symbound.paper.context.items import Clause, Math
 from symbound.paper.context.links import Link, links_of
 from symbound.paper.context.moods import Mood, Stance, stances
+from symbound.paper.context.openings import Opening
 from symbound.paper.context.premises import Known, Premises, Tenure, single
 from symbound.paper.context.quantifiers import Quantifiers
 from symbound.paper.context.record import PlacedTable
@@ -52,6 +53,8 @@ class Site:
     """Those that it leads to, this one among them."""
     ranging: Sequence[Known]
     """The ranges over which the text claims it, which replace those that were declared earlier."""
+    openings: Sequence[Opening]
+    """Those of its declared letters."""
     unranged: frozenset[str]
     """The letters for all values of which the display claims it."""
     hedge: str
@@ -195,6 +198,9 @@ class _Walker:
         assert shown
         table = survey.table(sentence, math)
         declared, unranged = self._declared(math, table), Quantifiers(survey, sentence, math).unranged()
+        named = (e.key.name for each in math.declarations for e in survey.declared(each, table).entries)
+        names = {*named}.union(*(known.names for known in declared))
+        openings = [*survey.openings.at(sentence, math, names, survey.record.following.get(sentence))]
         is_incomplete = any(declaration in survey.refused for declaration in math.declarations)
         links = sorted(links_of(shown, table, survey.formulas), key=lambda link: link.sign.start)
         argument = next(iter(place.units), place.section)
@@ -229,6 +235,7 @@ class _Walker:
                     ranging=[
                         known for known in own.active if known in conditions or self._is_ranging(known, place)
                     ],
+                    openings=openings,
                     unranged=unranged,
                     hedge="A declaration was not read." if is_incomplete else around.hedge(frame),
                     is_absurd=around.is_absurd(frame),

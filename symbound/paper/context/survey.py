@@ -16,6 +16,7 @@ from symbound.paper.context.descriptions import described, mentions
 from symbound.paper.context.items import Clause, Item, Math, Shown, clause_of
 from symbound.paper.context.links import links_of
 from symbound.paper.context.moods import Mood, Stance, stances
+from symbound.paper.context.openings import Openings
 from symbound.paper.context.parses import make_room
 from symbound.paper.context.plain import ARITHMETIC_LINKS
 from symbound.paper.context.reading import Formulas
@@ -58,6 +59,7 @@ class Survey:
         self.restarts: dict[Math, frozenset[str]] = {}
         self.ranging: set[float] = set()
         """Where the text gives a letter a range of its own, as in "for all $t > 0$"."""
+        self.openings = Openings()
         self.in_unit: dict[Scope, list[Clause]] = {}
         self._readings: dict[Math, Readings | None] = {}
         self._plain: set[Math] = set()
@@ -147,6 +149,9 @@ class Survey:
             is_plain = _lays_down(mention.stance, sentence) or (
                 mention.stance.mood is Mood.ASSERTED
                 and "that" not in clause.items[: clause.items.index(first)]
+            )
+            self.openings.add(
+                mention, [each for each in said if isinstance(each, Entry)], clause, sentence, read
             )
             entries = [each if is_plain else _loosened(each) for each in said if isinstance(each, Entry)]
             self.record.add(

@@ -38,6 +38,8 @@ class Ground:
     known: Known | None = None
     is_general: bool = False
     """It stands for a law with slots, so no comment can declare it."""
+    is_doubted: bool = False
+    """It is declared, and the text may since have claimed the step beyond it."""
 
     @property
     def statement(self) -> Term:

@@ -4,22 +4,52 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from symbound.elaborate.table import Property
+from symbound.paper.context.caveats import in_one
+from symbound.paper.context.generality import names_in
+from symbound.paper.context.sites import Site
 from symbound.paper.judge.case import Case, Ground
 from symbound.paper.judge.findings import (
+    CONFIRMED,
     Finding,
     comments,
     general_form,
     type_premises,
+    unsettled,
     unsteady,
 )
 from symbound.paper.judge.history import History
+from symbound.paper.judge.meanings import for_every_outcome, taken_for_granted
 from symbound.paper.judge.permits import Permits
 from symbound.paper.judge.ranges import doubted
 from symbound.paper.report.step import Origin, Premise, Status
-from symbound.reason.conditions import Need
+from symbound.reason.conditions import Condition, Need
 from symbound.reason.confirm import Support
 from symbound.typed.latex import to_latex
 from symbound.typed.symbols import head, is_symbol, letter, symbols_in
+from symbound.typed.terms import Term
+
+
+def _as_it_stands(premise: Premise, condition: Condition, case: Case) -> Premise:
+    """A declared property is a guess once the text has opened its letter anew, as by "let A be any matrix"."""
+    names = names_in(*filter(None, [condition.subject])) if condition.need is not Need.NOT_RANDOM else set()
+    is_opened = any(premise.position in each.after and each.names & names for each in case.site.openings)
+    is_doubted = premise.origin is Origin.DECLARED and is_opened
+    return (
+        Premise(f"it is claimed only where {premise.text}", Origin.GUESSED, prose=True)
+        if is_doubted
+        else premise
+    )
+
+
+def with_wording(site: Site, step: Term, finding: Finding) -> Finding:
+    """For a step that was confirmed from other findings, or by its rates."""
+    if finding.status not in CONFIRMED:
+        return finding
+    own = [each for each in finding.premises if each.origin is Origin.GUESSED and each.prose]
+    guesses = in_one([*(each.text for each in own), *site.caveats.guesses(step, frozenset())])
+    premises = [each for each in finding.premises if each not in own]
+    premises += [Premise(guess, Origin.GUESSED, prose=True) for guess in guesses]
+    return replace(finding, status=Status.CONDITIONAL, premises=tuple(premises)) if guesses else finding
 
 
 def confirmation(
@@ -37,7 +67,9 @@ def confirmation(
         for s in symbols
         if Property.GENERIC in s.properties
     ]
-    guesses += [f"it is claimed only where ${each}$" for each in doubted(case)]
+    narrowing = doubted(case, used)
+    guesses += [f"it is claimed only where ${to_latex(each)}$" for each in narrowing]
+    guesses += taken_for_granted(case, used, support.conditions)
     if case.site.link.chain.is_guessed:
         guesses.append("what follows a line break or a wide space is one more factor")
     if steady := unsteady(case.goal, case.typing):
@@ -56,21 +88,25 @@ def confirmation(
     }
     worded += caveats.guesses(case.goal, ranged)
     endless = [general_form(symbol) for symbol in caveats.may_be_infinite(symbols)]
-    doubts |= dict.fromkeys((*worded, *(f"${name}$ is finite" for name in endless)))
+    # The premise that a letter is a real number says that it is finite.
+    finite = [f"${name}$" for name in endless if name not in map(general_form, unsettled(symbols))]
+    guesses += [*doubts, *worded]
+    guesses += [f"{', '.join(finite)} {'are' if finite[1:] else 'is'} finite"] * bool(finite)
+    if gap := case.site.link.shown.formula.gap:
+        guesses.append(f"what is left out at {gap} changes no macro")
+    conditions = [*support.conditions, *for_every_outcome(case, used, support.conditions)]
     premises = [replace(ground.premise, unchecked=history.is_unchecked(ground)) for ground in used]
-    premises += [permits.premise(condition) for condition in support.conditions]
+    premises += [_as_it_stands(permits.premise(condition), condition, case) for condition in conditions]
     premises += [
         *type_premises(symbols),
-        *(Premise(guess, Origin.GUESSED, prose=True) for guess in guesses),
+        *(Premise(guess, Origin.GUESSED, prose=True) for guess in in_one(guesses)),
     ]
     needed = tuple(dict.fromkeys(premise for premise in premises if premise.origin is not Origin.DECLARED))
-    if gap := case.site.link.shown.formula.gap:
-        doubts[f"what is left out at {gap} changes no macro"] = None
-    needed = needed or tuple(Premise(doubt, Origin.GUESSED, prose=True) for doubt in doubts)
     if not needed:
         return Finding(Status.PROVED)
     declarable = [ground for ground in used if not ground.is_general]
     ranges = [ground.statement for ground in declarable if ground.premise.origin is not Origin.DISPLAY]
+    ranges += narrowing
     ranges += [each.subject for each in support.conditions if each.need is Need.HOLDS and each.subject]
     fixed = [
         each.subject

@@ -1,20 +1,22 @@
 """Adds up the probabilities with which the displays that a step rests on may fail."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 
 from symbound.elaborate.grammar.readings import Readings
 from symbound.paper.context import vocabulary as words
 from symbound.paper.context.chances import Chance
 from symbound.paper.context.links import Link
+from symbound.paper.context.premises import Tenure
 from symbound.paper.context.sites import Site
 from symbound.paper.judge.findings import CONFIRMED, Event, Finding, unchecked
-from symbound.paper.report.step import Category, Origin, Status
+from symbound.paper.report.step import Category, Origin, Premise, Status
 from symbound.tex.tokens import Position
 from symbound.typed.latex import to_latex
-from symbound.typed.terms import ONE, Binder, Term, as_term, walk
+from symbound.typed.terms import ONE, Binder, Term, Variable, as_term, walk
 
+_PROBABLY = words.CHANCY - {"event"}
 Decide = Callable[[Term], Finding | None]
 """Confirms or flags a comparison that the step stands or falls with."""
 
@@ -51,6 +53,11 @@ def with_failures(site: Site, earlier: Mapping[Link, Finding], finding: Finding,
         if known.position and (known.position in used or not is_confirmed)
     ]
     events = tuple({event.position: event for event in sorted(found, key=lambda e: e.is_needed)}.values())
+    if is_confirmed:
+        guesses = (
+            Premise(each, Origin.GUESSED, prose=True) for each in _taken_for_granted(site, used, events)
+        )
+        finding = replace(finding, premises=(*finding.premises, *guesses))
     if chance and not (events and is_confirmed):
         return replace(finding, events=(_event(site.link.shown.formula.position, step, chance),))
     if not is_confirmed:
@@ -66,6 +73,25 @@ def with_failures(site: Site, earlier: Mapping[Link, Finding], finding: Finding,
     if events and site.is_concluded and not site.table.spot.clause.words & words.CHANCY:
         return unchecked(Category.UNDECIDED, "Its proof reaches it only with some probability.")
     return finding
+
+
+def _taken_for_granted(site: Site, used: Set[Position | None], events: Sequence[Event]) -> Iterator[str]:
+    chance = site.chance
+    if chance and not chance.is_plain:
+        others = ", ".join(
+            f"${to_latex(Variable(name.replace('#', 'i')))}$" for name in sorted(chance.uniform)
+        )
+        yield (
+            "the probability is under the law of its premises, given no further event, and for one fixed value "
+            f"at a time of each letter{f' but {others}' if others else ''}"
+        )
+    counted = {known.position for known, _ in site.chancy}
+    claims = (k for k in site.known if k.position in used and k.tenure is Tenure.CLAIM and not k.is_sure)
+    is_uncounted = any(not (known.position in counted or (known.link and events)) for known in claims)
+    if (chance and is_uncounted) or (
+        not chance and (is_uncounted or events) and site.table.spot.clause.words & _PROBABLY
+    ):
+        yield "its premises hold together with the probability that it claims"
 
 
 def _taken_for_all(site: Site, step: Term, events: Iterable[Event]) -> str | None:

@@ -66,8 +66,8 @@ class Following:
         self.results = [result for result in site.results if is_usable(result.known)]
         more = [term for result in self.results for term in terms_of(result, reading)]
         self.case = case = Case(site, reading, knowns, [*more, *filter(None, [site.failure])])
-        kept = {ground.premise for ground in declared}
-        case.declared = [ground for ground in case.declared if ground.premise in kept]
+        kept = {ground.premise: ground.is_doubted for ground in declared}
+        case.declared = [replace(g, is_doubted=kept[g.premise]) for g in case.declared if g.premise in kept]
         self.goal = tidied(case.goal)
         self.laws = list(self._paper_laws(reading))
         self.permits = Hypotheses(case.goal, case.typing, [law.conclusion for law in self.laws], site.said)
@@ -194,10 +194,11 @@ class Following:
         laws = list(dict.fromkeys(use.law for use in basis.uses if use.law.source))
         for law in laws:
             used += _grounds_of(law)
-        standing = Reasoner(self.budget, self.permits, self.variables).standing(
-            self.goal, [ground.fact for ground in case.declared]
+        reasoner, given = Reasoner(self.budget, self.permits, self.variables), [g.fact for g in case.declared]
+        conditions = [*basis.conditions, *reasoner.standing(self.goal, given)]
+        conditions += [Condition(Need.FINITE)] * bool(
+            reasoner.with_infinite_terms([*given, *basis.facts], given)
         )
-        conditions = [*basis.conditions, *standing]
         conditions += [Condition(Need.SIDES_DEFINED)] * any(map(is_partial, walk(self.goal)))
         if Condition(Need.SIDES_DEFINED) in conditions:
             conditions = [each for each in conditions if each.need is not Need.DEFINED]

@@ -5,17 +5,20 @@ from dataclasses import dataclass, replace
 from itertools import chain
 
 from symbound.elaborate.grammar.readings import Readings
+from symbound.elaborate.table import key_of
 from symbound.paper.context.links import Link
 from symbound.paper.context.premises import Known
 from symbound.paper.context.sites import Site
 from symbound.paper.judge.chains import resting_on, spans
 from symbound.paper.judge.failures import Decide
 from symbound.paper.judge.findings import CONFIRMED, Finding
+from symbound.paper.report.step import Origin, Premise
 from symbound.paper.report.summary import FLAGGED
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
 from symbound.typed.relations import ascending, conjuncts
 from symbound.typed.terms import Term, Variable, binder_of, equal, replaced, walk
+from symbound.typed.types import INTEGER
 
 
 @dataclass(frozen=True)
@@ -74,7 +77,7 @@ def inverted(
     site: Site, step: Term, knowns: Sequence[Known], earlier: Mapping[Link, Finding], decide: Decide
 ) -> Finding | None:
     """For X ≤ U with probability 1 - δ, after a bound on the probability that X exceeds a threshold."""
-    if not site.chance or step.op not in ops.ORDERS:
+    if not site.chance or site.chance.is_conditional or step.op not in ops.ORDERS:
         return None
     step, failure = ascending(step), site.chance.failure
     tail = next((each for each in _tails(knowns) if _threshold(each.event, step)), None)
@@ -87,7 +90,7 @@ def inverted(
         if site.solved[0] in earlier and earlier[site.solved[0]].status in FLAGGED:
             return None
         attempts.append((solution[1], [solution[1] <= upper] * (solution[1] != upper)))
-    is_free = _is_free(threshold, tail, step, knowns)
+    is_free = _is_free(threshold, tail, step, knowns) and not _is_whole(threshold, site)
     attempts = [*attempts, (upper, [])] if is_free else [(threshold, [threshold <= upper])]
     verdict = None
     for value, more in attempts:
@@ -96,7 +99,11 @@ def inverted(
         verdicts = [decide(each) for each in (*needed, *more)]
         if all(each and each.status in CONFIRMED for each in verdicts):
             reason = f"By inverting the tail bound at {place}."
-            return resting_on([*filter(None, verdicts)], tail.links, earlier, reason)
+            found = resting_on([*filter(None, verdicts)], tail.links, earlier, reason)
+            text = f"the bound at {place} "
+            text += f"holds for every real ${to_latex(threshold)}$ in its range, and " * is_free
+            text += "is under the law that this step is claimed for"
+            return replace(found, premises=(*found.premises, Premise(text, Origin.GUESSED, prose=True)))
         verdict = verdicts[0]
     later = knowns[: knowns.index(tail.links[-1])]
     is_only_source = is_free and not any(step.args[0] in walk(known.term) for known in later)
@@ -121,6 +128,11 @@ def _is_free(threshold: Term, tail: Tail, step: Term, knowns: Sequence[Known]) -
         return False
     before = knowns[knowns.index(tail.links[0]) :]
     return not any(k.term.op is ops.EQUAL and threshold.name in k.subjects and not k.link for k in before)
+
+
+def _is_whole(threshold: Term, site: Site) -> bool:
+    key = key_of(threshold)
+    return key is not None and (symbol := site.table.symbol(key)).is_near and symbol.type == INTEGER
 
 
 def _ranges(threshold: Term, knowns: Sequence[Known]) -> list[Term]:

@@ -8,6 +8,7 @@ from symbound.paper.context.links import Link
 from symbound.paper.context.premises import Known, Tenure
 from symbound.paper.context.sites import Site
 from symbound.paper.judge.conclusions import overstated, reached
+from symbound.paper.judge.confirmation import with_wording
 from symbound.paper.judge.failures import with_failures
 from symbound.paper.judge.findings import (
     CONFIRMED,
@@ -48,6 +49,7 @@ class Placed:
             or inverted(site, step, self.knowns, earlier, decide)
             or reached(site, step, self.knowns, earlier, decide)
         )
+        found = found and with_wording(site, step, found)
         if found is None:
             ending = [*filter(self.history.is_of_the_proof, self.history.lapsed)]
             found = overstated(site, step, [*ending, *self.knowns], self.budget)
@@ -65,6 +67,7 @@ class Placed:
         found = by_rates(self.site, reading, self.knowns, self.earlier)
         if found is None and (plain := restated(reading)):
             return self.confirmed(plain) or otherwise
+        found = found and with_wording(self.site, reading.term, found)
         return with_failures(self.site, self.earlier, found or otherwise, self._decide)
 
     def confirmed(self, reading: Reading) -> Finding | None:

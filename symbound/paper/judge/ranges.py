@@ -1,128 +1,158 @@
-"""Which declared ranges still hold at a step."""
+"""Which declarations still hold at a step.
+
+One is used silently only if all that the text has since said of its letters implies it, or leaves it alone.
+It is set aside if the text contradicts it or claims the step for a wider range. Otherwise it is printed.
+"""
 
 import re
-from time import monotonic
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from operator import attrgetter
 
-from symbound.elaborate.table import Key, Source
 from symbound.paper.context.generality import names_in
-from symbound.paper.context.premises import Known
+from symbound.paper.context.premises import Known, Tenure
+from symbound.paper.context.quantifiers import subject_names
 from symbound.paper.judge.case import Case, Ground
+from symbound.paper.report.step import Origin
 from symbound.prover.decide import Effort, Verdict
 from symbound.reason.argument import Reasoner
-from symbound.reason.conditions import Budget
+from symbound.reason.conditions import Fact
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
 from symbound.typed.relations import compares_numbers, conjuncts, says_whole
-from symbound.typed.scalar import atoms
-from symbound.typed.symbols import head, is_symbol
-from symbound.typed.terms import INTEGERS, REALS, Apply, Term, label_of
-from symbound.typed.types import REAL, Type
+from symbound.typed.symbols import stem
+from symbound.typed.terms import INTEGERS, ONE, REALS, ZERO, Apply, Term, label_of
+from symbound.typed.types import Kind
 
-_SECONDS = 5
 _FRACTIONAL = re.compile(r"\\mathbb\{[RQC]\}|[\[(].*,")
-_EVERY_NUMBER = re.compile(r"\b(?:every|all|any|each|arbitrary) (?:[\w-]+ )?(?:real|integer|rational|number)")
 
 
 def in_force(case: Case, reasoner: Reasoner) -> tuple[list[Ground], list[Ground]]:
-    """The declared facts, and apart from them the ranges that the text has since replaced by wider ones."""
+    """The declared facts, with those marked that are to be printed, and apart from them those that are set aside."""
     kept, replaced = list[Ground](), list[Ground]()
     for ground in case.declared:
-        assert ground.known
-        terms = atoms(ground.statement) if compares_numbers(ground.statement) else ()
-        name = head(terms[0]).name if len(terms) == 1 and is_symbol(terms[0]) else None
-        later = [
-            known
-            for known in case.site.ranging
-            if name in known.subjects
-            and known.offset > ground.known.offset
-            and known.term.op is not ops.EQUAL
-        ]
-        facts = [
-            each.fact
-            for each in case.grounds
-            if each.known in later and (each.is_range or compares_numbers(each.statement))
-        ]
-        others = [each.fact for each in case.declared if not compares_numbers(each.statement)]
-        is_wider = any(
-            compares_numbers(fact.statement) and len(atoms(fact.statement)) == 1 for fact in facts
-        ) and not (reasoner.attempt(ground.statement, [*facts, *others]).decision.proved)
-        is_narrower = is_wider and all(
-            reasoner.attempt(fact.statement, [each.fact for each in case.declared]).decision.verdict
-            is not Verdict.PROVED
-            for fact in facts
-        )
-        is_replaced = (is_wider and not is_narrower) or _is_overruled(ground, case, is_alone=name is not None)
-        (replaced if is_replaced else kept).append(ground)
+        since = _Since(ground, case, reasoner)
+        if since.is_settled():
+            kept.append(ground)
+        elif compares_numbers(ground.statement) and (since.contradicts() or since.widens()):
+            replaced.append(ground)
+        else:
+            kept.append(replace(ground, is_doubted=True))
     return kept, replaced
 
 
-def _is_overruled(ground: Ground, case: Case, *, is_alone: bool) -> bool:
-    """Whether the text claims the step for all values of one of its letters, or for an interval of those of a tie."""
-    if not compares_numbers(ground.statement):
-        return False
-    names = {head(term).name for term in atoms(ground.statement) if is_symbol(term)}
-    sets = _claimed_sets(ground, case)
-    return not names.isdisjoint(case.site.unranged) or any(
-        _is_all(each) or (each.op is ops.INTERVAL and not is_alone) for each in sets
-    )
+def doubted(case: Case, used: Iterable[Ground]) -> list[Term]:
+    """The marked declarations that the step, or a premise of it, is tied to."""
+    reached = names_in(case.goal, *(ground.statement for ground in used))
+    while (
+        more := names_in(*(g.statement for g in case.declared if names_in(g.statement) & reached)) - reached
+    ):
+        reached |= more
+    return [g.statement for g in case.declared if g.is_doubted and names_in(g.statement) & reached]
 
 
-def doubted(case: Case) -> list[str]:
-    """The declarations that are still in force, though the text may claim the step beyond them."""
-    return [
-        to_latex(ground.statement)
-        for ground in case.declared
-        if ground.statement.free & case.goal.free
-        and (
-            _may_be_no_integer(ground, case)
-            if says_whole(ground.statement)
-            else compares_numbers(ground.statement) and _may_be_exceeded(ground, case)
+class _Since:
+    """What the text has said of the letters of one declaration since it was made."""
+
+    def __init__(self, ground: Ground, case: Case, reasoner: Reasoner) -> None:
+        self.statement, self.case, self.reasoner = ground.statement, case, reasoner
+        self.names = names = names_in(ground.statement)
+        self.stems = names | {*map(stem, names)}
+        alike = (g for g in case.grounds if g.statement == ground.statement)
+        copies = (g.known for g in alike if g.known and g.known.origin is Origin.DECLARED)
+        site, made = case.site, max(copies, key=attrgetter("offset"))
+        antecedents = (g.known for g in case.grounds if g.known and g.known.tenure is Tenure.SENTENCE)
+        self.later = {known: None for known in site.known if known.offset > made.offset and not known.link}
+        self.later.update((known, None) for known in antecedents if known not in site.known)
+        supposed = (known for known in self.later if known.tenure is not Tenure.CLAIM)
+        # Words that open a letter are among the openings. "The step size" only suggests a range.
+        self.ranges = [k for k in supposed if self._is_about(k) and (k in site.ranging or not k.is_in_words)]
+        openings = (each for each in site.openings if made.position in each.after and not each.is_a_premise)
+        self.openings = [each for each in openings if each.names & self.stems]
+
+    def _is_about(self, known: Known) -> bool:
+        """A relation with no lone subject, such as |x| ≤ 1, is about all its letters. A vector has its entries."""
+        is_of_sets = known.term.op is ops.EQUAL and known.term.args[1].type.kind is Kind.SET
+        subjects = known.subjects or subject_names(known.term) or (frozenset() if is_of_sets else known.names)
+        return bool(subjects & (self.names if known.term.op in ops.ORDERS else self.stems))
+
+    def _facts(self, knowns: Iterable[Known]) -> list[Fact]:
+        wanted = {*knowns}
+        return [ground.fact for ground in self.case.grounds if ground.known in wanted]
+
+    def _follows(self, claim: Term, facts: Sequence[Fact]) -> bool:
+        if any(claim == fact.statement for fact in facts):
+            return True
+        return self.reasoner.attempt(claim, facts, effort=Effort.QUICK).decision.proved
+
+    def is_settled(self) -> bool:
+        if self.statement.op is ops.MEMBER and not says_whole(self.statement):
+            return True
+        if says_whole(self.statement):
+            return self._stays_whole() and not self.contradicts()
+        if not (self.ranges or self.openings):
+            return not self.contradicts()
+        opened = self.names.union(*(known.subjects for known in self.ranges))
+        others = (
+            g for g in self.case.declared if says_whole(g.statement) or not opened & names_in(g.statement)
         )
-    ]
+        # A range such as |x| ≤ 1 has no subject, so the ranges that it replaces have not been ended.
+        start = max(
+            (k.offset for k in self.ranges if k.tenure is Tenure.SETTING and not k.subjects), default=0
+        )
+        supposed = (k for k in self.later if k.tenure is not Tenure.CLAIM and k.offset >= start)
+        return self._follows(self.statement, [*self._facts(supposed), *(g.fact for g in others)])
 
-
-def _may_be_no_integer(ground: Ground, case: Case) -> bool:
-    def is_whole(collection: Term) -> bool:
-        return any(
-            says_whole(each) for each in conjuncts(Apply(ops.MEMBER, ground.statement.args[0], collection))
+    def _stays_whole(self) -> bool:
+        """A comparison leaves a letter whole. A value, a set or a type must be one of whole numbers."""
+        subject = self.statement.args[0]
+        others = [g.fact for g in self.case.declared if g.statement != self.statement]
+        values = (f.statement for f in self._facts(self.ranges) if f.statement.op is ops.EQUAL)
+        sets = (
+            each
+            for each in self._sets(self.ranges)
+            if not any(map(says_whole, conjuncts(Apply(ops.MEMBER, subject, each))))
+        )
+        return not (
+            any(each.may_be_fractional for each in self.openings)
+            or self.names & self.case.site.unranged
+            or any(each.op is ops.INTERVAL or _FRACTIONAL.search(to_latex(each)) for each in sets)
+            or not all(self._is_whole(each, others) for each in values)
         )
 
-    sets = (each for each in _claimed_sets(ground, case) if not is_whole(each))
-    return (
-        not names_in(ground.statement).isdisjoint(case.site.unranged)
-        or any(each.op is ops.INTERVAL or _FRACTIONAL.search(to_latex(each)) for each in sets)
-        or REAL in _claimed_types(ground, case)
-    )
+    def _is_whole(self, equation: Term, facts: Sequence[Fact]) -> bool:
+        subject, value = equation.args
+        return subject == self.statement.args[0] and self.reasoner.normaliser(facts).is_whole(value)
 
+    @staticmethod
+    def _sets(knowns: Iterable[Known]) -> list[Term]:
+        return [known.term.args[1] for known in knowns if known.term.op is ops.MEMBER]
 
-def _may_be_exceeded(ground: Ground, case: Case) -> bool:
-    """Whether the text gives one of its letters a range that is not shown to lie within it."""
-    later = _later_ranges(ground, case)
-    if not (any(known.term.op is not ops.EQUAL for known in later) or _claimed_types(ground, case)):
-        return False
-    facts = [each.fact for each in case.grounds if each.known in later or says_whole(each.statement)]
-    reasoner = Reasoner(Budget(monotonic() + _SECONDS), lambda _: False)
-    return not reasoner.attempt(ground.statement, facts, effort=Effort.QUICK).decision.proved
+    def contradicts(self) -> bool:
+        said = self._facts(known for known in self.later if known.names & self.names)
+        if not said:
+            return False
+        facts = [*self._facts(self.later), *(ground.fact for ground in self.case.declared)]
+        return self._is_absurd(facts) and not self._is_absurd(facts[: -len(self.case.declared)])
 
+    def _is_absurd(self, facts: Sequence[Fact]) -> bool:
+        return (
+            self.reasoner.attempt(ONE <= ZERO, facts, effort=Effort.QUICK).decision.verdict is Verdict.VACUOUS
+        )
 
-def _claimed_types(ground: Ground, case: Case) -> set[Type]:
-    """Those that the step's own sentence, or a "for every real x" beside it, gives to a letter of the declaration."""
-    own = {math.position for math in case.site.table.spot.clause.maths}
-    is_quantified = _EVERY_NUMBER.search(case.site.said)
-    said = (each for name in names_in(ground.statement) for each in case.site.table.said(Key(name)).near)
-    stated = (each for each in said if each.source is Source.STATED)
-    return {each.type for each in stated if each.type and (is_quantified or each.position in own)}
-
-
-def _later_ranges(ground: Ground, case: Case) -> list[Known]:
-    assert ground.known
-    names, offset = names_in(ground.statement), ground.known.offset
-    return [known for known in case.site.ranging if known.offset > offset and known.subjects & names]
-
-
-def _claimed_sets(ground: Ground, case: Case) -> list[Term]:
-    """Those over which the text has a letter of the declaration range, since it was made."""
-    return [known.term.args[1] for known in _later_ranges(ground, case) if known.term.op is ops.MEMBER]
+    def widens(self) -> bool:
+        """Whether a "for all" gives one of its letters every value, or a range that holds the declared one."""
+        site, declared = self.case.site, [ground.fact for ground in self.case.declared]
+        claimed = [known for known in self.ranges if known in site.ranging and known.subjects & self.names]
+        return (
+            bool(self.names & site.unranged)
+            or any(map(_is_all, self._sets(claimed)))
+            or any(
+                self._follows(fact.statement, declared)
+                for fact in self._facts(claimed)
+                if fact.statement.op in ops.ORDERS and len(self.names) == 1
+            )
+        )
 
 
 def _is_all(collection: Term) -> bool:

@@ -31,7 +31,7 @@ from symbound.paper.report.step import Category, Status
 from symbound.paper.report.summary import FLAGGED
 from symbound.reason.conditions import Budget, OutOfTime
 from symbound.typed import operators as ops
-from symbound.typed.terms import Term
+from symbound.typed.terms import Term, walk
 
 ENDED_SUPPOSITION = "It holds under a supposition that seems to have ended."
 Derived = Callable[[Term], Finding]
@@ -180,6 +180,15 @@ def _circumstances(site: Site, stage: Stage) -> Circumstances:
         or symbol.key.name == DIFFERENTIAL
         for symbol in stage.elaborated.symbols
     )
+    # In dy/dx = y/x, an instance would give y one value under the derivative and another outside.
+    moving = {
+        each.name
+        for part in walk(stage.setting.goal)
+        if part.op in ops.DERIVATIVES
+        for each in part.free
+        if each.hidden
+    }
+    is_loose |= any(each.name in moving and not each.hidden for each in stage.setting.goal.free)
     mood, is_an_equation = site.stance.mood, stage.setting.goal.op is ops.EQUAL
     is_a_condition = link.is_alone and (
         mood is Mood.DENIED or not (is_an_equation or (mood is Mood.ASSERTED and not parts.has_logic))
