@@ -17,14 +17,17 @@ from symbound.paper.context.remarks import Remark, marks_of, operators_named, re
 from symbound.paper.context.survey import Survey
 from symbound.paper.source.document import Declaration
 from symbound.paper.source.prose import words_of
+from symbound.tex import vocabulary as known
 from symbound.tex.appearance import letters_in_two_colours, notes_in, numerals_with_a_point
-from symbound.tex.atoms import Atoms, Shape, bases, has_relation
+from symbound.tex.atoms import Atoms, Shape, bases, has_relation, split_at
+from symbound.typed import operators as ops
 from symbound.typed.terms import Term, walk
 
 _MOST_PRINTED = 3
 _MOST_SENTENCES = 30
 _USUAL_MEANING = keeps_its_meaning(None).removeprefix("the words")
 _FUNCTIONALS = frozenset(("D", "H", "I", "W", "\\chi", "\\chi^{2}"))
+_OF_FUNCTIONS = known.commands("frac sqrt log ln exp sin cos tanh")
 _NEAR = "the words near "
 _DIFFERENTIALS = frozenset(("d", "\\mathrm{d}", "\\delta", "\\partial", "\\Delta"))
 _GIVING_REASONS = words.listed("since because by using as from due thanks")
@@ -67,7 +70,7 @@ class Caveats:
         if not self.is_literal:
             found += [
                 *self._print(),
-                *self._differentials(goal, ranged),
+                *self._differentials(goal),
                 *self._rest_of_sentence(ranged),
                 *self._neighbours(ranged),
             ]
@@ -117,12 +120,12 @@ class Caveats:
         if _may_name_a_relation(self.link.sign.note):
             yield "the mark on the sign is a tag or a reason, and names no other relation"
 
-    def _differentials(self, goal: Term, ranged: Set[str]) -> Iterator[str]:
-        # A D is seldom a derivative, and one that is not declared is printed with its type.
-        names = {variable.name for variable in goal.free} & (_DIFFERENTIALS | ({"D"} & {*ranged}))
+    def _differentials(self, goal: Term) -> Iterator[str]:
+        names = {variable.name for variable in goal.free} & _DIFFERENTIALS
         written = [*self.link.left, self.link.sign, *self.link.right] if names else []
-        for name in sorted(names.intersection(_before_an_operand(written))):
-            yield f"${name}$ before a letter or a bracket is a factor, and no differential"
+        found = {*_before_an_operand(written, in_an_equation=goal.op is ops.EQUAL)}
+        for name in sorted(names & found):
+            yield f"${name}$ is a factor wherever it stands, and no differential"
 
     def _rest_of_sentence(self, ranged: Set[str]) -> Iterator[str]:
         sentence, at = self.sentence, self.sentence.items.index(self.math)
@@ -170,6 +173,7 @@ class Caveats:
         """Plain words can still move a letter out of its range, give it two values, or add to one side."""
         own = {*letters_of([*self.link.left, *self.link.right])}
         is_widened = self.sentence.words & words.QUANTIFIERS and self.sentence.words & {"small", "negative"}
+        is_widened = is_widened or any(map(_is_an_interval, self.sentence.maths))
         if is_widened and own & ranged:
             yield "its sentence keeps its letters in their declared ranges"
         for clause in self._passage():
@@ -213,19 +217,34 @@ class Caveats:
                     return
 
 
+def _is_an_interval(math: Math) -> bool:
+    """One that stands alone, and so is the range of no letter that is named."""
+    atoms = math.atoms
+    return (
+        len(atoms) == 1
+        and atoms[0].is_bracket("[", "(")
+        and len(split_at(atoms[0].inside, ",")) == 2
+        and not (math.shown or _has_only_letters(atoms[0].inside))
+    )
+
+
+def _has_only_letters(atoms: Atoms) -> bool:
+    return all(atom.shape is Shape.LETTER or atom.is_sign(",") for atom in bases(atoms))
+
+
 def _names_a_functional(symbol: Symbol) -> bool:
     """As KL(P‖Q), D(P‖Q) and H(X) do."""
     name = symbol.key.name
     return symbol.key.is_called and (spelling.is_word(name) or spelling.bare(name) in _FUNCTIONALS)
 
 
-def _before_an_operand(atoms: Atoms) -> Iterator[str]:
-    """The letters that stand as the d of dx, d²x and d(xy) does."""
+def _before_an_operand(atoms: Atoms, *, in_an_equation: bool) -> Iterator[str]:
+    """The letters that stand as the d of dx, d²x and d(xy) does, or in an equation as that of d log x."""
     for atom, after in pairwise([each for each in atoms if each.shape is not Shape.SCRIPT]):
-        if after.shape in (Shape.LETTER, Shape.BRACKET) or after.text == "\\frac":
+        if after.shape in (Shape.LETTER, Shape.BRACKET) or (in_an_equation and after.text in _OF_FUNCTIONS):
             yield atom.text
     for part in (part for atom in atoms for part in atom.parts):
-        yield from _before_an_operand(part)
+        yield from _before_an_operand(part, in_an_equation=in_an_equation)
 
 
 def in_one(guesses: Iterable[str]) -> list[str]:

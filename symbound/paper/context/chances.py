@@ -78,6 +78,13 @@ def _rest(term: Term, clause: Clause, at: int) -> Term | None:
     return ONE - term if value is None else as_term(1 - value) if 0 < value < 1 else None
 
 
+def _is_a_citation(clause: Clause, at: int) -> bool:
+    """As the name in "Hoeffding's inequality" and "by the Chernoff bound" is."""
+    lead = clause.word(at - 1 - (clause.word(at - 1) in ("the", "a")))
+    is_cited = lead in ("by", "from", "using", "applying") and clause.word(at + 1) in _NAMES_OF_RESULTS
+    return is_cited or clause.word(at).endswith("'s")
+
+
 def _is_plain(clause: Clause, uniform: Set[str]) -> bool:
     for at, item in enumerate(clause.items):
         if isinstance(item, Math):
@@ -90,7 +97,7 @@ def _is_plain(clause: Clause, uniform: Set[str]) -> bool:
         elif item in words.QUANTIFIERS | _AT_ONCE:
             if not any(isinstance(each, Math) and not each.shown for each in clause.items[at + 1 : at + 4]):
                 return False
-        elif item not in _UNDERSTOOD and clause.word(at + 1) not in _NAMES_OF_RESULTS and item[-2:] != "'s":
+        elif item not in _UNDERSTOOD and not _is_a_citation(clause, at):
             return False
     return True
 

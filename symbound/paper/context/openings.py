@@ -40,6 +40,8 @@ class Opening:
     """All that it says is among the premises, as a value or a set is."""
     after: tuple[Position, ...] = ()
     """The declarations that were made before it."""
+    offset: float = 0
+    """That of its sentence."""
 
 
 @dataclass(frozen=True)
@@ -81,7 +83,7 @@ class Openings:
         self, sentence: Clause, math: Math, names: Iterable[str], following: Clause | None
     ) -> Iterator[Opening]:
         """Those of these names that are in force at a formula, and that came after one of its declarations."""
-        looks_back = following is not None and following.word(0) in _LOOKING_BACK
+        looks_back = following is not None and _looks_back(following)
         later = (sentence, following) if looks_back else (sentence,)
         for each in sorted({*map(letter, names)}):
             found = (
@@ -91,7 +93,13 @@ class Openings:
             )
             for noted in islice(found, _MOST_HEEDED):
                 if after := tuple(d.position for d in math.declarations if d.offset <= noted.offset):
-                    yield replace(noted.opening, after=after)
+                    yield replace(noted.opening, after=after, offset=noted.sentence.offset)
+
+
+def _looks_back(sentence: Clause) -> bool:
+    """As "here x is real" does, and "the same is true for all x", which has no claim of its own."""
+    is_about_a_range = "for" in sentence.words and len(sentence.maths) == 1 and not sentence.maths[0].shown
+    return sentence.word(0) in _LOOKING_BACK or is_about_a_range
 
 
 def _opening(
@@ -105,7 +113,7 @@ def _opening(
     if not math.shown and _is_any(mention, entries, clause):
         return Opening(names, _may_be_fractional(mention, entries))
     # No premise comes of the sentence after a display, as in "here x ∈ ℝ" and "this holds for x > -1".
-    is_late = clause.word(0) in _LOOKING_BACK and (stance.quantifies or clause.items[1] in mention.maths)
+    is_late = _looks_back(clause) and (stance.quantifies or clause.items[1] in mention.maths)
     if is_late and not math.shown and term.op in (ops.MEMBER, ops.AND, *ops.COMPARISONS):
         is_whole = term.op in ops.ORDERS or any(map(says_whole, conjuncts(term)))
         return Opening(names or names_in(term), may_be_fractional=not is_whole)

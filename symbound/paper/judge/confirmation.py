@@ -87,7 +87,9 @@ def confirmation(
         letter(head(s).name) for ground in case.declared for s in symbols_in(ground.statement) if is_symbol(s)
     }
     worded += caveats.guesses(case.goal, ranged)
-    endless = [general_form(symbol) for symbol in caveats.may_be_infinite(symbols)]
+    declared = (ground.elaborated for ground in case.declared if ground.elaborated)
+    called = [symbol for each in declared for symbol in each.symbols if symbol.key.is_called]
+    endless = [general_form(symbol) for symbol in caveats.may_be_infinite([*symbols, *called])]
     # The premise that a letter is a real number says that it is finite.
     finite = [f"${name}$" for name in endless if name not in map(general_form, unsettled(symbols))]
     guesses += [*doubts, *worded]

@@ -25,8 +25,8 @@ _OF_SETS = ("\\cap", "\\cup", "\\setminus", "\\neg", "\\wedge", "\\vee")
 def taken_for_granted(case: Case, used: Sequence[Ground], conditions: Sequence[Condition]) -> Iterator[str]:
     terms = [case.goal, *(ground.statement for ground in used if not ground.is_general)]
     parts = [*walk(*map(opened, terms))]
-    bodies = (binder_of(part).body for part in parts if part.op is ops.PROBABILITY)
-    if others := [f"${to_latex(body)}$" for body in bodies if not _is_an_event(body, case.typing)]:
+    probabilities = (part for part in parts if part.op is ops.PROBABILITY)
+    if others := [f"${to_latex(binder_of(p).body)}$" for p in probabilities if _may_be_other(p, case.typing)]:
         listed = ", ".join(dict.fromkeys(others))
         yield f"the probability of {listed} is that of an event, and no density or mean"
     norms = (part for part in parts if part.op is ops.NORM and part.args[0].type.kind is Kind.MATRIX)
@@ -48,6 +48,13 @@ def _bent(condition: Condition) -> Term | None:
     return (
         subject if subject and condition.need in (Need.CONVEX, Need.CONCAVE) and is_symbol(subject) else None
     )
+
+
+def _may_be_other(probability: Term, typing: Typing) -> bool:
+    """The ℙₙ of a letter is often its empirical mean."""
+    body = binder_of(probability).body
+    is_empirical = label_of(probability.args[0]) in ("n", "m", "N") and is_symbol(body)
+    return (is_empirical and body.type.kind is not Kind.SET) or not _is_an_event(body, typing)
 
 
 def _is_an_event(term: Term, typing: Typing) -> bool:

@@ -21,7 +21,7 @@ from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
 from symbound.typed.relations import compares_numbers, conjuncts, says_whole
 from symbound.typed.symbols import stem
-from symbound.typed.terms import INTEGERS, ONE, REALS, ZERO, Apply, Term, label_of
+from symbound.typed.terms import INTEGERS, ONE, REALS, ZERO, Apply, Term, label_of, value_of
 from symbound.typed.types import Kind
 
 _FRACTIONAL = re.compile(r"\\mathbb\{[RQC]\}|[\[(].*,")
@@ -69,6 +69,9 @@ class _Since:
         self.ranges = [k for k in supposed if self._is_about(k) and (k in site.ranging or not k.is_in_words)]
         openings = (each for each in site.openings if made.position in each.after and not each.is_a_premise)
         self.openings = [each for each in openings if each.names & self.stems]
+        # Neither an opening nor a range with no subject, such as |x| ≤ 1, has ended the ranges that it replaces.
+        starts = (k.offset for k in self.ranges if k.tenure is Tenure.SETTING and not k.subjects)
+        self.start = max((0, *starts, *(each.offset for each in self.openings)))
 
     def _is_about(self, known: Known) -> bool:
         """A relation with no lone subject, such as |x| ≤ 1, is about all its letters. A vector has its entries."""
@@ -96,11 +99,7 @@ class _Since:
         others = (
             g for g in self.case.declared if says_whole(g.statement) or not opened & names_in(g.statement)
         )
-        # A range such as |x| ≤ 1 has no subject, so the ranges that it replaces have not been ended.
-        start = max(
-            (k.offset for k in self.ranges if k.tenure is Tenure.SETTING and not k.subjects), default=0
-        )
-        supposed = (k for k in self.later if k.tenure is not Tenure.CLAIM and k.offset >= start)
+        supposed = (k for k in self.later if k.tenure is not Tenure.CLAIM and k.offset >= self.start)
         return self._follows(self.statement, [*self._facts(supposed), *(g.fact for g in others)])
 
     def _stays_whole(self) -> bool:
@@ -116,7 +115,7 @@ class _Since:
         return not (
             any(each.may_be_fractional for each in self.openings)
             or self.names & self.case.site.unranged
-            or any(each.op is ops.INTERVAL or _FRACTIONAL.search(to_latex(each)) for each in sets)
+            or any(_may_hold_fractions(each) for each in sets)
             or not all(self._is_whole(each, others) for each in values)
         )
 
@@ -143,7 +142,9 @@ class _Since:
     def widens(self) -> bool:
         """Whether a "for all" gives one of its letters every value, or a range that holds the declared one."""
         site, declared = self.case.site, [ground.fact for ground in self.case.declared]
-        claimed = [known for known in self.ranges if known in site.ranging and known.subjects & self.names]
+        claimed = [
+            k for k in self.ranges if k in site.ranging and k.subjects & self.names and k.offset >= self.start
+        ]
         return (
             bool(self.names & site.unranged)
             or any(map(_is_all, self._sets(claimed)))
@@ -153,6 +154,12 @@ class _Since:
                 if fact.statement.op in ops.ORDERS and len(self.names) == 1
             )
         )
+
+
+def _may_hold_fractions(collection: Term) -> bool:
+    if collection.op is ops.LISTED:
+        return any((value := value_of(each)) is None or value.denominator != 1 for each in collection.args)
+    return collection.op is ops.INTERVAL or bool(_FRACTIONAL.search(to_latex(collection)))
 
 
 def _is_all(collection: Term) -> bool:
