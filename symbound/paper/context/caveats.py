@@ -173,8 +173,7 @@ class Caveats:
         """Plain words can still move a letter out of its range, give it two values, or add to one side."""
         own = {*letters_of([*self.link.left, *self.link.right])}
         is_widened = self.sentence.words & words.QUANTIFIERS and self.sentence.words & {"small", "negative"}
-        is_widened = is_widened or any(map(_is_an_interval, self.sentence.maths))
-        if is_widened and own & ranged:
+        if own & ranged and (is_widened or any(map(_is_an_interval, self.sentence.maths))):
             yield "its sentence keeps its letters in their declared ranges"
         for clause in self._passage():
             stems = {stem for word in clause.words for stem in plain.stems(word)}
