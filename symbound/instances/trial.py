@@ -105,7 +105,7 @@ class Trial:
         self.tried: list[Tried] = []
         self._seeds = _SEEDS[self.goal.op is ops.EQUAL]
         self._idle = idle(setting, self.constraints) if level is Level.ABSTRACT else set()
-        self._untried = self._samples(self.goal, range(self._seeds + 3 * len(self.constraints)))
+        self._untried = iter(range(self._seeds + 3 * len(self.constraints)))
         self._work_left = _PREMISE_WORK if self.constraints else _FIRST_WORK
 
     @property
@@ -131,15 +131,17 @@ class Trial:
 
     def _try_until(self, failures: float = inf) -> None:
         self.work.start_stage(self._work_left)
-        start = self.work.done
-        with suppress(Spent):
-            while (
-                len(self.failures) < failures and not self._is_plain and (each := next(self._untried, None))
-            ):
-                self.tried.append(each)
-                instance, ev = each.sample.instance, each.sample.ev
-                if not (instance.values or ev.is_sketch or ev.shown or ev.laws):
-                    self._seeds = 1
+        start, samples = self.work.done, self._samples(self.goal, self._untried)
+        while len(self.failures) < failures and not self._is_plain:
+            try:
+                each = next(samples)
+            except (Spent, StopIteration):
+                self._untried = iter(())
+                break
+            self.tried.append(each)
+            instance, ev = each.sample.instance, each.sample.ev
+            if not (instance.values or ev.is_sketch or ev.shown or ev.laws):
+                self._seeds = 1
         self._work_left -= self.work.done - start
 
     @property

@@ -68,7 +68,7 @@ class Term:
         return hash(self.key)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Term) and self.key == other.key
+        return self is other or (isinstance(other, Term) and self.key == other.key)
 
     def __repr__(self) -> str:
         return self.key

@@ -25,7 +25,7 @@ _SHARE_FOR_LONG_SHOTS, _SHARE_FOR_LONG_SEARCHES, _SHARE_FOR_THE_PROVER, _SHARE_F
     0.3,
 )
 """Each kind of search is made only while the prover has had less than this share in all."""
-_CHECKS_BETWEEN_CLOCKS = 256
+_CHECKS_BETWEEN_CLOCKS = 1024
 _MOST_REMEMBERED = 200
 _GLANCE = Share(reasoning=0.02, proving=0.04)
 _USED_UP = "The work for this step is used up."

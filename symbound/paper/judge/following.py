@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import filterfalse
 
 from symbound.elaborate.grammar.readings import Reading
 from symbound.facts.files import NamedFact
@@ -51,6 +53,37 @@ class Followed:
     reason: str
 
 
+class _Optional:
+    """The premises without slots, and the ranges that have been guessed so far."""
+
+    def __init__(self, case: Case, goal: Term, permits: Hypotheses) -> None:
+        self._case, self._goal, self._permits = case, goal, permits
+        self.grounds = {
+            replace(ground.fact, statement=tidied(ground.statement)): ground
+            for ground in reversed(case.picked)
+        }
+
+    @cached_property
+    def _for_the_goal(self) -> list[Term]:
+        return guessed_ranges(self._goal, self._case.ranged, self._case.typing)
+
+    def guesses(self, claim: Term) -> list[Fact]:
+        # A move may have put a random letter where a parameter usually stands.
+        ranges = self._for_the_goal + [
+            each
+            for each in guessed_ranges(claim, self._case.ranged, self._case.typing)
+            if each != claim and not any(map(self._permits.may_be_random, symbols_in(each)))
+        ]
+        facts = [Fact(each) for each in dict.fromkeys(ranges)]
+        for fact in filterfalse(self.grounds.__contains__, facts):
+            self.grounds[fact] = Ground(fact, Premise(to_latex(fact.statement), Origin.GUESSED))
+        return facts
+
+    def cost(self, fact: Fact) -> int:
+        ground = self.grounds[fact]
+        return 2 if ground.known is None else 1 if ground.is_range else 3
+
+
 class Following:
     def __init__(
         self,
@@ -71,10 +104,7 @@ class Following:
         self.goal = tidied(case.goal)
         self.laws = list(self._paper_laws(reading))
         self.permits = Hypotheses(case.goal, case.typing, [law.conclusion for law in self.laws], site.said)
-        self._grounds = {
-            replace(ground.fact, statement=tidied(ground.statement)): ground
-            for ground in reversed(case.picked)
-        }
+        self._optional = _Optional(case, self.goal, self.permits)
         self.follower: Follower | None = None
 
     def _paper_laws(self, reading: Reading) -> Iterator[Law]:
@@ -104,36 +134,19 @@ class Following:
         attempt = Reasoner(self.budget, lambda _: False, self.variables).attempt(law.conclusion, facts)
         return attempt.decision.verdict is Verdict.REFUTED
 
-    def _guesses(self, claim: Term) -> list[Fact]:
-        case = self.case
-        ranges = guessed_ranges(self.goal, case.ranged, case.typing)
-        # A move may have put a random letter where a parameter usually stands.
-        ranges += [
-            each
-            for each in guessed_ranges(claim, case.ranged, case.typing)
-            if each != claim and not any(map(self.permits.may_be_random, symbols_in(each)))
-        ]
-        for each in ranges:
-            self._grounds.setdefault(Fact(each), Ground(Fact(each), Premise(to_latex(each), Origin.GUESSED)))
-        return [Fact(each) for each in dict.fromkeys(ranges)]
-
-    def _cost(self, fact: Fact) -> int:
-        ground = self._grounds[fact]
-        return 2 if ground.known is None else 1 if ground.is_range else 3
-
     def _follower(self, *, is_sure: bool) -> Follower:
         case, site = self.case, self.site
         failure = case.typing.elaborate(site.failure).term if site.failure and not is_sure else None
         laws = [law for law in self.laws if law.is_sure or not is_sure]
         laws += library_laws(site.facts, [self.goal, *(law.conclusion for law in laws)], site.said)
-        optional = [fact for fact, ground in reversed(self._grounds.items()) if ground.known]
+        optional = [fact for fact, ground in reversed(self._optional.grounds.items()) if ground.known]
         grounds = Grounds(
             self.budget,
             self.permits,
             [ground.fact for ground in case.declared],
             [fact for fact in optional if fact.is_sure or not is_sure],
-            self._cost,
-            self._guesses,
+            self._optional.cost,
+            self._optional.guesses,
             failure,
             self.variables,
             Drawn(self.goal, self.variables),
@@ -190,7 +203,7 @@ class Following:
         )
 
     def _followed(self, basis: Basis) -> Followed:
-        case, used = self.case, [self._grounds[fact] for fact in dict.fromkeys(basis.facts)]
+        case, used = self.case, [self._optional.grounds[fact] for fact in dict.fromkeys(basis.facts)]
         laws = list(dict.fromkeys(use.law for use in basis.uses if use.law.source))
         for law in laws:
             used += _grounds_of(law)

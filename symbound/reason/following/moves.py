@@ -149,6 +149,21 @@ def _isolated(law: Law, side: Term, other: Term, direction: int) -> Iterator[Tri
                 yield Trigger(law, core, result, direction * seeming_sign(scale.term))
 
 
+def applied(term: Term, move: Move) -> Term:
+    return _put(term, move.replacement, move.path, move.opened)
+
+
+def _put(part: Term, new: Term, path: Sequence[int], opened: Sequence[Variable]) -> Term:
+    if not path:
+        return new
+    if path[0] >= len(part.args):
+        raise IllTyped("An earlier move has changed the way to this place.")
+    if isinstance(binder := part.args[path[0]], Binder):
+        return over(part, opened[0], _put(binder.at(opened[0]), new, path[1:], opened[1:]))
+    args = [_put(arg, new, path[1:], opened) if at == path[0] else arg for at, arg in enumerate(part.args)]
+    return rebuilt_plainly(part, args)
+
+
 class Mover:
     def __init__(
         self,
@@ -192,19 +207,6 @@ class Mover:
         if operator not in self._bodies:
             self._bodies[operator] = self.algebra.opened(operator)
         return self._bodies[operator]
-
-    def applied(self, term: Term, move: Move) -> Term:
-        def put(part: Term, path: Sequence[int], opened: Sequence[Variable]) -> Term:
-            if not path:
-                return move.replacement
-            if path[0] >= len(part.args):
-                raise IllTyped("An earlier move has changed the way to this place.")
-            if isinstance(binder := part.args[path[0]], Binder):
-                return over(part, opened[0], put(binder.at(opened[0]), path[1:], opened[1:]))
-            args = [put(arg, path[1:], opened) if at == path[0] else arg for at, arg in enumerate(part.args)]
-            return rebuilt_plainly(part, args)
-
-        return put(term, move.path, move.opened)
 
     def moves(self, goal: Term, spent: Container[Law], left: Set[Term]) -> Iterator[tuple[Trigger, Move]]:
         """`left` are the opaque terms that do not cancel. Nothing is moved in the others."""
@@ -364,7 +366,7 @@ class Mover:
             pattern.op is ops.AT and not any(is_open(i, values) for i in pattern.args[1:])
         ):
             kinds: list[object] = [ops.CALL, ops.AT, ops.MEAN, None]
-        elif (applied := applied_slot(pattern)) and isinstance(body := values.get(applied[0].name), Binder):
+        elif (slot := applied_slot(pattern)) and isinstance(body := values.get(slot[0].name), Binder):
             kinds = [_kind(body.body)]
         else:
             kinds = [_kind(pattern), *[ops.MULTIPLY] * (pattern.op is ops.INNER)]

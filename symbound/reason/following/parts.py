@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from symbound.reason.polynomials import product_of
 from symbound.typed import operators as ops
+from symbound.typed.memory import by_identity
 from symbound.typed.terms import ONE, ZERO, Term, as_term, label_of, value_of
 
 Signed = tuple[Term, int]
@@ -61,28 +62,24 @@ def signed(term: Term, sign: int) -> Term:
     return product._replace(coefficient=-product.coefficient).term if product.coefficient < 0 else -term
 
 
+@by_identity
 def factors(term: Term) -> Product:
-    coefficient, numbers, arrays = Fraction(1), list[Signed](), list[Term]()
-
-    def visit(part: Term, power: int) -> None:
-        nonlocal coefficient
+    coefficient, numbers, arrays, pending = Fraction(1), list[Signed](), list[Term](), [(term, 1)]
+    while pending:
+        part, power = pending.pop()
         if value := value_of(part):
             coefficient *= value**power
         elif part.op is ops.NEGATE:
             coefficient = -coefficient
-            visit(part.args[0], power)
+            pending.append((part.args[0], power))
         elif part.op is ops.DIVIDE and part.args[1].type.is_number:
-            visit(part.args[0], power)
-            visit(part.args[1], -power)
+            pending += [(part.args[1], -power), (part.args[0], power)]
         elif part.op is ops.MULTIPLY and not (part is not term and _is_a_run(part)):
-            for arg in part.args:
-                visit(arg, power)
+            pending += [(arg, power) for arg in reversed(part.args)]
         elif part.type.is_number:
             numbers.append((part, power))
         else:
             arrays.append(part)
-
-    visit(term, 1)
     return Product(coefficient, tuple(numbers), tuple(arrays))
 
 

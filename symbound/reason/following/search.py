@@ -11,7 +11,7 @@ from symbound.facts.law import Law, Provenance, is_slot
 from symbound.reason.algebra import is_fresh
 from symbound.reason.conditions import Condition, Permit
 from symbound.reason.following.checker import Basis, Checker, Move, Rejected, Use
-from symbound.reason.following.moves import Mover, Trigger
+from symbound.reason.following.moves import Mover, Trigger, applied
 from symbound.reason.following.scope import Grounds, Scope
 from symbound.reason.following.substitution import substituted
 from symbound.reason.normal import Normaliser
@@ -182,7 +182,7 @@ class Follower:
                 goal, made = plan.goal, list[Move]()
                 for move in moves:
                     if all(_are_apart(move, other) for other in made):
-                        goal = self.mover.applied(goal, move)
+                        goal = applied(goal, move)
                         made.append(move)
                 if made and goal.size < start.size + _MOST_GROWTH:
                     child, law = self._plan(goal, (*plan.moves, *made), plan.length + 1), made[0].use.law
