@@ -11,6 +11,7 @@ import argparse
 import json
 import os
 import random
+import re
 import shutil
 import statistics
 import subprocess
@@ -109,10 +110,11 @@ def compare_reading(path):
 
 
 def megabytes_in_use(process, processor_seconds=None):
-    """The resident memory of a process and of all that it started. The time of each is noted by its id."""
+    """That of a process and of all that it started, a shared page counting once. The time of each is noted."""
     total = 0
     with suppress(OSError):
-        total = int(Path(f"/proc/{process}/statm").read_text().split()[1]) * 4096 / 1e6
+        if shared := re.search(r"^Pss: *(\d+) kB", Path(f"/proc/{process}/smaps_rollup").read_text(), re.M):
+            total = int(shared[1]) * 1024 / 1e6
         if processor_seconds is not None:
             ticks = Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()[11:13]
             processor_seconds[process] = sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
