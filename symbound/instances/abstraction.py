@@ -3,7 +3,7 @@
 A step that only rearranges earlier ones is then tried as a reader would try it, without looking inside its terms.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
@@ -14,9 +14,8 @@ from symbound.instances.arrays import scalar
 from symbound.instances.definitions import see
 from symbound.instances.evaluator import OPAQUE, Evaluator, Rule, Shown
 from symbound.instances.instance import Leaf, spelt
-from symbound.instances.premises import Bounds, Constraint, Role, applications, keys_in, parameters
+from symbound.instances.premises import Bounds, applications, parameters
 from symbound.instances.scalars import ONE, Unsupported, apply
-from symbound.instances.setting import Setting
 from symbound.instances.symbols import call
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
@@ -26,9 +25,8 @@ from symbound.typed.terms import Apply, Binder, Constant, Term, Variable, as_ter
 
 _NOT_NEGATIVE = Bounds(Fraction(0))
 _CHANCE = Bounds(Fraction(0), Fraction(1))
-_WHOLES = frozenset((*ops.AVERAGES, ops.INTEGRAL, ops.LIMIT, *ops.DERIVATIVES)) | {
-    *(ops.NORM, ops.INNER, ops.TRACE, ops.DETERMINANT, ops.DIVERGENCE)
-}
+_OF_ARRAYS = (ops.NORM, ops.INNER, ops.TRACE, ops.DETERMINANT)
+ATOMS = frozenset((*ops.AVERAGES, *ops.DERIVATIVES, ops.INTEGRAL, ops.LIMIT, ops.DIVERGENCE, *_OF_ARRAYS))
 _SIZES = (ops.NORM, ops.ABS, ops.EXP, ops.VARIANCE, ops.BARS, ops.INDICATOR)
 
 
@@ -117,45 +115,8 @@ def _power(ev: Evaluator, term: Term) -> Any:
     return apply("**", scalar(ev(term.args[0])), scalar(ev(term.args[1])))
 
 
-def _atoms_in(term: Term) -> set[Term]:
-    return {term} if term.op in _WHOLES else set().union(*map(_atoms_in, term.args))
-
-
-def idle(setting: Setting, constraints: Sequence[Constraint]) -> set[Constraint]:
-    """The earlier steps with an atom that nothing else has. That atom can meet them, so they tie nothing down."""
-
-    def outline(atom: Term) -> object:
-        return atom.op, frozenset(key for key in keys_in(atom) if key.name not in setting.wholes)
-
-    def marks(term: Term, *, is_general: bool) -> set[object]:
-        """An atom may stand for others that differ from it in their indices or arguments alone."""
-        may_vary = is_general or any(isinstance(p, Binder) for p in _outside_atoms(term))
-        return {outline(atom) if may_vary else atom for atom in _atoms_in(term)}
-
-    values = (each.value for group in setting.premises.definitions.values() for each in group)
-    needed = marks(setting.goal, is_general=True).union(*(marks(each, is_general=True) for each in values))
-    left = {each: marks(each.statement, is_general=bool(each.general)) for each in constraints}
-
-    def is_idle(constraint: Constraint) -> bool:
-        others = needed.union(*(found for other, found in left.items() if other is not constraint))
-        return constraint.role is not Role.ASSUMED and any(
-            isinstance(atom, Term) and others.isdisjoint((atom, outline(atom))) for atom in left[constraint]
-        )
-
-    while found := next(filter(is_idle, left), None):
-        del left[found]
-    return {*constraints} - left.keys()
-
-
-def _outside_atoms(term: Term) -> Iterator[Term]:
-    if term.op not in _WHOLES:
-        yield term
-        for arg in term.args:
-            yield from _outside_atoms(arg)
-
-
 RULES: Mapping[Operator | None, Rule] = {
-    **dict.fromkeys(_WHOLES, _atom),
+    **dict.fromkeys(ATOMS, _atom),
     ops.LOG: _logarithm,
     ops.CALL: call,
     ops.MULTIPLY: _of_arrays,

@@ -10,7 +10,6 @@ from flint import acb, arb, fmpq
 from symbound.formula.operators import SMOOTH
 from symbound.instances.arrays import entrywise, is_array
 from symbound.instances.scalars import (
-    ONE,
     ZERO,
     Scalar,
     Unsupported,
@@ -113,14 +112,11 @@ class Calculus:
             # Quadrature is slow on a long interval unless that is cut up by scale.
             ends = [start, *cuts[1 : next(at for at, cut in enumerate(cuts) if cut is stop)], stop]
 
-        def integrand(x: Any, is_analytic: bool) -> Any:
-            def leaf(number: Scalar) -> Any:
-                if type(number) is Varying and number is not variable:
-                    raise Unsupported
-                return x if number is variable else acb(number)
+        on_complex_balls = _Compiled(formula, variable)
 
+        def integrand(x: Any, is_analytic: bool) -> Any:
             self.work.spend(4)
-            return folded(formula, leaf, lambda node, args: _complex(node, args, is_analytic))
+            return on_complex_balls(x, is_analytic)
 
         # An exception must not be raised inside Arb's loop, so the first call is made here.
         integrand(acb(variable.value), False)
@@ -158,6 +154,36 @@ class Calculus:
         return Tail(variable, _FAR).values(formula)
 
 
+class _Compiled:
+    """A formula as a list of operations, since quadrature evaluates it hundreds of times."""
+
+    def __init__(self, formula: Scalar, variable: Varying) -> None:
+        self._variable = variable
+        self._cells: list[Any] = [None]
+        self._steps: list[tuple[int, Varying, list[int]]] = []
+        self._result = folded(formula, self._leaf, self._operation)
+
+    def _leaf(self, number: Scalar) -> int:
+        if number is self._variable:
+            return 0
+        if type(number) is Varying:
+            raise Unsupported
+        self._cells.append(acb(number))
+        return len(self._cells) - 1
+
+    def _operation(self, node: Varying, operands: list[int]) -> int:
+        self._steps.append((len(self._cells), node, operands))
+        self._cells.append(None)
+        return len(self._cells) - 1
+
+    def __call__(self, x: Any, is_analytic: bool) -> Any:
+        cells = self._cells
+        cells[0] = x
+        for cell, node, operands in self._steps:
+            cells[cell] = _complex(node, cells[operands[0]], cells[operands[-1]], is_analytic)
+        return cells[self._result]
+
+
 def _cut_off(formula: Scalar, variable: Varying, cuts: list[Real], *, is_series: bool) -> tuple[Real, Real]:
     """The first cut beyond which little is left, and a ball around what is."""
     for cut in cuts[:-1]:
@@ -186,9 +212,8 @@ def _stays(turn: Varying, variable: Varying) -> bool:
     return root is None or bool(root < variable.value)
 
 
-def _complex(node: Varying, args: list[Any], is_analytic: bool) -> Any:
+def _complex(node: Varying, first: Any, second: Any, is_analytic: bool) -> Any:
     """Arb's quadrature needs each function on complex balls, and NaN across a branch cut."""
-    first, second = (*args, ONE)[:2]
     match node.op:
         case "+":
             return first + second

@@ -12,6 +12,7 @@ from symbound.instances.belief import Belief, Circumstances
 from symbound.instances.edits import Change, Edit
 from symbound.instances.instance import Excuse, Special
 from symbound.instances.premises import Role
+from symbound.instances.relevance import is_out_of_reach
 from symbound.instances.setting import Setting
 from symbound.instances.trial import Level, NearMiss, Trial
 from symbound.instances.witness import Witness
@@ -114,9 +115,10 @@ class _Search:
     def _may_rest_on_premises(self) -> bool:
         """An equation can rest only on equations, and not on the one that merely leads up to its left side."""
         statements = (each.statement for each in self.setting.constraints if each.role is not Role.IMPLIED)
-        return self.goal.op is not ops.EQUAL or any(
+        may_serve = self.goal.op is not ops.EQUAL or any(
             each.op is ops.EQUAL and each.args[1] != self.goal.args[0] for each in statements
         )
+        return may_serve and not is_out_of_reach(self.setting)
 
     def _is_hopeless(self, trial: Trial) -> bool:
         """Whether it fails with several symbols that are free to take any value. No small edit can tie those."""

@@ -12,13 +12,13 @@ from typing import NamedTuple
 from flint import fmpq
 
 from symbound.elaborate.table import Key
-from symbound.instances.abstraction import idle
 from symbound.instances.arrays import is_scalar
 from symbound.instances.edits import Change, Edit, edits
 from symbound.instances.excuses import excuses
 from symbound.instances.instance import Excuse, Finite, candidates, spelt
 from symbound.instances.premises import Constraint, Role
 from symbound.instances.reach import widened
+from symbound.instances.relevance import idle
 from symbound.instances.repair import Unmet, is_settled, settle
 from symbound.instances.sample import Outcome, Sample
 from symbound.instances.setting import Setting
@@ -34,7 +34,7 @@ from symbound.typed.types import INTEGER
 
 _SEEDS = {True: 10, False: 40}
 """How many instances an equation gets, and how many an inequality."""
-_FIRST_WORK, _PREMISE_WORK, _EDIT_WORK, _EXCUSE_WORK, _SHRINKING_WORK = 12_000, 40_000, 50_000, 50_000, 15_000
+_FIRST_WORK, _PREMISE_WORK, _EDIT_WORK, _EXCUSE_WORK, _SHRINKING_WORK = 12_000, 40_000, 30_000, 50_000, 15_000
 _ENOUGH, _ENOUGH_FOR_AN_EQUATION = 4, 2
 _MOST_LETTERS = 8
 _MOST_PRESSED, _PRESSING_WORK = 4, 15_000

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from symbound.elaborate.grammar.cursor import GIVEN, SIGNS, Cursor, Trait, unexpected, written
@@ -29,6 +30,7 @@ MARKS = ("'", "*", "\\star", "\\dagger", "\\ddagger", "\\circ", "\\perp", "\\sha
 _TRANSPOSES = frozenset({"\\top", "\\mathsf{T}", "\\mathrm{T}", "\\mathtt{T}", "\\mathbf{T}"})
 _ITERATE = re.compile(r"\((?:[A-Za-z0-9]|\\[a-z]+)+\)|\((?:[ijklmrst]|\\ell|\\tau)[-+]\d\)")
 _INDEX_LETTERS = frozenset("ijklst")
+_variable = lru_cache(maxsize=2048)(Variable)
 
 
 class Name(NamedTuple):
@@ -43,8 +45,8 @@ class Name(NamedTuple):
     @property
     def symbol(self) -> Term:
         if not self.indices:
-            return Variable(self.pattern)
-        return Apply(ops.AT, Variable(self.pattern, FUNCTION), *self.indices)
+            return _variable(self.pattern)
+        return Apply(ops.AT, _variable(self.pattern, FUNCTION), *self.indices)
 
 
 def is_transpose(script: Atoms) -> bool:
