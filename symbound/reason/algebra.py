@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
+from math import ceil
 from typing import cast
 
 from symbound.elaborate import spelling
@@ -16,7 +17,7 @@ from symbound.typed import operators as ops
 from symbound.typed.relations import compares_numbers, conjuncts, is_infinite, says_whole, whole
 from symbound.typed.scalar import is_arithmetic
 from symbound.typed.symbols import callee, head, is_symbol, shown
-from symbound.typed.terms import Apply, Term, Variable, bind, binder_of, label_of, replaced, value_of
+from symbound.typed.terms import INFINITY, INTEGERS, REALS, Apply, Term, Variable, bind, binder_of, label_of, replaced, value_of
 from symbound.typed.types import INTEGER, UNKNOWN, Type
 
 FRESH = "\\#"
@@ -79,6 +80,18 @@ def is_fresh(term: Term) -> bool:
 
 def is_finite_range(domain: Term) -> bool:
     return domain.op is ops.RANGE and all(end.type.is_number for end in domain.args)
+
+
+def is_finite_domain(domain: Term) -> bool:
+    return is_finite_range(domain.args[0] if domain.op is ops.WHERE else domain)
+
+
+def has_members(domain: Term) -> bool:
+    """Whether its form alone shows that it is not empty."""
+    if domain.op is ops.RANGE:
+        low, high = map(value_of, domain.args)
+        return domain.args[1] == INFINITY or (low is not None and high is not None and ceil(low) <= high)
+    return domain in (REALS, INTEGERS) or (domain.op is ops.UNSTATED and not domain.args)
 
 
 def draw_of(mean: Term) -> Term:
@@ -200,6 +213,10 @@ class Algebra(ABC):
             ("extent", term.key), lambda: extent(term, self._stated_extent, self.is_monotone)
         )
 
+    def has_no_negative_term(self, operator: Term) -> bool:
+        """The stated sign of a sum or a mean says nothing of this."""
+        return operator.type.is_number and self.extent(binder_of(operator).body).low >= 0
+
     def _stated_extent(self, term: Term) -> Extent | None:
         stated = None if term.loose else self._memory.answer(("stated", term), self._find)
         return cast("Extent | None", stated or (NOT_NEGATIVE if self.is_weight(term, Need.WEIGHTS) else None))
@@ -234,6 +251,23 @@ class Algebra(ABC):
             )
             return high - low + 1 if is_counted else None
         return Apply(ops.BARS, domain) if is_symbol(domain) or domain.op is ops.CALL else None
+
+    def is_inhabited(self, domain: Term) -> bool:
+        """Whether it has a member, or may be assumed to."""
+        if has_members(domain):
+            return True
+        is_counted = is_finite_range(domain) and not domain.loose and self.is_whole(domain.args[0])
+        known = self.decides(domain.args[0] <= domain.args[1]) if is_counted else None
+        return self.assumes(Condition(Need.INHABITED)) if known is None else known
+
+    def converges(self, series: Term) -> bool:
+        """Whether that is stated, or may be assumed. It may be one part of a series that does."""
+        is_stated = self._is_stated(Apply(ops.MEMBER, series, REALS))
+        return is_stated or self.assumes(Condition(Need.CONVERGES, series))
+
+    def has_logarithm(self, product: Term) -> bool:
+        """Infinitely many positive factors may have the product 0."""
+        return is_finite_domain(product.args[0]) or self.assumes(Condition(Need.NOT_VANISHING))
 
     def is_monotone(self, operator: Term) -> bool:
         """An integral is not if its limits may be in either order, or if it is against a process."""

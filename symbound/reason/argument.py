@@ -106,7 +106,7 @@ class Reasoner:
     def _finite(self, facts: Sequence[Fact]) -> set[Term]:
         statements = [fact.statement for fact in facts if may_be_infinite(fact.statement, ())]
         plain = Normaliser([], lambda _: False, self.budget, self.variables, lambda _: None)
-        return finite_by(statements, plain.extent) if statements else set()
+        return finite_by(statements, plain) if statements else set()
 
     def with_infinite_terms(self, facts: Sequence[Fact], given: Sequence[Fact]) -> list[Fact]:
         """Those that have a term which `given` allows to be infinite. From a + ∞ ≤ b + ∞, no a ≤ b follows."""

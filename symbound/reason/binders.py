@@ -238,6 +238,8 @@ def product(algebra: Algebra, operator: Term) -> Polynomial | None:
             return None
         factors.append(algebra.expand(to_term({Monomial(fixed): coefficient}) ** count))
     rising = frozenset(pair for pair in monomial.powers - fixed if pair[0].op is ops.EXP)
+    if rising and not algebra.has_logarithm(operator):
+        return None
     exponent = [as_term(power) * base.args[0] for base, power in rising]
     if (rest := monomial.without(fixed | rising)).powers:
         factors.append(atom(over(operator, variable, to_term(only(rest)))))

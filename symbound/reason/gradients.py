@@ -5,8 +5,9 @@ from symbound.reason.arrays import is_run
 from symbound.reason.conditions import Condition, Need
 from symbound.reason.polynomials import Polynomial, product_of
 from symbound.typed import operators as ops
-from symbound.typed.symbols import symbols_in
-from symbound.typed.terms import ONE, TWO, Apply, Term, Variable, bind, binder_of, value_of
+from symbound.typed.symbols import head, symbols_in
+from symbound.typed.symbols import opened as with_names
+from symbound.typed.terms import ONE, TWO, Apply, Binder, Term, Variable, bind, binder_of, value_of, walk
 from symbound.typed.types import REAL, Kind
 
 
@@ -34,7 +35,11 @@ def derivative(algebra: Algebra, operator: Term) -> Polynomial | None:
         slope = _Slopes(algebra, operator, variable).of(body)
     except _NoRule:
         return None
-    letters = dict.fromkeys(each for each in symbols_in(body) if variable not in each.free and not each.loose)
+    indices = {part.variable.name for part in walk(body) if isinstance(part, Binder)}
+    indices -= {each.name for each in body.free}
+    letters = dict.fromkeys(
+        each for each in symbols_in(with_names(body)) if variable not in each.free and head(each).name not in indices
+    )
     if not algebra.assumes(
         Condition(Need.DIFFERENTIABLE), *(Condition(Need.UNMOVED, each) for each in letters)
     ):

@@ -121,7 +121,7 @@ class Insides:
                 return False
             needs = [each for each in needs if each.args[1:] != (base,)]
         small, large = (binder_of(term).at(variable) for term in (part, whole))
-        if not large.type.is_number or (part.op is ops.SUM and algebra.extent(whole).low < 0):
+        if not large.type.is_number or (part.op is ops.SUM and not algebra.has_no_negative_term(whole)):
             return False
         return all(compares_numbers(each) for each in needs) and all(
             self._throughout(part, variable, each) for each in (*needs, small <= large)
@@ -134,7 +134,7 @@ class Insides:
         first, algebra = group[0], self.algebra
         variable = self._variable(first)
         body = {term: binder_of(term).at(variable) for term in group}
-        for a, b in combinations([term for term in group if algebra.extent(term).low >= 0], 2):
+        for a, b in combinations(filter(algebra.has_no_negative_term, group), 2):
             for c in (term for term in group if term not in (a, b)):
                 if self._throughout(first, variable, body[c] ** 2 <= body[a] * body[b]):
                     yield c**2 <= a * b

@@ -175,7 +175,7 @@ class Normaliser(Algebra):
                 return complement(of(event.args[0]))
             case ops.UNEQUAL:
                 return complement(of(equal(*event.args)))
-            case ops.EXISTS | ops.FOR_ALL | ops.UNION | ops.INTERSECTION:
+            case ops.EXISTS | ops.FOR_ALL | ops.UNION | ops.INTERSECTION if self.is_inhabited(event.args[0]):
                 extremum = Apply(
                     ops.SUPREMUM if event.op in (ops.EXISTS, ops.UNION) else ops.INFIMUM, *event.args
                 )

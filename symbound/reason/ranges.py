@@ -116,6 +116,8 @@ def _shifted(first: Term, second: Term, algebra: Normaliser) -> Term | None:
     if (later > 0 or longer < 0) and (first.op is ops.PRODUCT or not is_same):
         # Outside its own range the second body may have no value, and a factor may be 0.
         return None
+    if high == INFINITY and not (algebra.converges(first) or algebra.converges(second)):
+        return None
     total = over(first, variable, at(variable))
     if first.op is ops.PRODUCT:
         ends = [

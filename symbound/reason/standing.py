@@ -1,16 +1,16 @@
 """What every argument takes for granted of the terms inside operators: that they are defined, and finite."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 
-from symbound.reason.algebra import Variables, is_finite_range
+from symbound.reason.algebra import Algebra, Variables, has_members, is_finite_domain
 from symbound.reason.conditions import Condition, Need
-from symbound.reason.extents import Extent
 from symbound.reason.insides import domain_facts
+from symbound.reason.polynomials import UNIT, to_term
 from symbound.typed import operators as ops
 from symbound.typed.relations import ascending, compares_numbers, whole
 from symbound.typed.scalar import atoms, is_arithmetic
-from symbound.typed.symbols import opened
+from symbound.typed.symbols import is_symbol, opened
 from symbound.typed.terms import INTEGERS, ONE, REALS, ZERO, Apply, Term, binder_of, value_of, walk
 from symbound.typed.types import Kind
 
@@ -57,7 +57,7 @@ def has_open_power(term: Term) -> bool:
     )
 
 
-def finite_by(statements: Sequence[Term], extent: Callable[[Term], Extent]) -> set[Term]:
+def finite_by(statements: Sequence[Term], algebra: Algebra) -> set[Term]:
     """The terms that these call real, or bound on both sides by finite ones. E[X] ≥ 1 allows E[X] = ∞."""
     found = {
         each.args[0] for each in statements if each.op is ops.MEMBER and each.args[1] in (REALS, INTEGERS)
@@ -73,9 +73,29 @@ def finite_by(statements: Sequence[Term], extent: Callable[[Term], Extent]) -> s
         above, below = bounded(0), bounded(1) - {p[1].args[0] for p in pairs if p[1].op is ops.ABS}
         below |= {each.args[0] for each in above if each.op is ops.ABS}
         more = {each for each in above - found if each.op and each.op.may_diverge}
-        if not (more := {each for each in more if each in below or extent(each).low >= 0}):
-            return found
+        if not (more := {each for each in more if each in below or _is_not_negative(each, algebra)}):
+            return {each for each in found if _has_finite_parts(each, algebra)}
         found |= more
+
+
+def _is_not_negative(term: Term, algebra: Algebra) -> bool:
+    """A supremum over no points is -∞."""
+    domains = (part.args[0] for part in walk(term) if part.op is ops.SUPREMUM)
+    return algebra.extent(term).low >= 0 and all(map(has_members, domains))
+
+
+def _has_finite_parts(term: Term, algebra: Algebra) -> bool:
+    """Whether the parts that the laws split it into are finite if it is. Those of Σ (aᵢ - aᵢ₊₁) need not be."""
+    if term.op not in ops.LINEAR:
+        return all(_has_finite_parts(arg, algebra) for arg in term.args)
+    if term.loose:
+        return _is_surely_finite(term) and _has_finite_parts(term.args[1], algebra)
+    body = algebra.opened(term)[1]
+    parts = [to_term({monomial: size}) for monomial, size in algebra.expand(body).items() if monomial != UNIT]
+    is_split_later = any(p.op is ops.LOG and not is_symbol(p.args[0]) for p in walk(body))
+    is_single = len(parts) < 2 and not any(part.op in ops.LINEAR for part in walk(body))
+    is_signed = body.type.is_number and all(algebra.extent(part).low >= 0 for part in parts)
+    return not is_split_later and (is_single or is_signed)
 
 
 def may_be_infinite(term: Term, finite: Collection[Term]) -> bool:
@@ -121,9 +141,8 @@ def _fits(term: Term) -> bool:
 
 
 def _is_surely_finite(term: Term) -> bool:
-    domain = term.args[0]
     if term.op in (ops.SUM, ops.PRODUCT):
-        return is_finite_range(domain.args[0] if domain.op is ops.WHERE else domain)
+        return is_finite_domain(term.args[0])
     return term.op is ops.MEAN and binder_of(term).body.op is ops.INDICATOR
 
 

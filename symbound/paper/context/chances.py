@@ -24,6 +24,7 @@ _EQUATING = words.listed("equals equal equating equate setting set")
 _A_BOUND = words.listed("right right-hand rhs r.h.s last expression bound this")
 _EQUATING_REACH = 7
 _AT_ONCE = words.listed("uniformly simultaneously jointly")
+_ONE_BY_ONE = words.listed("each every either any respectively individually separately")
 _NAMES_OF_RESULTS = _CITING | words.listed("bound bounds inequalities")
 _UNDERSTOOD = (
     _PROBABILITY
@@ -51,6 +52,8 @@ class Chance:
     """It cites a result of its own, and so is no other way of stating an earlier event."""
     is_plain: bool = True
     """No word of its sentence can name another law, or claim it for more values at once."""
+    is_for_each: bool = False
+    """Each formula of the display may have this probability of its own."""
 
 
 def _read(survey: Survey, sentence: Clause, math: Math) -> Term | None:
@@ -145,7 +148,11 @@ def chance_of(survey: Survey, sentence: Clause, math: Math, asides: Sequence[Cla
     )
     is_plain = not is_conditional and all(_is_plain(each, uniform) for each in (sentence, *asides))
     is_new = is_cited and not sentence.words & _GATHERING
-    return Chance(failure, frozenset(uniform), is_conditional, is_new, is_plain)
+    is_for_each = any(
+        word in _ONE_BY_ONE and not any(isinstance(m, Math) and not m.shown for m in sentence.items[at : at + 3])
+        for at, word in enumerate(sentence.items)
+    )
+    return Chance(failure, frozenset(uniform), is_conditional, is_new and not is_for_each, is_plain, is_for_each)
 
 
 def equated_to(survey: Survey, sentence: Clause, math: Math) -> Term | None:

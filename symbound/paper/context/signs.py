@@ -42,6 +42,8 @@ _NAMERS = frozenset({"is", "be", "write", "use", "by", "denote"})
 _FROM_ONE = re.compile(
     r"\\\{ ?1,(?: ?2,)?(?: ?3,)? ?\\dots,? ?\\?[A-Za-z]+ ?\\\}|positive integers|from 1 to"
 )
+_ORDERS = ("O", "o", "\\mathcal{O}", "\\Omega", "\\Theta")
+_ASYMPTOTIC = words.listed("asymptotic asymptotically notation order constant constants hides bounded big big-o landau")
 _ARITHMETIC = (ops.ADD, ops.MULTIPLY, ops.DIVIDE, ops.POWER, ops.AT_MOST, ops.EQUAL, ops.UNEQUAL)
 
 
@@ -125,6 +127,8 @@ def formula_entries(mention: Mention, clause: Clause, read: Read) -> Iterator[En
         blank = Entry(Key(""), Source.STATED, math.position, words=phrase.text if phrase else "")
         if phrase and phrase.words and (phrase.has_determiner or mention.is_apposed):
             yield from _superscripts(math, said, blank)
+        if _is_an_own_function(mention, clause, math):
+            yield replace(blank, key=sign_key(ops.ORDER_OF, math.atoms[0].text), standing=Standing.UNCLEAR)
         standing: Standing | None = None
         if key := _blank_sign(math.atoms):
             names_one = phrase is not None and any(
@@ -143,6 +147,16 @@ def formula_entries(mention: Mention, clause: Clause, read: Read) -> Iterator[En
             yield _entry(
                 replace(blank, key=key, standing=standing), said | set(clause.words if not phrase else ())
             )
+
+
+def _is_an_own_function(mention: Mention, clause: Clause, math: Math) -> bool:
+    """As in "let Ω(w) = ‖w‖²" and "let Θ(x) be the step function", where the letter is no order of growth."""
+    if math.atoms[0].text not in _ORDERS or not (mention.stance.is_hypothesis or mention.names):
+        return False
+    left, *others = split_at(math.atoms, "=", ":=")
+    is_applied = len(left) == 2 and left[1].is_bracket("(") and len(bases(left[1].inside)) == 1
+    is_described = bool(others or (mention.phrase and not mention.is_apposed))
+    return is_applied and is_described and _ASYMPTOTIC.isdisjoint(clause.words)
 
 
 def bracket_entries(clause: Clause) -> Iterator[Entry]:

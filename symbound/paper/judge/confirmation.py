@@ -1,9 +1,9 @@
 """The status of a confirmed step, with every premise and guess that it rests on."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from symbound.elaborate.table import Property
+from symbound.elaborate.table import Property, Symbol
 from symbound.paper.context.caveats import in_one
 from symbound.paper.context.generality import names_in
 from symbound.paper.context.sites import Site
@@ -24,6 +24,7 @@ from symbound.paper.judge.ranges import doubted
 from symbound.paper.report.step import Origin, Premise, Status
 from symbound.reason.conditions import Condition, Need
 from symbound.reason.confirm import Support
+from symbound.reason.standing import may_be_infinite
 from symbound.typed.latex import to_latex
 from symbound.typed.symbols import head, is_symbol, letter, symbols_in
 from symbound.typed.terms import Term
@@ -39,6 +40,14 @@ def _as_it_stands(premise: Premise, condition: Condition, case: Case) -> Premise
         if is_doubted
         else premise
     )
+
+
+def _bounding(case: Case) -> Iterator[Symbol]:
+    """The symbols of the declarations that must be finite. A letter must be if it bounds a mean or the like."""
+    for ground in case.declared:
+        is_a_bound = may_be_infinite(ground.statement, ())
+        symbols = ground.elaborated.symbols if ground.elaborated else ()
+        yield from (symbol for symbol in symbols if is_a_bound or symbol.key.is_called)
 
 
 def with_wording(site: Site, step: Term, finding: Finding) -> Finding:
@@ -87,9 +96,7 @@ def confirmation(
         letter(head(s).name) for ground in case.declared for s in symbols_in(ground.statement) if is_symbol(s)
     }
     worded += caveats.guesses(case.goal, ranged)
-    declared = (ground.elaborated for ground in case.declared if ground.elaborated)
-    called = [symbol for each in declared for symbol in each.symbols if symbol.key.is_called]
-    endless = [general_form(symbol) for symbol in caveats.may_be_infinite([*symbols, *called])]
+    endless = [general_form(symbol) for symbol in caveats.may_be_infinite([*symbols, *_bounding(case)])]
     # The premise that a letter is a real number says that it is finite.
     finite = [f"${name}$" for name in endless if name not in map(general_form, unsettled(symbols))]
     guesses += [*doubts, *worded]

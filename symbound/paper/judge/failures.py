@@ -8,7 +8,7 @@ from symbound.elaborate.grammar.readings import Readings
 from symbound.paper.context import vocabulary as words
 from symbound.paper.context.chances import Chance
 from symbound.paper.context.links import Link
-from symbound.paper.context.premises import Tenure
+from symbound.paper.context.premises import Known, Tenure
 from symbound.paper.context.sites import Site
 from symbound.paper.judge.findings import CONFIRMED, Event, Finding, unchecked
 from symbound.paper.report.step import Category, Origin, Premise, Status
@@ -55,11 +55,12 @@ def with_failures(site: Site, earlier: Mapping[Link, Finding], finding: Finding,
     events = tuple({event.position: event for event in sorted(found, key=lambda e: e.is_needed)}.values())
     if is_confirmed:
         guesses = (
-            Premise(each, Origin.GUESSED, prose=True) for each in _taken_for_granted(site, used, events)
+            Premise(each, Origin.GUESSED, prose=True) for each in _taken_for_granted(site, used, events, earlier)
         )
         finding = replace(finding, premises=(*finding.premises, *guesses))
     if chance and not (events and is_confirmed):
-        return replace(finding, events=(_event(site.link.shown.formula.position, step, chance),))
+        position = site.link.position if chance.is_for_each else site.link.shown.formula.position
+        return replace(finding, events=(_event(position, step, chance),))
     if not is_confirmed:
         return replace(finding, events=tuple(replace(event, is_needed=False) for event in events))
     finding = replace(finding, events=events)
@@ -75,7 +76,7 @@ def with_failures(site: Site, earlier: Mapping[Link, Finding], finding: Finding,
     return finding
 
 
-def _taken_for_granted(site: Site, used: Set[Position | None], events: Sequence[Event]) -> Iterator[str]:
+def _taken_for_granted(site: Site, used: Set[Position | None], events: Sequence[Event], earlier: Mapping[Link, Finding]) -> Iterator[str]:
     chance = site.chance
     if chance and not chance.is_plain:
         others = ", ".join(
@@ -86,12 +87,21 @@ def _taken_for_granted(site: Site, used: Set[Position | None], events: Sequence[
             f"at a time of each letter{f' but {others}' if others else ''}"
         )
     counted = {known.position for known, _ in site.chancy}
-    claims = (k for k in site.known if k.position in used and k.tenure is Tenure.CLAIM and not k.is_sure)
-    is_uncounted = any(not (known.position in counted or (known.link and events)) for known in claims)
-    if (chance and is_uncounted) or (
-        not chance and (is_uncounted or events) and site.table.spot.clause.words & _PROBABLY
-    ):
+    claims = [k for k in site.known if k.position in used and k.tenure is Tenure.CLAIM]
+    is_uncounted = any(not (k.is_sure or k.position in counted or (k.link and events)) for k in claims)
+    if chance:
+        # A probability may have been given in another sentence, or by a word such as "similarly".
+        is_uncounted |= any(k.position not in counted and not _is_counted(k, earlier) for k in claims)
+    if (is_uncounted or (events and not chance)) and (chance or site.table.spot.clause.words & _PROBABLY):
         yield "its premises hold together with the probability that it claims"
+    elif not chance and any(event.is_needed for event in events):
+        yield "it is claimed only on the event on which its premises hold"
+
+
+def _is_counted(known: Known, earlier: Mapping[Link, Finding]) -> bool:
+    """Whether it is a step that is sure, or whose probability is known."""
+    found = earlier.get(known.link) if known.link else None
+    return found is not None and (found.status is Status.PROVED or any(e.is_needed for e in found.events))
 
 
 def _taken_for_all(site: Site, step: Term, events: Iterable[Event]) -> str | None:

@@ -21,10 +21,11 @@ from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
 from symbound.typed.relations import compares_numbers, conjuncts, says_whole
 from symbound.typed.symbols import stem
-from symbound.typed.terms import INTEGERS, ONE, REALS, ZERO, Apply, Term, label_of, value_of
+from symbound.typed.terms import INTEGERS, ONE, REALS, ZERO, Apply, Term, label_of, value_of, walk
 from symbound.typed.types import Kind
 
 _FRACTIONAL = re.compile(r"\\mathbb\{[RQC]\}|[\[(].*,")
+_PLAIN = (*ops.COMPARISONS, ops.ADD, ops.SUBTRACT, ops.NEGATE, ops.MULTIPLY, ops.DIVIDE, ops.POWER, ops.SQRT, ops.LOG, ops.EXP, ops.ABS, ops.MIN, ops.MAX, ops.AT)
 
 
 def in_force(case: Case, reasoner: Reasoner) -> tuple[list[Ground], list[Ground]]:
@@ -92,7 +93,7 @@ class _Since:
         if self.statement.op is ops.MEMBER and not says_whole(self.statement):
             return True
         if says_whole(self.statement):
-            return self._stays_whole() and not self.contradicts()
+            return self._stays_whole() and not self._is_absurd_as_declared()
         if not (self.ranges or self.openings):
             return not self.contradicts()
         opened = self.names.union(*(known.subjects for known in self.ranges))
@@ -115,6 +116,7 @@ class _Since:
         return not (
             any(each.may_be_fractional for each in self.openings)
             or self.names & self.case.site.unranged
+            or any(k.names & self.names and _may_rule_out_integers(k, self.names) for k in self.later)
             or any(_may_hold_fractions(each) for each in sets)
             or not all(self._is_whole(each, others) for each in values)
         )
@@ -128,11 +130,13 @@ class _Since:
         return [known.term.args[1] for known in knowns if known.term.op is ops.MEMBER]
 
     def contradicts(self) -> bool:
+        return self._is_absurd_as_declared() and not self._is_absurd(self._facts(self.later))
+
+    def _is_absurd_as_declared(self) -> bool:
+        """A letter that is declared whole has that type in the text too, so 0 < k < 1 is absurd even alone."""
         said = self._facts(known for known in self.later if known.names & self.names)
-        if not said:
-            return False
-        facts = [*self._facts(self.later), *(ground.fact for ground in self.case.declared)]
-        return self._is_absurd(facts) and not self._is_absurd(facts[: -len(self.case.declared)])
+        declared = (ground.fact for ground in self.case.declared)
+        return bool(said) and self._is_absurd([*self._facts(self.later), *declared])
 
     def _is_absurd(self, facts: Sequence[Fact]) -> bool:
         return (
@@ -154,6 +158,14 @@ class _Since:
                 if fact.statement.op in ops.ORDERS and len(self.names) == 1
             )
         )
+
+
+def _may_rule_out_integers(known: Known, names: frozenset[str]) -> bool:
+    """As a supposition about the letter alone may, if it is more than a comparison in plain arithmetic."""
+    if known.tenure is Tenure.CLAIM or known.names - names:
+        return False
+    parts = (each.args[0] if each.op is ops.MEMBER else each for each in conjuncts(known.term))
+    return any(part.op and part.op not in _PLAIN for part in walk(*parts))
 
 
 def _may_hold_fractions(collection: Term) -> bool:

@@ -18,6 +18,7 @@ from symbound.paper.report.step import Origin, Premise, Status
 from symbound.reason.orders import Growth, Letter, NotExplicit, Order, Trend, rate_as_term
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
+from symbound.typed.relations import ascending, conjuncts
 from symbound.typed.terms import INFINITY, ZERO, Term, Variable, label_of, rebuilt, replaced, walk
 
 _RELATIONS = {"\\lesssim": "O", "\\gtrsim": "\\Omega", "\\asymp": "\\Theta"}
@@ -114,6 +115,12 @@ def _stated_trends(knowns: Sequence[Known]) -> dict[str, Trend]:
     }
 
 
+def _is_negative(statement: Term, names: frozenset[str]) -> bool:
+    """Whether it puts one of the letters below 0, where orders of growth say nothing."""
+    pairs = (ascending(part).args for part in conjuncts(statement) if part.op in ops.ORDERS)
+    return any(isinstance(low, Variable) and low.name in names and high == ZERO for low, high in pairs)
+
+
 def _usual_trend(name: str) -> Trend:
     return Trend.GROWS if spelling.usually_counts(name) else Trend.SHRINKS if name in _SMALL else Trend.ANY
 
@@ -180,6 +187,10 @@ class _Rates:
         if comparison is None or is_unclear or isinstance(comparison.left, Variable):
             raise NotExplicit
         self.comparison, self.names = comparison, names_in(comparison.left, comparison.right)
+        self.notation = sorted({label_of(each).removesuffix("(#)") for each in _orders_in(step)})
+        is_own = any(site.table.meaning(ops.ORDER_OF, each) for each in self.notation)
+        if is_own or any(_is_negative(known.term, self.names) for known in (*knowns, *site.declared)):
+            raise NotExplicit
         self.stated = {name: trend for name, trend in _stated_trends(knowns).items() if name in self.names}
         shown = names_in(comparison.right)
         moving = shown | (self.names & _SAMPLE_SIZES) if shown else self.names
@@ -190,7 +201,8 @@ class _Rates:
         left, right = growth.of(comparison.left), growth.of(comparison.right)
         if self.trends and comparison.holds(left, right):
             premises = [Premise(to_latex(each.term), each.origin, each.position) for each in self.definitions]
-            said = (self._trends_in_words(), *guesses, *self.elaborated.guesses)
+            others = (f"${each}$ is asymptotic notation" for each in self.notation if spelling.bare(each) != "O")
+            said = ("; ".join((self._trends_in_words(), *others)), *guesses, *self.elaborated.guesses)
             premises += [Premise(each, Origin.GUESSED, prose=True) for each in said]
             return Finding(
                 Status.CONDITIONAL, None, "By the orders of growth of the two sides.", tuple(premises)
@@ -210,7 +222,7 @@ class _Rates:
     def _trends_in_words(self) -> str:
         phrases = {
             Trend.GROWS: ("grows", "grow"),
-            Trend.SHRINKS: ("tends to 0", "tend to 0"),
+            Trend.SHRINKS: ("tends to 0 from above", "tend to 0 from above"),
             Trend.ANY: ("is any positive number", "are any positive numbers"),
             None: ("is fixed and positive", "are fixed and positive"),
         }
