@@ -17,7 +17,19 @@ from symbound.typed import operators as ops
 from symbound.typed.relations import compares_numbers, conjuncts, is_infinite, says_whole, whole
 from symbound.typed.scalar import is_arithmetic
 from symbound.typed.symbols import callee, head, is_symbol, shown
-from symbound.typed.terms import INFINITY, INTEGERS, REALS, Apply, Term, Variable, bind, binder_of, label_of, replaced, value_of
+from symbound.typed.terms import (
+    INFINITY,
+    INTEGERS,
+    REALS,
+    Apply,
+    Term,
+    Variable,
+    bind,
+    binder_of,
+    label_of,
+    replaced,
+    value_of,
+)
 from symbound.typed.types import INTEGER, UNKNOWN, Type
 
 FRESH = "\\#"

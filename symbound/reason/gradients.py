@@ -38,7 +38,9 @@ def derivative(algebra: Algebra, operator: Term) -> Polynomial | None:
     indices = {part.variable.name for part in walk(body) if isinstance(part, Binder)}
     indices -= {each.name for each in body.free}
     letters = dict.fromkeys(
-        each for each in symbols_in(with_names(body)) if variable not in each.free and head(each).name not in indices
+        each
+        for each in symbols_in(with_names(body))
+        if variable not in each.free and head(each).name not in indices
     )
     if not algebra.assumes(
         Condition(Need.DIFFERENTIABLE), *(Condition(Need.UNMOVED, each) for each in letters)

@@ -197,7 +197,9 @@ def _powers_of(power: Term, algebra: Normaliser) -> Term:
 
 
 def _as_an_exponential(term: Term, algebra: Normaliser) -> Term | None:
-    if term.op is not ops.PRODUCT or not (algebra.assumes(Condition(Need.POSITIVE_FACTORS)) and algebra.has_logarithm(term)):
+    if term.op is not ops.PRODUCT or not (
+        algebra.assumes(Condition(Need.POSITIVE_FACTORS)) and algebra.has_logarithm(term)
+    ):
         return None
     variable, body = algebra.opened(term)
     logarithm = body.args[1] * Apply(ops.LOG, body.args[0]) if body.op is ops.POWER else Apply(ops.LOG, body)

@@ -247,6 +247,7 @@ class Argument:
         known = Known(readings, origin, math.position, tenure, math.offset, sentence.place.paragraph, is_sure)
         known.subjects, known.quantified = subject_names(term), quantifiers.quantified()
         known.ranges = quantifiers.ranges()
+        known.meanings = self.survey.bindings.at(known.names, sentence, math)
         if tenure is Tenure.DEFINITION and (parameters := parameters_of(term.args[0])):
             known.is_general = quantifiers.confined().isdisjoint(
                 v.name for each in parameters for v in each.free

@@ -10,9 +10,11 @@ from symbound.elaborate.table import Source, Standing, Symbol
 from symbound.elaborate.typing import keeps_its_meaning
 from symbound.paper.context import plain
 from symbound.paper.context import vocabulary as words
+from symbound.paper.context.bindings import Meaning
 from symbound.paper.context.items import Clause, Math
 from symbound.paper.context.links import Link
 from symbound.paper.context.reading import letters_of
+from symbound.paper.context.redefinitions import Redefinition
 from symbound.paper.context.remarks import Remark, marks_of, operators_named, remark_on
 from symbound.paper.context.survey import Survey
 from symbound.paper.source.document import Declaration
@@ -30,6 +32,14 @@ _FUNCTIONALS = frozenset(("D", "H", "I", "W", "\\chi", "\\chi^{2}"))
 _OF_FUNCTIONS = known.commands("frac sqrt log ln exp sin cos tanh")
 _NEAR = "the words near "
 _DIFFERENTIALS = frozenset(("d", "\\mathrm{d}", "\\delta", "\\partial", "\\Delta"))
+_OPERATORS = frozenset(("D", "\\mathrm{D}", "\\mathcal{D}"))
+_DERIVING = ("derivativ", "differentia", "leibniz", "jacobian", "rule")
+_DENSITIES = words.listed("density densities pdf p.d.f likelihood posterior prior evidence")
+_WIDE = words.listed("small negative real reals number numbers")
+_WIDENING = {
+    (kind, noun) for kind in ("general", "continuous", "real") for noun in ("case", "time", "setting")
+}
+_TOKEN = re.compile(r"\\[A-Za-z]+|[A-Za-z]")
 _GIVING_REASONS = words.listed("since because by using as from due thanks")
 _NEW_CLAIMS = words.listed("so hence thus therefore then which gives yields implies shows")
 _CONDITIONS = words.QUANTIFIERS | words.CONDITIONALS | {"for", "always"}
@@ -66,16 +76,35 @@ class Caveats:
 
     def guesses(self, goal: Term, ranged: Set[str]) -> list[str]:
         """Those that `% symbound: literal` would settle. `ranged` holds the letters that have a declared range."""
-        found = [*self._other_statement()] if self.math.declarations else []
+        found = [*self._other_statement(), *self._headings(ranged)] if self.math.declarations else []
         if not self.is_literal:
             found += [
                 *self._print(),
                 *self._differentials(goal),
+                *self._densities(goal),
                 *self._rest_of_sentence(ranged),
                 *self._neighbours(ranged),
             ]
             found += islice(dict.fromkeys(map(_guess, self._remarks(goal))), _MOST_PRINTED + 1)
         return found
+
+    def redefined(self, signs: frozenset[str]) -> list[str]:
+        """For each of the signs that the text may have defined anew, unless a `literal` has come since."""
+        found = (
+            next((each for each in self.survey.redefinitions.get(sign, ()) if self._is_open(each)), None)
+            for sign in sorted(signs)
+        )
+        return [keeps_its_meaning(each.math.position) for each in found if each]
+
+    def _is_open(self, redefinition: Redefinition) -> bool:
+        start = min(redefinition.math.offset, self.sentence.offset)
+        return redefinition.reaches(self.sentence.place) and not self._is_literal_since(start)
+
+    def _is_literal_since(self, offset: float) -> bool:
+        return any(each.kind == "literal" and each.offset >= offset for each in self.math.declarations)
+
+    def meanings(self, names: frozenset[str]) -> frozenset[Meaning]:
+        return self.survey.bindings.at(names, self.sentence, self.math)
 
     def may_be_infinite(self, symbols: Iterable[Symbol]) -> list[Symbol]:
         """Those that are described so, and that only a comparison, or nothing, makes real numbers."""
@@ -121,11 +150,34 @@ class Caveats:
             yield "the mark on the sign is a tag or a reason, and names no other relation"
 
     def _differentials(self, goal: Term) -> Iterator[str]:
-        names = {variable.name for variable in goal.free} & _DIFFERENTIALS
+        names = {variable.name for variable in goal.free} & (_DIFFERENTIALS | _OPERATORS)
         written = [*self.link.left, self.link.sign, *self.link.right] if names else []
         found = {*_before_an_operand(written, in_an_equation=goal.op is ops.EQUAL)}
+        if found & _OPERATORS and not any(
+            w.startswith(_DERIVING) for each in self._passage() for w in each.words
+        ):
+            # A D is most often a diameter.
+            found -= _OPERATORS - {a.text for a, b in pairwise(bases(written)) if b.is_bracket("(", "[")}
         for name in sorted(names & found):
             yield f"${name}$ is a factor wherever it stands, and no differential"
+
+    def _densities(self, goal: Term) -> Iterator[str]:
+        has_one = any(part.op is ops.PROBABILITY for part in walk(goal))
+        if has_one and any(clause.words & _DENSITIES for clause in self._passage()):
+            yield "each probability is that of an event, and no density"
+
+    def _headings(self, ranged: Set[str]) -> Iterator[str]:
+        """As in "The case x < 0". Declarations that are made below it know of it."""
+        own = ranged & {*letters_of([*self.link.left, *self.link.right])}
+        for heading in self.survey.headings.over(self.sentence.place) if own else ():
+            named = {each for math in heading.source.split("$")[1::2] for each in _TOKEN.findall(math)}
+            is_older = any(
+                each.offset < heading.offset for each in self.math.declarations if each.kind != "literal"
+            )
+            if is_older and not self._is_literal_since(heading.offset):
+                yield from (
+                    f"the heading keeps ${name}$ in its declared range" for name in sorted(own & named)
+                )
 
     def _rest_of_sentence(self, ranged: Set[str]) -> Iterator[str]:
         sentence, at = self.sentence, self.sentence.items.index(self.math)
@@ -172,7 +224,9 @@ class Caveats:
     def _neighbours(self, ranged: Set[str]) -> Iterator[str]:
         """Plain words can still move a letter out of its range, give it two values, or add to one side."""
         own = {*letters_of([*self.link.left, *self.link.right])}
-        is_widened = self.sentence.words & words.QUANTIFIERS and self.sentence.words & {"small", "negative"}
+        is_widened = self.sentence.words & words.QUANTIFIERS and self.sentence.words & (
+            {"small", "negative"} if any(not math.shown for math in self.sentence.maths) else _WIDE
+        )
         if own & ranged and (is_widened or any(map(_is_an_interval, self.sentence.maths))):
             yield "its sentence keeps its letters in their declared ranges"
         for clause in self._passage():
@@ -180,6 +234,8 @@ class Caveats:
             is_on_one_side = stems & _OPERATING and stems & {"left", "right"} and "both" not in stems
             if is_on_one_side and clause.offset > self.math.offset:
                 yield "the sentence after the formula is no part of it"
+            if own & ranged and clause.offset <= self.math.offset and _WIDENING & {*pairwise(clause.items)}:
+                yield "the words before the formula keep its letters in their declared ranges"
             for at, math in enumerate(clause.items):
                 if not isinstance(math, Math) or math.shown or len(bases(math.atoms)) != 1:
                     continue
@@ -198,7 +254,7 @@ class Caveats:
             return
         clauses = self.survey.in_unit.get(place.units[-1], [])
         start = clauses[0].offset if clauses else 0
-        if any(each.kind == "literal" and each.offset >= start for each in self.math.declarations):
+        if self._is_literal_since(start):
             return
         title = place.theorem.units[-1].title.lower()
         for clause in (self.survey.preceding.get(clauses[0]), *clauses) if clauses else ():

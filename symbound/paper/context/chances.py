@@ -149,10 +149,13 @@ def chance_of(survey: Survey, sentence: Clause, math: Math, asides: Sequence[Cla
     is_plain = not is_conditional and all(_is_plain(each, uniform) for each in (sentence, *asides))
     is_new = is_cited and not sentence.words & _GATHERING
     is_for_each = any(
-        word in _ONE_BY_ONE and not any(isinstance(m, Math) and not m.shown for m in sentence.items[at : at + 3])
+        word in _ONE_BY_ONE
+        and not any(isinstance(m, Math) and not m.shown for m in sentence.items[at : at + 3])
         for at, word in enumerate(sentence.items)
     )
-    return Chance(failure, frozenset(uniform), is_conditional, is_new and not is_for_each, is_plain, is_for_each)
+    return Chance(
+        failure, frozenset(uniform), is_conditional, is_new and not is_for_each, is_plain, is_for_each
+    )
 
 
 def equated_to(survey: Survey, sentence: Clause, math: Math) -> Term | None:

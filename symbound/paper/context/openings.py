@@ -1,25 +1,28 @@
 """Where the text opens a letter to any value of a kind, which a declaration made before may not cover."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, replace
-from itertools import islice
 
+from symbound.elaborate import spelling
 from symbound.elaborate.table import Entry, Standing
 from symbound.paper.context import vocabulary as words
 from symbound.paper.context.descriptions import Mention
 from symbound.paper.context.generality import names_in
+from symbound.paper.context.headings import Headings
 from symbound.paper.context.items import Clause, Math
 from symbound.paper.context.moods import Mood
 from symbound.paper.context.reading import letters_of
+from symbound.paper.context.record import holds_everywhere
+from symbound.paper.context.remarks import operators_named
 from symbound.paper.context.statements import named_in, subjects_of
-from symbound.paper.source.document import Place
+from symbound.paper.source.document import Genre, Place, Scope
 from symbound.tex.atoms import has_relation
 from symbound.tex.tokens import Position
 from symbound.typed import operators as ops
 from symbound.typed.relations import conjuncts, says_whole
 from symbound.typed.symbols import callee, head, letter
-from symbound.typed.terms import Term
+from symbound.typed.terms import Term, Variable
 from symbound.typed.types import REAL, Kind
 
 _DEFINITE = words.listed("the its their our this")
@@ -27,7 +30,14 @@ _COUNTING = words.listed("size dimension horizon depth width length cardinality 
 _ANY = words.QUANTIFIERS | words.listed("whatever regardless irrespective matter")
 _LOOKING_BACK = ("here", "where", "this")
 _REACH = 4
-_MOST_HEEDED = 12
+_MOST_HEEDED = 3
+"""Of those that say the same."""
+_REST = words.listed("rest paper")
+_LASTING = words.EVERYWHERE | words.listed("section subsection chapter rest")
+_BACK = words.listed("last previous preceding above arbitrary")
+_AHEAD = words.listed("following below next follows")
+_STARTING = words.INTRODUCERS | words.SUPPOSERS | words.CONDITIONALS | words.listed("now next define set")
+_COMPUTED = words.listed("mean average median midpoint")
 
 
 @dataclass(frozen=True)
@@ -42,6 +52,8 @@ class Opening:
     """The declarations that were made before it."""
     offset: float = 0
     """That of its sentence."""
+    statement: Term | None = None
+    """What it supposes. It is harmless if that implies the declaration."""
 
 
 @dataclass(frozen=True)
@@ -51,17 +63,29 @@ class _Noted:
     offset: float
     is_brief: bool
     """It is heeded up to the next paragraph only."""
+    is_shown: bool
 
-    def reaches(self, place: Place) -> bool:
+    def is_near(self, place: Place) -> bool:
+        """Whether what it supposes is among the premises there."""
         own = self.sentence.place
         if own.units:
             return own.units[-1] in place.units
         sections = (place.section, place.theorem.section if place.theorem else None)
         return own.section in sections and not (self.is_brief and own.paragraph < place.paragraph - 1)
 
+    def is_inherited(self, sections: Set[int], borrowed: Set[Scope]) -> bool:
+        own = self.sentence.place
+        if not borrowed.isdisjoint(own.scopes) and own.genre is not Genre.PROOF:
+            return True
+        is_lasting = (
+            own.section in sections or holds_everywhere(self.sentence) or self.sentence.words >= _REST
+        )
+        return is_lasting and not (own.units or self.is_brief)
+
 
 class Openings:
-    def __init__(self) -> None:
+    def __init__(self, headings: Headings) -> None:
+        self._headings = headings
         self._by_letter: dict[str, list[_Noted]] = defaultdict(list)
 
     def add(
@@ -74,26 +98,71 @@ class Openings:
     ) -> None:
         stance = mention.stance
         is_brief = stance.quantifies or stance.mood not in (Mood.SET, Mood.SUPPOSED)
+        # A sentence with no claim of its own, as "the following hold for all x", is about those to come.
+        is_brief &= not (
+            stance.quantifies and len(sentence.maths) == len(mention.maths) and sentence.words & _AHEAD
+        )
+        is_brief &= not (stance.mood is Mood.ASSERTED and sentence.words & _LASTING)
         for math in mention.maths:
             if opening := _opening(mention, math, read(math), entries, clause):
                 for each in {*map(letter, opening.names)}:
-                    self._by_letter[each].append(_Noted(opening, sentence, math.offset, is_brief))
+                    self._by_letter[each].append(
+                        _Noted(opening, sentence, math.offset, is_brief, bool(math.shown))
+                    )
 
     def at(
-        self, sentence: Clause, math: Math, names: Iterable[str], following: Clause | None
+        self,
+        sentence: Clause,
+        math: Math,
+        names: Iterable[str],
+        following: Clause | None,
+        borrowed: Set[Scope],
     ) -> Iterator[Opening]:
-        """Those of these names that are in force at a formula, and that came after one of its declarations."""
-        looks_back = following is not None and _looks_back(following)
-        later = (sentence, following) if looks_back else (sentence,)
+        """Those of these names that are in force at a formula, and that came after one of its declarations.
+
+        `borrowed` are the statements whose hypotheses it may take over.
+        """
+        sections = {each.section for each in self._headings.over(sentence.place)}
         for each in sorted({*map(letter, names)}):
-            found = (
-                noted
-                for noted in reversed(self._by_letter.get(each, ()))
-                if (noted.offset < math.offset or noted.sentence in later) and noted.reaches(sentence.place)
-            )
-            for noted in islice(found, _MOST_HEEDED):
-                if after := tuple(d.position for d in math.declarations if d.offset <= noted.offset):
-                    yield replace(noted.opening, after=after, offset=noted.sentence.offset)
+            counts = Counter[object]()
+            for noted in reversed(self._by_letter.get(each, ())):
+                if noted.offset < math.offset or (
+                    noted.offset > math.offset and _is_about(noted, sentence, following)
+                ):
+                    opening = _as_seen(noted, sentence, math, sections, borrowed)
+                    after = opening and tuple(
+                        d.position for d in math.declarations if d.offset <= noted.offset
+                    )
+                    if opening and after and counts[opening] < _MOST_HEEDED:
+                        counts[opening] += 1
+                        yield replace(opening, after=after, offset=noted.sentence.offset)
+
+
+def _is_about(noted: _Noted, sentence: Clause, following: Clause | None) -> bool:
+    """Whether later words bear on a formula: those of its sentence, and of a next one that starts nothing new."""
+    if noted.sentence is not following:
+        return noted.sentence is sentence
+    is_a_remark = not (
+        noted.opening.is_a_premise
+        or noted.sentence.words & _STARTING
+        or any(math.shown for math in noted.sentence.maths)
+        or noted.sentence.place.paragraph != sentence.place.paragraph
+    )
+    return is_a_remark or _looks_back(noted.sentence)
+
+
+def _as_seen(
+    noted: _Noted, sentence: Clause, math: Math, sections: Set[int], borrowed: Set[Scope]
+) -> Opening | None:
+    """Away from its own passage, or in a later display, a supposition is no premise."""
+    opening = noted.opening
+    if noted.is_near(sentence.place):
+        if opening.is_a_premise and not (noted.is_shown and noted.offset > math.offset):
+            is_a_range = opening.statement and opening.statement.op not in (ops.MEMBER, ops.EQUAL)
+            return None if is_a_range else replace(opening, statement=None)
+    elif not noted.is_inherited(sections, borrowed):
+        return None
+    return replace(opening, is_a_premise=False)
 
 
 def _looks_back(sentence: Clause) -> bool:
@@ -110,6 +179,10 @@ def _opening(
     if term is None:
         return None
     names, stance = _names(subjects_of(term)), mention.stance
+    if not math.shown and _is_computed(mention):
+        return Opening(names, may_be_fractional=True)
+    if stance.quantifies and (ends := _quantified_ends(term)):
+        return Opening(ends, may_be_fractional=False)
     if not math.shown and _is_any(mention, entries, clause):
         return Opening(names, _may_be_fractional(mention, entries))
     # No premise comes of the sentence after a display, as in "here x ∈ ℝ" and "this holds for x > -1".
@@ -117,9 +190,37 @@ def _opening(
     if is_late and not math.shown and term.op in (ops.MEMBER, ops.AND, *ops.COMPARISONS):
         is_whole = term.op in ops.ORDERS or any(map(says_whole, conjuncts(term)))
         return Opening(names or names_in(term), may_be_fractional=not is_whole)
-    if stance.is_hypothesis and term.op in (ops.MEMBER, ops.EQUAL):
-        return Opening(names, may_be_fractional=False, is_a_premise=True)
+    is_given = stance.is_hypothesis or any(atom.is_sign(":=") for atom in math.atoms)
+    if is_given and term.op in (ops.MEMBER, ops.EQUAL, ops.AND, *ops.ORDERS):
+        return Opening(names, may_be_fractional=False, is_a_premise=True, statement=term)
+    if not math.shown and term.op in (ops.MEMBER, ops.AND, *ops.ORDERS) and clause.words & (_BACK | _LASTING):
+        return Opening(names, may_be_fractional=False, statement=term) if len(term.free) == 1 else None
     return None
+
+
+def _is_computed(mention: Mention) -> bool:
+    """Words such as "the mean of a and b" give a value, which need not be in the range. A count is."""
+    phrase = mention.phrase
+    if phrase is None or mention.is_apposed or has_relation(mention.maths[0].atoms):
+        return False
+    said = phrase.words
+    is_an_operation = any(word in _COMPUTED or operators_named(word) for word in said)
+    has_operands = any(isinstance(item, Math) for item in phrase.tail)
+    return (
+        (has_operands or (is_an_operation and bool(phrase.tail)))
+        and _COUNTING.isdisjoint(said)
+        and "number" not in said
+    )
+
+
+def _quantified_ends(term: Term) -> frozenset[str]:
+    """The x of "for all 1 ≥ y ≥ x", which may be quantified too, unlike the n of 1 ≤ i ≤ n."""
+    if term.op is not ops.AND:
+        return frozenset()
+    sides = (side for part in conjuncts(term) if part.op in ops.ORDERS for side in part.args)
+    names = {side.name for side in sides if isinstance(side, Variable)}
+    alike = {name for name in names if name.islower() and not spelling.usually_counts(name)}
+    return frozenset(alike - _names(subjects_of(term))) if len(alike) > 1 else frozenset()
 
 
 def _names(subjects: Iterable[Term]) -> frozenset[str]:
@@ -148,7 +249,10 @@ def _is_any(mention: Mention, entries: Sequence[Entry], clause: Clause) -> bool:
     places = [phrase.stop - len(phrase.head) - 1] if mention.is_apposed else range(last + 1, last + _REACH)
     if not _DEFINITE.isdisjoint(map(clause.word, places)) and _ANY.isdisjoint(before):
         return False
-    is_a_type = any(entry.standing is Standing.FIRM for entry in entries) or "arbitrary" in phrase.words
+    is_a_type = any(entry.standing is Standing.FIRM for entry in entries)
+    is_a_type |= bool(
+        {"arbitrary", "real"} & {*phrase.words} or (clause.words & _LASTING and not mention.is_apposed)
+    )
     return is_a_type or stance.mood is not Mood.ASSERTED or not _ANY.isdisjoint(before)
 
 

@@ -6,6 +6,7 @@ from enum import Enum, auto
 
 from symbound.elaborate.grammar.readings import Reading, Readings
 from symbound.elaborate.table import key_of
+from symbound.paper.context.bindings import Meaning
 from symbound.paper.context.links import Link
 from symbound.paper.report.step import Origin
 from symbound.tex.tokens import Position
@@ -50,6 +51,8 @@ class Known:
     ranges: Mapping[str, Term] = field(default_factory=dict)
     is_in_words: bool = False
     """It is the range that a word such as "positive" or "size" gives."""
+    meanings: frozenset[Meaning] = frozenset()
+    """Those that its letters have where it stands."""
     names: frozenset[str] = field(init=False)
 
     def __post_init__(self) -> None:

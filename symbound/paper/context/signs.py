@@ -43,7 +43,9 @@ _FROM_ONE = re.compile(
     r"\\\{ ?1,(?: ?2,)?(?: ?3,)? ?\\dots,? ?\\?[A-Za-z]+ ?\\\}|positive integers|from 1 to"
 )
 _ORDERS = ("O", "o", "\\mathcal{O}", "\\Omega", "\\Theta")
-_ASYMPTOTIC = words.listed("asymptotic asymptotically notation order constant constants hides bounded big big-o landau")
+_ASYMPTOTIC = words.listed(
+    "asymptotic asymptotically notation order constant constants hides bounded big big-o landau"
+)
 _ARITHMETIC = (ops.ADD, ops.MULTIPLY, ops.DIVIDE, ops.POWER, ops.AT_MOST, ops.EQUAL, ops.UNEQUAL)
 
 

@@ -5,6 +5,7 @@ sites, problems = read_sites(read_document(Path("paper.tex")))
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from symbound.elaborate.grammar.readings import Readings
 from symbound.elaborate.table import key_of
@@ -34,6 +35,9 @@ from symbound.typed.terms import Term
 
 _MOST_PREMISES = 80
 _RECENT_PARAGRAPHS = 1
+_BORROWING = words.listed(
+    "under same assumption assumptions hypothesis hypotheses conditions setting setup situation"
+)
 
 
 @dataclass(frozen=True)
@@ -191,6 +195,29 @@ class _Walker:
             for statement in self.survey.declared(each, table).statements
         ]
 
+    def _borrowed(self, sentence: Clause, math: Math) -> set[Scope]:
+        """The statements whose hypotheses words such as "under the same assumptions" may take over."""
+        units, in_unit = sentence.place.units, self.survey.in_unit
+        beside = (sentence, *(in_unit.get(units[0], ()) if units and units[0].genre is Genre.CLAIM else ()))
+        clauses = [clause for clause in beside if clause.words & _BORROWING]
+        if not clauses:
+            return set()
+        cited = {each for each in self.references.cited_in(clauses, math) if isinstance(each, Scope)}
+        start = min(clause.offset for clause in beside)
+        earlier = [
+            unit for unit, said in in_unit.items() if unit.genre is Genre.CLAIM and said[0].offset < start
+        ]
+        return cited or {*earlier[-1:], *self._assumptions}
+
+    @cached_property
+    def _assumptions(self) -> set[Scope]:
+        return {
+            each
+            for clause in self.survey.clauses
+            for each in clause.place.scopes
+            if each.genre is Genre.SETTING
+        }
+
     def _display(
         self, frame: Premises, sentence: Clause, math: Math, stance: Stance, unused: Sequence[Math]
     ) -> Iterator[Site]:
@@ -200,7 +227,10 @@ class _Walker:
         declared, unranged = self._declared(math, table), Quantifiers(survey, sentence, math).unranged()
         named = (e.key.name for each in math.declarations for e in survey.declared(each, table).entries)
         names = {*named}.union(*(known.names for known in declared))
-        openings = [*survey.openings.at(sentence, math, names, survey.record.following.get(sentence))]
+        borrowed = self._borrowed(sentence, math) if names else set()
+        openings = [
+            *survey.openings.at(sentence, math, names, survey.record.following.get(sentence), borrowed)
+        ]
         is_incomplete = any(declaration in survey.refused for declaration in math.declarations)
         links = sorted(links_of(shown, table, survey.formulas), key=lambda link: link.sign.start)
         argument = next(iter(place.units), place.section)

@@ -5,15 +5,18 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise, takewhile
 
+from symbound.elaborate.conventions import with_conventions
 from symbound.elaborate.grammar.readings import Readings
 from symbound.elaborate.table import Entry, Key, Property, Source, Standing, key_of
 from symbound.formula.errors import FormulaError
 from symbound.paper.context import customs, signs
 from symbound.paper.context import vocabulary as words
+from symbound.paper.context.bindings import Bindings
 from symbound.paper.context.continuations import goes_on, is_left_open
 from symbound.paper.context.declarations import Declared, Names, plain_names, read_declaration
 from symbound.paper.context.descriptions import described, mentions
-from symbound.paper.context.items import Clause, Item, Math, Shown, clause_of
+from symbound.paper.context.headings import Headings
+from symbound.paper.context.items import Clause, Item, Math, clause_of
 from symbound.paper.context.links import links_of
 from symbound.paper.context.moods import Mood, Stance, stances
 from symbound.paper.context.openings import Openings
@@ -21,12 +24,13 @@ from symbound.paper.context.parses import make_room
 from symbound.paper.context.plain import ARITHMETIC_LINKS
 from symbound.paper.context.reading import Formulas
 from symbound.paper.context.record import PlacedTable, Record, Spot, holds_everywhere
+from symbound.paper.context.redefinitions import Redefinition, defined_sign, described_signs, may_redefine
 from symbound.paper.context.remarks import Remarks
 from symbound.paper.context.statements import definitions_in, entries_of, subjects_of, uses_in
 from symbound.paper.context.unbounded import unbounded_letters
 from symbound.paper.source.document import Declaration, Document, Genre, Problem, Scope
 from symbound.tex import vocabulary as known
-from symbound.tex.atoms import Shape, TexError
+from symbound.tex.atoms import Atom, Atoms, Shape, TexError, split_at
 from symbound.tex.tokens import Position
 from symbound.typed import operators as ops
 from symbound.typed.symbols import symbols_in
@@ -36,6 +40,7 @@ from symbound.typed.types import Kind
 _BRIDGE = 20
 """So many words may stand between the two parts of a formula."""
 _NEXT_ROUND = [(letter, "+", "1") for letter in "tksn"]
+_LAST_ROUND = [(letter, "-", "1") for letter in "tk"]
 _RATES = frozenset("ceqr") | known.commands("alpha gamma eta lambda rho")
 
 
@@ -59,7 +64,9 @@ class Survey:
         self.restarts: dict[Math, frozenset[str]] = {}
         self.ranging: set[float] = set()
         """Where the text gives a letter a range of its own, as in "for all $t > 0$"."""
-        self.openings = Openings()
+        self.headings = Headings(document)
+        self.openings, self.bindings = Openings(self.headings), Bindings()
+        self.redefinitions: dict[str, list[Redefinition]] = {}
         self.in_unit: dict[Scope, list[Clause]] = {}
         self._readings: dict[Math, Readings | None] = {}
         self._plain: set[Math] = set()
@@ -81,6 +88,8 @@ class Survey:
                 statement, replace(blank, introduces=stance.introduces), table, defines=defines or is_inline
             )
             self.record.add([*uses_in(statement, blank, table), *defined], spot)
+            if may_redefine(statement, math, sentence.place, stance, defines=defines):
+                self._redefine(defined_sign(with_conventions(statement.args[0], table)), math, sentence)
         self._formulas_seen.clear()
         # The comments are read again, now that the whole paper says what their letters are.
         self._declared, self._names = {}, plain_names(list(self._symbols))
@@ -114,6 +123,10 @@ class Survey:
                     message = f"This declaration was not read. {error.reason}"
                     self.refused[declaration] = Problem(declaration.position, message, error=True)
         return self._declared[declaration]
+
+    def _redefine(self, sign: str | None, math: Math, sentence: Clause) -> None:
+        if sign:
+            self.redefinitions.setdefault(sign, []).append(Redefinition(math, sentence.place))
 
     def _position_near(self, clause: Clause) -> Position | None:
         """Only formulas have positions, so a sentence without one takes that of the next."""
@@ -167,7 +180,10 @@ class Survey:
             if mention.stance.quantifies or {"arbitrary", "any"} & {*said_words, *clause.words}:
                 self.ranging.update(math.offset for math in mention.maths)
             for math in filter(stance_of.__contains__, mention.maths):
+                self.bindings.see_words(mention, math, read(math), sentence)
                 self._see_math(math, read(math), stance_of.pop(math), sentence)
+                for sign in described_signs(mention, math):
+                    self._redefine(sign, math, sentence)
         if customs.generic_constants(clause):
             named = [
                 key.name
@@ -188,7 +204,8 @@ class Survey:
         if math.shown:
             for aside in dict.fromkeys(aside for asides in math.shown.asides.values() for aside in asides):
                 self._see(aside, sentence)
-            self.record.add(_iterates(math.shown), spot)
+            for chain in math.shown.parts.chains:
+                self.record.add(_iterates(chain.atoms, math.position), spot)
             links = links_of(math.shown, self.table(sentence, math), self.formulas)
             stated = [
                 (
@@ -200,10 +217,12 @@ class Survey:
                 if not isinstance(link.readings, TexError)
             ]
         else:
+            self.record.add(_iterates(math.atoms, math.position), spot)
             stated = [(term, math.position, stance.defines)] if term else []
         table = self.table(sentence, math)
         for statement, position, defines in stated:
             blank = Entry(Key(""), Source.STATED, position)
+            self.bindings.see(statement, sentence, math, stance, defines=defines)
             self._symbols.update(
                 dict.fromkeys(
                     s
@@ -258,17 +277,21 @@ def _mark_continued(items: Sequence[Item]) -> None:
                 break
 
 
-def _iterates(shown: Shown) -> Iterator[Entry]:
-    """The letters that have an update rule such as w^{t+1} = w^t - g, where the superscript is no power."""
-    for chain in shown.parts.chains:
-        (first, *others), signs = chain.sides_and_signs()
-        is_lone = 1 < len(first) <= 3 and all(atom.shape is Shape.SCRIPT for atom in first[1:])
-        if is_lone and signs[0].is_sign("=", ":=", "\\gets") and first[0].text not in _RATES:
-            is_next = any(tuple(a.text for a in s.inside) in _NEXT_ROUND for s in first[1:] if s.text == "^")
-            if is_next and any(atom.is_sign("+", "-") for atom in others[0]):
-                yield Entry(
-                    Key(first[0].text),
-                    Source.STATED,
-                    shown.formula.position,
-                    properties=frozenset({Property.INDEXED_ABOVE}),
-                )
+def _iterates(atoms: Atoms, position: Position) -> Iterator[Entry]:
+    """The letter of an update rule such as w^{t+1} = w^t - g, where the superscript is no power."""
+    if len(atoms) < 4 or not any(atom.text == "^" for atom in atoms[1:3]) or atoms[0].text in _RATES:
+        return
+    first, *others = split_at(atoms, "=", ":=", "\\gets")
+    if not (others and len(first) <= 3 and all(atom.shape is Shape.SCRIPT for atom in first[1:])):
+        return
+    is_next = any(_above(atom) in _NEXT_ROUND for atom in first[1:])
+    right = [*others[0], *(each for atom in others[0] if atom.shape is Shape.BRACKET for each in atom.inside)]
+    is_from_last = any(a.text == first[0].text and _above(b) in _LAST_ROUND for a, b in pairwise(right))
+    if (is_next or is_from_last) and any(atom.is_sign("+", "-") for atom in right):
+        yield Entry(
+            Key(first[0].text), Source.STATED, position, properties=frozenset({Property.INDEXED_ABOVE})
+        )
+
+
+def _above(atom: Atom) -> tuple[str, ...]:
+    return tuple(each.text for each in atom.inside) if atom.text == "^" else ()

@@ -6,6 +6,7 @@ from dataclasses import replace
 from symbound.elaborate.table import Property, Symbol
 from symbound.paper.context.caveats import in_one
 from symbound.paper.context.generality import names_in
+from symbound.paper.context.redefinitions import signs_in
 from symbound.paper.context.sites import Site
 from symbound.paper.judge.case import Case, Ground
 from symbound.paper.judge.findings import (
@@ -96,6 +97,7 @@ def confirmation(
         letter(head(s).name) for ground in case.declared for s in symbols_in(ground.statement) if is_symbol(s)
     }
     worded += caveats.guesses(case.goal, ranged)
+    worded += caveats.redefined(signs_in(case.goal, *(each.statement for each in (*used, *case.declared))))
     endless = [general_form(symbol) for symbol in caveats.may_be_infinite([*symbols, *_bounding(case)])]
     # The premise that a letter is a real number says that it is finite.
     finite = [f"${name}$" for name in endless if name not in map(general_form, unsettled(symbols))]

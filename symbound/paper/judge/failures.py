@@ -55,7 +55,8 @@ def with_failures(site: Site, earlier: Mapping[Link, Finding], finding: Finding,
     events = tuple({event.position: event for event in sorted(found, key=lambda e: e.is_needed)}.values())
     if is_confirmed:
         guesses = (
-            Premise(each, Origin.GUESSED, prose=True) for each in _taken_for_granted(site, used, events, earlier)
+            Premise(each, Origin.GUESSED, prose=True)
+            for each in _taken_for_granted(site, used, events, earlier)
         )
         finding = replace(finding, premises=(*finding.premises, *guesses))
     if chance and not (events and is_confirmed):
@@ -76,7 +77,9 @@ def with_failures(site: Site, earlier: Mapping[Link, Finding], finding: Finding,
     return finding
 
 
-def _taken_for_granted(site: Site, used: Set[Position | None], events: Sequence[Event], earlier: Mapping[Link, Finding]) -> Iterator[str]:
+def _taken_for_granted(
+    site: Site, used: Set[Position | None], events: Sequence[Event], earlier: Mapping[Link, Finding]
+) -> Iterator[str]:
     chance = site.chance
     if chance and not chance.is_plain:
         others = ", ".join(

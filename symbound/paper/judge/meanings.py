@@ -1,5 +1,6 @@
 """What a confirmed step takes for granted of its notation and of the outcomes, beyond the conditions of its rules."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from symbound.elaborate import spelling
@@ -15,16 +16,21 @@ from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
 from symbound.typed.relations import COMPLEMENT_MARKS, says_whole
 from symbound.typed.symbols import called, callee, head, is_symbol, letter, opened, symbols_in
-from symbound.typed.terms import Binder, Term, binder_of, label_of, walk
+from symbound.typed.terms import Binder, Term, Variable, binder_of, label_of, walk
 from symbound.typed.types import Kind
 
-_EVENT_LETTERS = frozenset(("A", "B", "C", "D", "E", "F", "G", "H", "\\Omega", "\\xi"))
+_EVENT_LETTERS = frozenset(("A", "B", "C", "E", "F", "G", "H", "\\Omega", "\\xi"))
+_DATA = frozenset("DSXYZ")
+_EVENT_WORDS = re.compile(
+    r"\b(err|fail|succe|good|bad|event|accept|reject|win|correct|clean|head|tail)", re.IGNORECASE
+)
 _OF_SETS = ("\\cap", "\\cup", "\\setminus", "\\neg", "\\wedge", "\\vee")
 
 
 def taken_for_granted(case: Case, used: Sequence[Ground], conditions: Sequence[Condition]) -> Iterator[str]:
     terms = [case.goal, *(ground.statement for ground in used if not ground.is_general)]
     parts = [*walk(*map(opened, terms))]
+    yield from _one_meaning(case, used)
     probabilities = (part for part in parts if part.op is ops.PROBABILITY)
     if others := [f"${to_latex(binder_of(p).body)}$" for p in probabilities if _may_be_other(p, case.typing)]:
         listed = ", ".join(dict.fromkeys(others))
@@ -38,6 +44,33 @@ def taken_for_granted(case: Case, used: Sequence[Ground], conditions: Sequence[C
         said = (symbol.properties.get(each) for each in (Property.CONVEX, Property.CONCAVE))
         if any(entry and Property.RESTRICTED in entry.properties for entry in said):
             yield wordings.ON_ITS_DOMAIN.replace("#", f"${to_latex(called(function, wordings.HOLE))}$")
+
+
+def _one_meaning(case: Case, used: Sequence[Ground]) -> Iterator[str]:
+    """A letter may have been given a new meaning between two premises, or between one and the step."""
+    said = [
+        (g.known, names_in(g.statement) - g.known.quantified)
+        for g in used
+        if g.known and g.known.origin is not Origin.DECLARED
+    ]
+    if not said:
+        return
+    meanings = {each for known, names in said for each in known.meanings if each.name in names}
+    meanings |= case.site.caveats.meanings(names_in(case.goal))
+    for name in sorted({each.name for each in meanings}):
+        own = [each for each in meanings if each.name == name]
+        places = sorted({each.position for each in own if each.position})
+        # What was said of a function before its definition was said of something else.
+        before = [
+            known.position
+            for known, names in said
+            if name in names
+            and known.position
+            and any(each.is_a_function for each in own)
+            and known.meanings.isdisjoint(own)
+        ]
+        if len(places := [*before[:1], *places]) > 1:
+            yield f"${to_latex(Variable(name.replace('#', 'i')))}$ is the same at {' as at '.join(map(str, places))}"
 
 
 def _bent(condition: Condition) -> Term | None:
@@ -75,7 +108,9 @@ def _is_an_event(term: Term, typing: Typing) -> bool:
         return False
     name, symbol = head(named).name, typing.symbol(term)
     is_described = symbol is not None and symbol.source in (Source.DECLARED, Source.STATED)
-    is_usual = spelling.bare(name) in _EVENT_LETTERS or "\\mathcal" in letter(name) or spelling.is_word(name)
+    is_curly = "\\mathcal" in letter(name) and spelling.bare(name) not in _DATA
+    is_usual = spelling.bare(name) in _EVENT_LETTERS or is_curly or bool(_EVENT_WORDS.search(name))
+    is_usual |= symbol is not None and "event" in symbol.words
     return is_usual and not (is_described and term.type.is_linear)
 
 

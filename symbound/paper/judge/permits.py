@@ -115,7 +115,8 @@ class Permits:
                 Property.RESTRICTED in entry.properties and not entry.words.startswith("in $")
                 for entry in said
             )
-            return not is_unread or spelling.is_usually_a_parameter(_name(subject))
+            # The members of a family are most often data, which any words may describe.
+            return not is_unread or bool(subject.args) or spelling.is_usually_a_parameter(_name(subject))
         if need not in _PROPERTIES:
             return True
         if subject is None or not is_symbol(subject):

@@ -18,7 +18,7 @@ from symbound.paper.judge.findings import (
 )
 from symbound.paper.judge.history import Findings, History
 from symbound.paper.judge.inversions import inverted, solved
-from symbound.paper.judge.rates import by_rates
+from symbound.paper.judge.rates import by_rates, has_own_function
 from symbound.paper.judge.restating import restated
 from symbound.paper.judge.slips import counterexample, unreached
 from symbound.paper.judge.stages import Stages
@@ -64,6 +64,8 @@ class Placed:
         return with_failures(site, earlier, found, decide)
 
     def by_rates(self, reading: Reading, otherwise: Finding) -> Finding:
+        if has_own_function(self.site, reading.term):
+            return otherwise
         found = by_rates(self.site, reading, self.knowns, self.earlier)
         if found is None and (plain := restated(reading)):
             return self.confirmed(plain) or otherwise

@@ -10,6 +10,7 @@ from dataclasses import replace
 from operator import attrgetter
 
 from symbound.paper.context.generality import names_in
+from symbound.paper.context.openings import Opening
 from symbound.paper.context.premises import Known, Tenure
 from symbound.paper.context.quantifiers import subject_names
 from symbound.paper.judge.case import Case, Ground
@@ -20,12 +21,27 @@ from symbound.reason.conditions import Fact
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
 from symbound.typed.relations import compares_numbers, conjuncts, says_whole
-from symbound.typed.symbols import stem
+from symbound.typed.symbols import callee, stem
 from symbound.typed.terms import INTEGERS, ONE, REALS, ZERO, Apply, Term, label_of, value_of, walk
 from symbound.typed.types import Kind
 
 _FRACTIONAL = re.compile(r"\\mathbb\{[RQC]\}|[\[(].*,")
-_PLAIN = (*ops.COMPARISONS, ops.ADD, ops.SUBTRACT, ops.NEGATE, ops.MULTIPLY, ops.DIVIDE, ops.POWER, ops.SQRT, ops.LOG, ops.EXP, ops.ABS, ops.MIN, ops.MAX, ops.AT)
+_PLAIN = (
+    *ops.COMPARISONS,
+    ops.ADD,
+    ops.SUBTRACT,
+    ops.NEGATE,
+    ops.MULTIPLY,
+    ops.DIVIDE,
+    ops.POWER,
+    ops.SQRT,
+    ops.LOG,
+    ops.EXP,
+    ops.ABS,
+    ops.MIN,
+    ops.MAX,
+    ops.AT,
+)
 
 
 def in_force(case: Case, reasoner: Reasoner) -> tuple[list[Ground], list[Ground]]:
@@ -69,10 +85,27 @@ class _Since:
         # Words that open a letter are among the openings. "The step size" only suggests a range.
         self.ranges = [k for k in supposed if self._is_about(k) and (k in site.ranging or not k.is_in_words)]
         openings = (each for each in site.openings if made.position in each.after and not each.is_a_premise)
-        self.openings = [each for each in openings if each.names & self.stems]
+        self.openings = [each for each in openings if each.names & self.stems and not self._is_implied(each)]
         # Neither an opening nor a range with no subject, such as |x| ≤ 1, has ended the ranges that it replaces.
         starts = (k.offset for k in self.ranges if k.tenure is Tenure.SETTING and not k.subjects)
         self.start = max((0, *starts, *(each.offset for each in self.openings)))
+
+    def _is_implied(self, opening: Opening) -> bool:
+        """Whether a supposition that is no premise here leaves the declaration true."""
+        if opening.statement is None:
+            return False
+        if not opening.names & self.names:
+            return opening.statement.op is not ops.MEMBER
+        parts = [*conjuncts(self.case.typing.elaborate(opening.statement).term)]
+        if not says_whole(self.statement):
+            return self._follows(self.statement, [*map(Fact, parts)])
+        if opening.statement.op is ops.EQUAL:
+            return self._is_whole(
+                parts[0], [g.fact for g in self.case.declared if g.statement != self.statement]
+            )
+        if opening.statement.op is ops.MEMBER:
+            return any(map(says_whole, parts)) or not _may_hold_fractions(opening.statement.args[1])
+        return not self._is_absurd([*map(Fact, parts), Fact(self.statement)])
 
     def _is_about(self, known: Known) -> bool:
         """A relation with no lone subject, such as |x| ≤ 1, is about all its letters. A vector has its entries."""
@@ -114,7 +147,7 @@ class _Since:
             if not any(map(says_whole, conjuncts(Apply(ops.MEMBER, subject, each))))
         )
         return not (
-            any(each.may_be_fractional for each in self.openings)
+            any(each.may_be_fractional or each.statement for each in self.openings)
             or self.names & self.case.site.unranged
             or any(k.names & self.names and _may_rule_out_integers(k, self.names) for k in self.later)
             or any(_may_hold_fractions(each) for each in sets)
@@ -162,9 +195,11 @@ class _Since:
 
 def _may_rule_out_integers(known: Known, names: frozenset[str]) -> bool:
     """As a supposition about the letter alone may, if it is more than a comparison in plain arithmetic."""
-    if known.tenure is Tenure.CLAIM or known.names - names:
+    functions = names_in(*filter(None, map(callee, walk(known.term))))
+    if known.tenure in (Tenure.CLAIM, Tenure.DEFINITION) or known.names - names - functions:
         return False
-    parts = (each.args[0] if each.op is ops.MEMBER else each for each in conjuncts(known.term))
+    said = (each for each in conjuncts(known.term) if each.op is not ops.EQUAL)
+    parts = (each.args[0] if each.op is ops.MEMBER else each for each in said)
     return any(part.op and part.op not in _PLAIN for part in walk(*parts))
 
 

@@ -68,6 +68,15 @@ def _orders_in(term: Term) -> list[Term]:
     return [part for part in walk(term) if part.op is ops.ORDER_OF]
 
 
+def _notation(step: Term) -> list[str]:
+    return sorted({label_of(each).removesuffix("(#)") for each in _orders_in(step)})
+
+
+def has_own_function(site: Site, step: Term) -> bool:
+    """Whether the paper gives a meaning of its own to an Ω or the like of the step."""
+    return any(site.table.meaning(ops.ORDER_OF, each) for each in _notation(step))
+
+
 def _only_scales(term: Term) -> bool:
     """Whether each O in it is only added to, multiplied or divided, so that it bounds the whole."""
     if term.op is ops.ORDER_OF:
@@ -187,9 +196,8 @@ class _Rates:
         if comparison is None or is_unclear or isinstance(comparison.left, Variable):
             raise NotExplicit
         self.comparison, self.names = comparison, names_in(comparison.left, comparison.right)
-        self.notation = sorted({label_of(each).removesuffix("(#)") for each in _orders_in(step)})
-        is_own = any(site.table.meaning(ops.ORDER_OF, each) for each in self.notation)
-        if is_own or any(_is_negative(known.term, self.names) for known in (*knowns, *site.declared)):
+        self.notation = _notation(step)
+        if any(_is_negative(known.term, self.names) for known in (*knowns, *site.declared)):
             raise NotExplicit
         self.stated = {name: trend for name, trend in _stated_trends(knowns).items() if name in self.names}
         shown = names_in(comparison.right)
@@ -201,7 +209,9 @@ class _Rates:
         left, right = growth.of(comparison.left), growth.of(comparison.right)
         if self.trends and comparison.holds(left, right):
             premises = [Premise(to_latex(each.term), each.origin, each.position) for each in self.definitions]
-            others = (f"${each}$ is asymptotic notation" for each in self.notation if spelling.bare(each) != "O")
+            others = (
+                f"${each}$ is asymptotic notation" for each in self.notation if spelling.bare(each) != "O"
+            )
             said = ("; ".join((self._trends_in_words(), *others)), *guesses, *self.elaborated.guesses)
             premises += [Premise(each, Origin.GUESSED, prose=True) for each in said]
             return Finding(
