@@ -48,6 +48,9 @@ def last(whole):
         ),
         ("assume x > 0", r"We have @ where \[ x = \log(1/2). \]", CUBE + ",", ONLY),
         ("assume x > 0", "We have @ Note that $x$ is any real number.", CUBE + ".", ONLY),
+        ("assume x > 0, y > 0", r"We use \[ \log u = \max(1, \ln u). \] Then", LOGS, USUAL),
+        ("assume x > 0", r"\begin{lemma} Let $x < 0$. \end{lemma} For $x$ as in the lemma,", CUBE, ONLY),
+        ("integer k", "Let $k$ be the average loss. Then", SQUARE, ONLY),
         ("assume x > 0", r"For all $1 \ge y \ge x$,", CUBE, ONLY),
         ("literal;assume x > 0", r"\section{The case $x < 0$}", CUBE, "the heading"),
         ("integer k, a, b", "Let $k$ be the mean of $a$ and $b$. Then", SQUARE, ONLY),
@@ -149,3 +152,7 @@ def test_a_true_neighbour_is_proved(last, declare, text, formula):
 def test_a_true_neighbour_is_confirmed_without_that_premise(last, text, formula, needless):
     step = last("", text, formula)
     assert step.status == CONDITIONAL and needless not in printed(step)
+
+
+def test_a_row_that_starts_with_its_sign_is_no_update(whole):
+    assert whole(r"\begin{align*} = x^2 + y + 1 \end{align*} So $= x^2 + 1$.").problems == ()

@@ -97,6 +97,8 @@ class Caveats:
         return [keeps_its_meaning(each.math.position) for each in found if each]
 
     def _is_open(self, redefinition: Redefinition) -> bool:
+        if redefinition.math is self.math:
+            return False
         start = min(redefinition.math.offset, self.sentence.offset)
         return redefinition.reaches(self.sentence.place) and not self._is_literal_since(start)
 

@@ -77,7 +77,8 @@ class _Noted:
         own = self.sentence.place
         if not borrowed.isdisjoint(own.scopes) and own.genre is not Genre.PROOF:
             return True
-        is_lasting = (
+        is_assumed = any(scope.title.lower().startswith("assum") for scope in own.scopes)
+        is_lasting = is_assumed or (
             own.section in sections or holds_everywhere(self.sentence) or self.sentence.words >= _REST
         )
         return is_lasting and not (own.units or self.is_brief)
@@ -144,7 +145,7 @@ def _is_about(noted: _Noted, sentence: Clause, following: Clause | None) -> bool
         return noted.sentence is sentence
     is_a_remark = not (
         noted.opening.is_a_premise
-        or noted.sentence.words & _STARTING
+        or (noted.sentence.words & _STARTING and noted.sentence.words.isdisjoint(("here", "above")))
         or any(math.shown for math in noted.sentence.maths)
         or noted.sentence.place.paragraph != sentence.place.paragraph
     )
@@ -206,11 +207,7 @@ def _is_computed(mention: Mention) -> bool:
     said = phrase.words
     is_an_operation = any(word in _COMPUTED or operators_named(word) for word in said)
     has_operands = any(isinstance(item, Math) for item in phrase.tail)
-    return (
-        (has_operands or (is_an_operation and bool(phrase.tail)))
-        and _COUNTING.isdisjoint(said)
-        and "number" not in said
-    )
+    return (has_operands or is_an_operation) and _COUNTING.isdisjoint(said) and "number" not in said
 
 
 def _quantified_ends(term: Term) -> frozenset[str]:

@@ -16,7 +16,7 @@ from symbound.typed.latex import to_latex
 from symbound.typed.symbols import is_symbol, stems_in
 from symbound.typed.terms import Binder, Term, walk
 
-_EVERYDAY = (ops.ADD, ops.SUBTRACT, ops.NEGATE, ops.MULTIPLY, ops.DIVIDE, ops.POWER, *ops.AVERAGES)
+_EVERYDAY = (ops.ADD, ops.SUBTRACT, ops.NEGATE, ops.MULTIPLY, ops.DIVIDE, ops.POWER)
 _NO_SIGNS = (ops.AT, ops.CALL, ops.TUPLE, ops.OTHER, ops.SPELLED, ops.MEAN, ops.PROBABILITY)
 _FONT = re.compile(r"\\(mathrm|text|rm|operatorname)|[{} ]")
 _USUAL_NORMS = {
@@ -53,16 +53,22 @@ def _is_bare(term: Term) -> bool:
     return _is_bare(term.body) if isinstance(term, Binder) else is_symbol(term) or not term.free
 
 
-def may_redefine(statement: Term, math: Math, place: Place, stance: Stance, *, defines: bool) -> bool:
-    """An equation may if the letters of its left side are on its right too, unlike those of "let ‖x‖ = 1"."""
-    is_mentioned = stance.mood is Mood.ASSERTED and not math.shown and place.genre is not Genre.PROOF
-    if statement.op is not ops.EQUAL or not (defines or stance.mood is Mood.SET or is_mentioned):
-        return False
-    left, right = statement.args
-    letters = left.args[2:] if left.op is ops.CALL else left.args[:1]
-    is_everyday = left.op in _EVERYDAY and _is_bare(left.args[0]) and left.op is not ops.VARIANCE
-    own = stems_in(left) if is_everyday else stems_in(*letters) or stems_in(left)
-    return bool(own) and own <= stems_in(right) and (defines or stance.mood is Mood.SET or not is_everyday)
+def defined_sides(
+    statement: Term, math: Math, place: Place, stance: Stance, *, defines: bool
+) -> Iterator[Term]:
+    """A side may be being defined if its letters are on the other side too, unlike those of "let ‖x‖ = 1"."""
+    if statement.op is not ops.EQUAL:
+        return
+    is_laid_down = defines or stance.mood is Mood.SET
+    is_in_text = not place.units if math.shown else place.genre is not Genre.PROOF
+    is_mentioned = stance.mood is Mood.ASSERTED and is_in_text
+    for side, other in (statement.args, statement.args[::-1])[: 2 if is_laid_down else is_mentioned]:
+        is_everyday = side.op in _EVERYDAY and _is_bare(side.args[0])
+        if is_everyday and not (is_laid_down and side is statement.args[0]):
+            continue
+        operands = side.args[2:] if side.op is ops.CALL else side.args if is_everyday else side.args[:1]
+        if (own := stems_in(*operands) or stems_in(side)) and own <= stems_in(other):
+            yield side
 
 
 def defined_sign(left: Term) -> str | None:

@@ -6,6 +6,7 @@ sites, problems = read_sites(read_document(Path("paper.tex")))
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 from symbound.elaborate.grammar.readings import Readings
 from symbound.elaborate.table import key_of
@@ -200,7 +201,8 @@ class _Walker:
         units, in_unit = sentence.place.units, self.survey.in_unit
         beside = (sentence, *(in_unit.get(units[0], ()) if units and units[0].genre is Genre.CLAIM else ()))
         clauses = [clause for clause in beside if clause.words & _BORROWING]
-        if not clauses:
+        alike = [clause for clause in beside if ("as", "in") in pairwise(clause.items)]
+        if not (clauses := [*clauses, *alike]):
             return set()
         cited = {each for each in self.references.cited_in(clauses, math) if isinstance(each, Scope)}
         start = min(clause.offset for clause in beside)

@@ -24,7 +24,7 @@ from symbound.paper.context.parses import make_room
 from symbound.paper.context.plain import ARITHMETIC_LINKS
 from symbound.paper.context.reading import Formulas
 from symbound.paper.context.record import PlacedTable, Record, Spot, holds_everywhere
-from symbound.paper.context.redefinitions import Redefinition, defined_sign, described_signs, may_redefine
+from symbound.paper.context.redefinitions import Redefinition, defined_sides, defined_sign, described_signs
 from symbound.paper.context.remarks import Remarks
 from symbound.paper.context.statements import definitions_in, entries_of, subjects_of, uses_in
 from symbound.paper.context.unbounded import unbounded_letters
@@ -88,8 +88,8 @@ class Survey:
                 statement, replace(blank, introduces=stance.introduces), table, defines=defines or is_inline
             )
             self.record.add([*uses_in(statement, blank, table), *defined], spot)
-            if may_redefine(statement, math, sentence.place, stance, defines=defines):
-                self._redefine(defined_sign(with_conventions(statement.args[0], table)), math, sentence)
+            for side in defined_sides(statement, math, sentence.place, stance, defines=defines):
+                self._redefine(defined_sign(with_conventions(side, table)), math, sentence)
         self._formulas_seen.clear()
         # The comments are read again, now that the whole paper says what their letters are.
         self._declared, self._names = {}, plain_names(list(self._symbols))
@@ -282,7 +282,7 @@ def _iterates(atoms: Atoms, position: Position) -> Iterator[Entry]:
     if len(atoms) < 4 or not any(atom.text == "^" for atom in atoms[1:3]) or atoms[0].text in _RATES:
         return
     first, *others = split_at(atoms, "=", ":=", "\\gets")
-    if not (others and len(first) <= 3 and all(atom.shape is Shape.SCRIPT for atom in first[1:])):
+    if not (others and 1 < len(first) <= 3 and all(atom.shape is Shape.SCRIPT for atom in first[1:])):
         return
     is_next = any(_above(atom) in _NEXT_ROUND for atom in first[1:])
     right = [*others[0], *(each for atom in others[0] if atom.shape is Shape.BRACKET for each in atom.inside)]
