@@ -127,6 +127,7 @@ def test_a_false_step_is_not_confirmed(last, declare, text, formula):
         (r"assume 0 < \delta < 1", r"\section{A} Let $\delta \in (0, 1/2)$. \subsection{B}", SMALL),
         ("integer k", "Let $0 < k < 3$. Then", SQUARE),
         (r"real X, D;assume \E[X^2] \le D", "", r"\E[X^2] < \E[X^2] + 1"),
+        ("real a, b", r"\[ (a+b)^2 = a^2 + 2ab + b^2. \] Also", "a + b = b + a"),
         ("real D, x, y", "", "D x y = y D x"),
         ("", "", r"\Pr(\mathrm{error}) \le 1"),
     ],

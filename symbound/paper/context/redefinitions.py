@@ -73,7 +73,7 @@ def defined_sides(
 
 def defined_sign(left: Term) -> str | None:
     """That of log x, ‖x‖₂² or ⟨x, y⟩."""
-    if left.op is ops.POWER and not left.args[1].free and not is_symbol(left.args[0]):
+    if left.op is ops.POWER and not left.args[1].free and left.args[0].op not in (None, ops.AT, *_EVERYDAY):
         left = left.args[0]
     return _sign(left) if left.op and left.op not in _NO_SIGNS and all(map(_is_bare, left.args)) else None
 
