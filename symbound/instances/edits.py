@@ -19,6 +19,7 @@ from symbound.typed.terms import (
     Apply,
     Binder,
     Constant,
+    E,
     IllTyped,
     Term,
     Variable,
@@ -93,7 +94,7 @@ def edits(
 ) -> list[Edit]:
     """For an opened step. `letters` may have been lost as factors, and nothing inside an `opaque` term is edited.
 
-    What both sides of an inequality have was only copied, and is left alone unless it `is_any`.
+    Unless it `is_any`, an inequality gets no edit that would only weaken it, and none of what both its sides have.
     """
     found: dict[Term, Edit] = {}
     matrices = list(
@@ -113,7 +114,7 @@ def edits(
             for change, new in _variants(term, around, letters, matrices):
                 if around in indices and change in (Change.FACTOR, Change.POWER):
                     continue
-                if step.op is not ops.EQUAL and _only_weakens(change, term, new, around):
+                if step.op is not ops.EQUAL and not is_any and _only_weakens(change, term, new, around):
                     continue
                 with suppress(IllTyped):
                     relation = put_back(new)
@@ -314,7 +315,7 @@ def _nearby(value: Fraction) -> Iterator[Fraction]:
 
 
 def _of_a_number(term: Term, outer: ops.Operator | None) -> Iterator[tuple[Change, Term]]:
-    is_atom = key_of(term) is not None or term == PI or term.op in (ops.NORM, ops.ABS, ops.MEAN, ops.LOG)
+    is_atom = key_of(term) is not None or term in (E, PI) or term.op in (ops.NORM, ops.ABS, ops.MEAN, ops.LOG)
     if (is_atom or (term.op in _ADDITIVE and outer in (ops.MULTIPLY, ops.DIVIDE))) and outer not in (
         ops.POWER,
         ops.RANGE,

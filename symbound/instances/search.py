@@ -147,7 +147,7 @@ class _Search:
         ):
             return None
         miss = self._miss(abstract)
-        return self._slip(abstract, miss) if miss and miss.is_tight else None
+        return self._slip(abstract, miss) if miss and miss.is_tight and miss.edit.side != 0 else None
 
     def _with_premises(self, miss: NearMiss | None) -> Held | Slip | None:
         abstract, full = self._trial(Level.ABSTRACT), self._trial(Level.FULL)
@@ -195,7 +195,10 @@ class _Search:
         return None if excuse else miss
 
     def _slip(self, trial: Trial, miss: NearMiss | None) -> Slip | None:
-        if self.belief.may_be_misread(trial):
+        # A step whose mend can be derived from the earlier ones was read as it is meant.
+        if self.belief.may_be_misread(trial) and not (
+            miss and trial.level is Level.ABSTRACT and self.circumstances.follows(miss.edit.relation)
+        ):
             return None
         is_closed = self.belief.is_in_doubt(trial) and self.belief.is_closed(trial)
         is_certain = is_closed and self.belief.is_declared(trial)

@@ -57,7 +57,12 @@ class Surroundings:
 
     def _is_qualified(self, premises: Premises) -> bool:
         said = self.sentence.words.union(*(aside.words for aside in self.asides))
-        has_condition = any(known.tenure is Tenure.SENTENCE for known in premises.active)
+        # The only "if" of a theorem lasts through its proof, as a case does.
+        own = {math.offset for math in self.sentence.maths if not math.shown}
+        has_condition = any(
+            known.tenure is Tenure.SENTENCE or (known.tenure is Tenure.CASE and known.offset in own)
+            for known in premises.active
+        )
         has_condition |= any(aside.maths for aside in self.asides)
         return bool(said & (words.HEDGES | _LIMITING) or (said & _CASES and not has_condition))
 

@@ -21,6 +21,7 @@ _LIMITING = words.listed(
 )
 _EXCEPTING = words.listed("distinct eventually")
 _CUTS = ("with", "such", "in", "satisfying", "that", "for", "except", "other")
+_WITH, _RESTRICTING = ("with", "satisfying"), (("such", "that"), ("for", "which"), ("that", "satisfies"))
 _PART_OF_A_RANGE = (ops.INTERVAL, ops.LISTED, ops.WHERE)
 
 
@@ -73,9 +74,11 @@ class Quantifiers:
                 found |= subject_names(term)
         return frozenset(found) - self.confined() - self.limited() if found else frozenset()
 
-    def _after_for(self) -> Iterator[tuple[Term, bool]]:
-        """The formulas after a "for", each with whether it is "for all"."""
+    def _after_for(self, start: int = 0) -> Iterator[tuple[Term, bool]]:
+        """The formulas after a "for", from a place in the sentence on, each with whether it is "for all"."""
         for clause, at, _, term in self._others():
+            if clause is self.sentence and at < start:
+                continue
             before = [*takewhile(bool, (clause.word(place) for place in range(at - 1, at - _REACH, -1)))]
             is_every = bool(words.QUANTIFIERS.intersection(before)) and "some" not in before
             is_about_letters = term is not None and not any(each.args for each in subjects_of(term))
@@ -86,7 +89,11 @@ class Quantifiers:
         """The letters of a "for all", whatever their range."""
         if self.sentence.words.isdisjoint(words.QUANTIFIERS) and len(self._clauses) == 1:
             return frozenset()
-        return frozenset().union(*(subject_names(term) for term, is_every in self._after_for() if is_every))
+        # In "any u with ‖u‖ = 1", the formula restricts the u before it, and is not claimed for every u.
+        own = next((at for at, item in enumerate(self.sentence.items) if item is self.math), 0)
+        before = self.sentence.word(own - 2), self.sentence.word(own - 1)
+        found = self._after_for(own if before in _RESTRICTING or before[1] in _WITH else 0)
+        return frozenset().union(*(subject_names(term) for term, is_every in found if is_every))
 
     def limited(self) -> frozenset[str]:
         """The letters of a "for some", a "there is" or a "for all even"."""

@@ -1,4 +1,4 @@
-"""The facts lead from a step's left side to just what stands on its right, but for one small edit."""
+"""The facts lead from one side of a step to just what stands on the other, but for one small edit."""
 
 from collections import Counter
 from collections.abc import Container, Iterator
@@ -42,51 +42,68 @@ def shortfalls(goal: Term, follower: Follower) -> Iterator[Finding]:
     # A search that spent its share on the step as it stands has made no move yet.
     is_unmoved = len(follower.failed) == 1 and not follower.failed[0].moves
     failed = follower.plans(goal, _FEW_ROUNDS) if is_unmoved else follower.failed
-    plans = [plan for plan in failed if plan.goal.args[0] != goal.args[0] and _is_near(plan, follower)]
+    plans = [plan for plan in failed if plan.moves and _written_sides(plan, goal, follower)]
     shortest = sorted(plans, key=lambda plan: plan.length)[:_MOST_TRIED]
     nearest = [plan for plan in sorted(plans, key=lambda plan: plan.apart)[:1] if plan not in shortest]
     for plan in (*shortest, *nearest):
-        letters = [
-            each for each in sorted(plan.goal.free, key=repr) if each.type.is_number and not is_fresh(each)
-        ]
-        mend = _mend(plan.goal, letters, follower)
-        own = mend and next((edit for edit in _edits(goal, letters) if _is_the_same(edit, mend)), None)
-        if not (mend and own) or is_trivial(own.relation) or _may_be_a_range(own, goal, plan, follower):
-            continue
-        with suppress(Rejected):
-            checker = follower.checker()
-            checker.replay(goal, plan.moves, Scope())
-            checker.close(closed(mend.relation), Scope())
-            checker.finish()
-            titles = dict.fromkeys(law.title for law in checker.basis.moved if law.source)
-            if titles and _falls_short(plan, follower):
-                reason = (
-                    f"By {', then '.join(titles)}, the right side would be ${to_latex(own.relation.args[1])}$. "
-                    "What is written does not follow from that, unless more is known."
-                )
-                yield Finding(Status.SUSPECT, reason=reason, mends=(edit_sentence(own),), edit=own)
+        for side in _written_sides(plan, goal, follower):
+            yield from filter(None, [_shortfall(goal, plan, side, follower)])
 
 
-def _is_near(plan: Plan, follower: Follower) -> bool:
-    """Whether all that is written was derived too, but for one letter."""
-    derived, written = ({*atoms(follower.algebra.normal(side))} for side in plan.goal.args)
-    stray = written - derived
-    return bool(written & derived) and len(stray) <= 1 and all(isinstance(each, Variable) for each in stray)
+def _shortfall(goal: Term, plan: Plan, side: int, follower: Follower) -> Finding | None:
+    letters = [
+        each for each in sorted(plan.goal.free, key=repr) if each.type.is_number and not is_fresh(each)
+    ]
+    own, mend = next(_mends(goal, plan.goal, side, letters, follower), (None, None))
+    if not (mend and own) or is_trivial(own.relation) or _may_be_a_range(own, goal, plan, follower):
+        return None
+    checker = follower.checker()
+    try:
+        checker.replay(goal, plan.moves, Scope())
+        checker.close(closed(mend.relation), Scope())
+        checker.finish()
+    except Rejected:
+        return None
+    titles = dict.fromkeys(law.title for law in checker.basis.moved if law.source)
+    if not (titles and _falls_short(plan, follower)):
+        return None
+    reason = (
+        f"By {', then '.join(titles)}, the {('left', 'right')[side]} side would be "
+        f"${to_latex(own.relation.args[side])}$. What is written does not follow from that, unless more is known."
+    )
+    return Finding(Status.SUSPECT, reason=reason, mends=(edit_sentence(own),), edit=own)
 
 
-def _mend(step: Term, letters: list[Variable], follower: Follower) -> Edit | None:
-    """The edit that makes the right side equal the left, but for other quantities that an inequality drops."""
-    derived, written = map(follower.algebra.normal, step.args)
-    others = {*atoms(derived)} - {*atoms(written), *letters} if step.op is not ops.EQUAL else set()
+def _written_sides(plan: Plan, goal: Term, follower: Follower) -> list[int]:
+    """Those all of whose terms, but for one letter, the moves have given the other side too. The right comes first."""
+    terms = [{*atoms(follower.algebra.normal(side))} for side in plan.goal.args]
+
+    def is_near(side: int) -> bool:
+        stray = terms[side] - terms[1 - side]
+        return len(stray) <= 1 and all(isinstance(each, Variable) for each in stray)
+
+    # The left side of a step in a chain was copied, so it is in doubt only if the moves have left it alone.
+    sides = (1, 0) if plan.goal.args[0] == goal.args[0] else (1,)
+    return [*filter(is_near, sides)] if terms[0] & terms[1] else []
+
+
+def _mends(
+    goal: Term, rest: Term, side: int, letters: list[Variable], follower: Follower
+) -> Iterator[tuple[Edit, Edit]]:
+    """Each edit of the step that makes the sides of the `rest` equal, with what it makes of that rest.
+
+    An inequality may drop the quantities that only its other side has.
+    """
+    written, derived = (follower.algebra.normal(rest.args[at]) for at in (side, 1 - side))
+    others = {*atoms(derived)} - {*atoms(written), *letters} if rest.op is not ops.EQUAL else set()
     with suppress(NoValue):
         target = _value(derived, others)
-        for edit in _edits(step, letters):
+        for edit in _edits(rest, side, letters):
             follower.grounds.budget.check()
             with suppress(NoValue):
-                gap = _value(follower.algebra.normal(closed(edit.relation.args[1])), ()) - target
+                gap = _value(follower.algebra.normal(closed(edit.relation.args[side])), ()) - target
                 if abs(float(gap)) < _NEGLIGIBLE * abs(float(target)):
-                    return edit
-    return None
+                    yield from ((own, edit) for own in _edits(goal, side, letters) if _is_the_same(own, edit))
 
 
 def _value(term: Term, dropped: Container[Term]) -> Real:
@@ -105,9 +122,9 @@ def _value(term: Term, dropped: Container[Term]) -> Real:
     return reduce(mul, values) if term.op is ops.MULTIPLY else apply(term.op.plain, *values)
 
 
-def _edits(step: Term, letters: list[Variable]) -> list[Edit]:
+def _edits(step: Term, side: int, letters: list[Variable]) -> list[Edit]:
     return sorted(
-        (edit for edit in edits(opened(step), letters, (), is_any=True) if edit.side == 1),
+        (edit for edit in edits(opened(step), letters, (), is_any=True) if edit.side == side),
         key=lambda edit: edit.cost,
     )
 
@@ -122,11 +139,12 @@ def _may_be_a_range(edit: Edit, goal: Term, plan: Plan, follower: Follower) -> b
         Counter(each for each in walk(term) if isinstance(each, Variable)) for term in (edit.old, edit.new)
     )
     changed = edit.old.free if edit.change is Change.POWER else {*(old - new), *(new - old)}
+    changed = {each for each in changed if not each.type.is_array}
     counts = {each for part in walk(goal) if part.op is ops.RANGE for each in part.free}
     facts = (*follower.grounds.given, *follower.grounds.optional)
     ranged = {each for fact in facts if len(fact.statement.free) == 1 for each in fact.statement.free}
-    brought = plan.goal.args[0].free - goal.args[0].free
-    stray = changed - plan.goal.args[0].free
+    derived, before = (each.args[0 if edit.side else 1].free for each in (plan.goal, goal))
+    brought, stray = derived - before, changed - derived
     return goal.op is not ops.EQUAL and bool(stray or changed - brought - counts - ranged)
 
 
