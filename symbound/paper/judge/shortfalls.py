@@ -82,8 +82,8 @@ def _written_sides(plan: Plan, goal: Term, follower: Follower) -> list[int]:
         stray = terms[side] - terms[1 - side]
         return len(stray) <= 1 and all(isinstance(each, Variable) for each in stray)
 
-    # The left side of a step in a chain was copied, so it is in doubt only if the moves have left it alone.
-    sides = (1, 0) if plan.goal.args[0] == goal.args[0] else (1,)
+    # The left side of an equation was copied or is a name. That of an inequality is in doubt if no move touched it.
+    sides = (1, 0) if goal.op is not ops.EQUAL and plan.goal.args[0] == goal.args[0] else (1,)
     return [*filter(is_near, sides)] if terms[0] & terms[1] else []
 
 
