@@ -115,10 +115,9 @@ class _Search:
     def _may_rest_on_premises(self) -> bool:
         """An equation can rest only on equations, and not on the one that merely leads up to its left side."""
         statements = (each.statement for each in self.setting.constraints if each.role is not Role.IMPLIED)
-        may_serve = self.goal.op is not ops.EQUAL or any(
-            each.op is ops.EQUAL and each.args[1] != self.goal.args[0] for each in statements
-        )
-        return may_serve and not is_out_of_reach(self.setting)
+        if self.goal.op is not ops.EQUAL:
+            return not is_out_of_reach(self.setting)
+        return any(each.op is ops.EQUAL and each.args[1] != self.goal.args[0] for each in statements)
 
     def _is_hopeless(self, trial: Trial) -> bool:
         """Whether it fails with several symbols that are free to take any value. No small edit can tie those."""
@@ -151,7 +150,7 @@ class _Search:
 
     def _with_premises(self, miss: NearMiss | None) -> Held | Slip | None:
         abstract, full = self._trial(Level.ABSTRACT), self._trial(Level.FULL)
-        if miss is None and abstract.fails():
+        if miss is None and not is_out_of_reach(self.setting) and abstract.fails():
             miss = self._miss(abstract)
         elif abstract.has_held and len(abstract.tried) > _ABSTRACT_ENOUGH:
             return _held(abstract)

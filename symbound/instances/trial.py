@@ -34,7 +34,7 @@ from symbound.typed.types import INTEGER
 
 _SEEDS = {True: 10, False: 40}
 """How many instances an equation gets, and how many an inequality."""
-_FIRST_WORK, _PREMISE_WORK, _EDIT_WORK, _EXCUSE_WORK, _SHRINKING_WORK = 12_000, 40_000, 30_000, 50_000, 15_000
+_FIRST_WORK, _PREMISE_WORK, _EDIT_WORK, _EXCUSE_WORK, _SHRINKING_WORK = 12_000, 40_000, 50_000, 50_000, 15_000
 _ENOUGH, _ENOUGH_FOR_AN_EQUATION = 4, 2
 _MOST_LETTERS = 8
 _MOST_PRESSED, _PRESSING_WORK = 4, 15_000

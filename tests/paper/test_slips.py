@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from symbound.api.paper import check_paper
-from tests.paper.writing import FLAGGED, REFUTED, SUSPECT, UNCHECKED, display
+from tests.paper.writing import CONFIRMED, FLAGGED, REFUTED, SUSPECT, UNCHECKED, display
 
 DATA = Path(__file__).parents[1] / "data"
 WRONG_SQUARE = r"\sum_{i=1}^n (x_i - c)^2 &= \sum_{i=1}^n (x_i^2 + 2 c x_i + c^2)"
@@ -262,3 +262,30 @@ def test_a_letter_that_is_used_anew_is_not_flagged(checked, text):
 def test_no_mend_makes_the_step_trivial(checked):
     (step,) = checked(display(r"\log(2/\delta) \le 2\log(1/\delta)", r"assume 0 < \delta < 1")).steps
     assert step.mends and not any(mend.count(r"\frac{2}{\delta}") > 1 for mend in step.mends)
+
+
+def test_a_restriction_on_any_member_is_no_law_for_all(whole):
+    text = r"Let $v \in \R^d$. Pick any $u \in \R^d$ with $\|u\| = 1$. Then \[ \|%s\|^2 \le 1. \]"
+    assert whole(text % "u").steps[-1].status in CONFIRMED
+    assert whole(text % "v").steps[-1].status not in CONFIRMED
+
+
+@pytest.mark.parametrize(("rate", "is_flagged"), [(r"\sqrt{n}", False), ("n", True)])
+def test_a_theorem_with_an_if_is_held_to_its_proof(whole, rate, is_flagged):
+    report = whole(
+        r"\begin{theorem} Let $B > 0$ and $n \ge 1$. If $\lambda = 1/(B\sqrt{n})$, then"
+        rf"\[ \E L(w) \le L(u) + \frac{{2B}}{{{rate}}}. \] \end{{theorem}}"
+        r"\begin{proof} By stability, \[ \E L(w) - L(u) \le \lambda B^2 + \frac{1}{\lambda n}. \] \end{proof}"
+    )
+    assert [step.status in FLAGGED for step in report.steps] == [is_flagged, False]
+
+
+@pytest.mark.parametrize(("sign", "is_flagged"), [("-", False), ("+", True)])
+def test_a_slip_on_the_left_of_a_rearranged_bound_is_found(checked, sign, is_flagged):
+    first, last = checked(
+        r"Let $\gamma \in (0, 1)$. The operator contracts, and gives"
+        r"\[ \|V^* - V^\pi\|_\infty \le 2\gamma\|V - V^*\|_\infty + \gamma\|V^* - V^\pi\|_\infty. \]"
+        rf"Rearranging, \[ (1 {sign} \gamma)\|V^* - V^\pi\|_\infty \le 2\gamma\|V - V^*\|_\infty. \]"
+    ).steps
+    assert first.status not in FLAGGED
+    assert last.status in (FLAGGED if is_flagged else CONFIRMED)

@@ -10,19 +10,28 @@ from symbound.prover.refuter.rationals import refuted_at_rationals
 a, b, c, n = map(Variable, "abcn")
 
 
+IDENTITY = Relation(call("log", 3 * c), "==", call("log", c) + call("log", number(3)))
+
+
 @pytest.mark.parametrize(
-    ("goal", "assumptions", "is_false"),
+    ("goal", "assumptions", "verdict", "has_witness"),
     [
-        (a <= b, (Relation(a + c, "==", 7 * b), c > 100, b >= 1), True),
-        (call("log", n) >= 1, (n >= 1,), True),
-        (n * n >= n, (), False),
-        (call("sqrt", a) >= 0, (), False),
-        (Relation(call("exp", a) * call("exp", b), "==", call("exp", a + b)), (), False),
-        (a < 0, (a > 1, a < 1), False),
+        (a <= b, (Relation(a + c, "==", 7 * b), c > 100, b >= 1), "refuted", True),
+        (call("log", n) >= 1, (n >= 1,), "refuted", True),
+        (c <= 1, (IDENTITY,), "refuted", False),
+        (call("sqrt", a) >= 0, (), "undefined", False),
+        (call("sqrt", a) >= 0, (a >= 0,), None, False),
+        (a**n * a**n >= 0, (n >= 1,), None, False),
+        (n * n >= n, (), None, False),
+        (Relation(call("exp", a) * call("exp", b), "==", call("exp", a + b)), (), None, False),
+        (a < 0, (a > 1, a < 1), None, False),
+        (a < 0, (a <= call("exp", b), a >= call("exp", b) + call("exp", number(-200))), None, False),
     ],
 )
-def test_a_point_is_found_only_where_the_claim_is_defined_and_false(goal, assumptions, is_false):
-    assert (refuted_at_rationals(Claim((goal,), assumptions, frozenset("n"))) is not None) == is_false
+def test_a_point_is_found_only_where_the_claim_is_false_or_undefined(goal, assumptions, verdict, has_witness):
+    decision = refuted_at_rationals(Claim((goal,), assumptions, frozenset("n")))
+    found = (None, False) if decision is None else (decision.verdict, decision.witness is not None)
+    assert found == (verdict, has_witness)
 
 
 def test_each_point_passes_the_check_that_refutations_rest_on():
