@@ -17,7 +17,17 @@ from symbound.typed.symbols import is_symbol, stems_in
 from symbound.typed.terms import Binder, Term, walk
 
 _EVERYDAY = (ops.ADD, ops.SUBTRACT, ops.NEGATE, ops.MULTIPLY, ops.DIVIDE, ops.POWER)
-_NO_SIGNS = (ops.AT, ops.CALL, ops.TUPLE, ops.OTHER, ops.SPELLED, ops.MEAN, ops.PROBABILITY)
+_NO_SIGNS = (
+    ops.RANGE,
+    ops.LISTED,
+    ops.AT,
+    ops.CALL,
+    ops.TUPLE,
+    ops.OTHER,
+    ops.SPELLED,
+    ops.MEAN,
+    ops.PROBABILITY,
+)
 _FONT = re.compile(r"\\(mathrm|text|rm|operatorname)|[{} ]")
 _USUAL_NORMS = {
     "1": words.listed("1 l1 \\ell_1 manhattan"),
