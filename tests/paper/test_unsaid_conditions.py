@@ -65,6 +65,12 @@ def last(whole):
         ("real D, x, y", "", r"D(xy) = y \, D x", "no differential"),
         ("", "", r"\Pr(\mathrm{loss}) \le 1", "no density"),
         ("real X, x", "The density satisfies", r"\Pr(X = x) \le 1", "no density"),
+        (
+            "integer t;assume w > 0",
+            r"@ \section{B} Let $w^{t+1} = w^t - g$.",
+            r"w^t w^t \le w^{2t}.",
+            "is a power",
+        ),
         ("", "", SLOPE, "$p_i$ does not depend"),
         (
             "",

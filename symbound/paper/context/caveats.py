@@ -23,7 +23,7 @@ from symbound.tex import vocabulary as known
 from symbound.tex.appearance import letters_in_two_colours, notes_in, numerals_with_a_point
 from symbound.tex.atoms import Atoms, Shape, bases, has_relation, split_at
 from symbound.typed import operators as ops
-from symbound.typed.terms import Term, walk
+from symbound.typed.terms import Term, Variable, value_of, walk
 
 _MOST_PRINTED = 3
 _MOST_SENTENCES = 30
@@ -82,6 +82,7 @@ class Caveats:
                 *self._print(),
                 *self._differentials(goal),
                 *self._densities(goal),
+                *self._powers(goal),
                 *self._rest_of_sentence(ranged),
                 *self._neighbours(ranged),
             ]
@@ -162,6 +163,14 @@ class Caveats:
             found -= _OPERATORS - {a.text for a, b in pairwise(bases(written)) if b.is_bracket("(", "[")}
         for name in sorted(names & found):
             yield f"${name}$ is a factor wherever it stands, and no differential"
+
+    def _powers(self, goal: Term) -> Iterator[str]:
+        """The update that makes a superscript an index may come later."""
+        raised = (p.args[0] for p in walk(goal) if p.op is ops.POWER and value_of(p.args[1]) is None)
+        for name in sorted(
+            {each.name for each in raised if isinstance(each, Variable)} & self.survey.iterates
+        ):
+            yield f"the superscript of ${name}$ is a power, and no index"
 
     def _densities(self, goal: Term) -> Iterator[str]:
         has_one = any(part.op is ops.PROBABILITY for part in walk(goal))

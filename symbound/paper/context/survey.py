@@ -55,6 +55,8 @@ class Survey:
         self.record, self.remarks = Record(), Remarks()
         self.record.following = dict(pairwise(self.clauses))
         self.preceding = {after: before for before, after in pairwise(self.clauses)}
+        self.iterates: set[str] = set()
+        """The letters that somewhere have an update such as w^{t+1} = w^t - g."""
         self.unbounded: set[str] = set()
         """The letters that are somewhere described as what may be infinite."""
         self._has_body = any(s.environment == "document" for c in self.clauses for s in c.place.scopes[:1])
@@ -199,13 +201,18 @@ class Survey:
                 Spot(sentence, maths[-1].offset if named else clause.offset),
             )
 
+    def _see_update(self, atoms: Atoms, math: Math, spot: Spot) -> None:
+        for entry in _iterates(atoms, math.position):
+            self.record.add([entry], spot)
+            self.iterates.add(entry.key.name)
+
     def _see_math(self, math: Math, term: Term | None, stance: Stance, sentence: Clause) -> None:
         spot = Spot(sentence, math.offset)
         if math.shown:
             for aside in dict.fromkeys(aside for asides in math.shown.asides.values() for aside in asides):
                 self._see(aside, sentence)
             for chain in math.shown.parts.chains:
-                self.record.add(_iterates(chain.atoms, math.position), spot)
+                self._see_update(chain.atoms, math, spot)
             links = links_of(math.shown, self.table(sentence, math), self.formulas)
             stated = [
                 (
@@ -217,7 +224,7 @@ class Survey:
                 if not isinstance(link.readings, TexError)
             ]
         else:
-            self.record.add(_iterates(math.atoms, math.position), spot)
+            self._see_update(math.atoms, math, spot)
             stated = [(term, math.position, stance.defines)] if term else []
         table = self.table(sentence, math)
         for statement, position, defines in stated:
