@@ -192,3 +192,17 @@ def test_each_theorem_has_a_line_in_the_summary(cli, written, whole):
     (summary,) = whole(text).theorems
     assert (summary.confirmed, summary.tested, summary.flagged, summary.unchecked) == (2, 0, 0, 1)
     assert "Theorem: 2 confirmed, 0 tested, 0 flagged, 1 unchecked" in cli("check", written(text)).out
+
+
+@pytest.mark.parametrize(("second_uses", "is_circular"), [(r"By Lemma~\ref{a},", True), ("Plainly", False)])
+def test_lemmas_that_use_each_other_are_said_to_rest_on_themselves(whole, second_uses, is_circular):
+    last = "2 f(x)" if is_circular else "-f(x)^2"
+    first, second = whole(
+        r"\begin{lemma}\label{a} For all $x$, \[ f(x) \le 0. \] \end{lemma}"
+        r"\begin{proof} By Lemma~\ref{b}, \[ f(x) \le 2 f(x) - f(x) \le 0. \] \end{proof}"
+        r"\begin{lemma}\label{b} For all $x$, \[ 2 f(x) \le 0. \] \end{lemma}"
+        rf"\begin{{proof}} {second_uses} \[ 2 f(x) = {last} \le 0. \] \end{{proof}}"
+    ).theorems
+    assert first.rests_on
+    assert first.is_circular == second.is_circular == is_circular
+    assert str(first).endswith("and so on itself") == is_circular
