@@ -132,7 +132,7 @@ def ascending_candidates(bounds: Bounds, variety: int) -> list[Real]:
     return sorted(set(candidates(bounds, variety)))
 
 
-@lru_cache(maxsize=16_384)
+@lru_cache(maxsize=4096)
 def _drawn(seed: int, what: tuple[Hashable, ...]) -> int:
     return int.from_bytes(blake2b(repr((seed, what)).encode(), digest_size=4).digest())
 

@@ -20,7 +20,7 @@ from symbound.typed.operators import Operator
 from symbound.typed.terms import Apply, Binder, Constant, Term, walk
 from symbound.typed.types import Type
 
-_MOST_ANSWERS = 2000
+_MOST_ANSWERS, _MOST_RECORDS = 2000, 3000
 _COUNTERS = {"offset": 1, "paragraph": 2, "section": 2, "item": 2}
 """Fields that count from the start of the paper. Their order is kept, and their distances up to these."""
 
@@ -78,6 +78,12 @@ class Printer:
             Token: lambda token, _: repr(token.text),
             Atom: lambda atom, _: repr(content_of(atom)),
         }
+
+    def make_room(self) -> None:
+        """For a moment when no print is in the making. Steps that are far apart share few records."""
+        if len(self._prints) > _MOST_RECORDS:
+            self._prints.clear()
+            self._terms.clear()
 
     def of(self, value: object) -> Print:
         found = Print()

@@ -83,6 +83,7 @@ class Bench:
 
     def _print(self, at: int) -> SitePrint:
         if at not in self._prints:
+            self._printer.make_room()
             self._prints[at] = SitePrint.of(self.sites[at], self._printer)
         return self._prints[at]
 
@@ -99,6 +100,7 @@ class Bench:
 
     def judged(self, at: int, findings: Mapping[int, Finding]) -> Judged:
         collect_new()
+        self._printer.make_room()
         earlier = {self.sites[place].link: findings[place] for place in sorted(self.needs(at))}
         reads = Reads(self.sites[at], self._print(at), earlier, self._printer, self._spelling)
         finding = self._finding(reads, self._store if self._print(at).whole.is_complete else None)

@@ -154,7 +154,7 @@ def _grows(node: object) -> bool:
     return isinstance(node, Apply) and node.op in _GROWING and not (is_power and str(node.args[1]) == "2")
 
 
-_requirement = lru_cache(maxsize=1024)(_Requirement)
+_requirement = lru_cache(maxsize=256)(_Requirement)
 
 
 def refuted_at_rationals(claim: Claim) -> Decision | None:
@@ -224,6 +224,7 @@ class _Search:
         self._random = Random(0)
         self._kept_exact = {name: value for each in needed for name, value in each.exact_at.items()}
         self.point: dict[str, Real] = {}
+        self._simple: dict[str, list[Real]] = {}
         self._solved: dict[str, _Requirement] = {}
         """The variables that are irrational, each with the equation that gives it."""
         self._left = _EVALUATIONS + _EVALUATIONS_PER_RELATION * len(needed)
@@ -318,12 +319,13 @@ class _Search:
 
     def _values(self, name: str) -> Iterator[Real]:
         requirements = self._order[name]
-        simple = [
-            value
-            for at, value in enumerate(_SIMPLE)
-            if (value.q == 1 or name not in self._integers)
-            and all(at in each.simple_values for each in requirements if len(each.names) == 1)
-        ]
+        if (simple := self._simple.get(name)) is None:
+            simple = self._simple[name] = [
+                value
+                for at, value in enumerate(_SIMPLE)
+                if (value.q == 1 or name not in self._integers)
+                and all(at in each.simple_values for each in requirements if len(each.names) == 1)
+            ]
         if requirements and requirements[0].is_equation:
             root = self._root(name, requirements[0])
             yield from [root] if type(root) is fmpq else []

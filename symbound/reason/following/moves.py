@@ -83,10 +83,17 @@ def _is_telling(pattern: Term) -> bool:
     )
 
 
-@lru_cache(maxsize=1024)
 def triggers_of(law: Law) -> list[Trigger]:
+    """A law of the paper is made anew for each step, and to keep it would keep that step's terms."""
+    return (_library_triggers if law.provenance is Provenance.LIBRARY else _directed_triggers)(law)
+
+
+def _directed_triggers(law: Law) -> list[Trigger]:
     left = {*walk(law.conclusion.args[0])} if law.conclusion.args else set()
     return [replace(trigger, is_forward=trigger.pattern in left) for trigger in _triggers(law)]
+
+
+_library_triggers = lru_cache(maxsize=1024)(_directed_triggers)
 
 
 def _triggers(law: Law) -> Iterator[Trigger]:
@@ -498,7 +505,7 @@ def _steps_back(law: Law, values: Values, spots: Sequence[Spot]) -> bool:
     )
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=64)
 def _parts_of_the_right(law: Law) -> list[Term]:
     """The largest first. A slot that is a whole summand, as a mean is, comes last."""
     found: list[Term] = []
