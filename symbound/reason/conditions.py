@@ -128,6 +128,8 @@ class Share:
     reasoning: float = inf
     proving: float = inf
     has_run_out: bool = False
+    reserve: float = 0
+    """More reasoning, for a search that shows promise."""
 
 
 @dataclass
@@ -139,6 +141,9 @@ class Budget:
     waiting: Callable[[], AbstractContextManager[object]] = nullcontext
     """Entered while the prover works, so that another step can be reasoned on."""
     _decided: dict[tuple[Claim, Effort], Decision] = field(default_factory=dict)
+
+    def encourage(self) -> None:
+        """The search at hand shows promise."""
 
     def check(self) -> None:
         if self.cancel.is_set():

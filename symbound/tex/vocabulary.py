@@ -23,7 +23,8 @@ SYNONYMS = dict(COMMAND_OF_CHARACTER) | _spellings(
         "\\ne": r"\neq ≠",
         "<": r"\lt",
         ">": r"\gt",
-        ":=": r"\coloneqq \coloneq \Coloneqq \triangleq \defeq \eqdef \doteq \eqqcolon \eqcolon \equiv ≔ ≜",
+        ":=": r"\coloneqq \coloneq \Coloneqq \colonequals \triangleq \defeq \eqdef \doteq \eqqcolon \eqcolon "
+        r"\equiv ≔ ≜",
         ":": r"\colon \vcentcolon",
         "-": "− –",
         "*": r"\ast ∗",

@@ -25,6 +25,7 @@ _ARITHMETIC = {
     **{"add": operator.add, "subtract": operator.sub, "negate": operator.neg, "divide": operator.truediv},
     **{"power": math.pow, "abs": abs, "exp": math.exp, "log": math.log, "sqrt": math.sqrt, "bars": len},
     **{"factorial": math.factorial, "binomial": math.comb, "Gamma": math.gamma, "trace": np.trace},
+    "cosh": math.cosh,
     **{"transpose": np.transpose, "inverse": np.linalg.inv, "inner product": lambda u, v: (u.T @ v).item()},
     **{"kl": lambda q, p: sum(a * math.log(a / b) for a, b in ((q, p), (1 - q, 1 - p)) if a)},
     **{"divergence": lambda q, p: sum(a * math.log(a / b) for a, b in zip(q, p, strict=True))},

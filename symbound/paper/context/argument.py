@@ -9,7 +9,7 @@ from symbound.paper.context import vocabulary as words
 from symbound.paper.context.generality import is_a_range
 from symbound.paper.context.items import Clause, Math
 from symbound.paper.context.links import Link
-from symbound.paper.context.moods import Mood, Stance, turns
+from symbound.paper.context.moods import Mood, Stance, signposts, turns
 from symbound.paper.context.premises import Known, Premises, Tenure, single
 from symbound.paper.context.quantifiers import Quantifiers, subject_names
 from symbound.paper.context.record import holds_everywhere
@@ -225,7 +225,8 @@ class Argument:
         if stance.mood is Mood.SUPPOSED:
             return Tenure.SETTING if genre is Genre.SETTING or holds_everywhere(sentence) else Tenure.CASE
         is_a_value = statement.op is ops.EQUAL and not statement.args[1].free and genre is Genre.PROOF
-        if (is_a_value or sentence.words & words.PASSING) and stance.mood is Mood.SET and not is_stated:
+        is_passing = sentence.words & words.PASSING and not words.PASSING.isdisjoint(signposts(sentence))
+        if (is_a_value or is_passing) and stance.mood is Mood.SET and not is_stated:
             return Tenure.CASE
         if is_definition(statement, defines=stance.defines) and key_of(statement.args[0]):
             return Tenure.DEFINITION

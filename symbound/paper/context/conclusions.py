@@ -8,6 +8,7 @@ from symbound.paper.context import vocabulary as words
 from symbound.paper.context.generality import indices_in
 from symbound.paper.context.items import Clause
 from symbound.paper.context.links import Link
+from symbound.paper.context.moods import signposts
 from symbound.paper.context.premises import Known, Premises, Tenure
 from symbound.paper.source.document import Genre, Scope
 from symbound.typed.terms import Term
@@ -32,7 +33,7 @@ class Proof:
         self.end = max([sentence.offset, *(math.offset for math in sentence.maths)]) + 0.5
         own = [known for known in frame.active if known.offset >= self.start]
         is_worded = not any(known.offset >= sentence.offset and known.tenure is Tenure.CASE for known in own)
-        if frame.is_absurd or (sentence.words & _SUPPOSING and is_worded):
+        if frame.is_absurd or (is_worded and not _SUPPOSING.isdisjoint(signposts(sentence))):
             self.supposed_from = min(self.supposed_from, sentence.offset)
         self.moments.append([known for known in own if known.offset < self.supposed_from])
         self.last = own[::-1]

@@ -132,6 +132,8 @@ class Generality:
         free = (
             self._plain(self.universal) | (arbitrary & placed) | frozenset(filter(self._is_anchored, chosen))
         )
+        if self.role is Role.THEOREM:
+            free |= {name for name in self.universal if "#" in name}
         free |= {name for name in indices - special - self.remarked if not self._is_described(name)}
         free = (free & names) - self._defined - self._hidden(names) - self._assumed_of()
         return free, placed - free

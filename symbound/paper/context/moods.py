@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from symbound.paper.context import vocabulary as words
 from symbound.paper.context.items import Clause, Item, Math
@@ -97,6 +97,8 @@ def stances(clause: Clause, *, is_aside: bool = False) -> list[Stance]:
             exists = True
         elif word in words.CONDITIONALS and not is_blocked:
             stance, brief = Stance(Mood.CONDITIONAL), False
+        elif (clause.word(at - 1), word) in words.FIXED_PHRASES or _joins(clause, at):
+            pass
         elif word in words.SUPPOSERS and not is_blocked and stance.mood is not Mood.CONDITIONAL:
             stance, brief = Stance(Mood.SUPPOSED), False
         elif stance.mood in (Mood.CONDITIONAL, Mood.SUPPOSED):
@@ -129,6 +131,13 @@ def stances(clause: Clause, *, is_aside: bool = False) -> list[Stance]:
 
 def _has(clause: Clause, first: str, second: str) -> bool:
     return any((clause.word(at), clause.word(at + 1)) == (first, second) for at in range(len(clause.items)))
+
+
+def _joins(clause: Clause, at: int) -> bool:
+    """Putting two bounds together defines nothing."""
+    return clause.word(at) in ("put", "putting") and "together" in takewhile(
+        lambda item: isinstance(item, str), clause.items[at:]
+    )
 
 
 def _is_label(clause: Clause, at: int) -> bool:
@@ -185,6 +194,8 @@ def _of_display(clause: Clause, at: int, stance: Stance, plain: Stance) -> Stanc
     """A display is supposed or defined only by the words that lead straight to it."""
     if stance.mood in (Mood.GOAL, Mood.DENIED):
         return stance
+    if _is_a_supposed_subject(clause, at):
+        return Stance(Mood.SUPPOSED)
     before = " ".join(clause.word(place) or "$" for place in range(max(at - 14, 0), at))
     if _SUPPOSES_DISPLAY.search(before) or (stance.is_hypothesis and "satisfies" in before[-12:]):
         return stance if stance.is_hypothesis else Stance(Mood.GOAL)
@@ -203,6 +214,18 @@ def _of_display(clause: Clause, at: int, stance: Stance, plain: Stance) -> Stanc
     return plain
 
 
+def _is_a_supposed_subject(clause: Clause, at: int) -> bool:
+    """As in "Suppose that, for all x, the inequality … holds"."""
+    before = [clause.word(place) for place in range(at)]
+    return (
+        clause.word(0) in ("suppose", "assume")
+        and clause.word(at + 1) in ("holds", "hold", "is")
+        and "that" in before
+        and (words.CONCLUDERS | {";", ":"}).isdisjoint(before)
+        and not any(isinstance(item, Math) and item.shown for item in clause.items[:at])
+    )
+
+
 def _starts_with_a_name(display: Item) -> bool:
     """Whether it opens with an equation for one symbol or call."""
     chains = display.shown.parts.chains if isinstance(display, Math) and display.shown else []
@@ -216,9 +239,16 @@ def _starts_with_a_name(display: Item) -> bool:
     )
 
 
+def signposts(clause: Clause) -> list[str]:
+    """Its words by place, without those of phrases such as "the second term"."""
+    said = ["", *map(clause.word, range(len(clause.items))), ""]
+    is_fixed = [pair in words.FIXED_PHRASES for pair in pairwise(said)]
+    return ["" if is_fixed[at] or is_fixed[at + 1] else word for at, word in enumerate(said[1:-1])]
+
+
 def turns(clause: Clause) -> bool:
     """Whether the sentence leaves the case that the argument was in."""
-    opening = [clause.word(at) for at in range(min(6, len(clause.items)))]
+    opening = signposts(clause)[:6]
     if _has(clause, "this", "case") or _has(clause, "that", "case"):
         return False
     is_now = "now" in opening and bool(

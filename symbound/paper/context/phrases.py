@@ -11,6 +11,7 @@ from symbound.paper.context.vocabulary import Meaning, Span
 from symbound.typed.types import INTEGER, MATRIX, Kind, Type, function_to
 
 _LEADS_TO_A_FORMULA = ("with", "such", "satisfying", "where", "s.t", ")")
+_OF_SIGNS = words.listed("independent i.i.d iid random rademacher")
 _ONLY_BEFORE = {
     **dict.fromkeys(("natural", "whole"), frozenset({"", "number"})),
     "negative": words.listed("number real integer constant scalar definite semidefinite semi-definite")
@@ -182,8 +183,12 @@ def sense_of(phrase: Phrase) -> Sense:
 def _plain_words(said: list[str]) -> list[str]:
     """A "natural parameter" is no natural number, and a "negative entropy" need not be below 0.
 
-    Such a word is marked, so that it is not understood.
+    Such a word is marked, so that it is not understood. "Uniform signs" are Rademacher variables.
     """
+    if said[-1:] in (["sign"], ["signs"]) and {"uniform", "random", "rademacher", "fair"}.intersection(said):
+        rest = [word for word in said[:-1] if word not in ("uniform", "uniformly", "fair", "symmetric")]
+        if _OF_SIGNS.issuperset(rest):
+            return [*rest, "rademacher", "variable"]
     return [
         f"{word}-" if word in _ONLY_BEFORE and following.removesuffix("s") not in _ONLY_BEFORE[word] else word
         for word, following in zip(said, [*said[1:], ""], strict=False)

@@ -8,13 +8,14 @@ from symbound.elaborate.table import key_of
 from symbound.facts import wordings
 from symbound.paper.context import vocabulary as words
 from symbound.paper.context.items import Clause, Math
+from symbound.paper.context.moments import TELLING, moments_stated
 from symbound.paper.context.statements import subjects_of
 from symbound.paper.context.survey import Survey
 from symbound.tex.atoms import has_relation
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
 from symbound.typed.symbols import called, is_symbol
-from symbound.typed.terms import TWO, Apply, Term, Variable, bind, label_of, rebuilt, walk
+from symbound.typed.terms import TWO, Apply, Term, Variable, bind, binder_of, label_of, rebuilt, walk
 
 _OF_FUNCTIONS = {
     "smooth": wordings.SMOOTH,
@@ -32,7 +33,11 @@ _OPTIMA = {
 }
 _SHAPES = words.listed("set subset combination hull body domain region conjugate")
 _ENDS = words.listed(". ; : on over of in if when so then") | {""}
-_TELLING = frozenset((*_OF_FUNCTIONS, *_BENDS, *_OPTIMA)) | _SUB_GAUSSIAN | _MOVING | {"strongly-convex"}
+_COMPOUNDS = words.listed("strongly-convex lipschitz-continuous")
+_PARTS = words.listed("gradient gradients hessian hessians derivative derivatives jacobian subgradients inverse")
+_HAVING = words.listed("with has have having whose")
+_LINKING = words.COPULAS | {"has", "have"}
+_TELLING = frozenset((*_OF_FUNCTIONS, *_BENDS, *_OPTIMA)) | _SUB_GAUSSIAN | _MOVING | TELLING | _COMPOUNDS
 _NAMING = words.COPULAS | words.NAMING_VERBS
 _OCCURRING = words.listed("occurs holds happens")
 _CONFINING = words.listed("on over in within inside near around along locally for when")
@@ -41,7 +46,9 @@ _REACH = 6
 
 def stated_in_words(survey: Survey, sentence: Clause) -> Iterator[tuple[Math, Reading]]:
     """Each with the formula of its constant, or else of its subject."""
-    if sentence.words.isdisjoint(_TELLING) or sentence.words & (words.NEGATIONS | words.GOALS):
+    has_a_law = any(atom.is_sign("\\sim") for math in sentence.maths if not math.shown for atom in math.atoms)
+    is_telling = has_a_law or not sentence.words.isdisjoint(_TELLING)
+    if not is_telling or sentence.words & (words.NEGATIONS | words.GOALS):
         return
     terms = {
         at: readings.each[0].term
@@ -60,6 +67,7 @@ def stated_in_words(survey: Survey, sentence: Clause) -> Iterator[tuple[Math, Re
             yield math, _taking(wordings.ON_ITS_DOMAIN if is_confined else None, statement)
         elif statement := _optimum(sentence, terms, at):
             yield math, Reading(statement)
+        yield from ((math, Reading(each)) for each in moments_stated(sentence, terms, at))
 
 
 def _taking(meaning: str | None, statement: Term) -> Reading:
@@ -135,7 +143,8 @@ def _statement(sentence: Clause, terms: dict[int, Term], at: int) -> Term | None
         if is_one_observation and len({*sizes}) == 1:
             return Apply(ops.OTHER, sizes[0], terms[at - 4], constant, label=wordings.BOUNDED_DIFFERENCES)
         return None
-    adjective = sentence.word(at + 2).removesuffix("-convex") if sentence.word(at + 1) == "-" else ""
+    adjective = sentence.word(at + 2) if sentence.word(at + 1) == "-" else ""
+    adjective = adjective.removesuffix("-convex").removesuffix("-continuous")
     is_a_parameter = before[-1:] in (["parameter"], ["proxy"]) and not _SUB_GAUSSIAN.isdisjoint(before)
     subject = _subject(sentence, terms, at)
     if subject is not None and (adjective in _SUB_GAUSSIAN or is_a_parameter):
@@ -145,9 +154,53 @@ def _statement(sentence: Clause, terms: dict[int, Term], at: int) -> Term | None
             return Apply(ops.OTHER, subject, parameter, label=wordings.SUB_GAUSSIAN)
     is_concave = "concave" in (sentence.word(at + 3), sentence.word(at + 4))
     is_of_a_function = adjective in _OF_FUNCTIONS and not (is_concave or _names_another_norm(sentence, at))
-    if subject is not None and is_of_a_function and is_symbol(subject):
-        return Apply(ops.OTHER, called(subject, wordings.HOLE), constant, label=_OF_FUNCTIONS[adjective])
-    return None
+    return _of_a_function(sentence, terms, at, _OF_FUNCTIONS[adjective]) if is_of_a_function else None
+
+
+def _of_a_function(sentence: Clause, terms: dict[int, Term], at: int, label: str) -> Term | None:
+    """A function whose gradient is L-Lipschitz is L-smooth. Of a Hessian or the like, nothing is kept."""
+    if (place := _place_of_the_subject(sentence, terms, at)) is None:
+        return None
+    subject, end = terms[place], at + 3 + (sentence.word(at + 3) in ("continuous", "convex"))
+    parts = [sentence.word(place - 2)] if sentence.word(place - 1) == "of" else []
+    if sentence.word(end) in _PARTS or not _HAVING.isdisjoint(sentence.items[place:at][-_REACH // 2 :]):
+        parts.append(sentence.word(end))
+    if subject.op is ops.DERIVATIVE:
+        written, body = to_latex(subject), [v.name for v in binder_of(subject).body.free]
+        name = written.removeprefix("\\nabla ")
+        if len(body) != 1 or name == written or not name.isalpha():
+            return None
+        subject, parts = Variable(name), [*parts, "gradient"]
+    if parts and (parts not in (["gradient"], ["gradients"]) or label != wordings.LIPSCHITZ):
+        return None
+    function = _in_one_argument(sentence, terms, subjects_of(subject), end + (sentence.word(end) in _PARTS))
+    return function and Apply(ops.OTHER, function, terms[at], label=wordings.SMOOTH if parts else label)
+
+
+def _in_one_argument(sentence: Clause, terms: dict[int, Term], subjects: list[Term], end: int) -> Term | None:
+    """From f, f(x), ℓ(·, z), and ℓ(w, z) with "in w" at the `end` of the adjective."""
+    if len(subjects) != 1 or not key_of(subject := subjects[0]):
+        return None
+    if subject.op is not ops.CALL or len(subject.args) == 3:
+        function = subject.args[1] if subject.op is ops.CALL else subject
+        return called(function, wordings.HOLE) if is_symbol(function) else None
+    after = [sentence.word(place) for place in range(end, end + 3)]
+    named = terms.get(end + 1 if after[0] == "in" else end + 3 if after == ["with", "respect", "to"] else -1)
+    points = [arg for arg in subject.args[2:] if to_latex(arg) == wordings.HOLE.name] or (
+        subjects_of(named) if named else []
+    )
+    if len(points) != 1 or subject.args[2:].count(points[0]) != 1:
+        return None
+    return rebuilt(subject, [wordings.HOLE if arg == points[0] else arg for arg in subject.args])
+
+
+def _place_of_the_subject(sentence: Clause, terms: dict[int, Term], at: int) -> int | None:
+    """The formula before "is", "be" or "has", or else the one after the adjective and its noun."""
+    verb = next((p for p in range(at - 1, max(at - 2 * _REACH, 0), -1) if sentence.word(p) in _LINKING), None)
+    following = [place for place in (at + 4, at + 5) if sentence.word(place - 1) in ("function", "variable")]
+    if verb and sentence.word(verb - 1) == "and":
+        return _place_of_the_subject(sentence, terms, verb)
+    return next((place for place in ([verb - 1] if verb else following) if place in terms), None)
 
 
 def _subject(sentence: Clause, terms: dict[int, Term], at: int) -> Term | None:

@@ -29,6 +29,11 @@ def subject_names(term: Term) -> frozenset[str]:
     return frozenset(key.name for subject in subjects_of(term) if (key := key_of(subject)))
 
 
+def _lists_a_family(term: Term) -> bool:
+    """As a_1, …, a_n does."""
+    return term.op is ops.SEQUENCE
+
+
 @dataclass
 class Quantifiers:
     """Those of one sentence, with the conditions inside the formula at hand if that is a display."""
@@ -82,6 +87,7 @@ class Quantifiers:
             before = [*takewhile(bool, (clause.word(place) for place in range(at - 1, at - _REACH, -1)))]
             is_every = bool(words.QUANTIFIERS.intersection(before)) and "some" not in before
             is_about_letters = term is not None and not any(each.args for each in subjects_of(term))
+            is_about_letters |= term is not None and is_every and _lists_a_family(term)
             if term and is_about_letters and subjects_of(term) and (is_every or before[:1] == ["for"]):
                 yield term, is_every
 

@@ -3,7 +3,7 @@
 sites, problems = read_sites(read_document(Path("paper.tex")))
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -17,6 +17,7 @@ from symbound.paper.context.caveats import Caveats
 from symbound.paper.context.chances import Chance, chance_of, equated_to
 from symbound.paper.context.citations import cited_beside, clauses_beside
 from symbound.paper.context.conclusions import Proof, theorem_proved_in
+from symbound.paper.context.generality import Role
 from symbound.paper.context.hedges import Surroundings
 from symbound.paper.context.items import Clause, Math
 from symbound.paper.context.links import Link, links_of
@@ -100,14 +101,12 @@ def read_sites(
     survey = Survey(document, check)
     walker = _Walker(survey, References(document, survey.clauses))
     sites = [site for clause in survey.clauses for site in walker.through(clause)]
+    with_referenced = walker.argument.results.with_referenced
     sites = [
-        replace(
-            walker.concluded(site),
-            facts=document.facts,
-            results=walker.argument.results.with_referenced(site.link, site.results),
-        )
-        for site in sites
+        replace(site, facts=document.facts, results=with_referenced(site.link, site.results)) for site in sites
     ]
+    last = {theorem_proved_in(site.table.spot.clause): site for site in sites}
+    sites = [walker.concluded(site, last) for site in sites]
     sites.sort(key=walker.turn)
     return sites, (*survey.refused.values(), *survey.problems)
 
@@ -125,15 +124,30 @@ class _Walker:
         is_stated = place.genre is Genre.CLAIM and site.stance.mood is Mood.ASSERTED
         return self.proofs.get(place.units[-1]) if is_stated else None
 
-    def concluded(self, site: Site) -> Site:
+    def concluded(self, site: Site, last: Mapping[Scope | None, Site]) -> Site:
+        """`last` has the last step of each proof. The earlier theorems that it cites may finish the proof."""
         proof = self._proof_of(site)
         if proof is None:
             return site
         reached = proof.reached(site.link, site.known)[:_MOST_PREMISES]
         ending = [known for known in proof.last[:_MOST_PREMISES] if known not in reached]
         known = [*reached, *site.known]
+        end = last.get(site.table.spot.clause.place.units[-1])
+        cited = [
+            result
+            for result in (end.results if end else ())
+            if result.role is Role.THEOREM
+            and result.is_referenced
+            and result.known.offset < site.table.spot.clause.offset
+            and all(result.known is not each.known for each in site.results)
+        ]
         return replace(
-            site, known=known, lapsed=[*ending, *site.lapsed], chancy=self._chancy(known), is_concluded=True
+            site,
+            known=known,
+            lapsed=[*ending, *site.lapsed],
+            chancy=self._chancy(known),
+            results=(*cited, *site.results),
+            is_concluded=True,
         )
 
     def _chancy(self, knowns: Sequence[Known]) -> list[tuple[Known, Chance]]:

@@ -63,6 +63,10 @@ class Allowance(Budget):
         finally:
             self._share = outer
 
+    def encourage(self) -> None:
+        self._share.reasoning += self._share.reserve
+        self._share.reserve = 0
+
     def check(self) -> None:
         self._reasoning -= _PER_CHECK
         self._share.reasoning -= _PER_CHECK * self._scale
@@ -141,5 +145,5 @@ class Glance(Allowance):
     """Next to nothing for a proof, so that a slip is found at once. What it finds is only a first guess."""
 
     def limited(self, share: Share) -> AbstractContextManager[None]:
-        share.reasoning, share.proving = _GLANCE.reasoning, _GLANCE.proving
+        share.reasoning, share.proving, share.reserve = _GLANCE.reasoning, _GLANCE.proving, 0
         return super().limited(share)

@@ -210,6 +210,9 @@ class Case:
         """A fact says nothing if one of its sides is a call that occurs nowhere else."""
         if ground.statement.op is ops.FOR_ALL or ground.fact.general:
             return True
+        if self.site.is_concluded and ground.known and ground.known.link and ground.known.steps:
+            # A definition may lead from the statement to the ends of a chain.
+            return True
         others = [self.goal, *(other.statement for other in grounds if other is not ground)]
         for side in ground.statement.args:
             if side.op is ops.CALL and not any(

@@ -1,9 +1,10 @@
 """Earlier displays from end to end: a ≤ b = c ≤ d bounds a by d."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from symbound.elaborate.grammar.readings import Reading, Readings
 from symbound.paper.context.links import Link
 from symbound.paper.context.premises import Known
 from symbound.paper.judge.findings import CONFIRMED, Finding
@@ -11,7 +12,7 @@ from symbound.paper.report.step import Origin, Premise, Status
 from symbound.tex.tokens import Position
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
-from symbound.typed.terms import Term
+from symbound.typed.terms import Apply, Term
 
 DIRECTIONS = {ops.AT_MOST: 1, ops.LESS: 1, ops.EQUAL: 0, ops.AT_LEAST: -1, ops.GREATER: -1}
 
@@ -47,6 +48,20 @@ def spans(knowns: Sequence[Known]) -> Iterator[Span]:
             is_joined = all(one.term.args[1] == two.term.args[0] for one, two in pairwise(links))
             if is_joined and len(directions) <= 1:
                 yield Span(links, sum(directions))
+
+
+def from_end_to_end(knowns: Sequence[Known]) -> Iterator[Known]:
+    """Each chain of several steps as one premise."""
+    for span in (each for each in spans(knowns) if each.links[1:]):
+        last, sign = span.links[-1], (ops.EQUAL, ops.AT_MOST, ops.AT_LEAST)[span.direction]
+        guesses = tuple(guess for known in span.links for guess in known.readings.each[0].guesses)
+        yield replace(
+            last,
+            readings=Readings((Reading(Apply(sign, span.start, span.end), guesses),)),
+            steps=[known.link for known in span.links if known.link],
+            is_sure=all(known.is_sure for known in span.links),
+            quantified=frozenset(),
+        )
 
 
 def resting_on(

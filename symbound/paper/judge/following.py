@@ -14,6 +14,7 @@ from symbound.paper.context.hedges import QUALIFIED
 from symbound.paper.context.premises import Known
 from symbound.paper.context.sites import Site
 from symbound.paper.judge.case import Case, Ground
+from symbound.paper.judge.chains import from_end_to_end
 from symbound.paper.judge.findings import Finding
 from symbound.paper.judge.guesses import guessed_ranges
 from symbound.paper.judge.hypotheses import Hypotheses
@@ -98,6 +99,8 @@ class Following:
         self.site, self.budget, self.variables = site, budget, Variables()
         self.results = [result for result in site.results if is_usable(result.known)]
         more = [term for result in self.results for term in terms_of(result, reading)]
+        if site.is_concluded:
+            knowns = [*from_end_to_end(knowns), *knowns]
         self.case = case = Case(site, reading, knowns, [*more, *filter(None, [site.failure])])
         kept = {ground.premise: ground.is_doubted for ground in declared}
         case.declared = [replace(g, is_doubted=kept[g.premise]) for g in case.declared if g.premise in kept]

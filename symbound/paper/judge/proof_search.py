@@ -20,7 +20,7 @@ from symbound.typed.symbols import is_symbol
 
 # On real papers, some 95% of the searches that succeed fit in these shares. Those that fail take far more.
 _FOR_PREMISES = Share(reasoning=0.15, proving=0.5)
-_FOR_FACTS = Share(reasoning=0.2, proving=0.35)
+_FOR_FACTS = Share(reasoning=0.2, proving=0.35, reserve=0.3)
 _UNFINISHED = Attempt(Decision(Verdict.UNKNOWN, "The work for this stage is used up."))
 
 

@@ -132,6 +132,11 @@ class Follower:
                 is_unfolded = child.moves[-1].use.law.provenance is Provenance.DEFINITION
                 if (key := child.goal if is_unfolded else (child.gap, child.moves[-1].use.law)) not in seen:
                     seen.add(key)
+                    if child.apart < 0:
+                        # Its sides are equal, so there is no need to wait for the other moves.
+                        yield child
+                    if child.apart < start.apart and not is_unfolded and _is_pointed_to(child):
+                        self.grounds.budget.encourage()
                     children.append(child)
                     if child.length < _MOST_MOVES:
                         heappush(waiting, (child.rank - urgency * (urgency >= _URGENT), next(order), child))
@@ -140,7 +145,7 @@ class Follower:
             for child in sorted(children, key=lambda plan: plan.apart):
                 if child.is_settled and child.apart <= start.apart + _SLACK:
                     settled += 1
-                    yield from [child] * (settled <= _MOST_SETTLED or child.apart < 0)
+                    yield from [child] * (settled <= _MOST_SETTLED and child.apart >= 0)
                 elif child.apart <= start.apart or _is_written_out(child):
                     unsettled.append(child)
         yield from sorted(unsettled, key=lambda plan: plan.apart + plan.length / 4 - plan.credit / 4)[
@@ -258,6 +263,13 @@ def _is_written_out(plan: Plan) -> bool:
         return False
     left, right = ({stem(head(f).name) for f in map(callee, walk(side)) if f} for side in plan.goal.args)
     return left == right and bool(left)
+
+
+def _is_pointed_to(plan: Plan) -> bool:
+    """Whether its last move is by a law that the text cites, or by a bound of the paper on a term with a body."""
+    law = plan.moves[-1].use.law
+    is_a_bound = law.provenance is Provenance.PAPER and law.conclusion.op in ops.ORDERS
+    return law.is_cited or law.is_referenced or (is_a_bound and law.conclusion.args[0].has_binder)
 
 
 def _hopefully(_: Term) -> bool:

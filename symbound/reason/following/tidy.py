@@ -15,6 +15,7 @@ from symbound.typed.terms import (
     binder_of,
     label_of,
     respelt,
+    value_of,
     walk,
 )
 from symbound.typed.types import INTEGER
@@ -36,6 +37,11 @@ def tidied(term: Term) -> Term:
     ):
         # The letter that is drawn is no parameter of the draw.
         return respelt(term, [Variable(label_of(term)), *term.args[1:]]) if not shown(term.args[0]) else term
+    if term.op is ops.INNER and len(term.args) == 2 and (first := term.args[0]).op is ops.MULTIPLY:
+        # As 2 u·v is read.
+        scale, *rest = first.args
+        if value_of(scale) is not None and len(rest) == 1:
+            return scale * respelt(term, [rest[0], term.args[1]])
     if term.op is ops.MEAN and (binder := binder_of(term)).body.op is ops.INDICATOR:
         return Apply(ops.PROBABILITY, term.args[0], Binder(binder.variable, binder.body.args[0]))
     if term.op in (ops.SUM, ops.PRODUCT, ops.SUPREMUM, ops.INFIMUM, ops.EXISTS, ops.FOR_ALL):

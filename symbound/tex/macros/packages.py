@@ -104,5 +104,13 @@ PACKAGES = {
         \def\diff{\@ifstar\evaluatedat{\@quotient{\mathrm{d}}}}
         \def\diffp{\@ifstar\evaluatedat{\@quotient\partial}}
     """,
+    "breqn": r"""
+        \def\hiderel#1{#1}
+        \DeclareDocumentCommand\condition{s O{,} m}{#2\quad\IfBooleanTF{#1}{#3}{\text{#3}}}
+    """,
+    "braket": r"""
+        \def\set#1{\{#1\}} \def\Set#1{\left\{#1\right\}}
+        \def\braket#1{\langle#1\rangle} \def\Braket#1{\left\langle#1\right\rangle}
+    """,
     "mleftright": r"\let\mleft\left \let\mright\right",
 }
