@@ -23,6 +23,12 @@ _GATHERING = words.listed("same event union combining together thus hence theref
 _EQUATING = words.listed("equals equal equating equate setting set")
 _A_BOUND = words.listed("right right-hand rhs r.h.s last expression bound this")
 _EQUATING_REACH = 7
+_THE_LAST_BOUND = _A_BOUND - {"bound", "expression"}
+_SUFFICIENT = ("as soon as", "once", "when", "whenever", "if", "provided", "provided that", "as long as")
+_EQUIVALENT = (
+    *("which is equivalent to", "is equivalent to", "or equivalently", "or , equivalently", "if and only if"),
+    *("holds if and only if", "which holds if and only if", "which rearranges to"),
+)
 _AT_ONCE = words.listed("uniformly simultaneously jointly")
 _ONE_BY_ONE = words.listed("each every either any respectively individually separately")
 _NAMES_OF_RESULTS = _CITING | words.listed("bound bounds inequalities")
@@ -171,3 +177,30 @@ def equated_to(survey: Survey, sentence: Clause, math: Math) -> Term | None:
             if lead & _EQUATING and lead & _A_BOUND:
                 return _read(survey, sentence, item)
     return None
+
+
+def solved_for(survey: Survey, sentence: Clause, math: Math) -> tuple[Term, bool] | None:
+    """What the formula is a condition for, and whether it is said to be equivalent to that.
+
+    It is the δ of "this is at most δ as soon as", or the relation in "A, which is equivalent to".
+    """
+    own = sentence.items.index(math)
+    at = next((at for at in range(own - 1, -1, -1) if isinstance(sentence.items[at], Math)), None)
+    if (
+        at is None
+        or sentence.words & (words.NEGATIONS | words.HEDGES)
+        or sentence.word(own + 1) not in ("", ".")
+    ):
+        return None
+    item, between = sentence.items[at], " ".join(map(sentence.word, range(at + 1, own))).strip(",: ")
+    assert isinstance(item, Math)
+    term = None if item.shown or math is not sentence.maths[-1] else _read(survey, sentence, item)
+    if term is None:
+        return None
+    if term.op in ops.ORDERS:
+        is_whole = sentence.word(at - 1) not in ("and", "or", "for", "with", "")
+        return (term, True) if between in _EQUIVALENT and is_whole else None
+    lead = [*map(sentence.word, range(max(at - _EQUATING_REACH - 2, 0), at))]
+    is_bounded = lead[-2:] == ["at", "most"] and not _THE_LAST_BOUND.isdisjoint(lead)
+    is_alone = all(each in (item, math) for each in sentence.maths) and "\\ref" not in sentence.words
+    return (term, False) if is_bounded and is_alone and between in _SUFFICIENT else None

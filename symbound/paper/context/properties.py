@@ -34,7 +34,9 @@ _OPTIMA = {
 _SHAPES = words.listed("set subset combination hull body domain region conjugate")
 _ENDS = words.listed(". ; : on over of in if when so then") | {""}
 _COMPOUNDS = words.listed("strongly-convex lipschitz-continuous")
-_PARTS = words.listed("gradient gradients hessian hessians derivative derivatives jacobian subgradients inverse")
+_PARTS = words.listed(
+    "gradient gradients hessian hessians derivative derivatives jacobian subgradients inverse"
+)
 _HAVING = words.listed("with has have having whose")
 _LINKING = words.COPULAS | {"has", "have"}
 _TELLING = frozenset((*_OF_FUNCTIONS, *_BENDS, *_OPTIMA)) | _SUB_GAUSSIAN | _MOVING | TELLING | _COMPOUNDS

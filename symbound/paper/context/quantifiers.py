@@ -31,7 +31,7 @@ def subject_names(term: Term) -> frozenset[str]:
 
 def _lists_a_family(term: Term) -> bool:
     """As a_1, …, a_n does."""
-    return term.op is ops.SEQUENCE
+    return term.op is ops.TUPLE and all(each.op is ops.SEQUENCE for each in term.args)
 
 
 @dataclass

@@ -14,7 +14,7 @@ from symbound.facts.files import NamedFact
 from symbound.paper.context import vocabulary as words
 from symbound.paper.context.argument import Argument
 from symbound.paper.context.caveats import Caveats
-from symbound.paper.context.chances import Chance, chance_of, equated_to
+from symbound.paper.context.chances import Chance, chance_of, equated_to, solved_for
 from symbound.paper.context.citations import cited_beside, clauses_beside
 from symbound.paper.context.conclusions import Proof, theorem_proved_in
 from symbound.paper.context.generality import Role
@@ -84,6 +84,8 @@ class Site:
     """The paper's lemmas, definitions, assumptions and displays that bear on it, with their quantifiers."""
     said: str
     """The words beside it that may cite a fact, in lower case."""
+    purpose: tuple[Term, bool] | None = None
+    """What the last bound is at most if this step holds, or else with True a relation that it is equivalent to."""
     facts: Sequence[NamedFact] = ()
     """A user's own."""
     is_concluded: bool = False
@@ -103,7 +105,8 @@ def read_sites(
     sites = [site for clause in survey.clauses for site in walker.through(clause)]
     with_referenced = walker.argument.results.with_referenced
     sites = [
-        replace(site, facts=document.facts, results=with_referenced(site.link, site.results)) for site in sites
+        replace(site, facts=document.facts, results=with_referenced(site.link, site.results))
+        for site in sites
     ]
     last = {theorem_proved_in(site.table.spot.clause): site for site in sites}
     sites = [walker.concluded(site, last) for site in sites]
@@ -290,6 +293,7 @@ class _Walker:
                     argument=argument,
                     chance=chance_of(survey, sentence, math, asides),
                     equated=equated,
+                    purpose=solved_for(survey, sentence, math) if len(links) == 1 and math.shown else None,
                     solved=self.solved.get(argument),
                     chancy=self._chancy(own.active),
                     results=self.argument.results.bearing_on(

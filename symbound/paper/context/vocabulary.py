@@ -222,7 +222,8 @@ INTRODUCERS = listed(
     "let letting fix fixing take taking choose choosing pick picking consider considering given"
 )
 DEFINERS = listed(
-    "define defines defined defining set setting put putting write writing denote denoting where with recall"
+    "define defines defined defining set setting put putting write writing denote denoting where with recall "
+    "abbreviate"
 )
 QUANTIFIERS = listed("all every each any arbitrary")
 SUPPOSERS = listed("suppose supposing assume assuming assumed case")

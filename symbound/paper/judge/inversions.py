@@ -1,6 +1,6 @@
 """From a tail bound to a threshold: "the right side equals δ when t = …", and then "with probability 1 - δ, X ≤ …"."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 
@@ -17,8 +17,12 @@ from symbound.paper.report.summary import FLAGGED
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
 from symbound.typed.relations import ascending, conjuncts
+from symbound.typed.scalar import atoms
+from symbound.typed.symbols import is_symbol
 from symbound.typed.terms import Term, Variable, binder_of, equal, replaced, walk
 from symbound.typed.types import INTEGER
+
+_ROUNDINGS = (ops.SCALAR["ceil"], ops.SCALAR["floor"])
 
 
 @dataclass(frozen=True)
@@ -71,6 +75,43 @@ def solved(site: Site, earlier: Mapping[Link, Finding], decide: Decide) -> Findi
         lead = f"At this value the bound at {place} does not equal ${to_latex(target)}$."
         return replace(verdict, reason=f"{lead} {verdict.reason}")
     return None
+
+
+def sufficient(site: Site, step: Term, decide: Callable[[Term, Term], Finding | None]) -> Finding | None:
+    """For an inequality that is solved for a letter. `decide` takes a claim, and what is supposed for it."""
+    if not site.purpose or step.op not in ops.ORDERS or site.link.chain.is_guessed:
+        return None
+    target, is_equivalent = site.purpose
+    if is_equivalent:
+        claims, reason = [(target, step), (step, target)], f"equivalent to ${to_latex(target)}$"
+    else:
+        last = next((known for known in site.known if known.origin is Origin.DISPLAY), None)
+        if last is None or not last.link or last.term.op not in (ops.AT_MOST, ops.LESS, ops.EQUAL) or last.readings.each[1:]:
+            return None
+        bound, letter = last.term.args[1], step.args[0]
+        if not (isinstance(letter, Variable) and letter in bound.free and target.free & step.free):
+            return None
+        claims, reason = [(bound <= target, step)], f"enough for ${to_latex(bound <= target)}$"
+    if not step.free <= claims[0][0].free:
+        return None
+    verdicts = []
+    for claim, supposed in claims:
+        if (verdict := decide(claim, supposed)) is None:
+            return None
+        if verdict.status in FLAGGED:
+            if not _is_closed(claim, supposed):
+                return None
+            return replace(verdict, reason=f"It is not {reason}. {verdict.reason}", mends=(), edit=None)
+        verdicts.append(verdict)
+    found = resting_on(verdicts, (), {}, f"It is {reason}, which is all that the text claims of it.")
+    return replace(found, premises=tuple(p for p in found.premises if p.position != site.link.position))
+
+
+def _is_closed(claim: Term, supposed: Term) -> bool:
+    """Whether both are about the same numbers, none of which may have to be whole."""
+    terms = {*atoms(claim)}
+    is_rounded = any(part.op in _ROUNDINGS for part in walk(claim, supposed))
+    return terms == {*atoms(supposed)} and all(map(is_symbol, terms)) and not is_rounded
 
 
 def inverted(

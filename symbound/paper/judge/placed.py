@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from symbound.elaborate.grammar.readings import Reading, Readings
 from symbound.paper.context.links import Link
-from symbound.paper.context.premises import Known, Tenure
+from symbound.paper.context.premises import Known, Tenure, single
 from symbound.paper.context.sites import Site
 from symbound.paper.judge.conclusions import overstated, reached
 from symbound.paper.judge.confirmation import with_wording
@@ -17,7 +17,7 @@ from symbound.paper.judge.findings import (
     unchecked,
 )
 from symbound.paper.judge.history import Findings, History
-from symbound.paper.judge.inversions import inverted, solved
+from symbound.paper.judge.inversions import inverted, solved, sufficient
 from symbound.paper.judge.rates import by_rates, has_own_function
 from symbound.paper.judge.restating import restated
 from symbound.paper.judge.slips import counterexample, unreached
@@ -46,6 +46,7 @@ class Placed:
         site, earlier, step, decide = self.site, self.earlier, reading.term, self._decide
         found = (
             solved(site, earlier, decide)
+            or sufficient(site, step, decide)
             or inverted(site, step, self.knowns, earlier, decide)
             or reached(site, step, self.knowns, earlier, decide)
         )
@@ -53,7 +54,7 @@ class Placed:
         if found is None:
             ending = [*filter(self.history.is_of_the_proof, self.history.lapsed)]
             found = overstated(site, step, [*ending, *self.knowns], self.budget)
-        if found is None or (found.status in FLAGGED and not site.equated):
+        if found is None or (found.status in FLAGGED and not (site.equated or site.purpose)):
             own = self.finding(reading)
             found = own if found is None or own.status in CONFIRMED else found
         if found.status is Status.UNCHECKED and any(
@@ -80,9 +81,11 @@ class Placed:
                 return with_failures(self.site, self.earlier, found, self._decide)
         return None
 
-    def _decide(self, comparison: Term) -> Finding | None:
+    def _decide(self, comparison: Term, *supposed: Term) -> Finding | None:
         """For a comparison that is not in the paper, and that the step stands or falls with."""
-        aside = Stages(self.history, [known for known in self.knowns if not known.link], self.budget)
+        place = self.site.link.position
+        knowns = [Known(single(each), Origin.DISPLAY, place, Tenure.SENTENCE) for each in supposed]
+        aside = Stages(self.history, [*knowns, *(k for k in self.knowns if not k.link)], self.budget)
         found = aside.one_way(Reading(comparison), (), may_doubt=False)
         if found.status in CONFIRMED:
             return found

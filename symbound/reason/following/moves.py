@@ -40,6 +40,7 @@ from symbound.typed.terms import (
 _MOST_COMPLETIONS = 3
 _RING = (ops.ADD, ops.SUBTRACT, ops.NEGATE, ops.MULTIPLY, ops.DIVIDE)
 _MOST_SPOTS = 160
+_MOMENTS = (ops.MEAN, ops.VARIANCE)
 
 
 class Spot(NamedTuple):
@@ -450,13 +451,20 @@ class Mover:
         """The paper's inequalities at their own letters, each with its opaque terms."""
         found = []
         for law in self.laws:
-            if law.provenance is Provenance.PAPER and law.conclusion.op in ops.ORDERS and not law.is_unrolled:
+            is_telling = law.conclusion.op in ops.ORDERS or moment_of(law.conclusion) is not None
+            if law.provenance is Provenance.PAPER and is_telling and not law.is_unrolled:
                 with suppress(IllTyped):
                     values = {name: self._own_letter(slot, law, {}) for name, slot in law.slots.items()}
                     statement = substituted(law.conclusion, values, self.variables)
-                    found.append(
-                        (Use(law, values), {self.algebra.normal(t) for t in atoms(statement) if t.args})
-                    )
+                    found.append((Use(law, values), self._opaque(atoms(statement))))
+        return found
+
+    def _opaque(self, terms: Sequence[Term]) -> set[Term]:
+        """In normal form. A variance stands for the means that it is made of."""
+        found = set[Term]()
+        for term in (term for term in terms if term.args):
+            normal = self.algebra.normal(term)
+            found.update((each for each in atoms(normal) if each.args) if term.op in _MOMENTS else [normal])
         return found
 
     def nearby(self, claim: Term) -> list[Use]:
@@ -472,11 +480,23 @@ class Mover:
                 for trigger, values in self._stated(term):
                     substituted(trigger.law.conclusion, values, self.variables)
                     found[trigger.law, str(values)] = Use(trigger.law, values)
-            opaque = {self.algebra.normal(term) for term in terms if term.args}
+            opaque = self._opaque(terms)
             for use, own in self._as_written if opaque else ():
                 if own & opaque and len(own - opaque) < 2:
                     found.setdefault((use.law, str(use.values)), use)
+                    about = moment_of(use.law.conclusion)
+                    for other, _ in self._as_written if about else ():
+                        if moment_of(other.law.conclusion) == about:
+                            found.setdefault((other.law, str(other.values)), other)
         return list(found.values())
+
+
+def moment_of(equation: Term) -> str | None:
+    """The name of the variable whose mean or variance it gives."""
+    if equation.op is not ops.EQUAL or equation.args[0].op not in _MOMENTS:
+        return None
+    body = binder_of(equation.args[0]).body
+    return head(body).name if is_symbol(body) else None
 
 
 def _relates_parameters(hypothesis: Term, law: Law) -> bool:

@@ -11,7 +11,7 @@ from symbound.facts.law import Law, Provenance, is_slot
 from symbound.reason.algebra import is_fresh
 from symbound.reason.conditions import Condition, Permit
 from symbound.reason.following.checker import Basis, Checker, Move, Rejected, Use
-from symbound.reason.following.moves import Mover, Trigger, applied
+from symbound.reason.following.moves import Mover, Trigger, applied, moment_of
 from symbound.reason.following.scope import Grounds, Scope
 from symbound.reason.following.substitution import substituted
 from symbound.reason.normal import Normaliser
@@ -20,7 +20,7 @@ from symbound.typed import operators as ops
 from symbound.typed.relations import ascending
 from symbound.typed.scalar import atoms, is_arithmetic
 from symbound.typed.symbols import callee, head, is_symbol, stem
-from symbound.typed.terms import ZERO, Binder, IllTyped, Term, TooLarge, Variable, equal, walk
+from symbound.typed.terms import ZERO, Binder, IllTyped, Term, TooLarge, Variable, binder_of, equal, walk
 
 _MOST_EXPANDED = 9
 _MOST_IDLE = 4
@@ -155,7 +155,8 @@ class Follower:
     def _children(self, plan: Plan, start: Term) -> Iterator[tuple[Plan, float]]:
         by_trigger: dict[Trigger, list[Move]] = {}
         for trigger, move in self.mover.moves(plan.goal, plan.spent, plan.left):
-            by_trigger.setdefault(trigger, []).append(move)
+            if not (move.path[0] and _turns_back(plan, trigger)):
+                by_trigger.setdefault(trigger, []).append(move)
         batches: list[tuple[list[Move], float]] = []
         lone: list[Move] = []
         for trigger, moves in by_trigger.items():
@@ -180,7 +181,7 @@ class Follower:
         batches.insert(0, (lone, _URGENT if is_early else _SLACK))
         if is_early and (whole := [move for move in lone if len(move.path) == 1]):
             batches.insert(0, (whole, _URGENT + _SLACK))
-        if plan.moves and _REARRANGING not in plan.spent:
+        if (plan.moves or self._averaged) and _REARRANGING not in plan.spent:
             batches += [([move], 0) for move in self._rearrangements(plan)]
         for moves, urgency in batches:
             with suppress(IllTyped, TooLarge):
@@ -191,7 +192,7 @@ class Follower:
                         made.append(move)
                 if made and goal.size < start.size + _MOST_GROWTH:
                     child, law = self._plan(goal, (*plan.moves, *made), plan.length + 1), made[0].use.law
-                    is_a_guess = law.provenance is Provenance.LIBRARY and not law.is_cited
+                    is_a_guess = law.provenance is Provenance.LIBRARY and not (law.is_cited or _splits(law))
                     if child.is_settled or not is_a_guess or child.apart <= plan.apart:
                         yield child, urgency
 
@@ -199,8 +200,19 @@ class Follower:
         """A side in its normal form, if that shows a mean or a sum that the paper gives the value of."""
         for place, side in enumerate(plan.goal.args):
             normal = self.algebra.normal(side)
-            if (self._valued & {*walk(normal)}).difference(walk(side)):
+            new = {*walk(normal)}.difference(walk(side))
+            is_spread = any(part.op is ops.VARIANCE for part in walk(side))
+            means = (binder_of(part).body for part in new if part.op is ops.MEAN and not is_spread)
+            if (plan.moves and self._valued & new) or any(
+                is_symbol(body) and head(body).name in self._averaged for body in means
+            ):
                 yield Move(Use(_REARRANGING, {}), (place,), (), normal)
+
+    @cached_property
+    def _averaged(self) -> set[str]:
+        """The families whose members have a stated mean."""
+        general = (law for law in self.laws if law.slots and law.provenance is Provenance.PAPER)
+        return {name for law in general if (name := moment_of(law.conclusion))}
 
     @cached_property
     def _valued(self) -> set[Term]:
@@ -272,6 +284,20 @@ def _is_pointed_to(plan: Plan) -> bool:
     return law.is_cited or law.is_referenced or (is_a_bound and law.conclusion.args[0].has_binder)
 
 
+def _splits(law: Law) -> bool:
+    """Whether it takes the variance of a sum apart, which is never a step back."""
+    return law.conclusion.op is ops.EQUAL and law.conclusion.args[0].op is ops.VARIANCE
+
+
+def _turns_back(plan: Plan, trigger: Trigger) -> bool:
+    """Whether it reads a bound of the paper from the right, just after that was used on the left side."""
+    law, last = trigger.law, plan.moves[-1] if plan.moves else None
+    is_again = last is not None and last.use.law is law and last.path[0] == 0
+    return (
+        is_again and law.provenance is Provenance.PAPER and bool(trigger.direction) and not trigger.is_forward
+    )
+
+
 def _hopefully(_: Term) -> bool:
     return True
 
@@ -283,6 +309,8 @@ def _promise(trigger: Trigger) -> float:
         return 3 if law.is_cited else -1.5
     if law.is_referenced:
         return 4 if trigger.is_forward else 2
+    if law.is_unrolled and not law.is_cited:
+        return -0.25
     return 3 * law.is_cited if trigger.is_forward else -3
 
 
