@@ -18,7 +18,7 @@ from symbound.reason.following.parts import factors
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
 from symbound.typed.symbols import callee, head, is_symbol, letter, shown, stem, symbols_in
-from symbound.typed.terms import ZERO, Term, Variable, binder_of, label_of, value_of, walk
+from symbound.typed.terms import ZERO, Apply, Term, Variable, binder_of, label_of, value_of, walk
 from symbound.typed.types import Kind
 
 _PROPERTIES = {
@@ -58,6 +58,11 @@ class Hypotheses(Permits):
         means = (part for part in walk(goal) if part.op in ops.AVERAGES)
         self._draws_signs = any("\\sigma" in binder_of(mean).variable.name for mean in means)
         equations = [each for each in statements if each.op in (ops.EQUAL, ops.MEMBER)]
+        self._means = {
+            (binder_of(e.args[0]).body, e.args[1])
+            for e in equations
+            if e.args[0].op is ops.MEAN and e.op is ops.EQUAL and e.args[0].args[0] == Apply(ops.DRAW)
+        }
         self._values: dict[str, list[Term]] = {}
         for subject, value in (
             each.args for each in equations if each.op is ops.EQUAL or _is_a_choice(each.args[1])
@@ -258,6 +263,8 @@ class Hypotheses(Permits):
         return Answer.UNSAID if is_random else Answer.GRANTED
 
     def _may_be_its_mean(self, variable: Term, mean: Term) -> bool:
+        if (variable, mean) in self._means:
+            return True
         if mean == ZERO:
             is_centred = variable.op is ops.SUBTRACT and self._may_be_its_mean(*variable.args)
             parts = (variable, *(variable.args if variable.op is ops.MULTIPLY else ()))

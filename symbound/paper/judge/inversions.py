@@ -17,12 +17,12 @@ from symbound.paper.report.summary import FLAGGED
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
 from symbound.typed.relations import ascending, conjuncts
-from symbound.typed.scalar import atoms
-from symbound.typed.symbols import is_symbol
-from symbound.typed.terms import Term, Variable, binder_of, equal, replaced, walk
+from symbound.typed.terms import Term, Variable, binder_of, equal, rebuilt, replaced, walk
 from symbound.typed.types import INTEGER
 
 _ROUNDINGS = (ops.SCALAR["ceil"], ops.SCALAR["floor"])
+DecideGiven = Callable[[Term, Term], Finding | None]
+"""It takes a claim, and what is supposed for it."""
 
 
 @dataclass(frozen=True)
@@ -77,8 +77,8 @@ def solved(site: Site, earlier: Mapping[Link, Finding], decide: Decide) -> Findi
     return None
 
 
-def sufficient(site: Site, step: Term, decide: Callable[[Term, Term], Finding | None]) -> Finding | None:
-    """For an inequality that is solved for a letter. `decide` takes a claim, and what is supposed for it."""
+def sufficient(site: Site, step: Term, decide: DecideGiven) -> Finding | None:
+    """For an inequality that is solved for a letter."""
     if not site.purpose or step.op not in ops.ORDERS or site.link.chain.is_guessed:
         return None
     target, is_equivalent = site.purpose
@@ -86,7 +86,12 @@ def sufficient(site: Site, step: Term, decide: Callable[[Term, Term], Finding | 
         claims, reason = [(target, step), (step, target)], f"equivalent to ${to_latex(target)}$"
     else:
         last = next((known for known in site.known if known.origin is Origin.DISPLAY), None)
-        if last is None or not last.link or last.term.op not in (ops.AT_MOST, ops.LESS, ops.EQUAL) or last.readings.each[1:]:
+        if (
+            last is None
+            or not last.link
+            or last.term.op not in (ops.AT_MOST, ops.LESS, ops.EQUAL)
+            or last.readings.each[1:]
+        ):
             return None
         bound, letter = last.term.args[1], step.args[0]
         if not (isinstance(letter, Variable) and letter in bound.free and target.free & step.free):
@@ -99,7 +104,7 @@ def sufficient(site: Site, step: Term, decide: Callable[[Term, Term], Finding | 
         if (verdict := decide(claim, supposed)) is None:
             return None
         if verdict.status in FLAGGED:
-            if not _is_closed(claim, supposed):
+            if not (_is_closed(claim, supposed) and _is_a_slip(claims[0][0], step, decide, is_equivalent)):
                 return None
             return replace(verdict, reason=f"It is not {reason}. {verdict.reason}", mends=(), edit=None)
         verdicts.append(verdict)
@@ -107,11 +112,19 @@ def sufficient(site: Site, step: Term, decide: Callable[[Term, Term], Finding | 
     return replace(found, premises=tuple(p for p in found.premises if p.position != site.link.position))
 
 
+def _is_a_slip(goal: Term, step: Term, decide: DecideGiven, is_equivalent: bool) -> bool:
+    """An unsaid sign may turn an inequality, but cannot move the point at which it starts to hold."""
+    at_the_edge = decide(equal(*goal.args) if is_equivalent else goal, equal(*step.args))
+    if at_the_edge and at_the_edge.status in FLAGGED:
+        return True
+    turned = decide(goal, rebuilt(step, step.args[::-1]))
+    return turned is not None and turned.status in CONFIRMED
+
+
 def _is_closed(claim: Term, supposed: Term) -> bool:
     """Whether both are about the same numbers, none of which may have to be whole."""
-    terms = {*atoms(claim)}
-    is_rounded = any(part.op in _ROUNDINGS for part in walk(claim, supposed))
-    return terms == {*atoms(supposed)} and all(map(is_symbol, terms)) and not is_rounded
+    operators = {part.op for part in walk(claim, supposed) if part.op}
+    return claim.free == supposed.free and all(op.plain and op not in _ROUNDINGS for op in operators)
 
 
 def inverted(

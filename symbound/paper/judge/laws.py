@@ -161,6 +161,7 @@ def paper_laws(result: Result, step: Reading, typing: Typing, *, is_cited: bool)
                 is_sure=result.is_sure,
                 is_cited=is_cited and result.role is Role.THEOREM,
                 is_referenced=result.is_referenced,
+                is_in_words=result.known.origin is Origin.STATED,
                 source=source,
                 origin=result.known,
                 reading=number,

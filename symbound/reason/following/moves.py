@@ -429,11 +429,24 @@ class Mover:
             for trigger, values in self._stated(term)
             if trigger.direction == direction
         ]
+        for low, high in (ascending(law.conclusion).args for law in self._ranges.get(term, ()) if direction):
+            found += [high] * (direction > 0 and low == term) + [low] * (direction < 0 and high == term)
         if not found and term.op is ops.INDICATOR and direction:
             return [ZERO + 1 if direction > 0 else ZERO]
         if not found and term.op is ops.NEGATE:
             return [-bound for bound in self.bounds(term.args[0], -direction)]
         return list(dict.fromkeys(found))
+
+    @cached_property
+    def _ranges(self) -> dict[Term, list[Law]]:
+        """The laws that set a plain letter against a numeral, and so make no move."""
+        found: dict[Term, list[Law]] = {}
+        for law in self.laws:
+            if law.provenance is Provenance.PAPER and law.conclusion.op in ops.ORDERS and not law.slots:
+                sides = [side for side in law.conclusion.args if side.free]
+                if len(sides) == 1 and not sides[0].args and law.is_sure and law.failure is None:
+                    found.setdefault(sides[0], []).append(law)
+        return found
 
     def _stated(self, term: Term) -> Iterator[tuple[Trigger, Values]]:
         for trigger in self._triggers_at(bare(term)):
@@ -477,6 +490,8 @@ class Mover:
                 return [Use(law, values) for law, values in matched if values.keys() >= law.slots.keys()]
             terms = atoms(claim) if compares_numbers(claim) else claim.args
             for term in (*terms, *(side for side in claim.args if side.op is ops.ABS)):
+                worded = (law for law in self._ranges.get(term, ()) if law.is_in_words)
+                found.update({(law, str({})): Use(law, {}) for law in worded})
                 for trigger, values in self._stated(term):
                     substituted(trigger.law.conclusion, values, self.variables)
                     found[trigger.law, str(values)] = Use(trigger.law, values)
