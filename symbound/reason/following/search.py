@@ -36,6 +36,8 @@ _MOST_GROWTH = 250
 _URGENT = 100
 _SLACK = 2
 _MOST_CREDIT = 4
+_NEAR = 6
+"""A search that a telling move brings nearer than this gets more work."""
 _REARRANGING = Law("", Provenance.LIBRARY, equal(ZERO, ZERO), is_cited=True)
 
 
@@ -135,7 +137,7 @@ class Follower:
                     if child.apart < 0:
                         # Its sides are equal, so there is no need to wait for the other moves.
                         yield child
-                    if child.apart < start.apart and not is_unfolded and _is_pointed_to(child):
+                    if child.apart < min(start.apart, _NEAR) and not is_unfolded and _is_pointed_to(child):
                         self.grounds.budget.encourage()
                     children.append(child)
                     if child.length < _MOST_MOVES:
