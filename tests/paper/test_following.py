@@ -103,3 +103,16 @@ def test_the_checker_replays_a_sound_move():
 def test_the_checker_rejects_a_move_that_the_search_got_wrong(goal, changes):
     with pytest.raises(Rejected):
         replayed(goal, replace(MOVE, **changes))
+
+
+@pytest.mark.parametrize(("loss", "is_confirmed"), [("2", True), ("3", False)])
+def test_a_statement_follows_from_the_ends_of_a_chain_and_a_definition(whole, loss, is_confirmed):
+    report = whole(
+        r"Put $r_k := \psi(x_k) - c$. "
+        rf"\begin{{lemma}} We have \[ r_{{k+1}} \le r_k - {loss} g_k^2. \] \end{{lemma}}"
+        r"\begin{proof} \begin{align*} \psi(x_{k+1}) &\le \psi(x_k) + \phi(x_k) \\"
+        r"&\le \psi(x_k) - 2 g_k^2. \end{align*} Subtract $c$. \end{proof}"
+    )
+    statement = report.steps[0]
+    assert (statement.status == CONDITIONAL) == is_confirmed
+    assert not is_confirmed or any(premise.unchecked for premise in statement.premises)

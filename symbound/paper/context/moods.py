@@ -23,6 +23,7 @@ _DEFINES_DISPLAY = re.compile(
     r"set|setting|take|taking|choose|choosing|write|given by)"
     r"( as| by| that)?[ ,:]*$"
 )
+_AFFIRMING = (("is", "satisfied"), ("is", "true"), ("is", "at"))
 _SHOWERS = words.listed("can they inequality inequalities lemmas calculations bounds together") | {"\\ref"}
 _POINTING = words.listed("following this satisfy satisfies hold holds true obey obeys")
 
@@ -219,7 +220,10 @@ def _is_a_supposed_subject(clause: Clause, at: int) -> bool:
     before = [clause.word(place) for place in range(at)]
     return (
         clause.word(0) in ("suppose", "assume")
-        and clause.word(at + 1) in ("holds", "hold", "is")
+        and (
+            clause.word(at + 1) in ("holds", "hold")
+            or (clause.word(at + 1), clause.word(at + 2)) in _AFFIRMING
+        )
         and "that" in before
         and (words.CONCLUDERS | {";", ":"}).isdisjoint(before)
         and not any(isinstance(item, Math) and item.shown for item in clause.items[:at])

@@ -165,6 +165,13 @@ def _of_a_function(sentence: Clause, terms: dict[int, Term], at: int, label: str
         return None
     subject, end = terms[place], at + 3 + (sentence.word(at + 3) in ("continuous", "convex"))
     parts = [sentence.word(place - 2)] if sentence.word(place - 1) == "of" else []
+    if (
+        not parts
+        and sentence.word(place - 1) in ("and", ",")
+        and not _PARTS.isdisjoint(sentence.items[:place])
+    ):
+        # As in "the gradients of f and g".
+        return None
     if sentence.word(end) in _PARTS or not _HAVING.isdisjoint(sentence.items[place:at][-_REACH // 2 :]):
         parts.append(sentence.word(end))
     if subject.op is ops.DERIVATIVE:

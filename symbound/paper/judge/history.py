@@ -43,9 +43,12 @@ class History:
         return self.site.is_concluded and known.offset > self.site.link.shown.formula.offset + 1
 
     def is_unchecked(self, ground: Ground) -> bool:
-        link = ground.known.link if ground.known else None
-        finding = self.earlier.get(link) if link else None
-        if link is None or finding is None or (finding.category is Category.DEFINITION and not link.is_step):
+        known = ground.known
+        return bool(known and known.link and any(map(self._is_unchecked, (known.link, *known.steps))))
+
+    def _is_unchecked(self, link: Link) -> bool:
+        finding = self.earlier.get(link)
+        if finding is None or (finding.category is Category.DEFINITION and not link.is_step):
             return False
         return finding.status is Status.UNCHECKED or any(premise.unchecked for premise in finding.premises)
 

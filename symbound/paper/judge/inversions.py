@@ -117,7 +117,7 @@ def _is_a_slip(goal: Term, step: Term, decide: DecideGiven, is_equivalent: bool)
     at_the_edge = decide(equal(*goal.args) if is_equivalent else goal, equal(*step.args))
     if at_the_edge and at_the_edge.status in FLAGGED:
         return True
-    turned = decide(goal, rebuilt(step, step.args[::-1]))
+    turned = decide(goal, rebuilt(step, [*step.args[::-1]]))
     return turned is not None and turned.status in CONFIRMED
 
 
