@@ -108,3 +108,17 @@ def test_options_of_physics():
     assert (
         squeezed(expand(r"\dd{x}\log[2](x)", r"\usepackage[italicdiff,notrig]{physics}")) == r"dx\log[2](x)"
     )
+
+
+@pytest.mark.parametrize(
+    ("package", "formula", "expansion"),
+    [
+        ("breqn", r"a \hiderel{\le} b", r"a\leb"),
+        ("breqn", r"a \condition{for all $i$}", r"a,\quad\text{forall$i$}"),
+        ("breqn", r"a \condition*[;]{i > 0}", r"a;\quadi>0"),
+        ("braket", r"\Set{x | x > 0}", r"\left\{x|x>0\right\}"),
+        ("braket", r"\braket{a, b}", r"\langlea,b\rangle"),
+    ],
+)
+def test_other_packages(package, formula, expansion):
+    assert squeezed(expand(formula, rf"\usepackage{{{package}}}")) == expansion
