@@ -9,8 +9,8 @@ HOLE = Variable("\\cdot")
 
 INDEPENDENT = "the # are independent"
 IDENTICAL = "the # are independent and identically distributed"
-SIGNS = "the # are independent random signs"
-SIGN = "# is a random sign"
+SIGNS = "the # are independent uniform random signs"
+SIGN = "# is a uniform random sign"
 MEAN = "# has mean #"
 DETERMINED = "# is determined by #"
 INFORMATION = "# is a σ-field or a random variable"

@@ -75,9 +75,7 @@ class Need(Enum):
     DUAL = "the starred norm is the dual of the other"
     FROBENIUS = "the inner product of matrices is the Frobenius one"
     COVARIANCE = "# is the covariance"
-    SIGNS = (
-        "the # are independent random signs, all drawn by the mean, and nothing else in it depends on them"
-    )
+    SIGNS = "the # are independent uniform random signs, all drawn by the mean, and nothing else in it depends on them"
     USUAL_RANGE = "an index whose range is not given runs over #"
     WIDEST = "a letter whose range is not given takes every value that it takes elsewhere in the step"
     SAME_DRAW = "the expectations with one body are over one draw, however their subscripts are written"

@@ -116,3 +116,29 @@ def test_a_statement_follows_from_the_ends_of_a_chain_and_a_definition(whole, lo
     statement = report.steps[0]
     assert (statement.status == CONDITIONAL) == is_confirmed
     assert not is_confirmed or any(premise.unchecked for premise in statement.premises)
+
+
+@pytest.mark.parametrize("case", [r"In the equality case $u = 1$, so", r"In the worst case $u \le 1$. Then"])
+def test_one_case_does_not_prove_a_theorem(whole, case):
+    theorem = r"\begin{theorem} Let $u > 0$. Then \[ u^2 \le 2u. \] \end{theorem}"
+    report = whole(theorem + r"\begin{proof} " + case + r" \[ u^2 \le u \le 2u. \] \end{proof}")
+    assert report.steps[0].status not in CONFIRMED
+
+
+def test_a_theorem_prints_a_range_that_was_guessed_in_its_proof(whole):
+    report = whole(
+        r"\begin{lemma}\label{l} If $0 \le z \le 1$ then \[ z^2 \le z. \] \end{lemma}"
+        r"\begin{theorem} For all $z \ge 0$, \[ z^2 \le z + 1. \] \end{theorem}"
+        r"\begin{proof} By Lemma~\ref{l}, \[ z^2 \le z \le z + 1. \] \end{proof}"
+    )
+    assert r"z \le 1" in printed(report.steps[1])
+
+
+def test_a_claim_is_not_confirmed_by_its_equivalence_alone(last):
+    step = last(r"Let $a, b$ be positive reals. Then $a + b \le a$, which is equivalent to \[ b \le 0. \]")
+    assert step.status not in CONFIRMED or r"a + b \le a" in printed(step)
+
+
+def test_the_law_of_a_sign_is_printed(last):
+    step = last(r"Let $\sigma$ be a random sign with mean $1/2$. Then \[ \E[e^{s\sigma}] = \cosh(s). \]")
+    assert step.status not in CONFIRMED or any("uniform random sign" in p.text for p in step.premises)

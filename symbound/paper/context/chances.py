@@ -24,11 +24,15 @@ _EQUATING = words.listed("equals equal equating equate setting set")
 _A_BOUND = words.listed("right right-hand rhs r.h.s last expression bound this")
 _EQUATING_REACH = 7
 _THE_LAST_BOUND = _A_BOUND - {"bound", "expression"}
+_THE_WHOLE_OF_IT = _A_BOUND | words.listed(
+    "the side hand quantity probability is be will at most and so now then hence thus therefore , above"
+)
 _SUFFICIENT = ("as soon as", "once", "when", "whenever", "if", "provided", "provided that", "as long as")
 _EQUIVALENT = (
     *("which is equivalent to", "is equivalent to", "or equivalently", "or , equivalently", "if and only if"),
     *("holds if and only if", "which holds if and only if", "which rearranges to"),
 )
+_WANTING = words.GOALS | words.CONDITIONALS | words.listed("require requires needs condition")
 _AT_ONCE = words.listed("uniformly simultaneously jointly")
 _ONE_BY_ONE = words.listed("each every either any respectively individually separately")
 _NAMES_OF_RESULTS = _CITING | words.listed("bound bounds inequalities")
@@ -199,8 +203,11 @@ def solved_for(survey: Survey, sentence: Clause, math: Math) -> tuple[Term, bool
         return None
     if term.op in ops.ORDERS:
         is_whole = sentence.word(at - 1) not in ("and", "or", "for", "with", "")
-        return (term, True) if between in _EQUIVALENT and is_whole else None
-    lead = [*map(sentence.word, range(max(at - _EQUATING_REACH - 2, 0), at))]
+        # After "we have A, which is equivalent to", the text claims the formula itself.
+        is_claimed = between.startswith(("which", "or")) and _WANTING.isdisjoint(sentence.items[:at])
+        return (term, True) if between in _EQUIVALENT and is_whole and not is_claimed else None
+    lead = [*map(sentence.word, range(at))]
     is_bounded = lead[-2:] == ["at", "most"] and not _THE_LAST_BOUND.isdisjoint(lead)
+    is_bounded &= _THE_WHOLE_OF_IT.issuperset(lead)
     is_alone = all(each in (item, math) for each in sentence.maths) and "\\ref" not in sentence.words
     return (term, False) if is_bounded and is_alone and between in _SUFFICIENT else None

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 
-from symbound.elaborate.table import key_of
+from symbound.elaborate.table import Key, Property, key_of
 from symbound.paper.context import vocabulary as words
-from symbound.paper.context.generality import indices_in
+from symbound.paper.context.generality import indices_in, names_in
 from symbound.paper.context.items import Clause, Math
 from symbound.paper.context.moods import Mood, stances
 from symbound.paper.context.phrases import is_open_word
+from symbound.paper.context.record import PlacedTable
 from symbound.paper.context.statements import named_in, parts_of
 from symbound.paper.source.document import Genre
 from symbound.tex.atoms import has_relation
@@ -35,7 +36,7 @@ _BETWEEN = words.listed(
 _AFTER_A_VALUE = words.listed("and , . ; where for then so") | {""}
 _UNDER_ANOTHER_LAW = words.listed(
     "conditional conditionally conditioned conditioning given under approximately asymptotically roughly limit "
-    "respectively or either otherwise case posterior prior"
+    "respectively or either otherwise case posterior prior truncated clipped censored"
 )
 _FAMILIES = {
     **dict.fromkeys(("N", "\\mathcal{N}", "\\mathrm{N}", "\\mathrm{Normal}"), "normal"),
@@ -46,7 +47,9 @@ _Moment = tuple[ops.Operator | None, ops.Operator, Term]
 """Which one, or None for the variable itself, how it compares, and with what."""
 
 
-def moments_stated(sentence: Clause, terms: Mapping[int, Term], at: int) -> Iterator[Term]:
+def moments_stated(
+    sentence: Clause, terms: Mapping[int, Term], at: int, table: PlacedTable
+) -> Iterator[Term]:
     """Of the variables that the formula at this place lists. `terms` are the formulas of the sentence."""
     first, *others = parts_of(term := terms[at])
     named = first.args[0] if first.op in (ops.FOLLOWS, ops.MEMBER) and not others else term
@@ -55,6 +58,10 @@ def moments_stated(sentence: Clause, terms: Mapping[int, Term], at: int) -> Iter
     else:
         moments = [*_in_words(sentence, terms, _after_its_complement(sentence, terms, at))]
     if not (moments and _is_laid_down(sentence, at)):
+        return
+    # With a random parameter, as in Z ∼ N(Y, 1), they are only the conditional moments.
+    parameters = names_in(*(value for _, _, value in moments))
+    if any(Property.RANDOM in table.symbol(Key(name)).properties for name in parameters):
         return
     is_a_list = any(part.op in (ops.SEQUENCE, ops.FOR_ALL) for part in walk(term))
     for subject in filter(key_of, named_in(named)):
@@ -124,6 +131,10 @@ def _in_words(sentence: Clause, terms: Mapping[int, Term], place: int) -> Iterat
             place += 3 if is_a_bound else 2 if word in _PLACING else 1
             value = _NUMERALS.get(sentence.word(place), terms.get(place))
             if value is None or sentence.word(place + 1) not in _AFTER_A_VALUE:
+                return
+            is_listed = place + 2 in terms and terms[place + 2].type.kind is not Kind.PROPOSITION
+            if is_listed and sentence.word(place + 1) != "." and sentence.word(place + 3) in _AFTER_A_VALUE:
+                # As in "X and Y have means 0 and 1".
                 return
             if word in _MOMENTS:
                 has_a_range = value.op in (*ops.ORDERS, ops.MEMBER) and not value.args[1].free

@@ -9,6 +9,7 @@ from symbound.facts import wordings
 from symbound.paper.context import vocabulary as words
 from symbound.paper.context.items import Clause, Math
 from symbound.paper.context.moments import TELLING, moments_stated
+from symbound.paper.context.quantifiers import subject_names
 from symbound.paper.context.statements import subjects_of
 from symbound.paper.context.survey import Survey
 from symbound.tex.atoms import has_relation
@@ -69,7 +70,16 @@ def stated_in_words(survey: Survey, sentence: Clause) -> Iterator[tuple[Math, Re
             yield math, _taking(wordings.ON_ITS_DOMAIN if is_confined else None, statement)
         elif statement := _optimum(sentence, terms, at):
             yield math, Reading(statement)
-        yield from ((math, Reading(each)) for each in moments_stated(sentence, terms, at))
+        moments = moments_stated(sentence, terms, at, survey.table(sentence, math))
+        yield from ((math, Reading(each)) for each in moments)
+
+
+def drawn_anew(survey: Survey, sentence: Clause) -> Iterator[str]:
+    """The letters that the sentence gives a law."""
+    for math in sentence.maths:
+        has_a_law = not math.shown and any(atom.is_sign("\\sim") for atom in math.atoms)
+        if has_a_law and (readings := survey.readings(sentence, math)):
+            yield from subject_names(readings.each[0].term)
 
 
 def _taking(meaning: str | None, statement: Term) -> Reading:
@@ -190,14 +200,13 @@ def _in_one_argument(sentence: Clause, terms: dict[int, Term], subjects: list[Te
     """From f, f(x), ℓ(·, z), and ℓ(w, z) with "in w" at the `end` of the adjective."""
     if len(subjects) != 1 or not key_of(subject := subjects[0]):
         return None
-    if subject.op is not ops.CALL or len(subject.args) == 3:
-        function = subject.args[1] if subject.op is ops.CALL else subject
-        return called(function, wordings.HOLE) if is_symbol(function) else None
+    if subject.op is not ops.CALL:
+        return called(subject, wordings.HOLE) if is_symbol(subject) else None
     after = [sentence.word(place) for place in range(end, end + 3)]
     named = terms.get(end + 1 if after[0] == "in" else end + 3 if after == ["with", "respect", "to"] else -1)
-    points = [arg for arg in subject.args[2:] if to_latex(arg) == wordings.HOLE.name] or (
-        subjects_of(named) if named else []
-    )
+    holes = [arg for arg in subject.args[2:] if to_latex(arg) == wordings.HOLE.name]
+    only = [*filter(is_symbol, subject.args[2:])] if len(subject.args) == 3 else []
+    points = holes or (subjects_of(named) if named else []) or only
     if len(points) != 1 or subject.args[2:].count(points[0]) != 1:
         return None
     return rebuilt(subject, [wordings.HOLE if arg == points[0] else arg for arg in subject.args])

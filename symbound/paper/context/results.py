@@ -14,7 +14,7 @@ from symbound.paper.context.generality import Generality, Role, Supposition, ind
 from symbound.paper.context.items import Clause, Math
 from symbound.paper.context.links import Link
 from symbound.paper.context.premises import Known, Premises, Tenure, single
-from symbound.paper.context.properties import event_defined, events_assumed, stated_in_words
+from symbound.paper.context.properties import drawn_anew, event_defined, events_assumed, stated_in_words
 from symbound.paper.context.quantifiers import Quantifiers, subject_names
 from symbound.paper.context.references import Target
 from symbound.paper.context.survey import Survey
@@ -296,9 +296,27 @@ class Results:
             self.events[name] = _Entry(
                 self, known, Role.ASSUMPTION, sentence, math, (), readings, True, (), name
             )
-        for math, reading in stated_in_words(self.survey, sentence):
+        stated = [*stated_in_words(self.survey, sentence)]
+        self._replace_laws({*drawn_anew(self.survey, sentence)}, [reading.term for _, reading in stated])
+        for math, reading in stated:
             known = Known(Readings((reading,)), Origin.STATED, math.position, Tenure.SETTING, math.offset)
             self.add(known, (), sentence, math)
+
+    def _replace_laws(self, drawn: set[str], stated: Sequence[Term]) -> None:
+        """A new law, or a new value for a moment, ends the moments that words gave before."""
+        moments = {each.args[0] for each in stated if each.op is ops.EQUAL}
+
+        def is_replaced(term: Term) -> bool:
+            return term.args[0] in moments or not drawn.isdisjoint(names_in(term.args[0]))
+
+        if drawn or moments:
+            self._passage = [
+                entry
+                for entry in self._passage
+                if entry.known.origin is not Origin.STATED
+                or not _is_about_means(entry.known.term)
+                or not is_replaced(entry.known.term)
+            ]
 
     def add(
         self,

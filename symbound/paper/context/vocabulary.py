@@ -248,11 +248,10 @@ FIXED_PHRASES = frozenset(
     (
         *((ordinal, noun) for ordinal in ("first", "second") for noun in _ORDERED),
         *(("moment", word) for word in ("generating", "bound", "condition", "assumption")),
-        *((word, "case") for word in ("equality", "worst")),
         *((word, "moment") for word in ("exponential", "third", "fourth")),
     )
 )
-"""In one of these pairs, a word such as "second" or "case" says nothing of the course of the argument."""
+"""In one of these pairs, a word such as "second" or "moment" says nothing of the course of the argument."""
 CONSEQUENCES = listed("so hence thus therefore then implies gives yields i.e which whereas while but")
 PREDICATES = listed("is are satisfies has")
 ABSURDITIES = listed("contradiction contradicts absurd impossible false")

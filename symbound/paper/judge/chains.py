@@ -78,5 +78,8 @@ def resting_on(
         )
         for known in links
     ]
-    premises = dict.fromkeys((*displays, *(premise for each in found for premise in each.premises)))
+    # A range that was guessed for one link narrows what the whole chain shows.
+    behind = (p for k in links if k.link and k.link in earlier for p in earlier[k.link].premises)
+    ranges = (premise for premise in behind if premise.origin is Origin.GUESSED and not premise.prose)
+    premises = dict.fromkeys((*displays, *ranges, *(premise for each in found for premise in each.premises)))
     return Finding(Status.CONDITIONAL, None, reason, tuple(premises))

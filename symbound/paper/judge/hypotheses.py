@@ -245,7 +245,12 @@ class Hypotheses(Permits):
         is_shared = any(
             self._is_random(name) or self._sources(name) & sample or is_learnt(name) for name in shared
         )
-        return Answer.UNSAID if shifted or summed or is_shared else None
+        has_a_fixed_member = any(
+            symbol.op is ops.AT and head(symbol).name in sample and not symbol.free & indices
+            for symbol in _symbols_outside_means(member)
+            if any(head(symbol) == head(each) for each in own)
+        )
+        return Answer.UNSAID if shifted or summed or is_shared or has_a_fixed_member else None
 
     def _is_fixed(self, value: Term, statement: Term) -> Answer:
         names = {*_outside_means(value)}
@@ -343,11 +348,15 @@ def _is_a_filtration(term: Term) -> bool:
 
 
 def _outside_means(term: Term) -> Iterator[str]:
+    return (head(symbol).name for symbol in _symbols_outside_means(term))
+
+
+def _symbols_outside_means(term: Term) -> Iterator[Term]:
     if is_symbol(term):
-        yield head(term).name
+        yield term
     if term.op not in ops.AVERAGES or term.args[0].args or label_of(term.args[0]):
         for arg in term.args if term.op not in ops.AVERAGES or term.args[0].op is not ops.FROM else ():
-            yield from _outside_means(arg)
+            yield from _symbols_outside_means(arg)
 
 
 def _primes(term: Term) -> int:
