@@ -113,11 +113,11 @@ def test_options_of_physics():
 @pytest.mark.parametrize(
     ("package", "formula", "expansion"),
     [
-        ("breqn", r"a \hiderel{\le} b", r"a\leb"),
+        ("breqn", r"a \hiderel{\le} b", r"a\le b"),
         ("breqn", r"a \condition{for all $i$}", r"a,\quad\text{forall$i$}"),
-        ("breqn", r"a \condition*[;]{i > 0}", r"a;\quadi>0"),
+        ("breqn", r"a \condition*[;]{i > 0}", r"a;\quad i>0"),
         ("braket", r"\Set{x | x > 0}", r"\left\{x|x>0\right\}"),
-        ("braket", r"\braket{a, b}", r"\langlea,b\rangle"),
+        ("braket", r"\braket{a, b}", r"\langle a,b\rangle"),
     ],
 )
 def test_other_packages(package, formula, expansion):
