@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import dropwhile
 
 from symbound.paper.context import vocabulary as words
-from symbound.paper.context.items import Clause, Math
+from symbound.paper.context.items import Clause, Math, gives_a_law
 from symbound.paper.context.quantifiers import subject_names
 from symbound.paper.context.survey import Survey
 from symbound.paper.source.document import Genre
@@ -101,11 +101,10 @@ def _is_a_citation(clause: Clause, at: int) -> bool:
 def _is_plain(clause: Clause, uniform: Set[str]) -> bool:
     for at, item in enumerate(clause.items):
         if isinstance(item, Math):
-            is_a_law = not item.shown and any(atom.is_sign("\\sim") for atom in item.atoms)
             is_a_set = (
                 not item.shown and clause.word(at - 1) in ("over", "in") and not has_relation(item.atoms)
             )
-            if is_a_law or (is_a_set and not uniform):
+            if gives_a_law(item) or (is_a_set and not uniform):
                 return False
         elif item in words.QUANTIFIERS | _AT_ONCE:
             if not any(isinstance(each, Math) and not each.shown for each in clause.items[at + 1 : at + 4]):

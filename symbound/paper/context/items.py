@@ -131,3 +131,7 @@ def items_in(
 
 def _has_words(atoms: Atoms) -> bool:
     return any(atom.shape is Shape.WORD for atom in atoms)
+
+
+def gives_a_law(math: Math) -> bool:
+    return not math.shown and any(atom.is_sign("\\sim") for atom in math.atoms)

@@ -7,7 +7,7 @@ from symbound.elaborate.grammar.readings import Reading, Readings
 from symbound.elaborate.table import key_of
 from symbound.facts import wordings
 from symbound.paper.context import vocabulary as words
-from symbound.paper.context.items import Clause, Math
+from symbound.paper.context.items import Clause, Math, gives_a_law
 from symbound.paper.context.moments import TELLING, moments_stated
 from symbound.paper.context.quantifiers import subject_names
 from symbound.paper.context.statements import subjects_of
@@ -49,8 +49,7 @@ _REACH = 6
 
 def stated_in_words(survey: Survey, sentence: Clause) -> Iterator[tuple[Math, Reading]]:
     """Each with the formula of its constant, or else of its subject."""
-    has_a_law = any(atom.is_sign("\\sim") for math in sentence.maths if not math.shown for atom in math.atoms)
-    is_telling = has_a_law or not sentence.words.isdisjoint(_TELLING)
+    is_telling = any(map(gives_a_law, sentence.maths)) or not sentence.words.isdisjoint(_TELLING)
     if not is_telling or sentence.words & (words.NEGATIONS | words.GOALS):
         return
     terms = {
@@ -76,9 +75,8 @@ def stated_in_words(survey: Survey, sentence: Clause) -> Iterator[tuple[Math, Re
 
 def drawn_anew(survey: Survey, sentence: Clause) -> Iterator[str]:
     """The letters that the sentence gives a law."""
-    for math in sentence.maths:
-        has_a_law = not math.shown and any(atom.is_sign("\\sim") for atom in math.atoms)
-        if has_a_law and (readings := survey.readings(sentence, math)):
+    for math in filter(gives_a_law, sentence.maths):
+        if readings := survey.readings(sentence, math):
             yield from subject_names(readings.each[0].term)
 
 

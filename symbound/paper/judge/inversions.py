@@ -20,7 +20,6 @@ from symbound.typed.relations import ascending, conjuncts
 from symbound.typed.terms import Term, Variable, binder_of, equal, rebuilt, replaced, walk
 from symbound.typed.types import INTEGER
 
-_ROUNDINGS = (ops.SCALAR["ceil"], ops.SCALAR["floor"])
 DecideGiven = Callable[[Term, Term], Finding | None]
 """It takes a claim, and what is supposed for it."""
 
@@ -124,7 +123,7 @@ def _is_a_slip(goal: Term, step: Term, decide: DecideGiven, is_equivalent: bool)
 def _is_closed(claim: Term, supposed: Term) -> bool:
     """Whether both are about the same numbers, none of which may have to be whole."""
     operators = {part.op for part in walk(claim, supposed) if part.op}
-    return claim.free == supposed.free and all(op.plain and op not in _ROUNDINGS for op in operators)
+    return claim.free == supposed.free and all(op.plain and op not in ops.ROUNDINGS for op in operators)
 
 
 def inverted(
