@@ -19,7 +19,7 @@ Encoding = Annotated[str, typer.Option(metavar="NAME", help="The encoding of a p
 Root = Annotated[Path | None, typer.Option(metavar="DIR", help="The folder that a paper may read from.")]
 PaperJobs = Annotated[
     int | None,
-    typer.Option(metavar="N", help="Judge a paper in so many processes. One a core, if not given."),
+    typer.Option(metavar="N", help="Judge papers in so many processes. One a core, if not given."),
 ]
 FactFiles = Annotated[
     list[Path] | None,

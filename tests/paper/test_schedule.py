@@ -75,7 +75,7 @@ def test_a_short_paper_starts_no_helper(paper, monkeypatch):
 
 
 def test_helpers_start_at_once_only_for_a_paper_that_is_new_to_the_cache(paper, judged_here, monkeypatch):
-    monkeypatch.setattr(schedule, "_DISPLAYS_FOR_A_HELPER", 3)
+    monkeypatch.setattr(schedule, "DISPLAYS_FOR_A_HELPER", 3)
     monkeypatch.setattr(schedule.Schedule, "_is_worth_helpers", lambda _: False)
     shared = check_paper(paper, jobs=2)
     assert judged_here == []
@@ -85,7 +85,7 @@ def test_helpers_start_at_once_only_for_a_paper_that_is_new_to_the_cache(paper, 
 
 
 def test_cancelling_the_reading_ends_the_helpers_that_have_started(paper, monkeypatch):
-    monkeypatch.setattr(schedule, "_DISPLAYS_FOR_A_HELPER", 3)
+    monkeypatch.setattr(schedule, "DISPLAYS_FOR_A_HELPER", 3)
     (cancel := Event()).set()
     before = set(enumerate_threads())
     with pytest.raises(Cancelled):

@@ -5,8 +5,9 @@ import gc
 import os
 import sys
 import textwrap
-from contextlib import AbstractContextManager, nullcontext, redirect_stdout
+from contextlib import AbstractContextManager, closing, nullcontext, redirect_stdout
 from enum import StrEnum
+from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -79,27 +80,34 @@ def check(
     codes: list[int] = []
     papers: list[PaperReport] = []
 
+    def refuse(error: InputError) -> None:
+        output.refusal(error)
+        codes.append(error.exit_code)
+
     @collecting_seldom()
-    def check_a_paper(path: str) -> None:
-        from symbound.api.paper import check_paper
+    def check_some_papers(paths: list[str]) -> None:
+        from symbound.api.paper import check_papers
         from symbound.cli.paper_report import progress_bar
 
-        with progress_bar(path) as (progress, found):
-            report = check_paper(
-                path,
-                timeout=timeout,
-                encoding=encoding,
-                root=root,
-                progress=progress,
-                found=found,
-                jobs=jobs,
-                cache=cache,
-                facts=facts or (),
-            )
-        output.paper(report)
-        papers.extend([report] if html else [])
-        codes.append(report.exit_code(strict))
-        codes.append(int(any(step.status.value == fail_on.value for step in report.steps)))
+        reports = check_papers(
+            paths,
+            timeout=timeout,
+            encoding=encoding,
+            root=root,
+            watch=progress_bar,
+            jobs=jobs,
+            cache=cache,
+            facts=facts or (),
+        )
+        with closing(reports):
+            for report in reports:
+                if isinstance(report, InputError):
+                    refuse(report)
+                    continue
+                output.paper(report)
+                papers.extend([report] if html else [])
+                codes.append(report.exit_code(strict))
+                codes.append(int(any(step.status.value == fail_on.value for step in report.steps)))
 
     def check_a_proof(target: str) -> None:
         from symbound.api.check import derivations_in
@@ -117,14 +125,16 @@ def check(
             target = pending.pop(0)
             try:
                 if _is_a_paper(target):
-                    check_a_paper(target)
+                    # A proof file may write a paper, so none is read before the targets ahead of it are done.
+                    others = [*takewhile(_is_a_paper, pending)]
+                    del pending[: len(others)]
+                    check_some_papers([target, *others])
                 elif (members := _members(target)) == [target]:
                     check_a_proof(target)
                 else:
                     pending[:0] = members
             except InputError as error:
-                output.refusal(error)
-                codes.append(error.exit_code)
+                refuse(error)
     output.close()
     if html and 2 not in codes and not papers:
         raise InputError("--html reports on papers, and none was given.")

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Generator, Mapping
 from contextlib import closing
+from pathlib import Path
 from threading import Event
 
 from symbound.collector import collecting_seldom
@@ -21,6 +22,8 @@ from symbound.prover.decide import MAX_JOBS, checked_timeout, cores
 from symbound.typed import operators as ops
 from symbound.typed.terms import walk
 
+Progress = Callable[[int, int], object]
+Found = Callable[[PaperStep], object]
 _MOST_USUAL_JOBS = 8
 
 
@@ -33,6 +36,13 @@ def checked_jobs(jobs: int | None) -> int:
     return int(wanted)
 
 
+def settings_for(timeout: float, cache: bool | Path) -> Settings:
+    """`cache` is a file, or says whether to use the user's."""
+    return Settings(
+        checked_timeout(timeout), cache if isinstance(cache, Path) else cache_file() if cache else None
+    )
+
+
 class Checker:
     """The check of one paper. Once `cancel` is set, the work ends with Cancelled."""
 
@@ -42,15 +52,14 @@ class Checker:
         *,
         timeout: float = 10.0,
         jobs: int | None = None,
-        cache: bool = True,
+        cache: bool | Path = True,
         cancel: Event | None = None,
+        elsewhere: Callable[[], int] = lambda: 0,
     ) -> None:
-        settings, jobs = (
-            Settings(checked_timeout(timeout), cache_file() if cache else None),
-            checked_jobs(jobs),
-        )
+        """`elsewhere` says how many of the jobs are at work on other papers."""
+        settings, helpers = settings_for(timeout, cache), checked_jobs(jobs) - 1
         with collecting_seldom():
-            self._schedule = Schedule(document, settings, jobs, cancel or Event())
+            self._schedule = Schedule(document, settings, lambda: helpers - elsewhere(), cancel or Event())
         self._bench = self._schedule.bench
         self._sources = document.sources
         self.sites, self.problems = self._bench.sites, self._bench.problems
@@ -61,11 +70,7 @@ class Checker:
             for at, finding in findings:
                 yield at, paper_step(self.sites[at].link, finding, self._sources), finding
 
-    def checked(
-        self,
-        progress: Callable[[int, int], object] | None = None,
-        found: Callable[[PaperStep], object] | None = None,
-    ) -> CheckedSteps:
+    def checked(self, progress: Progress | None = None, found: Found | None = None) -> CheckedSteps:
         """`progress` is told how many steps are done and how many there are, and `found` is given each step."""
         steps: dict[int, PaperStep] = {}
         with closing(self.steps()) as judged:

@@ -3,34 +3,57 @@
 import atexit
 import os
 import pickle
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, suppress
-from threading import Event
-from typing import IO, Any
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from enum import Enum, auto
 
-from symbound.collector import collecting_seldom
 from symbound.paper.cache.codec import decode, encode
-from symbound.paper.judge.bench import Bench, Judged, Settings
+from symbound.paper.judge.bench import Judged, Settings
 from symbound.paper.judge.findings import Finding
+from symbound.paper.report.step import CheckedSteps, PaperStep
 from symbound.paper.source.document import Document
-from symbound.prover.child import python_child, take_over
-from symbound.prover.decide import start_workers
+from symbound.prover.child import python_child
 from symbound.tex.tokens import Position
+
+DISPLAYS_FOR_A_HELPER = 12
+
+
+class Task(Enum):
+    ANSWER = auto()
+    SHARE = auto()
+    """Read a paper, and then judge the runs of its steps that are sent."""
+    CHECK = auto()
+    """Check a whole paper."""
 
 
 class Helper:
     """Any failure raises, and the caller then does the work itself."""
 
     def __init__(self) -> None:
-        self._process = python_child(__name__)
+        self._process = python_child("symbound.paper.judge.serving")
         assert self._process.stdout
         self._replies = open(self._process.stdout.fileno(), "rb", closefd=False)  # noqa: SIM115
 
     def _send(self, message: object) -> None:
         self._process.send(pickle.dumps(message))
 
+    def wait_until_ready(self) -> None:
+        self._send(Task.ANSWER)
+        pickle.load(self._replies)
+
+    def checked(
+        self, document: Document, settings: Settings, found: Callable[[tuple[PaperStep, int]], None]
+    ) -> CheckedSteps:
+        """`found` is given each step, with the number of steps in all."""
+        self._send(Task.CHECK)
+        self._send((document, settings))
+        while not isinstance(reply := pickle.load(self._replies), CheckedSteps):
+            found(reply)
+        return reply
+
     def read(self, document: Document, settings: Settings) -> list[Position]:
         """The position of each step."""
+        self._send(Task.SHARE)
         self._send((document, settings))
         positions: list[Position] = pickle.load(self._replies)
         return positions
@@ -41,7 +64,11 @@ class Helper:
             yield at, decode(pickle.load(self._replies))
 
     def rest(self) -> None:
+        """Ends the work on the paper that it has read."""
         self._send(None)
+        self.release()
+
+    def release(self) -> None:
         _idle.append(self)
 
     def interrupt(self) -> None:
@@ -84,28 +111,3 @@ def _forget_helpers() -> None:
 
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_forget_helpers)
-
-
-def serve() -> None:
-    requests, replies = take_over(0, "rb"), take_over(1, "wb")
-    start_workers()
-    with collecting_seldom():
-        while True:
-            _serve_paper(requests, replies)
-
-
-def _serve_paper(requests: IO[bytes], replies: IO[bytes]) -> None:
-    def reply(content: Any) -> None:
-        replies.write(pickle.dumps(content))
-        replies.flush()
-
-    document, settings = pickle.load(requests)
-    with closing(Bench(document, settings, Event())) as bench:
-        reply([site.link.position for site in bench.sites])
-        while request := pickle.load(requests):
-            run, earlier = request
-            findings: dict[int, Finding] = decode(earlier)
-            for at in run:
-                judged = bench.judged(at, findings)
-                findings[at] = judged.finding
-                reply(encode(judged))

@@ -18,12 +18,11 @@ from time import perf_counter
 
 from symbound.paper.judge.bench import Bench, Judged, Settings, was_checked
 from symbound.paper.judge.findings import Finding, unchecked
-from symbound.paper.judge.helpers import Helper, has_idle_helper, take_helper
+from symbound.paper.judge.helpers import DISPLAYS_FOR_A_HELPER, Helper, has_idle_helper, take_helper
 from symbound.paper.report.step import Category
 from symbound.paper.source.document import Document
 from symbound.prover.decide import Cancelled
 
-_DISPLAYS_FOR_A_HELPER = 12
 _SECONDS_TO_START = 1.0
 _SECONDS_TO_GAUGE = 0.3
 _POLL_SECONDS = 0.05
@@ -53,8 +52,11 @@ def _longest(runs: Iterator[_Run]) -> _Run | None:
 
 
 class Schedule:
-    def __init__(self, document: Document, settings: Settings, jobs: int, cancel: Event) -> None:
-        self._document, self._settings, self._jobs, self._cancel = document, settings, jobs, cancel
+    def __init__(
+        self, document: Document, settings: Settings, spare: Callable[[], int], cancel: Event
+    ) -> None:
+        """`spare` says how many helpers it may have, which may grow."""
+        self._document, self._settings, self._spare, self._cancel = document, settings, spare, cancel
         self._waiting: list[_Run] = []
         self._findings: dict[int, Finding] = {}
         """The settled ones, and those of drafts."""
@@ -66,7 +68,7 @@ class Schedule:
         self._threads: list[Thread] = []
         self._busy: set[Helper] = set()
         self._is_over = False
-        count = min(jobs - 1, len(document.displays) // _DISPLAYS_FOR_A_HELPER)
+        count = min(spare(), len(document.displays) // DISPLAYS_FOR_A_HELPER)
         if count and not was_checked(document, settings):
             self._start_helpers(count)
         start = perf_counter()
@@ -94,7 +96,7 @@ class Schedule:
                 elif run.steps:
                     basis = self._basis(self.bench.needs(at := run.steps[0]))
                     self._post(run, _Draft(self.bench.judged(at, basis), basis))
-                    count = min(self._jobs - 1 - len(self._threads), len(self._waiting))
+                    count = min(self._spare() - len(self._threads), len(self._waiting))
                     if count and self._is_worth_helpers():
                         self._start_helpers(count)
                         self._share_runs()
