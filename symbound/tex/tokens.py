@@ -78,6 +78,9 @@ class Lexer:
         if (character := self.text[index : index + 1]) in _PLAIN:  # Most of a formula, so it has a short cut.
             self._index, self._drop_space = index + 1, False
             return tuple.__new__(Token, (character, self.file, self._line, index - self._before_line))
+        if character == SPACE and self.text[index + 1 : index + 2] in _PLAIN and not self._drop_space:
+            self._index = index + 1
+            return tuple.__new__(Token, (SPACE, self.file, self._line, index - self._before_line))
         pattern = _EXPL3 if self.in_expl3 else _AT_IS_LETTER if self.at_is_letter else _ORDINARY
         while match := pattern.match(self.text, self._index):
             text, kind = match[0], match.lastindex
@@ -93,7 +96,8 @@ class Lexer:
                 if self._on_comment and (kept := self._on_comment(Token(text, self.file, line, column))):
                     return kept
             else:
-                return Token("\\ " if text[-1].isspace() else intern(text), self.file, line, column)
+                text = "\\ " if text[-1].isspace() else intern(text)
+                return tuple.__new__(Token, (text, self.file, line, column))
         return None
 
     def take(self, pattern: re.Pattern[str]) -> str:
@@ -104,6 +108,12 @@ class Lexer:
         self._drop_space = False
         self._pass(match[0])
         return match[0]
+
+    def __copy__(self) -> "Lexer":
+        twin = Lexer(self.text, Position(self.file, 1, 1), self._on_comment)
+        twin.at_is_letter, twin.in_expl3 = self.at_is_letter, self.in_expl3
+        twin.rewind(self.mark())
+        return twin
 
     def mark(self) -> tuple[int, int, int, bool]:
         return self._index, self._line, self._before_line, self._drop_space

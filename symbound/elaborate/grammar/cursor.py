@@ -55,12 +55,27 @@ class Notation:
     """From the formula itself, and those that are read with it."""
     answers: Answers = field(default_factory=dict)
     """All that it has told the parser."""
+    asked: list[tuple[str, Trait, bool]] = field(default_factory=list)
+    """Each question in turn, with its answer."""
+    parts: dict[Hashable, "Part"] = field(default_factory=dict)
+    """The runs of atoms that were read, and left no choice. Notations may share these."""
 
     def has(self, name: str, traits: Trait) -> bool:
         """Whether the name has one of these."""
         seen = self.seen.get(name)
         answer = self.answers[name, seen, traits] = _has(self.said(name), seen, traits)
+        self.asked.append((name, traits, answer))
         return answer
+
+
+class Part(NamedTuple):
+    """A run of atoms as it was read, with all that the reading asked and noted."""
+
+    term: Term
+    asked: list[tuple[str, Trait, bool]]
+    guesses: dict[str, None]
+    factors: set[str]
+    called: set[str]
 
 
 def would_answer(said: Callable[[str], Trait], answers: Answers) -> bool:
@@ -92,6 +107,11 @@ class Pass:
         """True at first. The formula is read again for the other answer."""
         self.doubts.append(doubt)
         return self.choices.setdefault(question, True)
+
+    def note(self, guesses: dict[str, None], factors: set[str], called: set[str]) -> None:
+        self.guesses |= guesses
+        self.factors |= factors
+        self.called |= called
 
     @contextmanager
     def binding(self, names: Iterable[str]) -> Iterator[None]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from symbound.elaborate.grammar.arithmetic import EITHER_SIGN, Parser
-from symbound.elaborate.grammar.cursor import Cursor, Notation, Pass, Trait
+from symbound.elaborate.grammar.cursor import Cursor, Notation, Part, Pass, Trait
 from symbound.elaborate.grammar.letters import has_several_arguments
 from symbound.elaborate.grammar.propositions import bounded_together, related, side
 from symbound.tex import vocabulary as known
@@ -43,6 +43,29 @@ class Readings:
         return left[0] if len(left) == 1 else None
 
 
+class _Recalling(Parser):
+    """A side is read to observe its letters, for each of its two relations, and for each reading. Once is enough."""
+
+    def expression(self, atoms: Atoms, owner: Atom | None = None) -> Term:
+        reading, notation = self.reading, self.reading.notation
+        part = notation.parts.get(key := (reading.bound, reading.depth, *atoms))
+        if part and all(notation.has(name, traits) is answer for name, traits, answer in part.asked):
+            reading.note(part.guesses, part.factors, part.called)
+            return part.term
+        doubts, asked = len(reading.doubts), len(notation.asked)
+        outer = reading.guesses, reading.factors, reading.called
+        reading.guesses, reading.factors, reading.called = {}, set(), set()
+        try:
+            term = super().expression(atoms, owner)
+        finally:
+            own = reading.guesses, reading.factors, reading.called
+            reading.guesses, reading.factors, reading.called = outer
+            reading.note(*own)
+        if len(reading.doubts) == doubts:
+            notation.parts[key] = Part(term, notation.asked[asked:], *own)
+        return term
+
+
 def observe(formulas: Sequence[Atoms], notation: Notation) -> Notation:
     """The notation, with what these formulas show about their letters."""
     first = Pass(notation)
@@ -51,7 +74,7 @@ def observe(formulas: Sequence[Atoms], notation: Notation) -> Notation:
     for atoms in formulas:
         for run in split(atoms, lambda atom: atom.is_among(known.RELATIONS) or is_comma(atom))[0]:
             with suppress(TexError, IllTyped, TooLarge):
-                Parser((), first).expression(run)
+                _Recalling((), first).expression(run)
     seen = dict.fromkeys(first.factors, Trait.FACTOR)
     seen |= {name: seen.get(name, Trait(0)) | Trait.CALLED for name in first.called}
     return replace(notation, seen=seen)
@@ -99,7 +122,7 @@ def _all_readings(parse: Callable[[Cursor], Term], notation: Notation) -> Readin
         given = pending.pop()
         reading = Pass(notation, dict(given))
         try:
-            term = parse(Parser((), reading))
+            term = parse(_Recalling((), reading))
             chosen = frozenset(item for item in reading.choices.items() if item[0] != EITHER_SIGN)
             found[term] = Reading(
                 term, (*reading.guesses,), found[term].choices & chosen if term in found else chosen

@@ -40,8 +40,13 @@ class Clause:
     maths: list[Math] = field(init=False)
 
     def __post_init__(self) -> None:
-        self.words = frozenset(item for item in self.items if isinstance(item, str))
+        # A set that is built from a dictionary has its size from the start, and takes less room.
+        self.words = frozenset({item: None for item in self.items if isinstance(item, str)})
         self.maths = [item for item in self.items if isinstance(item, Math)]
+
+    def text(self) -> list[str]:
+        """Each `word` in turn."""
+        return [item if type(item) is str else "" for item in self.items]
 
     def word(self, at: int) -> str:
         """It is empty for a formula, and beyond either end."""

@@ -131,7 +131,7 @@ def stances(clause: Clause, *, is_aside: bool = False) -> list[Stance]:
 
 
 def _has(clause: Clause, first: str, second: str) -> bool:
-    return any((clause.word(at), clause.word(at + 1)) == (first, second) for at in range(len(clause.items)))
+    return second in clause.words and (first, second) in pairwise(clause.text())
 
 
 def _joins(clause: Clause, at: int) -> bool:
@@ -245,7 +245,7 @@ def _starts_with_a_name(display: Item) -> bool:
 
 def signposts(clause: Clause) -> list[str]:
     """Its words by place, without those of phrases such as "the second term"."""
-    said = ["", *map(clause.word, range(len(clause.items))), ""]
+    said = ["", *clause.text(), ""]
     is_fixed = [pair in words.FIXED_PHRASES for pair in pairwise(said)]
     return ["" if is_fixed[at] or is_fixed[at + 1] else word for at, word in enumerate(said[1:-1])]
 

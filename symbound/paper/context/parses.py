@@ -35,16 +35,15 @@ def make_room(formulas: int) -> None:
         _parses.clear()
 
 
-def parsed(kind: str, atoms: Atoms, traits: Callable[[str], Trait], read: Callable[[Notation], Any]) -> Parse:
-    """`read` parses the atoms, in a way that is the same for one `kind`."""
+def parsed(kind: str, atoms: Atoms, notation: Notation, read: Callable[[Notation], Any]) -> Parse:
+    """`read` parses the atoms, in a way that is the same for one `kind`. The notation must be unused."""
     if len(_parses) > _MOST_FORMULAS:
         _parses.clear()
     content: Any = (kind, *map(content_of, atoms))
     variants = _parses.setdefault(blake2b(marshal.dumps(content, _WITHOUT_SHARING)).digest(), [])
     for old in variants:
-        if old.stands(traits):
+        if old.stands(notation.said):
             return Parse(old.asked, atoms, _moved(old.result, old.atoms, atoms))
-    notation = Notation(traits)
     found = Parse(notation.answers, atoms, read(notation))
     variants[:] = [found, *variants[: _MOST_VARIANTS - 1]]
     return found

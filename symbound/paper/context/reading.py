@@ -1,13 +1,13 @@
 """Reads each formula of a paper with what the table at its place says of its letters."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
 from functools import partial
 from typing import TypeVar, cast
 
 from symbound.elaborate.grammar.arithmetic import Parser
-from symbound.elaborate.grammar.cursor import Notation, Pass
+from symbound.elaborate.grammar.cursor import Notation, Part, Pass
 from symbound.elaborate.grammar.readings import Readings, observe, read_formula
 from symbound.paper.context.items import Math
 from symbound.paper.context.parses import Parse, parsed
@@ -18,6 +18,7 @@ from symbound.typed.terms import IllTyped, Term, TooLarge
 
 Result = TypeVar("Result")
 _SHORT = 16
+_MOST_PARTS = 500
 _NUMBER_SET = re.compile(r"\\math(?:bb|bf)\{[RNZ]\}")
 
 
@@ -52,12 +53,19 @@ class Formulas:
 
     def __init__(self) -> None:
         self._read: dict[Math | Chain, Parse] = {}
+        self._parts: dict[Hashable, Part] = {}
+        """Those of the last few formulas, since a short display is read both whole and by its links."""
+
+    def _notation(self, table: PlacedTable) -> Notation:
+        if len(self._parts) > _MOST_PARTS:
+            self._parts.clear()
+        return Notation(table.traits, parts=self._parts)
 
     def remembered(
         self, formula: Math | Chain, table: PlacedTable, read: Callable[[Notation], Result]
     ) -> Result:
         if formula not in self._read or not self._read[formula].stands(table.traits):
-            self._read[formula] = parsed(type(formula).__name__, formula.atoms, table.traits, read)
+            self._read[formula] = parsed(type(formula).__name__, formula.atoms, self._notation(table), read)
         return cast(Result, self._read[formula].result)
 
     def readings(self, math: Math, table: PlacedTable) -> Readings | None:
@@ -70,7 +78,7 @@ class Formulas:
             is_short = len(chains) == 1 and len(chains[0].atoms) < _SHORT
             atoms = chains[0].atoms if is_short else ()
             found: Readings | None = parsed(
-                "Math", atoms, table.traits, partial(_read_if_possible, atoms)
+                "Math", atoms, self._notation(table), partial(_read_if_possible, atoms)
             ).result
         elif math.atoms and _is_a_set(math.atoms):
             with suppress(TexError, IllTyped, TooLarge):

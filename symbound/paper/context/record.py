@@ -60,6 +60,9 @@ class _Note:
     is_general: bool
     """It is said of the whole paper."""
     number: int = field(default_factory=count().__next__)
+    offset: float = field(init=False)
+    unit: object = field(init=False)
+    """The innermost statement or proof that it stands in, or else its section."""
     is_sign: bool = field(init=False)
     is_inferred: bool = field(init=False)
     weakened: dict[object, Entry] = field(default_factory=dict)
@@ -67,6 +70,7 @@ class _Note:
 
     def __post_init__(self) -> None:
         self.is_sign, self.is_inferred = key_is_sign(self.entry.key), self.entry.source is Source.INFERRED
+        self.offset, self.unit = self.spot.offset, _unit(self.spot.place)
 
     def with_only(
         self, standing: Standing, properties: frozenset[Property], depends: frozenset[str]
@@ -83,7 +87,7 @@ def _unit(place: Place) -> object:
     return place.units[-1] if place.units else place.section
 
 
-_offset = attrgetter("spot.offset")
+_offset = attrgetter("offset")
 
 
 def _closest(notes: Sequence[_Note], offset: float) -> Sequence[_Note]:
@@ -157,14 +161,15 @@ class Record:
             return _NOTHING_SAID
         place = here.place
         sections = {place.section, place.theorem.section} if place.theorem else {place.section}
+        around = {*place.units, *sections}
         groups = [self._notes.get(key), self._lasting.get(key)]
-        groups += [self._by_unit.get((key, unit)) for unit in (*place.units, *sections)]
+        groups += [self._by_unit.get((key, unit)) for unit in around]
         notes: set[_Note] = set()
         for group in filter(None, groups):
             notes.update(_closest(group, here.offset))
         ranked = [((1, -offset, False, 0), entry) for offset, entry in declared]
         for note in notes:
-            if (rank := self._rank(note, here, sections)) is not None:
+            if (rank := self._rank(note, here, sections, note.unit in around)) is not None:
                 ranked.append(((*rank, note.is_inferred, -note.number), self._as_seen(note, here, rank[0])))
         if not ranked:
             return _NOTHING_SAID
@@ -173,17 +178,15 @@ class Record:
         entries = tuple(map(itemgetter(1), ranked))
         return Said(entries[:near], entries[near:])
 
-    def _rank(self, note: _Note, here: Spot, sections: set[int]) -> tuple[int, float] | None:
-        there, entry = note.spot, note.entry
-        distance = there.offset - here.offset
-        units = there.place.units
-        is_around = units[-1] in here.place.units if units else there.place.section in sections
+    def _rank(self, note: _Note, here: Spot, sections: set[int], is_around: bool) -> tuple[int, float] | None:
+        there, entry, distance = note.spot, note.entry, note.offset - here.offset
         if distance > 0 and self._goes_with(there, here):
             return 0, distance
         if is_around and distance <= 0:
             return 1, -there.offset
         if note.is_general:
             return 3, abs(distance)
+        units = there.place.units
         if (
             is_around
             and not entry.introduces
@@ -203,11 +206,13 @@ class Record:
         if not units and distance <= 0 and (not note.is_inferred or entry.words):
             # In a book, a letter is soon used for something else.
             return (4, -distance) if -distance < _MEMORY or entry.key.name in _CONSTANTS else None
+        is_close = there.place.section in sections and abs(distance) < _MEMORY / 10
+        if not is_close and (units or distance >= _MEMORY):
+            return None
         is_telling = entry.standing is Standing.FOREIGN or (
             entry.type is not None and not entry.type.is_number
         )
-        is_close = there.place.section in sections and abs(distance) < _MEMORY / 10
-        is_stated = entry.source is Source.STATED and (is_close or (not units and distance < _MEMORY))
+        is_stated = entry.source is Source.STATED
         return (5, abs(distance)) if (is_telling and is_stated) or (is_close and distance <= 0) else None
 
     def _goes_with(self, there: Spot, here: Spot) -> bool:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, compress, filterfalse, pairwise
 
 from symbound.paper.context import plain
 from symbound.paper.context import vocabulary as words
@@ -26,6 +26,7 @@ Topics = frozenset[Hashable]
 _SINGLES = words.listed("a an one its their")
 _OUTSIDE_THE_REALS = ("\\infty", "\\mathbb{C}", "\\mathbb{H}", "\\mathbb{F}", "\\overline{\\mathbb{R}}")
 _SHORTEST_FOREIGN_SENTENCE = 4
+_MOST_WORDS = 10_000
 _ANY = words.listed("a an our every each any all negative")
 _NAMES_OF_FACTS = words.listed("inequality equality equation rule formula bound theorem lemma identity")
 
@@ -89,12 +90,16 @@ def _strange_words(said: Sequence[str], maths: Sequence[Math]) -> list[str]:
     names_a_letter = bool(defined) and all(map(_names_something, defined))
     names_a_letter &= bool(inline) or any(atom.is_sign(":=", "=") for math in maths for atom in math.atoms)
     return [
-        *(w for w in said if not (plain.is_plain(w) or (names_a_letter and plain.stems(w) & plain.NAMING))),
+        *(
+            w
+            for w in filterfalse(plain.is_plain, said)
+            if not (names_a_letter and plain.stems(w) & plain.NAMING)
+        ),
         *(mark for math in inline for mark in _leaves_the_reals(math.atoms)),
     ]
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=_MOST_WORDS)
 def operators_named(word: str) -> tuple[Operator, ...]:
     forms = (stem for part in word.split("-") for stem in plain.stems(part))
     return tuple(op for stem in forms for op in plain.OPERATIONS.get(stem, ()))
@@ -134,24 +139,28 @@ def _is_any(said: Sequence[str], at: int) -> bool:
     )
 
 
+def _is_general(said: Sequence[str]) -> bool:
+    """Whether it says something of a whole kind, such as numbers."""
+    return any(
+        _is_subject(said, at) and not {"the", "this", ""} & {*said[at - 1 : at]}
+        for at in compress(range(len(said)), map(_names_a_kind, said))
+    )
+
+
+@lru_cache(maxsize=_MOST_WORDS)
+def _names_a_kind(word: str) -> bool:
+    return not plain.KINDS.isdisjoint(plain.stems(word))
+
+
 def _ruled_on(said: Sequence[str], is_in_words: bool) -> Topics:
     """What a sentence may lay down a rule for, though each of its words is plain."""
     found: set[Hashable] = set()
-    is_general = any(
-        plain.stems(word) & plain.KINDS
-        and _is_subject(said, at)
-        and not {"the", "this", ""} & {*said[at - 1 : at]}
-        for at, word in enumerate(said)
-    )
-    numbers = [word for word in said if word in plain.NUMBERS]
-    if is_in_words and (is_general or (len(numbers) > 1 and plain.LAWS.isdisjoint(said))):
+    has_no_law = plain.LAWS.isdisjoint(said)
+    if is_in_words and (_is_general(said) or (has_no_law and sum(map(plain.NUMBERS.__contains__, said)) > 1)):
         found.add(EVERY_STEP)
-    if plain.LAWS.isdisjoint(said):
-        found.update(
-            op for at, word in enumerate(said) for op in operators_named(word) if _is_ruled_on(said, at)
-        )
-    if plain.SHAPES.isdisjoint(said):
-        found.update(op for at, word in enumerate(said) for op in operators_named(word) if _is_any(said, at))
+    for at in compress(range(len(said)), map(operators_named, said)):
+        if (has_no_law and _is_ruled_on(said, at)) or (plain.SHAPES.isdisjoint(said) and _is_any(said, at)):
+            found.update(operators_named(said[at]))
     # An extremum is what another operation is most often redefined as.
     return frozenset(found | {EVERY_STEP} if is_in_words and ops.MAX in found else found)
 
@@ -166,12 +175,12 @@ def remark_on(text: Sequence[str], maths: Sequence[Math], position: Position | N
         bare = [m for m in inline if not any(map(_has_letter, _sides(m.atoms))) and _is_about_signs(m.atoms)]
         ruled = ruled.union(*(_formula_topics(math.atoms) for math in bare))
         return Remark(position, "", ruled) if ruled else None
-    topics: set[Hashable] = {*ruled, *(op for word in said for op in operators_named(word))}
+    topics: set[Hashable] = {*ruled, *chain.from_iterable(map(operators_named, said))}
     topics.update(mark for math in inline for mark in _formula_topics(math.atoms))
     # Letters, digits and signs may be typed outside formulas too.
     topics.update(word for word in said if len(word) == 1 and word not in "a(),.-/:[]!*_")
     topics.update(digit for word in said for digit in plain.NUMBERS.get(word, ""))
-    count = sum(word.isalpha() for word in said)
+    count = sum(map(str.isalpha, said))
     is_other_language = count >= _SHORTEST_FOREIGN_SENTENCE and 3 * len(strange) > 2 * count
     is_of_everything = not inline and any(
         plain.stems(word) & (plain.SETTINGS | plain.KINDS if word.endswith("s") else plain.SETTINGS)
@@ -209,7 +218,7 @@ class Remarks:
             before = next(reversed(self._headings.values()), [])
             # The heading before may be that of the section which this one is part of.
             self._headings[place.heading] = [remark_on(title, (), position), *before[:1]]
-        said = [clause.word(at) for at in range(len(clause.items))]
+        said = clause.text()
         if not (remark := remark_on(said, clause.maths, position)):
             return
         is_about_its_terms = not remark.word and place.genre is Genre.PROOF

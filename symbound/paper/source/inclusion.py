@@ -171,7 +171,7 @@ class Inclusion:
         name = name if name.endswith((".tex", ".ltx")) else f"{name}.tex"
         folders = {self._sources.folder, self._sources.root, self._folder, *self._import_folders}
         # Few arguments name a file, and following links to find one is slow.
-        if any(self._sources.is_file(folder / name) for folder in folders):
+        if any(self._sources.holds(folder, name) for folder in folders):
             with suppress(InputError):
                 return self._find(name)
         return None

@@ -49,6 +49,7 @@ class Sources:
         self.open_files: list[Path] = []
         """Those being read, outermost first."""
         self._encoding = encoding
+        self._looked_for: dict[tuple[Path, str], bool] = {}
         self._bytes = self._reads = 0
 
     def find(
@@ -77,6 +78,12 @@ class Sources:
         return os.path.isfile(path) or (
             bool(self._held) and "\0" not in str(path) and _real(path) in self._held
         )
+
+    def holds(self, folder: Path, name: str) -> bool:
+        """`is_file`, for a name that comes up again and again."""
+        if (folder, name) not in self._looked_for:
+            self._looked_for[folder, name] = self.is_file(folder / name)
+        return self._looked_for[folder, name]
 
     def _is_inside(self, path: Path) -> bool:
         """Whether the path is in the root or beside the main file, once links are followed."""

@@ -83,7 +83,8 @@ class Stream:
     def upcoming(self) -> Iterator[Token]:
         """The tokens to come, none of which is taken."""
         for count, token in enumerate(chain(reversed(self.pending), iter(copy(self.lexer).next, None))):
-            self.charge(count % 4 == 3)  # Looking costs less than expanding.
+            if count % 4 == 3:  # Looking costs less than expanding.
+                self.charge(1)
             yield token
 
     def peek(self) -> str:
