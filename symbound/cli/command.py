@@ -15,16 +15,30 @@ from symbound.errors import InputError
 
 # What a shell reports for a program whose reader has gone, as `head` does.
 _BROKEN_PIPE = 141
-_TARGETS_ALONE = "symbound.targets"
+_PLAIN_ARGUMENTS = "symbound.arguments"
 _TAKE_A_LONE_FORMULA = ("read", "latex")
 """For these, -h is minus h."""
 
 
+def _plain_arguments(command: Any, args: list[str]) -> dict[str, object] | None:
+    """Those of the command's function, if only targets and flags are given."""
+    flags = {
+        spelling: (option.name or "", spelling in option.opts)
+        for option in command.params
+        if isinstance(option, TyperOption) and option.is_flag
+        for spelling in (*option.opts, *option.secondary_opts)
+    }
+    targets = [arg for arg in args if arg not in flags]
+    if any(target.startswith("-") for target in targets):
+        return None
+    return {"targets": targets, **dict(flags[arg] for arg in args if arg in flags)}
+
+
 class Program(TyperGroup):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        if args[:1] == ["check"] and not any(arg.startswith("-") for arg in args):
+        if args[:1] == ["check"] and (plain := _plain_arguments(self.commands["check"], args[1:])):
             # To convert any option, even an absent --help, Typer loads pydantic, which takes a tenth of a second.
-            ctx.meta[_TARGETS_ALONE], ctx.help_option_names = args[1:], []
+            ctx.meta[_PLAIN_ARGUMENTS], ctx.help_option_names = plain, []
         return super().parse_args(ctx, args)
 
     def format_epilog(self, ctx: Any, formatter: Any) -> None:
@@ -39,7 +53,7 @@ class Command(TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         if args == ["-h"] and self.name not in _TAKE_A_LONE_FORMULA:
             args = ["--help"]
-        if _TARGETS_ALONE in ctx.meta:
+        if _PLAIN_ARGUMENTS in ctx.meta:
             return []
         _, _, occurrences = self.make_parser(ctx).parse_args(list(args))
         for option, count in Counter(occurrences).items():
@@ -50,8 +64,8 @@ class Command(TyperCommand):
     def invoke(self, ctx: Any) -> Any:
         # Typer would turn a broken pipe into exit code 1, which is for a refutation.
         with delivering_output():
-            if self.callback and _TARGETS_ALONE in ctx.meta:
-                return inspect.unwrap(self.callback)(ctx.meta[_TARGETS_ALONE])
+            if self.callback and _PLAIN_ARGUMENTS in ctx.meta:
+                return inspect.unwrap(self.callback)(**ctx.meta[_PLAIN_ARGUMENTS])
             return super().invoke(ctx)
 
 

@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from symbound.api.paper import check_paper
+from symbound.cli import app
 from symbound.cli.paper_report import progress_bar
 
 PAPER = r"""\documentclass{article}\begin{document}% symbound: literal
@@ -116,3 +117,15 @@ def test_progress_is_drawn_on_a_terminal(paper, monkeypatch):
         check_paper(paper(PAPER), progress=progress, found=found)
     assert "[paper]" in terminal.getvalue()
     assert "4/4" in terminal.getvalue()
+
+
+@pytest.mark.parametrize("flags", [["--json"], ["-q", "--strict"], ["--no-cache", "--json", "--cache"]])
+def test_flags_mean_the_same_with_and_without_an_option_that_takes_a_value(tmp_path, capsys, flags):
+    paper = tmp_path / "paper.tex"
+    paper.write_text(r"\documentclass{article}\begin{document}\[ f(a) \le g(b) \]\end{document}")
+    runs = []
+    for more in ([], ["--timeout", "10"]):
+        with pytest.raises(SystemExit) as stop:
+            app.main(["check", *flags, str(paper), *more])
+        runs.append((stop.value.code, capsys.readouterr()))
+    assert runs[0] == runs[1]

@@ -81,7 +81,9 @@ def test_a_few_results_share_one_prover_and_a_plain_check_converts_no_option():
         "import sys, atexit; from symbound.prover import pool; from symbound.cli.start import main;"
         "atexit.register(lambda: print(len(pool._idle), 'pydantic' in sys.modules)); main()"
     )
-    run = subprocess.run([sys.executable, "-c", code, "check", "test-set", "chebyshev"], capture_output=True)
+    run = subprocess.run(
+        [sys.executable, "-c", code, "check", "test-set", "-q", "chebyshev"], capture_output=True
+    )
     assert run.stdout.splitlines()[-2:] == [b"2 proved", b"1 False"]
 
 

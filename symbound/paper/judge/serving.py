@@ -1,5 +1,6 @@
 """The helper's process. It judges some steps of a paper or all of them, and serves paper after paper."""
 
+import gc
 import pickle
 from collections.abc import Callable
 from contextlib import closing
@@ -26,6 +27,7 @@ def serve() -> None:
         replies.flush()
 
     start_workers()
+    gc.freeze()
     with collecting_seldom():
         while True:
             match pickle.load(requests):
