@@ -1,16 +1,21 @@
-"""Vectors and matrices of scalars. A vector is one column."""
+"""Vectors and matrices of scalars. A vector is one column.
+
+NumPy is imported only once an array is built, since it takes as long to load as a step takes to judge.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import permutations
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
-import numpy as np
 from flint import arb, fmpq
 
 from symbound.instances.scalars import ONE, ZERO, Scalar, Unsupported, Varying, apply
 
-Array: TypeAlias = np.ndarray[Any, np.dtype[np.object_]]
+if TYPE_CHECKING:
+    import numpy as np
+
+Array: TypeAlias = "np.ndarray[Any, np.dtype[np.object_]]"
 _SCALARS = (fmpq, arb, Varying)
 _LARGEST = 5
 
@@ -23,7 +28,11 @@ class Identity:
 
 
 def is_array(value: object) -> bool:
-    return type(value) is np.ndarray
+    return type(value).__name__ == "ndarray"
+
+
+def flat(value: Any) -> list[Any]:
+    return list(value.flat) if is_array(value) else [value]
 
 
 def is_scalar(value: object) -> bool:
@@ -37,6 +46,8 @@ def scalar(value: Any) -> Scalar:
 
 
 def built(rows: int, columns: int, entry: Callable[[int, int], Scalar]) -> Array:
+    import numpy as np
+
     if not (0 < rows <= _LARGEST and 0 < columns <= _LARGEST):
         raise Unsupported
     array = np.empty((rows, columns), dtype=object)
@@ -50,13 +61,17 @@ def identity(size: int, scale: Scalar = ONE) -> Array:
 
 
 def entrywise(function: Callable[[Scalar], Scalar], value: Any) -> Any:
-    return np.frompyfunc(function, 1, 1)(value) if is_array(value) else function(scalar(value))
+    if not is_array(value):
+        return function(scalar(value))
+    import numpy as np
+
+    return np.frompyfunc(function, 1, 1)(value)
 
 
 def square(value: Any) -> Array:
     if not is_array(value) or value.shape[0] != value.shape[1]:
         raise Unsupported
-    return np.asarray(value)
+    return cast("Array", value)
 
 
 def added(left: Any, right: Any) -> Any:
@@ -143,8 +158,11 @@ def inverse(value: Any) -> Any:
     matrix = square(value)
     scale = apply("/", ONE, determinant(matrix))
 
+    def others(place: int) -> list[int]:
+        return [each for each in range(len(matrix)) if each != place]
+
     def entry(i: int, j: int) -> Scalar:
-        minor = np.delete(np.delete(matrix, j, 0), i, 1)
+        minor = matrix[others(j)][:, others(i)]
         return (-scale if (i + j) % 2 else scale) * determinant(minor)
 
     return built(len(matrix), len(matrix), entry)

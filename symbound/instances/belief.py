@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 from symbound.elaborate.table import Key, key_of
@@ -92,6 +93,18 @@ class Belief:
         parts = self._parts_of(self.goal)
         return any(part.op in (ops.PROBABILITY, ops.INDICATOR, ops.BARS, ops.NORM) for part in parts)
 
+    @cached_property
+    def takes_no_edit(self) -> bool:
+        """Unless it is closed. It is an inequality that is said in passing, or that gives a range."""
+        is_a_range = not all(map(self.setting.leaves, self.goal.args))
+        return self.goal.op is not ops.EQUAL and (is_a_range or self.circumstances.is_in_passing)
+
+    def is_beyond_belief(self, trial: Trial) -> bool:
+        """Whether no further failure could make it a slip."""
+        if self.circumstances.is_excused:
+            return True
+        return not self.is_closed(trial) and (self.takes_no_edit or self.rests_on_made_up_values(trial))
+
     def needs_no_edit(self, trial: Trial) -> bool:
         """For a closed step: whether it is an identity in its own symbols, which the text just before it types."""
         given, own = self.circumstances, keys_in(self.goal)
@@ -105,7 +118,7 @@ class Belief:
             return not self._may_stand_for_a_fact(edit, trial)
         # Any chance is at most 1, and any norm at least 0.
         is_emptied = edit.side is not None and not edit.relation.args[edit.side].free
-        if self.circumstances.is_in_passing or (is_emptied and edit.old.free):
+        if is_emptied and edit.old.free:
             return False
         if edit.change is not Change.FACTOR:
             return True
@@ -197,8 +210,7 @@ class Belief:
     def _may_stand_for_a_fact(self, edit: Edit, trial: Trial) -> bool:
         """Whether something that the author knows, and that no instance heeds, could do what the edit does."""
         setting, edited = self.setting, keys_in(edit.old, edit.new)
-        unheeded = (each for each in setting.premises.unused if each.op in _TYING)
-        if edit.change is not Change.INDEX and edited & keys_in(*unheeded) - self._wholes:
+        if edit.change is not Change.INDEX and not edited.isdisjoint(self._tied_unheeded):
             return True
         if self.circumstances.is_in_passing and any(map(is_rounded, walk(self.goal))):
             return True
@@ -214,8 +226,15 @@ class Belief:
         if edit.change is Change.TRANSPOSE and any(Key(key.name + PRIME) in edited for key in edited):
             # So may one whose prime is a transpose.
             return True
+        if edit.change is not Change.LETTER:
+            return False
         is_lost = not keys_in(edit.old) <= keys_in(edit.relation) or len(edited & self._wholes) == 1
-        return edit.change is Change.LETTER and (is_lost or any(key.name in setting.random for key in edited))
+        return is_lost or any(key.name in setting.random for key in edited)
+
+    @cached_property
+    def _tied_unheeded(self) -> set[Key]:
+        """The symbols of the premises that tie them in a way which no instance heeds."""
+        return keys_in(*(each for each in self.setting.premises.unused if each.op in _TYING)) - self._wholes
 
     @property
     def _needs_a_large_count(self) -> bool:
@@ -231,7 +250,7 @@ class Belief:
         )
         return bool(((left ^ right) | exponents) & self._wholes - limits)
 
-    @property
+    @cached_property
     def _wholes(self) -> set[Key]:
         return {*map(Key, self.setting.wholes)}
 

@@ -4,11 +4,10 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import Any
 
-import numpy as np
 from flint import acb, arb, fmpq
 
 from symbound.formula.operators import SMOOTH
-from symbound.instances.arrays import entrywise, is_array
+from symbound.instances.arrays import entrywise, flat, is_array
 from symbound.instances.scalars import (
     ZERO,
     Scalar,
@@ -61,7 +60,7 @@ class Calculus:
         value, turns = self._formula(function, variables)
         if any(turn.value == 0 for turn in turns):
             raise Unsure
-        back = dict(zip(np.ravel(variables), np.ravel(point), strict=True))
+        back = dict(zip(flat(variables), flat(point), strict=True))
         self._turns += [moved for turn in turns if type(moved := substituted(turn, back)) is Varying]
         self.work.spend(20 * len(back))
 
@@ -72,6 +71,8 @@ class Calculus:
             return entrywise(by, variables)
         if point.shape[1] != 1 or value.shape[1] != 1:
             raise Unsupported
+        import numpy as np
+
         return np.hstack([by(variable) for variable in variables.flat])
 
     def integral(self, function: Function, low: Real | None, high: Real | None) -> Real:

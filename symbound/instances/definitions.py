@@ -6,11 +6,11 @@ from typing import Any
 from flint import fmpq
 
 from symbound.elaborate.table import Key
+from symbound.instances.arrays import flat
 from symbound.instances.evaluator import Evaluator, Shown
 from symbound.instances.instance import spelt
 from symbound.instances.premises import Definition, shifted_letter
 from symbound.instances.scalars import Unsupported
-from symbound.instances.shapes import flat
 from symbound.numeric.reals import rational
 
 _DEEPEST = 40

@@ -7,11 +7,11 @@ from flint import fmpq
 
 from symbound.elaborate.table import Key
 from symbound.instances import arrays, unknowns
-from symbound.instances.arrays import is_array
+from symbound.instances.arrays import flat, is_array
 from symbound.instances.evaluator import Evaluator, Shown
 from symbound.instances.instance import Finite, Leaf, spelt
 from symbound.instances.scalars import Unsupported, Varying, level
-from symbound.instances.shapes import flat, shape, shaped
+from symbound.instances.shapes import shape, shaped
 from symbound.instances.variables import random_value
 from symbound.typed import operators as ops
 from symbound.typed.symbols import is_symbol, stem
@@ -27,15 +27,13 @@ def drawn_value(ev: Evaluator, key: Key, type: Type, indices: Sequence[Any], arg
     type = REAL if setting.is_flat and type.is_array else type
     if setting.has_series:
         indices = [_settled_index(index) for index in indices]
-    is_formula = any(isinstance(entry, Varying) for each in arguments for entry in flat(each))
-    is_formula |= (
-        key.is_called
-        and not instance.is_abstract
-        and (
-            name in setting.formulas
-            or any(instance.is_special(each, name) for each in unknowns.FUNCTION_SPECIALS)
+    is_formula = bool(arguments) and any(map(_varies, arguments))
+    if key.is_called and not instance.is_abstract:
+        excuse = instance.excuse
+        is_special = (
+            excuse is not None and excuse.special in unknowns.FUNCTION_SPECIALS and name in excuse.names
         )
-    )
+        is_formula |= is_special or name in setting.formulas
     if is_formula:
         ev.work.spend(10)
         leaf = Leaf(key, tuple(map(spelt, indices)))
@@ -61,6 +59,10 @@ def drawn_value(ev: Evaluator, key: Key, type: Type, indices: Sequence[Any], arg
         value = unknowns.array(instance, leaf, *shape(ev, type)) if type.is_array else instance.scalar(leaf)
     ev.shown[Shown(key, leaf.slots)] = value
     return value
+
+
+def _varies(value: Any) -> bool:
+    return type(value) is not fmpq and Varying in map(type, flat(value))
 
 
 def _settled_index(index: Any) -> Any:

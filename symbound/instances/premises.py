@@ -41,6 +41,10 @@ class Bounds:
     is_high_open: bool = False
     is_whole: bool = False
 
+    def __hash__(self) -> int:
+        # That of a Fraction is slow, and a range is looked up for each number that is drawn.
+        return hash((*(end.as_integer_ratio() for end in (self.low, self.high) if end), self.is_whole))
+
     @property
     def is_ranged(self) -> bool:
         return self.low is not None or self.high is not None

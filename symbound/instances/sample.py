@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from itertools import islice, product
 from typing import Any, TypeVar
 
-import numpy as np
 from flint import arb
 
 from symbound.elaborate.table import key_of
@@ -94,7 +93,7 @@ class Outcome:
 def _entries(value: Any) -> tuple[Real, ...]:
     if isinstance(value, Identity):
         return (value.scale,)
-    return tuple(np.ravel(value)) if is_array(value) else (arrays.scalar(value),)
+    return tuple(value.flat) if is_array(value) else (arrays.scalar(value),)
 
 
 @dataclass(frozen=True, eq=False)

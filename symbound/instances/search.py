@@ -92,9 +92,9 @@ class _Search:
         setting, free = self.setting, self._trial(Level.FREE)
         if len(setting.lone) > 1 and self._is_hopeless(free):
             return None
-        if not free.fails() and not free.tried and any(each.is_array for each in setting.types.values()):
+        if not self._fails(free) and not free.tried and any(each.is_array for each in setting.types.values()):
             setting.is_flat, free = True, self._trial(Level.FREE)
-            if not free.fails():
+            if not self._fails(free):
                 return None
         if free.tried and not free.failures:
             return _held(free)
@@ -110,6 +110,10 @@ class _Search:
         if miss is None and (is_hopeless or self.circumstances.is_excused or not self._may_rest_on_premises):
             return None
         return self._with_premises(miss)
+
+    def _fails(self, trial: Trial) -> bool:
+        """More failures than one are sought only if they could lead to a flag."""
+        return trial.fails(is_one_enough=True) and (self.belief.is_beyond_belief(trial) or trial.fails())
 
     @property
     def _may_rest_on_premises(self) -> bool:
@@ -135,7 +139,7 @@ class _Search:
         if not names or self.goal.op is ops.EQUAL or self._has_excused or self.circumstances.is_excused:
             return None
         trial = Trial(self.setting, Level.FREE, self.work, Excuse(Special.SUMS_TO_ONE, names))
-        miss = self._miss(trial) if trial.fails() else None
+        miss = self._miss(trial) if self._fails(trial) else None
         # With equal weights, any other edit can be made to fit in many ways.
         return self._slip(trial, miss) if miss and miss.edit.change is Change.DIRECTION else None
 
@@ -150,13 +154,13 @@ class _Search:
 
     def _with_premises(self, miss: NearMiss | None) -> Held | Slip | None:
         abstract, full = self._trial(Level.ABSTRACT), self._trial(Level.FULL)
-        if miss is None and not is_out_of_reach(self.setting) and abstract.fails():
+        if miss is None and not is_out_of_reach(self.setting) and self._fails(abstract):
             miss = self._miss(abstract)
         elif abstract.has_held and len(abstract.tried) > _ABSTRACT_ENOUGH:
             return _held(abstract)
         if miss is None and len(full.constraints) > _MOST_CONSTRAINTS:
             return None
-        if full.fails(is_one_enough=miss is not None):
+        if full.fails(is_one_enough=True) if miss else self._fails(full):
             return self._slip(full, miss or self._miss(full))
         if miss and abstract.failures and not (full.has_held and abstract.dropped):
             return self._slip(abstract, miss)
@@ -168,8 +172,7 @@ class _Search:
         if not self.belief.is_in_doubt(trial) or self.belief.rests_on_made_up_values(trial):
             return None
         is_closed = self.belief.is_closed(trial)
-        is_a_range = not all(map(self.setting.leaves, self.goal.args))
-        if self.goal.op is not ops.EQUAL and is_a_range and not is_closed:
+        if not is_closed and self.belief.takes_no_edit:
             return None
 
         misses = trial.near_misses(

@@ -1,13 +1,10 @@
 """The sizes of the vectors and matrices of an instance."""
 
-from collections.abc import Sequence
 from typing import Any
-
-import numpy as np
 
 from symbound.elaborate import spelling
 from symbound.elaborate.table import Property
-from symbound.instances.arrays import built, is_array
+from symbound.instances.arrays import built
 from symbound.instances.evaluator import Evaluator
 from symbound.instances.scalars import whole
 from symbound.typed.symbols import letter
@@ -34,7 +31,3 @@ def shaped(ev: Evaluator, type: Type, entry: Any) -> Any:
 def is_identity(ev: Evaluator, name: str) -> bool:
     is_usual = spelling.bare(name) in ("I", "1") or "Id" in letter(name)
     return is_usual or Property.IDENTITY in ev.setting.properties(name)
-
-
-def flat(value: Any) -> Sequence[Any]:
-    return list(np.ravel(value)) if is_array(value) else [value]

@@ -2,9 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import Any
+from typing import Any, cast
 
-import numpy as np
 from flint import fmpq
 
 from symbound.elaborate.table import Property
@@ -56,8 +55,9 @@ def array(instance: Instance, leaf: Leaf, rows: int, columns: int) -> Array:
         return built(rows, columns, entry)
     if Property.PROJECTION in said and rows == columns:
         direction = built(rows, 1, entry)
-        return np.asarray(
-            arrays.scaled(apply("/", ONE, arrays.inner(direction, direction)), direction @ direction.T)
+        return cast(
+            "Array",
+            arrays.scaled(apply("/", ONE, arrays.inner(direction, direction)), direction @ direction.T),
         )
     if Property.ORTHOGONAL in said:
         # A reflection alone would be symmetric.
@@ -71,7 +71,7 @@ def array(instance: Instance, leaf: Leaf, rows: int, columns: int) -> Array:
         )
     if is_positive:
         lower = built(rows, rows, lambda i, j: entry(i, j, POSITIVE if i == j else _ANY) if j <= i else ZERO)
-        return np.asarray(lower @ lower.T)
+        return cast("Array", lower @ lower.T)
     if Property.SYMMETRIC in said:
         return built(rows, rows, lambda i, j: entry(min(i, j), max(i, j)))
     matrix = built(rows, rows, entry)
@@ -82,7 +82,7 @@ def array(instance: Instance, leaf: Leaf, rows: int, columns: int) -> Array:
 
 def _reflection(direction: Array) -> Array:
     scale = apply("/", fmpq(-2), arrays.inner(direction, direction))
-    return np.asarray(arrays.identity(len(direction)) + arrays.scaled(scale, direction @ direction.T))
+    return cast("Array", arrays.identity(len(direction)) + arrays.scaled(scale, direction @ direction.T))
 
 
 def function_value(instance: Instance, leaf: Leaf, arguments: Sequence[Any]) -> Scalar:
@@ -90,7 +90,7 @@ def function_value(instance: Instance, leaf: Leaf, arguments: Sequence[Any]) -> 
     name = leaf.key.name
     if not all(is_scalar(each) or is_array(each) for each in arguments):
         raise Unsupported
-    xs = [entry for argument in arguments for entry in np.ravel(argument)]
+    xs = [entry for argument in arguments for entry in arrays.flat(argument)]
     said = _properties(instance, name, _SPECIAL_FUNCTIONS)
 
     def number(part: str, bounds: Bounds = _ANY) -> Scalar:
