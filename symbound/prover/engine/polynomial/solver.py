@@ -121,13 +121,10 @@ class Solver:
 
 
 def fresh_solver() -> Solver:
-    """One that was asked nothing before. It takes the place of the last, since a context holds some 17 MB."""
-    if hasattr(_local, "fresh"):
-        _local.fresh.restart()
-    else:
-        _local.fresh = Solver()
-    solver: Solver = _local.fresh
-    return solver
+    """The same, made to forget what it was asked before. A second context would hold another 17 MB."""
+    if hasattr(_local, "solver"):
+        _local.solver.restart()
+    return reused_solver()
 
 
 def reused_solver() -> Solver:
