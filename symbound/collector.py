@@ -1,10 +1,15 @@
-"""Python's collector of cycles. A paper is a great many objects that stay, and to search them often is slow."""
+"""Spares Python some of its work on memory.
+
+A paper is a great many objects that stay, and to search them often for cycles is slow.
+"""
 
 import gc
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from threading import Lock
+from typing import TypeVar
 
+Result = TypeVar("Result")
 _NEVER = 1 << 30
 _MOST_NEW_OBJECTS, _WORTH_A_SEARCH = 500_000, 20_000
 _lock = Lock()
@@ -34,3 +39,14 @@ def collect_last_paper() -> None:
     """Its objects are in the middle generation, so those of the program need no search."""
     if gc.get_count()[1]:
         gc.collect(1)
+
+
+def with_room_to_recurse(work: Callable[[], Result]) -> Result:
+    """CPython maps a block of 16 kB whenever calls outgrow the last one, and unmaps it as they return.
+
+    A recursion crosses such an edge again and again. This frame is so large that its block holds all the later ones.
+    """
+    return work()
+
+
+with_room_to_recurse.__code__ = with_room_to_recurse.__code__.replace(co_stacksize=1 << 15)

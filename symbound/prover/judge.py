@@ -30,6 +30,8 @@ def judge(request: Request, report: Report = lambda so_far: None) -> Decision:
             return Decision(Verdict.ERROR, objection, request.claim)
     trial = _Trial(request, report)
     decision = replace(trial.decide(), effort_used=trial.effort_used)
+    if not request.wants_witness:
+        decision = replace(decision, steps=())
     if decision.proved and request.cross_check:
         from symbound.prover.second_opinion import cross_check
 

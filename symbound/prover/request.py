@@ -26,4 +26,5 @@ class Request:
     cross_check: bool = False
     wants_witness: bool = True
     """Whether a counterexample is certified, and made small enough for a person to check. If not, a point that fails
-    in ball arithmetic ends the search, and the verdict `refuted` then says only that no proof is to be expected."""
+    in ball arithmetic ends the search, and the verdict `refuted` then says only that no proof is to be expected.
+    Nor does a proof then come with its steps."""

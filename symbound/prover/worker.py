@@ -11,6 +11,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import IO, Literal, TypeAlias
 
+from symbound.collector import with_room_to_recurse
 from symbound.errors import SymboundError
 from symbound.prover.child import take_over
 
@@ -35,7 +36,7 @@ def serve() -> None:
 
     try:
         _prepare()
-        _work(requests, reply)
+        with_room_to_recurse(lambda: _work(requests, reply))
     except SymboundError as error:
         reply("failed", error)
     except Exception as error:

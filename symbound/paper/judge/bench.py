@@ -8,7 +8,7 @@ from pathlib import Path
 from threading import Event
 from time import perf_counter
 
-from symbound.collector import collect_last_paper, collect_new
+from symbound.collector import collect_last_paper, collect_new, with_room_to_recurse
 from symbound.paper.cache.codec import NotData
 from symbound.paper.cache.places import Spelling
 from symbound.paper.cache.prints import Printer, digest_of
@@ -56,9 +56,11 @@ class Bench:
     def __init__(self, document: Document, settings: Settings, cancel: Event) -> None:
         self._document, self._settings, self._cancel = document, settings, cancel
         collect_last_paper()
-        self.sites, self.problems = read_sites(document, self._while_reading)
+        self.sites, self.problems = with_room_to_recurse(lambda: read_sites(document, self._while_reading))
         self.seconds_judging = 0.0
         """The time spent on steps that the cache did not hold."""
+        self.arguments_judged: set[object] = set()
+        """Those of such steps."""
         self._is_read = True
         self._store = Store(settings.cache) if settings.cache else None
         self._spelling = Spelling({document.file, *document.sources})
@@ -114,7 +116,9 @@ class Bench:
             if isinstance(finding := reads.finding_in(entry), Finding):
                 return finding
         start, allowance = perf_counter(), Allowance(self._settings.seconds, self._cancel)
-        finding = judge(*reads.watched(), allowance)
+        site, earlier = reads.watched()
+        finding = with_room_to_recurse(lambda: judge(site, earlier, allowance))
+        self.arguments_judged.add(site.argument)
         self.seconds_judging += perf_counter() - start
         if store and not (allowance.is_cut_short or BROKE_DOWN in finding.reason):
             with suppress(NotData, RecursionError):

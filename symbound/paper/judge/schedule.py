@@ -69,7 +69,8 @@ class Schedule:
         self._busy: set[Helper] = set()
         self._is_over = False
         count = min(spare(), len(document.displays) // DISPLAYS_FOR_A_HELPER)
-        if count and not was_checked(document, settings):
+        self._was_checked = count > 0 and was_checked(document, settings)
+        if not self._was_checked:
             self._start_helpers(count)
         start = perf_counter()
         try:
@@ -136,6 +137,9 @@ class Schedule:
         return run
 
     def _is_worth_helpers(self) -> bool:
+        if self._was_checked and len(self.bench.arguments_judged) < 2:
+            # Most edits reach one proof, so its cost says nothing of the rest.
+            return False
         spent, left = self.bench.seconds_judging, sum(len(run.steps) for run in self._waiting)
         cost = self._seconds_to_read + _SECONDS_TO_START * (not has_idle_helper())
         return spent > _SECONDS_TO_GAUGE and spent / len(self._findings) * left > 2 * cost
