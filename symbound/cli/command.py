@@ -6,6 +6,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from typer.core import TyperCommand, TyperGroup, TyperOption
@@ -21,7 +22,10 @@ _TAKE_A_LONE_FORMULA = ("read", "latex")
 
 
 def _plain_arguments(command: Any, args: list[str]) -> dict[str, object] | None:
-    """Those of the command's function, if only targets and flags are given."""
+    """Those of the command's function, if only targets, flags and a folder for --root are given."""
+    root: dict[str, object] = {}
+    if "--root" in args[:-1] and os.access(args[(at := args.index("--root")) + 1], os.R_OK):
+        root, args = {"root": Path(args[at + 1])}, [*args[:at], *args[at + 2 :]]
     flags = {
         spelling: (option.name or "", spelling in option.opts)
         for option in command.params
@@ -31,7 +35,7 @@ def _plain_arguments(command: Any, args: list[str]) -> dict[str, object] | None:
     targets = [arg for arg in args if arg not in flags]
     if any(target.startswith("-") for target in targets):
         return None
-    return {"targets": targets, **dict(flags[arg] for arg in args if arg in flags)}
+    return {"targets": targets, **root, **dict(flags[arg] for arg in args if arg in flags)}
 
 
 class Program(TyperGroup):

@@ -119,7 +119,16 @@ def test_progress_is_drawn_on_a_terminal(paper, monkeypatch):
     assert "4/4" in terminal.getvalue()
 
 
-@pytest.mark.parametrize("flags", [["--json"], ["-q", "--strict"], ["--no-cache", "--json", "--cache"]])
+@pytest.mark.parametrize(
+    "flags",
+    [
+        ["--json"],
+        ["-q", "--strict"],
+        ["--no-cache", "--json", "--cache"],
+        ["--root", "."],
+        ["--root", "none"],
+    ],
+)
 def test_flags_mean_the_same_with_and_without_an_option_that_takes_a_value(tmp_path, capsys, flags):
     paper = tmp_path / "paper.tex"
     paper.write_text(r"\documentclass{article}\begin{document}\[ f(a) \le g(b) \]\end{document}")

@@ -110,6 +110,10 @@ class Bench:
             self.sites[at].table.forget()
         return Judged(finding, frozenset((self._places[link], name) for link, name in reads.cited.asked))
 
+    def forget(self, at: int) -> None:
+        """For a step that is done with. The prints of a book take several megabytes."""
+        self._prints.pop(at, None)
+
     def _finding(self, reads: Reads, store: Store | None) -> Finding:
         key = f"{reads.digest} {code_version()} {self._settings.seconds}" if store else ""
         for entry in store.entries(key) if store else ():

@@ -62,8 +62,8 @@ class Schedule:
         """The settled ones, and those of drafts."""
         self._drafts: dict[int, _Draft] = {}
         self._settled = 0
-        self._needs: list[set[int]] | None = None
-        """For each step, once the runs may be shared."""
+        self._needs: dict[int, set[int]] | None = None
+        """For each step that is waiting, once the runs may be shared."""
         self._changed = Condition()
         self._threads: list[Thread] = []
         self._busy: set[Helper] = set()
@@ -122,6 +122,7 @@ class Schedule:
         # An equal finding is kept, since later drafts know their basis by its identity.
         if not stands and (again := self.bench.judged(at, findings).finding) != findings[at]:
             findings[at] = again
+        self.bench.forget(at)
         return findings[at]
 
     def _post(self, run: _Run, draft: _Draft) -> None:
@@ -148,7 +149,7 @@ class Schedule:
         if self._needs is None:
             for run in self._waiting:
                 run.built_on = frozenset().union(*map(self.bench.built_on, run.steps)).difference(run.steps)
-            needs = [self.bench.needs(at) for at in range(len(self.bench.sites))]
+            needs = {at: self.bench.needs(at) for run in self._waiting for at in run.steps}
             with self._changed:
                 self._needs = needs
                 self._changed.notify_all()

@@ -50,6 +50,7 @@ def _share(requests: IO[bytes], reply: _Reply) -> None:
                 judged = bench.judged(at, findings)
                 findings[at] = judged.finding
                 reply(encode(judged))
+                bench.forget(at)
 
 
 def _check(requests: IO[bytes], reply: _Reply) -> None:
