@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from itertools import permutations
+from functools import partial
+from itertools import permutations, takewhile
 
 from symbound.formula.nodes import (
     ONE,
@@ -180,7 +181,7 @@ class _Mender:
             marks = _WHOLE_THRESHOLDS if name in self._claim.integers else _THRESHOLDS
             for sign, ladder in ((">", marks), ("<", marks[::-1])):
                 options: list[Relation] = []
-                for mark in ladder:
+                for mark in takewhile(partial(self._has_room_beyond, x, sign), ladder):
                     options.append(x >= mark if sign == ">" else x <= mark)
                     if name not in self._claim.integers and str(mark) in ("0", "1", "-1"):
                         options.append(x > mark if sign == ">" else x < mark)
@@ -189,6 +190,16 @@ class _Mender:
             extra = Variable(first) <= Variable(second)
             if self._own_range(first) == self._own_range(second) and self._excludes(extra):
                 yield [extra]
+
+    def _has_room_beyond(self, x: Variable, sign: str, mark: Expr) -> bool:
+        """Going by the variable's own bounds. A hunt in a range that is empty uses up its whole budget."""
+        for given in map(upright, self._claim.assumptions):
+            own, end = (given.left, given.right) if sign == ">" else (given.right, given.left)
+            if given.sign in ("<", "<=") and own == x and not names_in(end):
+                with suppress(NoValue):
+                    if certified.holds(end <= mark if sign == ">" else mark <= end, {}):
+                        return False
+        return True
 
     def _own_range(self, name: str) -> set[Relation]:
         """The assumptions on this variable alone, without its name. Only like quantities are compared."""

@@ -57,3 +57,11 @@ def test_mends_on_the_command_line(cli):
     mend = {"kind": "assumption", "claim": arguments[1], "assume": ["d <= 1/2"]}
     assert mend in cli(*arguments, "--json").rows[0]["mends"]
     assert "holds" not in cli(*arguments, "--no-mend").out
+
+
+def test_no_range_is_hunted_that_the_variables_own_bounds_leave_empty(monkeypatch):
+    hunted, failures = [], mends.Failures
+    decision = prove("log(2/δ) <= 2*log(1/δ)", ["0 < δ < 1"])
+    monkeypatch.setattr(mends, "Failures", lambda claim: hunted.append(claim) or failures(claim))
+    assert [*mends.mends(decision, lambda *_: True, Effort.ROUTINE)][-1].kind == "assumption"
+    assert all(failures(claim).allowed_point(mends.BUDGETS[0]) for claim in hunted)
