@@ -22,6 +22,7 @@ PROJECTION = "# is the Euclidean projection onto a convex set that holds #"
 EUCLIDEAN = "the norm is the Euclidean one"
 OPERATOR_NORM = "the norm of a matrix is its operator norm"
 UNWEIGHTED = "the norms of # are plain sums or maxima over entries, and no integrals or averages"
+INTERIOR = "# is an optimum without constraints, of a function that is differentiable there"
 COPY = "the # are an independent copy of the #"
 DRAWS = "the mean or the probability over # draws #"
 

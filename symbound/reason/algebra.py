@@ -148,8 +148,8 @@ class Algebra(ABC):
         self.permit, self.budget, self.variables, self._decides = permit, budget, variables, decides
         self.conditions: dict[Condition, None] = {}
         self._memory = Memory(variables.store)
-        self._stated = stated_extents(fact.statement for fact in facts if fact.is_sure)
-        self._members = {fact.statement for fact in facts if fact.statement.op is ops.MEMBER}
+        self._stated = stated_extents(fact.statement for fact in facts if fact.is_sure and not fact.call)
+        self._members = {fact.statement for fact in facts if fact.statement.op in (ops.MEMBER, ops.SUBSET)}
 
     @abstractmethod
     def expand(self, term: Term) -> Polynomial: ...
@@ -210,6 +210,12 @@ class Algebra(ABC):
 
     def _is_stated(self, membership: Term) -> bool:
         return bool(self._memory.answer(("member", membership), self._find))
+
+    def is_within(self, part: Term, whole: Term) -> bool:
+        """Whether a set is said to lie in another, or is cut out of it."""
+        return (part.op is ops.WHERE and part.args[0] == whole) or self._is_stated(
+            Apply(ops.SUBSET, part, whole)
+        )
 
     def _is_known(self, statement: Term) -> bool:
         if says_whole(statement):

@@ -12,9 +12,11 @@ from symbound.reason.conditions import Budget, Condition, Fact, Need, Permit
 from symbound.reason.extents import as_facts
 from symbound.reason.identities import identities
 from symbound.reason.insides import Insides
+from symbound.reason.inverses import vanishes
 from symbound.reason.lemmas import lemmas_on
 from symbound.reason.normal import Normaliser
 from symbound.reason.polynomials import Monomial, Polynomial, Word, add, product_of, to_term
+from symbound.reason.restating import restatements
 from symbound.reason.standing import (
     domain_of,
     finite_by,
@@ -26,7 +28,7 @@ from symbound.reason.standing import (
 from symbound.typed import operators as ops
 from symbound.typed.relations import ascending, compares_numbers, negated, says_whole
 from symbound.typed.scalar import atoms, is_arithmetic, to_relation
-from symbound.typed.symbols import is_symbol
+from symbound.typed.symbols import is_a_value_of, is_symbol
 from symbound.typed.terms import (
     ONE,
     ZERO,
@@ -125,14 +127,47 @@ class Reasoner:
     ) -> Attempt:
         """Inside an operator, where `depth` is above 0, the facts are in normal form already."""
         algebra = self.normaliser(facts)
-        if (lowered := _lowered(goal, algebra)) is None:
+        if goal.op is ops.SUBSET or (lowered := _lowered(goal, algebra)) is None:
             return Attempt(_NO_LAW)
+        if _is_an_identity_of_inverses(goal, algebra):
+            return Attempt(_SAME, tuple(algebra.conditions))
+        found = self._as_it_stands(goal, lowered, facts, algebra, effort, depth)
+        if found.decision.proved or found.decision.verdict is Verdict.VACUOUS or depth >= _MOST_DEPTH:
+            return found
+        other = self._restated(lowered, facts, algebra, effort, depth) if lowered.has_binder else None
+        return other if other and other.decision.proved else found
+
+    def _restated(
+        self, goal: Term, facts: Sequence[Fact], algebra: Normaliser, effort: Effort, depth: int
+    ) -> Attempt | None:
+        """A second attempt, with other forms for the opaque terms of a goal that is in normal form."""
+        if not (values := restatements(atoms(goal), algebra)):
+            return None
+        goal = algebra.outer(_with_values(goal, {term: value.term for term, value in values.items()}))
+        told = [algebra.outer(equal(term, value.term)) for term, value in values.items()]
+        told += [algebra.outer(each) for value in values.values() for each in value.given]
+        return self._as_it_stands(goal, goal, [*facts, *map(Fact, told)], algebra, effort, depth)
+
+    def _as_it_stands(
+        self,
+        goal: Term,
+        lowered: Term,
+        facts: Sequence[Fact],
+        algebra: Normaliser,
+        effort: Effort,
+        depth: int,
+    ) -> Attempt:
         if not depth:
             self._insides_tried = 0
             facts = [
-                replace(fact, statement=each) for fact in facts if (each := _lowered(fact.statement, algebra))
+                replace(fact, statement=each)
+                for fact in facts
+                if (each := fact.statement if fact.call else _lowered(fact.statement, algebra))
             ]
-        stated = [fact.statement for fact in facts]
+        stated = [fact.statement for fact in facts if not fact.call and fact.statement.op is not ops.SUBSET]
+        stated += [
+            algebra.outer(each) for fact in facts if fact.call for each in self._at_calls(fact, lowered)
+        ]
         if (
             depth
             and lowered.op in (ops.EQUAL, ops.AT_MOST, ops.AT_LEAST)
@@ -175,11 +210,28 @@ class Reasoner:
         equated = frozenset(
             v for fact in facts if fact.statement.op is ops.EQUAL for v in fact.statement.free
         )
-        insides = Insides(algebra, holds, equated, depth)
+
+        def comparisons_about(body: Term) -> list[Term]:
+            general = [each.statement for each in self._instances(facts, body, algebra)]
+            general += [
+                algebra.outer(each) for fact in facts if fact.call for each in self._at_calls(fact, body)
+            ]
+            return [ascending(each) for each in (*stated, *general) if each.op in ops.ORDERS]
+
+        insides = Insides(algebra, holds, comparisons_about, equated, depth)
         lemmas = lemmas_on(parts, algebra, is_equation=goal.op is ops.EQUAL)
         premised = [term for term in atoms(*terms, *lemmas) if term.args and term not in own]
         lemmas += [*insides.lemmas(lowered, premised), *_word_lemmas(terms, algebra, insides)]
         return decided(*lemmas) if lemmas else found
+
+    def _at_calls(self, fact: Fact, comparison: Term) -> Iterator[Term]:
+        """A fact about all values of a function, at each that the comparison has. Its letter may be bound."""
+        assert fact.call
+        for term in dict.fromkeys(
+            part for part in walk(comparison) if part.op is ops.CALL and not part.loose
+        ):
+            if term.type.is_number and is_a_value_of(term, fact.call, self.variables.letters):
+                yield replaced(fact.statement, {fact.call: term})
 
     def _instances(self, facts: Sequence[Fact], comparison: Term, algebra: Normaliser) -> Iterator[Fact]:
         """Each fact that holds for every value of a letter, at the variable that an operator has for that letter."""
@@ -261,6 +313,17 @@ class Reasoner:
         return found
 
 
+def _is_an_identity_of_inverses(goal: Term, algebra: Normaliser) -> bool:
+    if goal.op is not ops.EQUAL or not goal.args[0].type.is_array or ops.INVERSE.name not in goal.key:
+        return False
+    is_alike = goal.args[0].type.kind is goal.args[1].type.kind
+    difference = algebra.expand(goal.args[0] - goal.args[1]) if is_alike else {}
+    # The prover has not seen the scalar factors, which may have no value.
+    return (
+        bool(difference) and vanishes(algebra, difference) and algebra.assumes(Condition(Need.SIDES_DEFINED))
+    )
+
+
 def _with_values(term: Term, values: Mapping[Term, Term]) -> Term:
     """Outside the opaque terms alone."""
     if is_arithmetic(term) or compares_numbers(term):
@@ -315,7 +378,9 @@ def touching(term: Term, facts: Sequence[Fact]) -> list[Fact]:
 
     has_operators = any(part.op and part.op.binds for part in parts)
     return [
-        fact for fact in facts if fact in near or is_near(fact.statement) or (fact.general and has_operators)
+        fact
+        for fact in facts
+        if fact in near or fact.call or is_near(fact.statement) or (fact.general and has_operators)
     ]
 
 
@@ -335,7 +400,7 @@ def _lowered(statement: Term, algebra: Normaliser) -> Term | None:
     """As a statement about numbers, in normal form."""
     if compares_numbers(statement):
         return algebra.outer(statement)
-    if says_whole(statement):
+    if says_whole(statement) or statement.op is ops.SUBSET:
         return statement
     if statement.op is not ops.EQUAL:
         return None

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from symbound.reason.algebra import Algebra, over
 from symbound.reason.conditions import Condition, Need
+from symbound.reason.inverses import is_a_root, shortened
 from symbound.reason.polynomials import (
     Monomial,
     Polynomial,
@@ -50,14 +51,15 @@ def joined(algebra: Algebra, word: Word) -> Polynomial:
             return algebra.expand(
                 over(factor, variable, product_of((*word[:place], body, *word[place + 1 :])))
             )
+    if (shorter := shortened(algebra, word)) is not None:
+        return shorter
     kept: list[Term] = []
     numbers = []
     for factor in word:
-        if kept and _undoes(kept[-1], factor):
-            matrix = kept.pop() if factor.op is ops.INVERSE else kept.pop().args[0]
-            factor = matrix**0
-        elif kept and _is_orthogonal(algebra, kept[-1], factor):
+        if kept and _is_orthogonal(algebra, kept[-1], factor):
             factor = kept.pop().args[0] ** 0
+        elif kept and _is_square_and_orthogonal(algebra, kept[-1], factor):
+            factor = kept.pop() ** 0
         if kept and is_identity(algebra, factor):
             continue
         if kept and is_identity(algebra, kept[-1]):
@@ -67,11 +69,9 @@ def joined(algebra: Algebra, word: Word) -> Polynomial:
         if rows and factor.type.kind is Kind.VECTOR:
             numbers.append(atom(_least_run(algebra, tuple(kept[rows[-1] :]))))
             del kept[rows[-1] :]
-    return (
-        algebra.times(only(Monomial(word=tuple(kept))), *numbers)
-        if numbers
-        else only(Monomial(word=tuple(kept)))
-    )
+    # What has dropped out may have stood between an inverse and its matrix.
+    rest = joined(algebra, tuple(kept)) if 1 < len(kept) < len(word) else only(Monomial(word=tuple(kept)))
+    return algebra.times(rest, *numbers) if numbers else rest
 
 
 def _is_orthogonal(algebra: Algebra, left: Term, right: Term) -> bool:
@@ -79,10 +79,10 @@ def _is_orthogonal(algebra: Algebra, left: Term, right: Term) -> bool:
     return is_its_transpose and is_symbol(right) and algebra.assumes(Condition(Need.ORTHOGONAL, right))
 
 
-def _undoes(left: Term, right: Term) -> bool:
-    return any(
-        one.op is ops.INVERSE and one.args[0] == other for one, other in ((left, right), (right, left))
-    )
+def _is_square_and_orthogonal(algebra: Algebra, left: Term, right: Term) -> bool:
+    is_its_transpose = left.type.kind is Kind.MATRIX and right.op is ops.TRANSPOSE and right.args[0] == left
+    may_be_square = is_symbol(left) and len({*left.type.sizes}) < 2
+    return is_its_transpose and may_be_square and algebra.assumes(Condition(Need.SQUARE, left))
 
 
 def _flipped(algebra: Algebra, word: Word) -> Word | None:
@@ -108,6 +108,8 @@ def _transposed_factor(algebra: Algebra, factor: Term) -> Polynomial:
     if factor.op in ops.LINEAR:
         variable, body = algebra.opened(factor)
         return algebra.expand(over(factor, variable, Apply(ops.TRANSPOSE, body)))
+    if is_a_root(algebra, factor):
+        return atom(factor)
     is_square = factor.type.kind is Kind.MATRIX and is_symbol(factor)
     if is_square and (is_identity(algebra, factor) or algebra.assumes(Condition(Need.SYMMETRIC, factor))):
         return atom(factor)
@@ -150,6 +152,10 @@ def _trace(algebra: Algebra, word: Word) -> Polynomial:
     if not word or rows:
         turn = rows[-1] if rows else 0
         return joined(algebra, (*word[turn:], *word[:turn]))
+    for turn in range(1, len(word)):
+        turned = (*word[turn:], *word[:turn])
+        if (shorter := joined(algebra, turned)) != only(Monomial(word=turned)):
+            return add(*(algebra.times(scale, _trace(algebra, each)) for scale, each in _by_words(shorter)))
     words = [word, _flipped(algebra, word) or word]
     return atom(
         Apply(

@@ -265,10 +265,12 @@ def supremum(algebra: Algebra, operator: Term) -> Polynomial:
     )
     varying = {monomial.without(common): coefficient for monomial, coefficient in varying.items()}
     size = abs(leading_coefficient(varying))
-    largest = closed(
-        algebra, Apply(ops.SUPREMUM, *operator.args), variable, to_term(scaled(varying, 1 / size))
-    )
-    return scaled(add(fixed, algebra.times({Monomial(common): size}, atom(largest))), sign)
+    body, operator = to_term(scaled(varying, 1 / size)), Apply(ops.SUPREMUM, *operator.args)
+    if body.op is ops.EXP:
+        largest = algebra.expand(Apply(ops.EXP, over(operator, variable, body.args[0])))
+    else:
+        largest = atom(closed(algebra, operator, variable, body))
+    return scaled(add(fixed, algebra.times({Monomial(common): size}, largest)), sign)
 
 
 def _over_the_parameter(algebra: Algebra, extremum: Term) -> Term | None:

@@ -41,6 +41,7 @@ class Need(Enum):
         "the functions in the ratio are the densities of their laws, and are positive at the same points"
     )
     NO_EVENT = "the inner expectation is given random variables, and no event or fixed value"
+    POSSIBLE = "each event that a mean is given has positive probability"
     CONVEX = "# is convex"
     CONCAVE = "# is concave"
     DIVERGENCE = "a divergence is the mean of the logarithm of a ratio of densities"
@@ -48,6 +49,9 @@ class Need(Enum):
     NORM = "the subscript # makes a norm"
     BILINEAR = "the subscript # makes an inner product"
     SYMMETRIC = "# is symmetric"
+    DEFINITE = "# is positive definite, and its roots are the symmetric ones"
+    SQUARE = "# is a square orthogonal matrix"
+    INDUCED = "the norm of a matrix is its operator norm for Euclidean lengths"
     ONE_SIZE = "the identity matrices have one size"
     FITS = "the sizes of the vectors and matrices fit together"
     IDENTITY = "# is the identity matrix"
@@ -72,6 +76,7 @@ class Need(Enum):
     UNWEIGHTED = "the norms are plain sums or maxima over entries, and no integrals or averages"
     ENTRIES = "the indexed letters are the entries of #, and their index runs over all of them"
     DIMENSION = "# is the dimension of the vectors"
+    ORDER = "the identity matrix under the trace has # rows"
     DUAL = "the starred norm is the dual of the other"
     FROBENIUS = "the inner product of matrices is the Frobenius one"
     COVARIANCE = "# is the covariance"
@@ -113,6 +118,8 @@ class Fact:
     """It holds for every outcome, so it may be used under an expectation."""
     general: frozenset[str] = frozenset()
     """The letters for every value of which it holds. It may be used under an operator that binds one of them."""
+    call: Term | None = None
+    """A value of a function in it, for which any other value of that function may be put."""
 
 
 class OutOfTime(Exception):

@@ -48,7 +48,7 @@ def draw_facts(terms: Sequence[Term], algebra: Normaliser) -> Iterator[Term]:
     yield from filter(None, (_given_an_event(mean, terms, algebra) for mean in means))
     yield from filter(None, (_as_a_product(mean, terms, algebra) for mean in means if means[1:]))
     flats = [(mean, flat) for mean in means if means[1:] and (flat := _flattened(mean, algebra))]
-    pairs = (pair for pair in combinations(flats, 2) if abs(pair[0][1].body.size - pair[1][1].body.size) < 12)
+    pairs = (pair for pair in combinations(flats, 2) if _differences(pair[0][1].body, pair[1][1].body, {}))
     for (first, one), (second, other) in islice(pairs, _MOST_PAIRS):
         if _are_alike(one, other, algebra):
             yield equal(first, second)
@@ -118,6 +118,9 @@ def _flattened(mean: Term, algebra: Normaliser) -> _Flat | None:
         flat.is_partial |= "\\dots" not in name and bool(_ONE_OF_MANY.search(name))
         if not (stems or flat.is_whole):
             return None
+    if flat.body.op is ops.MULTIPLY and flat.body.type.is_number:
+        # The order of its factors went by what they showed of the draw.
+        flat.body = algebra.normal(flat.body)
     return flat
 
 

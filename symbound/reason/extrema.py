@@ -7,12 +7,13 @@ from symbound.reason.algebra import over
 from symbound.reason.arrays import is_run
 from symbound.reason.conditions import Condition, Need
 from symbound.reason.normal import Normaliser
-from symbound.reason.polynomials import Monomial, Polynomial, add, product_of, to_term
+from symbound.reason.polynomials import Monomial, by_degree, product_of, to_term
+from symbound.reason.restating import with_inner_products
 from symbound.tex.atoms import bare_letter
 from symbound.typed import operators as ops
 from symbound.typed.relations import ascending, conjuncts
 from symbound.typed.scalar import atoms
-from symbound.typed.symbols import head, letter, symbols_in
+from symbound.typed.symbols import head, is_symbol, letter, symbols_in
 from symbound.typed.terms import ONE, REALS, TWO, ZERO, Apply, Constant, Term, Variable, binder_of, equal
 from symbound.typed.types import INTEGER, UNKNOWN, Kind
 
@@ -25,7 +26,7 @@ def extremum_facts(terms: Sequence[Term], algebra: Normaliser) -> Iterator[Term]
     for term in terms:
         if term.op is ops.SUPREMUM:
             variable, body = algebra.opened(term)
-            for rule in (_through_rising, _dual_norm, _vertex):
+            for rule in (_through_rising, _least_exponential, _dual_norm, _vertex, _vector_vertex):
                 if (value := rule(term, variable, body, algebra)) is not None:
                     yield equal(term, algebra.outer(value))
             yield from _values_below(term, variable, body, terms, algebra)
@@ -44,10 +45,10 @@ def _values_below(
         and name
         and bare_letter(letter(algebra.variables.letters.get(head(point), head(point).name))) == name
     }
-    for other in terms if term.args[0].op is not ops.UNSTATED else ():
-        points |= dict.fromkeys(
-            other.args[{ops.CALL: 2, ops.AT: 1}.get(other.op or ops.ADD, len(other.args)) :]
-        )
+    for other in terms:
+        places = other.args[{ops.CALL: 2, ops.AT: 1}.get(other.op or ops.ADD, len(other.args)) :]
+        # With no stated domain, a numeral or n + 1 may well lie outside it.
+        points |= dict.fromkeys(p for p in places if is_symbol(p) or term.args[0].op is not ops.UNSTATED)
     for point in islice(points, _MOST_POINTS):
         if (
             variable.type != UNKNOWN
@@ -62,15 +63,22 @@ def _values_below(
 
 
 def _through_rising(term: Term, variable: Variable, body: Term, _: Normaliser) -> Term | None:
-    """The infimum of an exponential may be 0, and then that of its exponent is not finite."""
     is_negated = body.op is ops.NEGATE
     function = body.args[0] if is_negated else body
-    if function.op not in (ops.LOG, ops.SQRT) and (function.op is not ops.EXP or is_negated):
+    if function.op not in (ops.LOG, ops.SQRT):
         return None
     assert function.op
     extremum = Apply(ops.INFIMUM, *term.args) if is_negated else term
     value = Apply(function.op, over(extremum, variable, function.args[0]))
     return -value if is_negated else value
+
+
+def _least_exponential(term: Term, variable: Variable, body: Term, algebra: Normaliser) -> Term | None:
+    """The infimum of an exponential may be 0, so that of its exponent must be known."""
+    if body.op is not ops.NEGATE or body.args[0].op is not ops.EXP:
+        return None
+    largest = _vertex(term, variable, algebra.normal(-body.args[0].args[0]), algebra)
+    return largest and -Apply(ops.EXP, -largest)
 
 
 def _constraints(term: Term, variable: Variable) -> list[Term] | None:
@@ -143,23 +151,39 @@ def _direction(body: Term, variable: Variable, algebra: Normaliser) -> Term | No
 
 
 def _vertex(term: Term, variable: Variable, body: Term, algebra: Normaliser) -> Term | None:
-    """bs - as² is largest at s = b/2a, if that is in the domain or at its end."""
+    """bs - as² is largest at s = b/2a, if that is in the domain or at its end, and -as - b/s is at s = √(b/a)."""
     constraints = _constraints(term, variable)
     if constraints is None or not variable.type.is_number or variable.type == INTEGER:
         return None
     if any(each.op not in (ops.LESS, ops.AT_MOST) or each.args != (ZERO, variable) for each in constraints):
         return None
-    by_degree: dict[int, Polynomial] = {}
-    for monomial, coefficient in algebra.expand(body).items():
-        degree = dict(monomial.powers).get(variable, 0)
-        by_degree[degree] = add(
-            by_degree.get(degree, {}), {monomial.without([(variable, degree)]): coefficient}
-        )
-    if by_degree.keys() != {1, 2}:
+    parts = by_degree(algebra.expand(body), variable) or {}
+    constant = to_term(parts.pop(0, {}))
+    if parts.keys() == {1, 2}:
+        slope, bend = to_term(parts[1]), algebra.normal(-to_term(parts[2]))
+        needs, value = [bend > ZERO, *[slope >= ZERO] * bool(constraints)], slope**2 / (bend * 4)
+    elif parts.keys() == {1, -1} and constraints:
+        one, other = (algebra.normal(-to_term(part)) for part in parts.values())
+        needs, value = [one >= ZERO, other >= ZERO], -Apply(ops.SQRT, one * other) * 2
+    else:
         return None
-    slope, bend = to_term(by_degree[1]), algebra.normal(-to_term(by_degree[2]))
-    if variable in (slope + bend).free or not algebra.requires(bend > ZERO):
+    is_met = all(map(algebra.requires, needs)) and algebra.assumes(_over_all_reals(term))
+    return value + constant if is_met else None
+
+
+def _vector_vertex(term: Term, variable: Variable, body: Term, algebra: Normaliser) -> Term | None:
+    """gᵀv - a‖v‖² is largest at v = g/2a."""
+    if variable.type.kind is not Kind.VECTOR or _constraints(term, variable) != []:
         return None
-    if (constraints and not algebra.requires(slope >= ZERO)) or not algebra.assumes(_over_all_reals(term)):
+    length = Apply(ops.TRANSPOSE, variable) * variable
+    expanded = algebra.expand(with_inner_products(body, lambda: algebra.assumes(Condition(Need.EUCLIDEAN))))
+    bent = {m.without([(length, 1)]): -size for m, size in expanded.items() if (length, 1) in m.powers}
+    rest = {m: size for m, size in expanded.items() if (length, 1) not in m.powers}
+    bend, direction = to_term(bent), _direction(to_term(rest), variable, algebra)
+    if not bent or direction is None or variable in bend.free or not algebra.requires(bend > ZERO):
         return None
-    return slope**2 / (bend * 4)
+    return (
+        Apply(ops.INNER, direction, direction) / (bend * 4)
+        if algebra.assumes(_over_all_reals(term))
+        else None
+    )

@@ -46,7 +46,7 @@ def identities(terms: Sequence[Term], algebra: Normaliser) -> Iterator[Term]:
         _with_powers_split,
         _in_the_other_order,
         _as_one_term,
-        _as_an_exponential,
+        as_an_exponential,
         _as_a_mean,
         _as_a_covariance,
     )
@@ -196,7 +196,7 @@ def _powers_of(power: Term, algebra: Normaliser) -> Term:
     return product_of(each ** to_term({part: size}) for each in bases for part, size in exponent.items())
 
 
-def _as_an_exponential(term: Term, algebra: Normaliser) -> Term | None:
+def as_an_exponential(term: Term, algebra: Normaliser) -> Term | None:
     if term.op is not ops.PRODUCT or not (
         algebra.assumes(Condition(Need.POSITIVE_FACTORS)) and algebra.has_logarithm(term)
     ):

@@ -12,9 +12,23 @@ from symbound.typed import operators as ops
 from symbound.typed.relations import ascending, compares_numbers, conjuncts, is_infinite
 from symbound.typed.scalar import atoms
 from symbound.typed.symbols import is_symbol
-from symbound.typed.terms import ONE, ZERO, Apply, Binder, Term, Variable, binder_of, equal, label_of
+from symbound.typed.terms import (
+    ONE,
+    ZERO,
+    Apply,
+    Binder,
+    Term,
+    Variable,
+    binder_of,
+    equal,
+    label_of,
+    replaced,
+    walk,
+)
 
 _MOST_PAIRS = 4
+_MOST_FUNCTIONS = 2
+_RISING = (ops.EXP, ops.LOG, ops.SQRT, ops.POWER)
 Holds = Callable[[Term, Sequence[Term], bool], bool]
 """Whether a comparison follows, given some more statements, and for every outcome if the flag is set."""
 
@@ -60,10 +74,24 @@ def _is_curved(gap: Polynomial, group: Sequence[Term]) -> bool:
     )
 
 
+def _under_one_function(gap: Polynomial) -> Iterator[tuple[Term, Term]]:
+    """The A and the B of c√A ≤ d√B, and the like for other rising functions, where they have operators."""
+    sides: dict[bool, list[Term]] = {False: [], True: []}
+    for monomial, coefficient in gap.items():
+        for factor, power in sorted(monomial.powers, key=lambda pair: pair[0].key):
+            if factor.op in _RISING and factor.args[0].has_binder and factor.args[0].type.is_number:
+                sides[coefficient * power > 0].append(factor)
+    for low, high in dict.fromkeys(product(sides[False], sides[True])):
+        if low.op is high.op and low.args[1:] == high.args[1:] and low != high:
+            yield low.args[0], high.args[0]
+
+
 @dataclass
 class Insides:
     algebra: Normaliser
     holds: Holds
+    comparisons_about: Callable[[Term], Sequence[Term]]
+    """Those that the premises may give of a body, with the smaller side first."""
     equated: frozenset[Variable]
     """The variables that an equation among the premises has."""
     depth: int
@@ -82,7 +110,7 @@ class Insides:
         for term in dict.fromkeys((*left, *right)):
             groups.setdefault(_shape(term), []).append(term)
         if not is_equation:
-            pairs = [(a, b) for a, b in product(left, right) if _may_nest(a, b)]
+            pairs = [pair for pair in combinations(dict.fromkeys((*left, *right)), 2) if _may_nest(*pair)]
             for one, other in pairs[:_MOST_PAIRS]:
                 yield from (a <= b for a, b in ((one, other), (other, one)) if self._lies_within(a, b))
         for shape, group in groups.items():
@@ -102,6 +130,30 @@ class Insides:
             pairs += islice(((term, other) for other in alike for term in own), _MOST_PAIRS)
             for one, other in pairs:
                 yield from self._compared(one, other, is_ordered=not is_equation)
+        if not is_equation:
+            for term in (term for term in dict.fromkeys((*left, *right)) if _is_curved(gap, [term])):
+                yield from self._bounds(term)
+        for one, other in islice(_under_one_function(gap), _MOST_FUNCTIONS):
+            yield from self.lemmas(equal(one, other) if is_equation else one <= other, ())
+
+    def _bounds(self, term: Term) -> Iterator[Term]:
+        """A sum, a mean or a supremum is bounded if the premises bound the parts of its body."""
+        if term.op not in (ops.SUM, ops.MEAN, ops.SUPREMUM) or not term.type.is_number:
+            return
+        algebra, variable = self.algebra, self._variable(term)
+        body = binder_of(term).at(variable)
+        inner = binder_of(body).body if body.op is ops.MEAN and binder_of(body).is_vacuous else body
+        said = self.comparisons_about(body)
+        for side in (0,) if term.op is ops.SUPREMUM else (0, 1):
+            limits = {each.args[side]: each.args[1 - side] for each in reversed(said)}
+            limits = {part: limit for part, limit in limits.items() if part.free and part not in walk(limit)}
+            bound = limits.get(body) or replaced(inner, limits)
+            if bound == inner or not bound.type.is_number or not algebra.leaves(term, variable, bound):
+                continue
+            count = self._measure(term) if term.op is ops.SUM else ONE
+            if count and self._throughout(term, variable, bound <= body if side else body <= bound):
+                total = algebra.normal(count * bound)
+                yield total <= term if side else term <= total
 
     def _throughout(self, operator: Term, variable: Variable, comparison: Term) -> bool:
         return self.holds(comparison, domain_facts(operator, variable), operator.op is ops.MEAN)
@@ -114,7 +166,8 @@ class Insides:
         base = domain.args[0] if domain.op is ops.WHERE else domain
         known = [] if part.op is ops.MEAN else list(conjuncts(Apply(ops.MEMBER, variable, part.args[0])))
         needs = [each for each in conjuncts(Apply(ops.MEMBER, variable, domain)) if each not in known]
-        if base.op is ops.UNSTATED:
+        needs *= part.op is ops.MEAN or not algebra.is_within(part.args[0], domain)
+        if base.op is ops.UNSTATED and not (part.args[0].op is ops.WHERE and part.args[0].args[0] == base):
             # Which of two such domains is the wider is not known.
             is_open = part.args[0].op is ops.UNSTATED and part.op is not ops.MEAN
             if base.args or is_open or part.op is ops.SUM or not algebra.assumes(Condition(Need.WIDEST)):

@@ -99,6 +99,8 @@ class Normaliser(Algebra):
                 return self.expand(count)
             case ops.EXP if not self.expand(args[0]):
                 return constant(1)
+            case ops.LOG if (power := to_term(self.expand(args[0]))).op is ops.EXP:
+                return self.expand(power.args[0])
             case ops.TRANSPOSE:
                 return arrays.transposed(self, self.expand(args[0]))
             case ops.TRACE if args[0].type.kind not in (Kind.VECTOR, Kind.ROW):
@@ -141,6 +143,8 @@ class Normaliser(Algebra):
         power = exponent.get(UNIT, Fraction(0))
         if not base or exponent.keys() != {UNIT} or power.denominator != 1 or abs(power) > _MOST_POWER:
             return None
+        if power < -1 and term.type.kind is Kind.MATRIX and self.assumes(Condition(Need.FINITE)):
+            return self.expand(Apply(ops.INVERSE, term.args[0]) ** -power)
         if (power < 0 and term.type.is_array) or any(
             _bits(c) * abs(power) > _MOST_BITS for c in base.values()
         ):

@@ -1,13 +1,13 @@
 """The geometry of norms: the triangle inequality, dual pairs, and the norms that come from an inner product."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, islice, permutations
 
-from symbound.reason.arrays import is_a_true_norm, is_run
+from symbound.reason.arrays import is_a_true_norm, is_identity, is_run
 from symbound.reason.conditions import Condition, Need
 from symbound.reason.normal import Normaliser
-from symbound.reason.polynomials import Monomial, Polynomial, add, product_of, scaled, to_term
+from symbound.reason.polynomials import Monomial, Polynomial, Word, add, product_of, scaled, to_term
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
 from symbound.typed.scalar import atoms
@@ -19,6 +19,7 @@ _MOST_SIDES, _MOST_WAYS = 5, 3
 _STARS = ("*", "\\star", "\\ast")
 _FROBENIUS = ("F", "\\mathrm{F}")
 _EIGENVALUE = re.compile(r"\\lambda_\{?(?:\\mathrm\{|\\)?(max|min)\}*")
+_INDUCED = ("", "2", "op", "\\mathrm{op}")
 _ORDERS = ("1", "2", "\\infty")
 
 
@@ -33,10 +34,12 @@ def norm_facts(
         yield from _euclidean(norms, products, algebra)
     yield from _of_matrices(terms, algebra)
     yield from _weighted(terms, algebra)
+    yield from _of_identities(terms, letters, algebra)
     if not is_equation:
         yield from _by_eigenvalues(terms, algebra)
         yield from _dual_pairs(norms, products, algebra)
         yield from _by_dimension(norms, letters, algebra)
+        yield from _by_factors(norms, algebra)
 
 
 def subscript_of(norm: Term) -> str:
@@ -103,6 +106,49 @@ def _of_matrices(terms: Sequence[Term], algebra: Normaliser) -> Iterator[Term]:
         yield from (equal(norm**2, traced(norm.args[0], norm.args[0])) for norm in norms)
         for one, other in combinations(norms[:3], 2):
             yield abs(traced(one.args[0], other.args[0])) <= one * other
+
+
+def _by_factors(norms: Sequence[Term], algebra: Normaliser) -> Iterator[Term]:
+    """‖AB + Cx‖ ≤ ‖A‖‖B‖ + ‖C‖‖x‖ for operator norms and Euclidean lengths, where the step has those of the factors."""
+    induced = [norm for norm in norms if subscript_of(norm) in _INDUCED]
+    for norm in induced if any(norm.args[0].type.kind is Kind.MATRIX for norm in induced) else ():
+        others = {other.args[0]: other for other in induced if other is not norm}
+        others |= {algebra.normal(Apply(ops.TRANSPOSE, array)): other for array, other in others.items()}
+        parts = algebra.expand(norm.args[0])
+        factored = [_in_pieces(monomial.word, others) for monomial in parts]
+        if not all(factored) or all(len(pieces) == 1 for pieces in factored):
+            continue
+        used = [norm, *(piece for pieces in factored for piece in pieces)]
+        needs = [
+            Need.INDUCED,
+            *(Need.EUCLIDEAN for each in used if each.args[0].type.kind is not Kind.MATRIX),
+        ]
+        if algebra.assumes(*map(Condition, dict.fromkeys(needs))):
+            sizes = [
+                abs(to_term({Monomial(monomial.powers): size})) * product_of(pieces)
+                for (monomial, size), pieces in zip(parts.items(), factored, strict=True)
+            ]
+            yield norm <= algebra.outer(sum(sizes[1:], sizes[0]))
+
+
+def _in_pieces(word: Word, norms: Mapping[Term, Term]) -> list[Term]:
+    """The norms of consecutive parts of a product that together make all of it, the longest first."""
+    for cut in range(len(word), 0, -1):
+        if first := norms.get(product_of(word[:cut])):
+            rest = _in_pieces(word[cut:], norms)
+            if rest or cut == len(word):
+                return [first, *rest]
+    return []
+
+
+def _of_identities(terms: Sequence[Term], letters: Sequence[Term], algebra: Normaliser) -> Iterator[Term]:
+    """The trace of an identity matrix is its size."""
+    for term in (term for term in terms if term.op is ops.TRACE and is_identity(algebra, term.args[0])):
+        matrix = term.args[0]
+        sizes = {*matrix.type.sizes} or {to_latex(index) for index in matrix.args[1:] if matrix.op is ops.AT}
+        for size in (letter for letter in letters if {to_latex(letter)} == sizes):
+            if algebra.assumes(Condition(Need.ORDER, size)):
+                yield equal(term, size)
 
 
 def _weighted(terms: Sequence[Term], algebra: Normaliser) -> Iterator[Term]:

@@ -70,6 +70,18 @@ def common_powers(polynomial: Polynomial) -> Powers:
     return frozenset.intersection(*(monomial.powers for monomial in polynomial))
 
 
+def by_degree(polynomial: Polynomial, variable: Term) -> dict[int, Polynomial] | None:
+    """Its coefficients as one in the variable, or None if that also stands inside a factor."""
+    found: dict[int, Polynomial] = {}
+    for monomial, coefficient in polynomial.items():
+        degree = dict(monomial.powers).get(variable, 0)
+        rest = monomial.without([(variable, degree)])
+        if any(variable in factor.free for factor in rest.factors):
+            return None
+        found.setdefault(degree, {})[rest] = coefficient
+    return found
+
+
 def product_of(factors: Iterable[Term]) -> Term:
     listed = list(factors)
     return Apply(ops.MULTIPLY, *listed) if len(listed) > 1 else listed[0] if listed else ONE

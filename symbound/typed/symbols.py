@@ -1,7 +1,7 @@
 """The symbols of a term as a reader sees them: a letter with any indices, as in x_t, and calls such as f_t(x)."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 
 from symbound.typed import operators as ops
@@ -46,6 +46,18 @@ def callee(term: Term) -> Term | None:
     if term.op is not ops.CALL:
         return None
     return term.args[1] if is_symbol(term.args[1]) else callee(term.args[1])
+
+
+def is_a_value_of(call: Term, like: Term, letters: Mapping[Term, str]) -> bool:
+    """Whether both apply one function. `letters` has the author's for bound variables. With x_i, it is any x_j."""
+    function, other = call.args[1], like.args[1]
+    if not is_symbol(function) or letters.get(function, head(function).name) != head(other).name:
+        return False
+    are_general = all(isinstance(index, Variable) for index in shown(other))
+    is_any_call = like.args[2:] == ()
+    return (are_general or shown(function) == shown(other)) and (
+        is_any_call or len(call.args) == len(like.args)
+    )
 
 
 @lru_cache(maxsize=4096)

@@ -1,5 +1,6 @@
 """Integrals, derivatives and gradients."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 
@@ -26,11 +27,11 @@ from symbound.typed.terms import ONE, Apply, Binder, Constant, Term, Variable, b
 DIFFERENTIALS = ("d", "\\mathrm{d}")
 
 
-def _function_of(cursor: Cursor, one: Ranging, body: Term) -> Binder:
+def _function_of(cursor: Cursor, one: Ranging, body: Term, limits: Sequence[Term] = ()) -> Binder:
     """Where no part of the body shows the variable, all of it is taken to depend on it."""
     if not mentions(body, one.members):
         body = everything_depending(cursor, one.variable, body)
-    return closed_over(cursor, one, body)
+    return closed_over(cursor, one, body, limits=limits)
 
 
 def _differential(cursor: Cursor, place: int) -> bool:
@@ -88,7 +89,8 @@ def integral(cursor: Cursor, sign: Atom) -> Term:
             cursor.take()
             _integrator(cursor)
         return spelled(cursor.since(start))
-    return Apply(ops.INTEGRAL, domain, _function_of(cursor, one, body))
+    limits = region.args if region.op is ops.BETWEEN else ()
+    return Apply(ops.INTEGRAL, domain, _function_of(cursor, one, body, limits))
 
 
 def _differential_apart(cursor: Cursor, fraction: Atom) -> list[Atom]:

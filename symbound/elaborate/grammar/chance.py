@@ -1,5 +1,7 @@
 """Expectations, variances, probabilities and indicators."""
 
+from itertools import compress
+
 from symbound.elaborate.grammar.binders import with_summands
 from symbound.elaborate.grammar.cursor import (
     BRACKETS,
@@ -24,6 +26,7 @@ from symbound.typed.symbols import is_symbol, shown
 from symbound.typed.terms import Apply, Term, Variable, walk
 
 _EXPONENTS = frozenset("kmnpqr")
+_OF_EVENTS = {"\\cap": ops.AND, "\\bigcap": ops.AND, "\\cup": ops.OR, "\\bigcup": ops.OR}
 _VARIANCES = ("Var", "var", "\\mathbb{V}")
 
 
@@ -70,12 +73,33 @@ def _is_joined(atoms: Atoms) -> bool:
     return bool(atoms) and atoms[0].is_sign("\\bigcup", "\\bigcap") and not has_relation(atoms)
 
 
+def _joined_events(cursor: Cursor, atoms: Atoms) -> Term | None:
+    """{X > 0} ∩ A, with one kind of sign between them."""
+    runs, signs = split(atoms, lambda atom: atom.is_sign(*_OF_EVENTS))
+    joins = {_OF_EVENTS[sign.text] for sign in signs}
+    if (
+        len(joins) != 1
+        or has_relation(atoms)
+        or not all(run and run[0].shape is not Shape.SCRIPT for run in runs)
+    ):
+        return None
+    braced = [len(run) == 1 and run[0].is_bracket("\\{") and has_relation(run[0].inside) for run in runs]
+    insides = [atom for run in compress(runs, braced) for atom in run[0].inside]
+    if not insides or any(atom.is_sign(":", *GIVEN) for atom in insides):
+        return None
+    parts = (
+        event(cursor, run[0].inside if is_braced else run)
+        for run, is_braced in zip(runs, braced, strict=True)
+    )
+    return Apply(joins.pop(), *parts)
+
+
 def event(cursor: Cursor, atoms: Atoms) -> Term:
     try:
         is_stated = (_states_something(atoms) or _is_a_bracketed_statement(atoms)) and not _is_joined(atoms)
         found = cursor.statement(atoms) if is_stated else cursor.expression(atoms)
     except TexError:
-        return spelled(atoms)
+        return _joined_events(cursor, atoms) or spelled(atoms)
     is_listed = found.op is ops.AND and any(atom.is_sign(",", ";") for atom in atoms)
     return spelled(atoms) if is_listed and _may_end_in_a_range(cursor, found) else found
 

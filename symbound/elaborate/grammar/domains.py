@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import dropwhile, pairwise
 
+from symbound.elaborate import spelling
 from symbound.elaborate.grammar.cursor import GIVEN, Cursor, written
 from symbound.elaborate.grammar.names import inner, name_and_powers, spelled
 from symbound.tex import vocabulary as known
@@ -26,7 +27,7 @@ from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
 from symbound.typed.operators import Operator
 from symbound.typed.symbols import depending, head, is_symbol, shown, stem, stems_in, symbols_in
-from symbound.typed.terms import Apply, Binder, Term, Variable, bind, label_of, replaced, value_of
+from symbound.typed.terms import Apply, Binder, Term, Variable, bind, label_of, replaced, value_of, walk
 
 _USUAL_INDICES = frozenset("ijklst")
 _USUAL_BOUNDS = frozenset("nmd") | known.commands("epsilon varepsilon delta")
@@ -288,8 +289,13 @@ def mentions(term: Term, names: frozenset[str]) -> bool:
     return any(mentions(arg, names) for arg in (shown(term) if is_symbol(term) else term.args))
 
 
-def closed_over(cursor: Cursor, one: Ranging, body: Term, *, is_draw: bool = False) -> Binder:
-    """The body as a function of the variable. A symbol that may vary with it, as x_i does with x, is made to."""
+def closed_over(
+    cursor: Cursor, one: Ranging, body: Term, *, is_draw: bool = False, limits: Sequence[Term] = ()
+) -> Binder:
+    """The body as a function of the variable. A symbol that may vary with it, as x_i does with x, is made to.
+
+    One that is among the `limits` stands outside the operator too, and so does not.
+    """
     variable = one.variable
     # The letters of a tuple such as (x, y) are bound afresh.
     outer = cursor.reading.bound - {*variable.name.strip("()").split(",")}.difference({variable.name})
@@ -297,7 +303,7 @@ def closed_over(cursor: Cursor, one: Ranging, body: Term, *, is_draw: bool = Fal
         body = replaced(body, {one.symbol: variable})
 
     def varies(symbol: Term) -> bool:
-        if stem(head(symbol).name) not in one.members or to_latex(symbol) in outer:
+        if stem(head(symbol).name) not in one.members or to_latex(symbol) in outer or symbol in limits:
             return False
         indices = (*shown(symbol), *one.indices)
         return not (one.symbol and shown(symbol) and all(value_of(index) is not None for index in indices))
@@ -310,7 +316,18 @@ def closed_over(cursor: Cursor, one: Ranging, body: Term, *, is_draw: bool = Fal
 
 def everything_depending(cursor: Cursor, variable: Variable, body: Term) -> Term:
     outer = cursor.reading.bound - {variable.name}
-    return depending(body, variable, lambda symbol: to_latex(symbol) not in outer)
+    counts = _counts_in(body) - outer
+    if counts:
+        listed = ", ".join(f"${name}$" for name in sorted(counts))
+        cursor.reading.guesses[f"no operator changes {listed}"] = None
+    return depending(body, variable, lambda symbol: to_latex(symbol) not in outer | counts)
+
+
+def _counts_in(body: Term) -> set[str]:
+    """The n of a sum up to n or of a factor 1/n, and the T of a transpose, where there is more to vary."""
+    places = (part.args[-1] for part in walk(body) if part.op in (ops.RANGE, ops.DIVIDE, ops.POWER))
+    counts = {each for each in places if isinstance(each, Variable) and spelling.usually_counts(each.name)}
+    return {each.name for each in counts} if any("#" in each.name for each in body.free) else set()
 
 
 def closed(cursor: Cursor, op: Operator, header: Header, body: Term, label: str = "") -> Term:

@@ -109,13 +109,16 @@ def progression(first: Sequence[Term], last: Sequence[Term]) -> tuple[Term, Bind
     index = Variable(next((name for name in _SPARE_INDICES if name not in taken), "\\iota"))
     ends: list[tuple[Term, Term]] = []
     general = _generalised(first[0], last[-1], index, ends)
-    if len(set(ends)) != 1 or None in (start := _offset(ends[0][0]), stop := _offset(ends[0][1])):
+    if not ends or any(_lead(pair, ends[0]) is None for pair in ends):
+        return None
+    if None in (start := _offset(ends[0][0]), stop := _offset(ends[0][1])):
         return None
     assert start and stop
     rises = start[1] <= stop[1] if start[0] == stop[0] else start[0] is None or (stop[0] is not None)
     step, binder = 1 if rises else -1, bind(index, general)
     for terms, (base, offset), direction in ((first, start, step), (last[::-1], stop, -step)):
-        if any(binder.at(_shifted(base, offset + direction * at)) != term for at, term in enumerate(terms)):
+        expected = (_at(general, index, base, offset + direction * at) for at in range(len(terms)))
+        if [*expected] != [*terms]:
             return None
     return Apply(ops.RANGE, *ends[0][::step]), binder
 
@@ -130,7 +133,22 @@ def _generalised(first: Term, last: Term, index: Variable, ends: list[tuple[Term
         pairs = zip(first.args, last.args, strict=True)
         return rebuilt(first, [_generalised(one, another, index, ends) for one, another in pairs])
     ends.append((first, last))
-    return index
+    return _shifted(index, _lead(ends[-1], ends[0]) or 0)
+
+
+def _lead(pair: tuple[Term, Term], other: tuple[Term, Term]) -> int | None:
+    """By how much one index is ahead of another, if that is the same at both ends."""
+    leads = set()
+    for own, their in zip(map(_offset, pair), map(_offset, other), strict=True):
+        leads.add(own[1] - their[1] if own and their and own[0] == their[0] else None)
+    return leads.pop() if len(leads) == 1 else None
+
+
+def _at(general: Term, index: Variable, base: Term | None, offset: int) -> Term:
+    """The general term at an index, with each shift added up."""
+    if index in general.free and (own := _offset(general)) and own[0] == index:
+        return _shifted(base, offset + own[1])
+    return rebuilt(general, [_at(arg, index, base, offset) for arg in general.args])
 
 
 def _offset(end: Term) -> tuple[Term | None, int] | None:

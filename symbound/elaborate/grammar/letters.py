@@ -8,7 +8,7 @@ from symbound.tex.atoms import Atom, Atoms, Shape, bare_letter, bases, has_relat
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
 from symbound.typed.symbols import called, stem
-from symbound.typed.terms import PI, Apply, E, Term
+from symbound.typed.terms import PI, Apply, Binder, E, Term, binder_of
 
 CONSTANTS = {"e": E, "\\pi": PI}
 _SEPARATORS = (",", ";", "\\|", *GIVEN)
@@ -19,6 +19,7 @@ _FACTOR_LETTERS = frozenset("abcdijklmnrstxyzBCKMN") | known.commands(
     "alpha beta gamma delta epsilon varepsilon eta lambda kappa tau"
 )
 _EITHER_LETTERS = frozenset("pquvwADGLRTUVW") | known.commands("mu nu rho sigma theta Delta zeta xi omega")
+_LAWS = ("\\mathcal{D}", "\\mathcal{P}", "D", "P")
 _FUNCTION_NAMES = ("\\Gamma", "W_{#}")
 _FUNCTION_FONTS = ("\\mathcal", "\\mathfrak", "\\mathscr", "\\mathsf", "\\mathrm", "\\mathbb")
 
@@ -186,7 +187,20 @@ def _call(cursor: Cursor, letter: Atom, name: Name, powers: list[tuple[Atom, lis
     for _, exponent in powers:
         # The superscript of f²(x) may make a square, an iterate or another function.
         name = name.then("^", script_name(cursor, exponent))
-    return with_more_arguments(cursor, applied(cursor, name.symbol, cursor.take()))
+    call = with_more_arguments(cursor, applied(cursor, name.symbol, cursor.take()))
+    return _as_a_probability(cursor, call) if letter.text in _LAWS else call
+
+
+def _as_a_probability(cursor: Cursor, call: Term) -> Term:
+    """D^m({S : L(h_S) > ε}) is the probability of that event when S is drawn from D^m."""
+    law, *sets = call.args[1:]
+    if len(sets) != 1 or sets[0].op is not ops.WHERE or sets[0].args[0].op is not ops.UNSTATED:
+        return call
+    cursor.reading.guesses[f"${to_latex(law)}$ of a set is the probability of drawing a member of it"] = None
+    members = binder_of(sets[0])
+    event = members.body.args[0] if len(members.body.args) == 1 else members.body
+    draw = Apply(ops.FROM, law, label=members.variable.name)
+    return Apply(ops.PROBABILITY, draw, Binder(members.variable, event))
 
 
 def is_applied_bracket(cursor: Cursor, bracket: Atom) -> bool:

@@ -68,7 +68,7 @@ class Argument:
     def _frame(self, place: Place) -> Premises:
         if place.section != self._place.section:
             self._running = self._running.inherited(
-                lambda known: known.is_general or known in self._everywhere
+                lambda known: known.is_general or known in self._everywhere or known.term.op is ops.MAPS
             )
         frame, is_in_proof = self._running, False
         for unit in place.units:

@@ -21,18 +21,8 @@ _AT_LEAST = words.listed(
 _CITING = words.listed("inequality lemma theorem proposition corollary") | {"\\ref"}
 _GATHERING = words.listed("same event union combining together thus hence therefore implies equivalently")
 _EQUATING = words.listed("equals equal equating equate setting set")
-_A_BOUND = words.listed("right right-hand rhs r.h.s last expression bound this")
+A_BOUND = words.listed("right right-hand rhs r.h.s last expression bound this")
 _EQUATING_REACH = 7
-_THE_LAST_BOUND = _A_BOUND - {"bound", "expression"}
-_THE_WHOLE_OF_IT = _A_BOUND | words.listed(
-    "the side hand quantity probability is be will at most and so now then hence thus therefore , above"
-)
-_SUFFICIENT = ("as soon as", "once", "when", "whenever", "if", "provided", "provided that", "as long as")
-_EQUIVALENT = (
-    *("which is equivalent to", "is equivalent to", "or equivalently", "or , equivalently", "if and only if"),
-    *("holds if and only if", "which holds if and only if", "which rearranges to"),
-)
-_WANTING = words.GOALS | words.CONDITIONALS | words.listed("require requires needs condition")
 _AT_ONCE = words.listed("uniformly simultaneously jointly")
 _ONE_BY_ONE = words.listed("each every either any respectively individually separately")
 _NAMES_OF_RESULTS = _CITING | words.listed("bound bounds inequalities")
@@ -66,7 +56,7 @@ class Chance:
     """Each formula of the display may have this probability of its own."""
 
 
-def _read(survey: Survey, sentence: Clause, math: Math) -> Term | None:
+def only_reading(survey: Survey, sentence: Clause, math: Math) -> Term | None:
     readings = survey.readings(sentence, math)
     return readings.each[0].term if readings and len(readings.each) == 1 else None
 
@@ -122,7 +112,7 @@ def _failures(survey: Survey, sentence: Clause, clause: Clause) -> Iterator[tupl
             continue
         if is_expected and item.atoms and not item.shown:
             value = replace(item, atoms=item.atoms[1:]) if item.atoms[0].is_sign("\\ge", ">") else item
-            term = _read(survey, sentence, value)
+            term = only_reading(survey, sentence, value)
             if term and (failure := _complement(term) or _rest(term, clause, at)):
                 yield at, failure
         is_expected = False
@@ -135,7 +125,7 @@ def _quantified(survey: Survey, sentence: Clause, clause: Clause, start: int) ->
             is_open = item in words.QUANTIFIERS | _AT_ONCE or (is_open and item not in words.CONCLUDERS)
         elif item.shown:
             is_open = False
-        elif (is_open or clause.word(at - 1) == "for") and (term := _read(survey, sentence, item)):
+        elif (is_open or clause.word(at - 1) == "for") and (term := only_reading(survey, sentence, item)):
             yield from subject_names(term)
 
 
@@ -177,36 +167,6 @@ def equated_to(survey: Survey, sentence: Clause, math: Math) -> Term | None:
             and sentence.word(at - 1) in ("to", "equals")
         ):
             lead = {each for each in before[max(at - _EQUATING_REACH, 0) : at] if isinstance(each, str)}
-            if lead & _EQUATING and lead & _A_BOUND:
-                return _read(survey, sentence, item)
+            if lead & _EQUATING and lead & A_BOUND:
+                return only_reading(survey, sentence, item)
     return None
-
-
-def solved_for(survey: Survey, sentence: Clause, math: Math) -> tuple[Term, bool] | None:
-    """What the formula is a condition for, and whether it is said to be equivalent to that.
-
-    It is the δ of "this is at most δ as soon as", or the relation in "A, which is equivalent to".
-    """
-    own = sentence.items.index(math)
-    at = next((at for at in range(own - 1, -1, -1) if isinstance(sentence.items[at], Math)), None)
-    if (
-        at is None
-        or sentence.words & (words.NEGATIONS | words.HEDGES)
-        or sentence.word(own + 1) not in ("", ".")
-    ):
-        return None
-    item, between = sentence.items[at], " ".join(map(sentence.word, range(at + 1, own))).strip(",: ")
-    assert isinstance(item, Math)
-    term = None if item.shown or math is not sentence.maths[-1] else _read(survey, sentence, item)
-    if term is None:
-        return None
-    if term.op in ops.ORDERS:
-        is_whole = sentence.word(at - 1) not in ("and", "or", "for", "with", "")
-        # After "we have A, which is equivalent to", the text claims the formula itself.
-        is_claimed = between.startswith(("which", "or")) and _WANTING.isdisjoint(sentence.items[:at])
-        return (term, True) if between in _EQUIVALENT and is_whole and not is_claimed else None
-    lead = [*map(sentence.word, range(at))]
-    is_bounded = lead[-2:] == ["at", "most"] and not _THE_LAST_BOUND.isdisjoint(lead)
-    is_bounded &= _THE_WHOLE_OF_IT.issuperset(lead)
-    is_alone = all(each in (item, math) for each in sentence.maths) and "\\ref" not in sentence.words
-    return (term, False) if is_bounded and is_alone and between in _SUFFICIENT else None

@@ -402,7 +402,10 @@ def _letters(mention: Mention, clause: Clause, subject: Math, read: Read) -> Ite
         and after[0] in ("of", "in", "at")
         and all(isinstance(i, str) and i not in words.VERBS and i != "," for i in after[:place])
     ]
-    for item in (*leading, *mention.phrase.tail, *trailing):
+    tail = [*mention.phrase.tail]
+    # What follows "if for all" is a test of the property, and the subject depends on none of its letters.
+    test = next((at for at in range(len(tail)) if tail[at : at + 2] == ["if", "for"]), len(tail))
+    for item in (*leading, *tail[:test], *trailing):
         if isinstance(item, Math) and not item.shown and (term := read(item)):
             yield from (each.name for each in subjects_of(term) if isinstance(each, Variable))
 

@@ -15,7 +15,9 @@ from symbound.typed.memory import by_identity
 from symbound.typed.symbols import head, shown, stem
 from symbound.typed.terms import Term, Variable, walk
 
-_PLAIN_LETTER = re.compile(r"(?:\\mathbf\{\w\}|\\[A-Za-z]+|[A-Za-z])(?:\^\{'+\})?")
+_PLAIN_LETTER = re.compile(
+    r"(?:\\(?:mathbf|boldsymbol)\{(?:\w|\\[a-z]+)\}|\\[A-Za-z]+|[A-Za-z])(?:\^\{'+\})?"
+)
 _ANY_LETTER = re.compile(rf"\\math(?:cal|bb)\{{[^RZN]\}}|{_PLAIN_LETTER.pattern}")
 
 
@@ -117,9 +119,12 @@ class Generality:
         placed = (indices | arguments) - (self._defined if self.role is Role.CLAIM else frozenset())
         if self.role is Role.ASSUMPTION:
             placed -= {key.name for part in parts_of(term) if part.args and (key := key_of(part.args[0]))}
-            free = (
-                placed if term.op in (ops.OTHER, ops.MEMBER) else indices & placed
-            ) - self._defined - self._hidden(names) | (self.universal & names & self._plain(names))
+            general = (
+                placed if term.op in (ops.OTHER, ops.MEMBER) else placed & (indices | self._parameters())
+            )
+            free = general - self._defined - self._hidden(names) | (
+                self.universal & names & self._plain(names)
+            )
             free -= self._limits() - self.universal
             return free, placed - free
         arbitrary = frozenset().union(
@@ -134,9 +139,25 @@ class Generality:
         )
         if self.role is Role.THEOREM:
             free |= {name for name in self.universal if "#" in name}
+            free |= {
+                name
+                for name in self.universal
+                if _ANY_LETTER.fullmatch(name) and self._is_on_both_sides(name)
+            }
         free |= {name for name in indices - special - self.remarked if not self._is_described(name)}
         free = (free & names) - self._defined - self._hidden(names) - self._assumed_of()
         return free, placed - free
+
+    def _parameters(self) -> frozenset[str]:
+        """The x of "the score is f(x) = …", where nothing else is said of x."""
+        subject, value = self.term.args if self.term.op is ops.EQUAL else (self.term, self.term)
+        if subject.op is not ops.CALL or subject.args[1] in value.free:
+            return frozenset()
+        spoken_of = frozenset().union(
+            *(each.known.subjects for each in self.suppositions if not each.is_arbitrary)
+        )
+        names = arguments_in(subject) & names_in(value) - spoken_of - self.remarked
+        return frozenset(name for name in names if not self._is_described(name))
 
     @property
     def _defined(self) -> frozenset[str]:
@@ -182,9 +203,12 @@ class Generality:
         tied = frozenset().union(*(each.known.names - each.universal for each in ties))
         return tied - indices_in(self.term) - arguments_in(self.term) - self.universal
 
+    def _is_on_both_sides(self, name: str) -> bool:
+        return all(name in names_in(side) for side in self.term.args)
+
     def _is_anchored(self, name: str) -> bool:
-        """A letter on one side alone could be given any value that makes a misquotation fit."""
-        if all(name in names_in(side) for side in self.term.args):
+        """A letter on the right side alone could be given any value that makes a misquotation fit."""
+        if name in names_in(self.term.args[0]) and (self.term.args[0].args or self._is_on_both_sides(name)):
             return True
         ties = [
             each.known.term for each in self.suppositions if each.is_own and not is_a_range(each.known.term)

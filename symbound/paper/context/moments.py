@@ -1,8 +1,9 @@
 """The means, variances and ranges that a sentence gives, as "X has mean μ and variance σ²" and "X ∼ N(μ, σ²)" do."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from symbound.elaborate.table import Key, Property, key_of
+from symbound.facts import wordings
 from symbound.paper.context import vocabulary as words
 from symbound.paper.context.generality import indices_in, names_in
 from symbound.paper.context.items import Clause, Math
@@ -72,11 +73,21 @@ def moments_stated(
             if is_own and not is_empirical and value.type.kind is not Kind.PROPOSITION:
                 about = Apply(op, Apply(ops.DRAW), Binder(Variable(""), subject)) if op else subject
                 yield Apply(sign, about, value)
+        if first.op is ops.FOLLOWS and (deviation := _deviation_of_a_normal(first.args[1], moments)):
+            yield Apply(ops.OTHER, subject, deviation, label=wordings.SUB_GAUSSIAN)
+
+
+def _deviation_of_a_normal(law: Term, moments: Sequence[_Moment]) -> Term | None:
+    variance, function = moments[-1][2], callee(law)
+    is_normal = function is not None and _FAMILIES.get(to_latex(function)) == "normal"
+    if not is_normal or indices_in(variance):
+        return None
+    return variance if variance == ONE else variance.args[0] if variance.op is ops.POWER else None
 
 
 def _is_laid_down(sentence: Clause, at: int) -> bool:
     """What a theorem concludes is no premise of its proof, and what a proof supposes may end unseen."""
-    if sentence.words & (_UNDER_ANOTHER_LAW | words.CONDITIONALS | words.HEDGES) or _is_an_object(
+    if sentence.words & (_UNDER_ANOTHER_LAW | words.CONDITIONALS | words.HEDGES) or is_an_object(
         sentence, at
     ):
         return False
@@ -88,7 +99,7 @@ def _is_laid_down(sentence: Clause, at: int) -> bool:
     )
 
 
-def _is_an_object(sentence: Clause, at: int) -> bool:
+def is_an_object(sentence: Clause, at: int) -> bool:
     """As Y is in "the sum of X and Y" and in "the square of the variable Y"."""
     for item in reversed(sentence.items[:at]):
         if isinstance(item, Math):

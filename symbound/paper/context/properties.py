@@ -8,7 +8,7 @@ from symbound.elaborate.table import key_of
 from symbound.facts import wordings
 from symbound.paper.context import vocabulary as words
 from symbound.paper.context.items import Clause, Math, gives_a_law
-from symbound.paper.context.moments import TELLING, moments_stated
+from symbound.paper.context.moments import TELLING, is_an_object, moments_stated
 from symbound.paper.context.quantifiers import subject_names
 from symbound.paper.context.statements import subjects_of
 from symbound.paper.context.survey import Survey
@@ -29,9 +29,16 @@ _OBSERVATIONS = words.listed("observation observations example point coordinate 
 _SIZES = ("n", "m", "N")
 _BENDS = {"convex": wordings.CONVEX, "concave": wordings.CONCAVE}
 _OPTIMA = {
-    **dict.fromkeys(("minimizer", "minimiser"), ops.ARGMIN),
-    **dict.fromkeys(("maximizer", "maximiser"), ops.ARGMAX),
+    **dict.fromkeys(("minimizer", "minimiser", "minimizes", "minimises"), ops.ARGMIN),
+    **dict.fromkeys(("maximizer", "maximiser", "maximizes", "maximises"), ops.ARGMAX),
 }
+_OPTIMISING = frozenset(word for word in _OPTIMA if word.endswith("s"))
+_NEARLY = words.listed(
+    "local locally approximate approximately nearly almost regularized regularised penalized penalised negative "
+    "expected average subject"
+)
+"""With one of these, what is optimised may not be just the function that is named."""
+_AFTER_AN_OBJECTIVE = words.listed(". , ; and then so we") | {""}
 _SHAPES = words.listed("set subset combination hull body domain region conjugate")
 _ENDS = words.listed(". ; : on over of in if when so then") | {""}
 _COMPOUNDS = words.listed("strongly-convex lipschitz-continuous")
@@ -67,8 +74,8 @@ def stated_in_words(survey: Survey, sentence: Clause) -> Iterator[tuple[Math, Re
         if statement := _bend(sentence, terms, at):
             is_confined = not _CONFINING.isdisjoint(sentence.items[at:])
             yield math, _taking(wordings.ON_ITS_DOMAIN if is_confined else None, statement)
-        elif statement := _optimum(sentence, terms, at):
-            yield math, Reading(statement)
+        elif optimum := _optimum(sentence, terms, at):
+            yield optimum
         moments = moments_stated(sentence, terms, at, survey.table(sentence, math))
         yield from ((math, Reading(each)) for each in moments)
 
@@ -128,21 +135,38 @@ def _bend(sentence: Clause, terms: dict[int, Term], at: int) -> Term | None:
     )
 
 
-def _optimum(sentence: Clause, terms: dict[int, Term], at: int) -> Term | None:
-    """From "let g ∈ H be a minimizer of R"."""
-    place = next((p for p in range(at + 2, at + _REACH) if sentence.word(p) in _OPTIMA), None)
-    if place is None or sentence.word(at + 1) not in words.COPULAS or sentence.word(place + 1) != "of":
+def _optimum(sentence: Clause, terms: dict[int, Term], at: int) -> tuple[Math, Reading] | None:
+    """From "let g ∈ H be a minimizer of R" and "g minimizes the empirical risk R over H"."""
+    place = next((p for p in range(at + 1, at + _REACH) if sentence.word(p) in _OPTIMA), None)
+    if place is None or not _NEARLY.isdisjoint(sentence.items):
         return None
-    named, objective, point = terms[at], terms.get(place + 2), Variable("\\cdot")
-    subject, domain = named.args if named.op is ops.MEMBER else (named, Apply(ops.UNSTATED))
-    is_local = "local" in sentence.items[at:place] or "approximate" in sentence.items[at:place]
-    if objective is None or is_local or not (is_symbol(subject) and is_symbol(objective)):
-        return None
-    return Apply(
-        ops.MEMBER,
-        subject,
-        Apply(_OPTIMA[sentence.word(place)], domain, bind(point, called(objective, point))),
+    is_a_verb = sentence.word(place) in _OPTIMISING
+    is_named = (
+        sentence.word(at + 1) in words.COPULAS | {"denote", "denotes"} and sentence.word(place + 1) == "of"
     )
+    if not (place == at + 1 and not is_an_object(sentence, at) if is_a_verb else is_named):
+        return None
+    start = place + (1 if is_a_verb else 2)
+    nouns = map(sentence.word, range(start, start + _REACH - 2))
+    end = start + len([*takewhile(lambda word: word.isalpha() and word not in words.PREPOSITIONS, nouns)])
+    named, objective, point = terms[at], terms.get(end), Variable("\\cdot")
+    subject, domain = named.args if named.op is ops.MEMBER else (named, Apply(ops.UNSTATED))
+    if sentence.word(end + 1) in ("over", "in", "on", "among", "within"):
+        end = next((p for p in range(end + 2, end + 5) if p in terms), -1)
+        given = terms.get(end)
+        if given is None or not is_symbol(domain := given.args[1] if given.op is ops.MEMBER else given):
+            return None
+    elif sentence.word(end + 1) not in _AFTER_AN_OBJECTIVE:
+        return None
+    if objective and objective.op is ops.CALL and len(objective.args) == 3 and not objective.args[2].args:
+        objective = objective.args[1]
+    if objective is None or not (is_symbol(subject) and is_symbol(objective)):
+        return None
+    best = Apply(_OPTIMA[sentence.word(place)], domain, bind(point, called(objective, point)))
+    # It holds from its last formula on, since the words before that may open a letter anew.
+    last = sentence.items[end]
+    assert isinstance(last, Math)
+    return last, Reading(Apply(ops.MEMBER, subject, best))
 
 
 def _statement(sentence: Clause, terms: dict[int, Term], at: int) -> Term | None:

@@ -71,7 +71,13 @@ class Quantifiers:
         for clause, at, _, term in self._others():
             if term is None or clause.word(at + 1) in _CUTS:
                 continue
-            is_every = bool(words.QUANTIFIERS & {clause.word(at - 1), clause.word(at - 2)})
+            first = at
+            while first > 2 and clause.word(first - 1) == "and" and not clause.word(first - 2):
+                # As in "for all $f$ and $z$". A relation after the "and" is more likely the next claim.
+                first -= 2 if term.type.kind is not Kind.PROPOSITION else first
+            is_every = (
+                bool(words.QUANTIFIERS & {clause.word(first - 1), clause.word(first - 2)}) and first > 0
+            )
             is_member = all(part.op is ops.MEMBER for part in parts_of(term)) and (
                 is_every or clause.word(at - 1) == "for"
             )

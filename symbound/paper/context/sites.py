@@ -14,7 +14,7 @@ from symbound.facts.files import NamedFact
 from symbound.paper.context import vocabulary as words
 from symbound.paper.context.argument import Argument
 from symbound.paper.context.caveats import Caveats
-from symbound.paper.context.chances import Chance, chance_of, equated_to, solved_for
+from symbound.paper.context.chances import Chance, chance_of, equated_to
 from symbound.paper.context.citations import cited_beside, clauses_beside
 from symbound.paper.context.conclusions import Proof, theorem_proved_in
 from symbound.paper.context.generality import Role
@@ -24,6 +24,7 @@ from symbound.paper.context.links import Link, links_of
 from symbound.paper.context.moods import Mood, Stance, stances
 from symbound.paper.context.openings import Opening
 from symbound.paper.context.premises import Known, Premises, Tenure, single
+from symbound.paper.context.purposes import Purpose, solved_for
 from symbound.paper.context.quantifiers import Quantifiers
 from symbound.paper.context.record import PlacedTable
 from symbound.paper.context.references import References
@@ -84,8 +85,8 @@ class Site:
     """The paper's lemmas, definitions, assumptions and displays that bear on it, with their quantifiers."""
     said: str
     """The words beside it that may cite a fact, in lower case."""
-    purpose: tuple[Term, bool] | None = None
-    """What the last bound is at most if this step holds, or else with True a relation that it is equivalent to."""
+    purpose: Purpose | None = None
+    """What the step is solved for."""
     facts: Sequence[NamedFact] = ()
     """A user's own."""
     is_concluded: bool = False
@@ -254,6 +255,9 @@ class _Walker:
         links = sorted(links_of(shown, table, survey.formulas), key=lambda link: link.sign.start)
         argument = next(iter(place.units), place.section)
         equated = equated_to(survey, sentence, math) if len(links) == 1 else None
+        purpose = None
+        if len(links) == 1 and math.shown:
+            purpose = solved_for(survey, sentence, math, self.references.cited_in([sentence], math))
         for link in links:
             own, asides, stage = (
                 Premises([*frame.active], [*frame.lapsed]),
@@ -293,7 +297,7 @@ class _Walker:
                     argument=argument,
                     chance=chance_of(survey, sentence, math, asides),
                     equated=equated,
-                    purpose=solved_for(survey, sentence, math) if len(links) == 1 and math.shown else None,
+                    purpose=purpose,
                     solved=self.solved.get(argument),
                     chancy=self._chancy(own.active),
                     results=self.argument.results.bearing_on(

@@ -2,15 +2,18 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from symbound.elaborate import spelling
 from symbound.elaborate.grammar.readings import Reading
 from symbound.elaborate.table import Key, Property, Source, Standing, Symbol, key_of
 from symbound.elaborate.typing import Elaborated, Typing
+from symbound.facts import wordings
 from symbound.paper.context.generality import names_in
 from symbound.paper.context.premises import Known, Tenure
 from symbound.paper.context.sites import Site
 from symbound.paper.context.statements import parameters_of
+from symbound.paper.judge.signatures import called_in, general_call, signatures_of, values_in
 from symbound.paper.report.step import Origin, Premise
 from symbound.reason.conditions import Fact
 from symbound.reason.forms import ANY_VECTOR, at_a_vector
@@ -18,12 +21,25 @@ from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
 from symbound.typed.relations import compares_numbers, conjuncts, says_whole
 from symbound.typed.scalar import atoms
-from symbound.typed.symbols import head, is_symbol, shown, stem, symbols_in
-from symbound.typed.terms import REALS, Apply, Binder, Term, Variable, bind, binder_of, occurs, value_of, walk
-from symbound.typed.types import Kind
+from symbound.typed.symbols import called, head, is_symbol, shown, stem, symbols_in
+from symbound.typed.terms import (
+    REALS,
+    Apply,
+    Binder,
+    Term,
+    Variable,
+    bind,
+    binder_of,
+    occurs,
+    replaced,
+    value_of,
+    walk,
+)
+from symbound.typed.types import REAL, Kind
 
 _MOST_PICKED = 24
 _MOST_FACTS = 18
+_MOST_RANGES = 2
 _UNUSABLE = (ops.ORDER_OF,)
 
 
@@ -49,6 +65,8 @@ class Ground:
     def is_range(self) -> bool:
         """Whether it sets one term against a number, or says what kind of number it is."""
         statement = self.statement
+        if self.fact.call:
+            return False
         return says_whole(statement) or (compares_numbers(statement) and len(atoms(statement)) == 1)
 
 
@@ -78,6 +96,12 @@ class Case:
         """`knowns` has the most recent first. The terms in `more` are typed together with them."""
         self.site, self.reading = site, reading
         picked = _bearing(reading.term, knowns)
+        self._called = called_in(reading.term, *more)
+        signatures = signatures_of(self._called, knowns)
+        picked = [known for known in picked if known.term.op is not ops.MAPS or known in signatures]
+        about_them = (k for k in knowns if k.quantified and not k.link and self._called & k.names)
+        picked = [*dict.fromkeys((*picked, *signatures, *islice(about_them, _MOST_RANGES)))]
+        self._signatures = signatures
         declared = _connected(reading.term, site.declared, picked)
         chosen = {
             known: each for known in (*declared, *picked) if (each := known.readings.given(reading.choices))
@@ -100,7 +124,7 @@ class Case:
             useful,
             key=lambda ground: (
                 ground.statement.op is not ops.FOR_ALL
-                and not ground.fact.general
+                and not (ground.fact.general or ground.fact.call)
                 and not own & {*atoms(ground.statement)},
                 not ground.is_range,
             ),
@@ -120,6 +144,7 @@ class Case:
             is_usable |= (
                 statement.op is ops.MEMBER and statement.args[1] == REALS and known.origin is Origin.DECLARED
             )
+            is_usable |= statement.op is ops.SUBSET and known.origin is not Origin.DECLARED
             if is_usable and not (
                 is_generic and len(atoms(statement)) > 1 and known.origin is not Origin.DECLARED
             ):
@@ -132,11 +157,21 @@ class Case:
                         known.position,
                         prose=True,
                     )
+                call = None if known.link or general else self._general_call(known, statement)
+                fact = Fact(statement, known.is_sure, general, call)
                 yield Ground(
-                    Fact(statement, known.is_sure, general), premise, elaborated, reading.guesses, known
+                    fact, _at_every_call(fact, known) if call else premise, elaborated, reading.guesses, known
                 )
+        for statement, value in values_in(elaborated.term) if known in self._signatures else ():
+            if compares_numbers(statement) and known.origin is not Origin.DECLARED:
+                fact = Fact(statement, known.is_sure, call=value)
+                yield Ground(fact, _at_every_call(fact, known), None, reading.guesses, known, is_general=True)
         if known.tenure is Tenure.DEFINITION:
             yield from self._general(known, reading)
+
+    def _general_call(self, known: Known, statement: Term) -> Term | None:
+        call = general_call(statement, known.quantified) if known.origin is not Origin.DECLARED else None
+        return call if call and head(call.args[1]).name in self._called else None
 
     def _general_letters(self, known: Known, statement: Term) -> frozenset[str]:
         """The goal's bound letters for all values of which the text has the statement hold.
@@ -208,7 +243,7 @@ class Case:
 
     def _may_help(self, ground: Ground, grounds: Iterable[Ground]) -> bool:
         """A fact says nothing if one of its sides is a call that occurs nowhere else."""
-        if ground.statement.op is ops.FOR_ALL or ground.fact.general:
+        if ground.statement.op is ops.FOR_ALL or ground.fact.general or ground.fact.call:
             return True
         if self.site.is_concluded and ground.known and ground.known.link and ground.known.steps:
             # A definition may lead from the statement to the ends of a chain.
@@ -247,6 +282,14 @@ class Case:
     def _has_declared_type(self, symbol: Term) -> bool:
         entries = self.site.table.said(Key(head(symbol).name)).near
         return any(each.source is Source.DECLARED and each.type and not each.is_implied for each in entries)
+
+
+def _at_every_call(fact: Fact, known: Known) -> Premise:
+    assert fact.call
+    function = fact.call.args[1]
+    statement = replaced(fact.statement, {fact.call: called(function, wordings.HOLE, value=REAL)})
+    text = f"${to_latex(statement)}$ wherever the step applies ${to_latex(function)}$"
+    return Premise(text, known.origin, known.position, prose=True)
 
 
 def _may_exceed(limits: Term, stated: Term) -> bool:

@@ -50,6 +50,15 @@ def spans(knowns: Sequence[Known]) -> Iterator[Span]:
                 yield Span(links, sum(directions))
 
 
+def continued(span: Span, others: Sequence[Span], directions: Sequence[int], goal: Term) -> Span:
+    """With each later display that starts where it ends, until it comes to the goal."""
+    for other in reversed(others):
+        is_later = other.links[0].offset > span.links[-1].offset
+        if span.end != goal and is_later and other.start == span.end and other.direction in directions:
+            span = Span([*span.links, *other.links], span.direction or other.direction)
+    return span
+
+
 def from_end_to_end(knowns: Sequence[Known]) -> Iterator[Known]:
     """Each chain of several steps as one premise."""
     for span in (each for each in spans(knowns) if each.links[1:]):

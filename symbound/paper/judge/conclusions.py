@@ -9,7 +9,7 @@ from symbound.paper.context.links import Link
 from symbound.paper.context.moods import Mood
 from symbound.paper.context.premises import Known, Tenure
 from symbound.paper.context.sites import Site
-from symbound.paper.judge.chains import DIRECTIONS, Span, resting_on, spans
+from symbound.paper.judge.chains import DIRECTIONS, Span, continued, resting_on, spans
 from symbound.paper.judge.failures import Decide
 from symbound.paper.judge.findings import CONFIRMED, Finding
 from symbound.paper.judge.slips import always_holds, counterexample
@@ -45,6 +45,7 @@ def reached(
     )
     if span is None:
         return None
+    span = continued(span, [*spans(knowns)], directions, claimed)
     rest = [] if span.end == claimed else [decide(Apply(step.op, span.end, claimed))]
     if not all(each and each.status in CONFIRMED for each in rest):
         return None

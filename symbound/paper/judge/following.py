@@ -18,7 +18,7 @@ from symbound.paper.judge.chains import from_end_to_end
 from symbound.paper.judge.findings import Finding
 from symbound.paper.judge.guesses import guessed_ranges
 from symbound.paper.judge.hypotheses import Hypotheses
-from symbound.paper.judge.laws import Source, ground_law, library_laws, paper_laws, terms_of
+from symbound.paper.judge.laws import Source, ground_law, library_laws, paper_laws, terms_of, value_laws
 from symbound.paper.judge.misuses import misuse
 from symbound.paper.report.step import Origin, Premise
 from symbound.prover.decide import Verdict
@@ -106,6 +106,10 @@ class Following:
         case.declared = [replace(g, is_doubted=kept[g.premise]) for g in case.declared if g.premise in kept]
         self.goal = tidied(case.goal)
         self.laws = list(self._paper_laws(reading))
+        written = [self.goal, *(law.conclusion for law in self.laws)]
+        self.laws += [
+            law for ground in case.picked if ground.is_general for law in value_laws(ground, written)
+        ]
         self.permits = Hypotheses(case.goal, case.typing, [law.conclusion for law in self.laws], site.said)
         self._optional = _Optional(case, self.goal, self.permits)
         self.follower: Follower | None = None

@@ -79,7 +79,9 @@ def _positive_by_use(goal: Term) -> list[Term]:
     found: list[Term] = []
     for part in walk(goal):
         if part.op in (ops.DIVIDE, ops.SQRT):
-            found += part.args[-1].args if part.args[-1].op is ops.MULTIPLY else part.args[-1:]
+            factors = part.args[-1].args if part.args[-1].op is ops.MULTIPLY else part.args[-1:]
+            is_scale = part.op is ops.DIVIDE
+            found += [each.args[0] if each.op is ops.POWER and is_scale else each for each in factors]
         elif part.op in (ops.AT_LEAST, ops.GREATER) and part is not goal:
             found += part.args[1].args if part.args[1].op is ops.POWER else part.args[1:]
         elif part.op is ops.AT_MOST and part.args[0].op is ops.NORM:

@@ -167,8 +167,10 @@ class Hypotheses(Permits):
                 return _may_be_counted(terms[0], is_finite=label == wordings.FINITE)
             case wordings.EUCLIDEAN:
                 return super().__call__(Condition(Need.EUCLIDEAN))
-            case wordings.OPERATOR_NORM | wordings.INVERTIBLE | wordings.UNWEIGHTED:
+            case wordings.OPERATOR_NORM | wordings.UNWEIGHTED | wordings.INTERIOR:
                 return True
+            case wordings.INVERTIBLE:
+                return self._may_be_square(terms[0])
             case wordings.PROJECTION:
                 return (function := callee(terms[0])) is not None and _is_a_projection(head(function).name)
             case wordings.SIGN | wordings.SIGNS:
@@ -192,6 +194,12 @@ class Hypotheses(Permits):
                 and self._partly_bent.isdisjoint(names_in(terms[0].args[1]))
             )
         return bool(self._said(statement)) or is_cited
+
+    def _may_be_square(self, matrix: Term) -> bool:
+        """Of a product, that cannot be told from its factors."""
+        named = matrix.args[0] if matrix.op is ops.TRANSPOSE else matrix
+        symbol = self.typing.symbol(named) if is_symbol(named) else None
+        return symbol is None or len({*symbol.type.sizes}) < 2 or bool(self._has(named, Property.INVERTIBLE))
 
     def _may_be_past(self, symbol: Term) -> bool:
         """h_t may be, but neither h_{t+1} nor one hypothesis that is learnt from all the points."""

@@ -80,22 +80,11 @@ def sufficient(site: Site, step: Term, decide: DecideGiven) -> Finding | None:
     """For an inequality that is solved for a letter."""
     if not site.purpose or step.op not in ops.ORDERS or site.link.chain.is_guessed:
         return None
-    target, is_equivalent = site.purpose
-    if is_equivalent:
-        claims, reason = [(target, step), (step, target)], f"equivalent to ${to_latex(target)}$"
-    else:
-        last = next((known for known in site.known if known.origin is Origin.DISPLAY), None)
-        if (
-            last is None
-            or not last.link
-            or last.term.op not in (ops.AT_MOST, ops.LESS, ops.EQUAL)
-            or last.readings.each[1:]
-        ):
-            return None
-        bound, letter = last.term.args[1], step.args[0]
-        if not (isinstance(letter, Variable) and letter in bound.free and target.free & step.free):
-            return None
-        claims, reason = [(bound <= target, step)], f"enough for ${to_latex(bound <= target)}$"
+    goal, is_equivalent = _wanted(site, step), site.purpose.is_equivalent
+    if goal is None:
+        return None
+    claims = [(goal, step), *[(step, goal)] * is_equivalent]
+    reason = f"{'equivalent to' if is_equivalent else 'enough for'} ${to_latex(goal)}$"
     if not step.free <= claims[0][0].free:
         return None
     verdicts = []
@@ -109,6 +98,30 @@ def sufficient(site: Site, step: Term, decide: DecideGiven) -> Finding | None:
         verdicts.append(verdict)
     found = resting_on(verdicts, (), {}, f"It is {reason}, which is all that the text claims of it.")
     return replace(found, premises=tuple(p for p in found.premises if p.position != site.link.position))
+
+
+def _wanted(site: Site, step: Term) -> Term | None:
+    """The relation that the step is solved for."""
+    assert site.purpose
+    target, letter = site.purpose.target, step.args[0]
+    if target.op in ops.ORDERS:
+        return target
+    if site.purpose.is_referenced:
+        # A label may belong to any row, so all that the display says must end in one bound.
+        displays = [result.known for result in site.results if result.is_referenced]
+        displays *= len({known.term.args[1:] for known in displays}) == 1
+    else:
+        displays = [known for known in site.known if known.origin is Origin.DISPLAY][:1]
+        displays = [known for known in displays if known.link]
+    if (
+        not displays
+        or displays[0].term.op not in (ops.AT_MOST, ops.LESS, ops.EQUAL)
+        or displays[0].readings.each[1:]
+    ):
+        return None
+    bound = displays[0].term.args[1]
+    is_solved = isinstance(letter, Variable) and letter in bound.free and target.free & step.free
+    return bound <= target if is_solved else None
 
 
 def _is_a_slip(goal: Term, step: Term, decide: DecideGiven, is_equivalent: bool) -> bool:

@@ -10,7 +10,17 @@ from symbound.elaborate.table import Key, Property
 from symbound.elaborate.typing import Elaborated, Typing
 from symbound.facts import wordings
 from symbound.facts.files import NamedFact, bundled
-from symbound.facts.law import APPLIED, SLOT, Law, Provenance, for_every_index, letter_of, with_slots
+from symbound.facts.law import (
+    APPLIED,
+    SLOT,
+    Law,
+    Provenance,
+    for_every_index,
+    is_slot,
+    letter_of,
+    slots_in,
+    with_slots,
+)
 from symbound.facts.reading import laws_of
 from symbound.paper.context.generality import Role
 from symbound.paper.context.premises import Known
@@ -22,10 +32,14 @@ from symbound.reason.forms import ANY_VECTOR, BY_FORMS, at_a_vector, orders_matr
 from symbound.reason.polynomials import product_of
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
-from symbound.typed.relations import ascending, compares_numbers, conjuncts
-from symbound.typed.symbols import is_symbol
+from symbound.typed.relations import ascending, compares_numbers, conjuncts, negated
+from symbound.typed.symbols import is_a_value_of, is_symbol
 from symbound.typed.terms import (
+    ONE,
+    REALS,
+    ZERO,
     Apply,
+    Binder,
     Term,
     Variable,
     bind,
@@ -36,7 +50,7 @@ from symbound.typed.terms import (
     replaced,
     walk,
 )
-from symbound.typed.types import SET, UNKNOWN, function_to
+from symbound.typed.types import SET, UNKNOWN, Kind, function_to
 
 _MOST_READINGS = 2
 _LONGEST_QUOTE = 45
@@ -168,8 +182,38 @@ def paper_laws(result: Result, step: Reading, typing: Typing, *, is_cited: bool)
             )
             law = replace(law, random=frozenset(_random(law, result)))
             yield law
+            yield from _on_its_event(law)
             if law.is_cited and (listed := _for_a_listed_class(law, typing)):
                 yield listed
+
+
+def _on_its_event(law: Law) -> Iterator[Law]:
+    """Pr[a ≤ b for all h] ≥ 1 - δ says that a ≤ b for all h, but for a probability of δ."""
+    if law.failure is not None or (failure := _failure_in(law.conclusion)) is None:
+        return
+    chance = law.conclusion.args[0]
+    event = binder_of(chance)
+    if chance.args[0].op is ops.GIVEN or any(each.hidden for each in event.free):
+        return
+    for conclusion, more in _conclusions(event.at(event.variable), []):
+        uniform = {slot.name for slot in slots_in(conclusion)} - law.slots.keys()
+        if conclusion.op in ops.ORDERS:
+            yield replace(
+                law,
+                conclusion=conclusion,
+                hypotheses=(*law.hypotheses, *more),
+                failure=failure,
+                random=law.random | uniform,
+                is_sure=False,
+            )
+
+
+def _failure_in(comparison: Term) -> Term | None:
+    """The δ of Pr[A] ≥ 1 - δ."""
+    if comparison.op not in (ops.AT_LEAST, ops.GREATER) or comparison.args[0].op is not ops.PROBABILITY:
+        return None
+    least = comparison.args[1]
+    return least.args[1] if least.op is ops.SUBTRACT and least.args[0] == ONE else None
 
 
 def _for_a_listed_class(law: Law, typing: Typing) -> Law | None:
@@ -226,6 +270,10 @@ def _conclusions(statement: Term, hypotheses: list[Term]) -> Iterator[tuple[Term
                     hypotheses,
                 )
                 yield from ((each, hypotheses) for each in conjuncts(Apply(ops.MEMBER, point, domain)))
+                is_free = domain.op is ops.UNSTATED or (domain.op is ops.SPACE and domain.args[0] == REALS)
+                if is_free and point.type.kind is Kind.VECTOR:
+                    slope = Apply(ops.DERIVATIVE, point, _at_the_type_of(point, binder_of(best)))
+                    yield equal(slope, ZERO), [*hypotheses, Apply(ops.OTHER, point, label=wordings.INTERIOR)]
             yield part, hypotheses
         elif form := at_a_vector(part, Variable(SLOT + ANY_VECTOR.name, ANY_VECTOR.type)):
             yield form, hypotheses
@@ -233,7 +281,20 @@ def _conclusions(statement: Term, hypotheses: list[Term]) -> Iterator[tuple[Term
             compares_numbers(part) or part.op in (ops.EQUAL, ops.MEMBER) or label_of(part) in wordings.STATED
         ):
             yield part, hypotheses
-            yield from ((logged, hypotheses) for logged in _logarithms(part))
+            yield from ((other, hypotheses) for other in (*_logarithms(part), *_of_the_complement(part)))
+
+
+def _at_the_type_of(point: Term, objective: Binder) -> Binder:
+    variable = Variable("\\#", point.type)
+    return Binder(Variable("", point.type), bind(variable, objective.at(variable)).body)
+
+
+def _of_the_complement(comparison: Term) -> Iterator[Term]:
+    """From Pr[a ≤ b] ≥ 1 - δ, it follows that Pr[a > b] ≤ δ."""
+    if failure := _failure_in(comparison):
+        chance, event = comparison.args[0], binder_of(comparison.args[0])
+        if event.body.op in ops.ORDERS:
+            yield rebuilt(chance, [chance.args[0], Binder(event.variable, negated(event.body))]) <= failure
 
 
 def _logarithms(comparison: Term) -> Iterator[Term]:
@@ -291,7 +352,8 @@ def _premises(result: Result, reading: Reading, letters: Collection[str]) -> tup
 def ground_law(ground: Ground) -> Law | None:
     """A premise as it stands, to be put to use inside the terms of the step."""
     statement, known = ground.statement, ground.known
-    if ground.is_range or known is None or ground.fact.general or statement.op not in ops.COMPARISONS:
+    is_general = ground.fact.general or ground.fact.call
+    if ground.is_range or known is None or is_general or statement.op not in ops.COMPARISONS:
         return None
     read = ((ground.elaborated, Reading(statement, ground.guesses)),) if ground.elaborated else ()
     source = Source((ground.premise,), known, read)
@@ -299,3 +361,20 @@ def ground_law(ground: Ground) -> Law | None:
     return Law(
         title, Provenance.PAPER, tidied(statement), is_sure=ground.fact.is_sure, source=source, origin=known
     )
+
+
+def value_laws(ground: Ground, terms: Sequence[Term]) -> Iterator[Law]:
+    """A bound on all values of a function, for each way in which the terms write a call of it."""
+    like, known = ground.fact.call, ground.known
+    if like is None or known is None:
+        return
+    calls = (part for part in walk(*terms) if part.op is ops.CALL and part.type.is_number)
+    source, statement = Source((ground.premise,), known), ground.statement
+    for signature, function, count in dict.fromkeys(
+        (call.args[0], call.args[1], len(call.args) - 2) for call in calls if is_a_value_of(call, like, {})
+    ):
+        if not (function.loose or any(map(is_slot, function.free))):
+            slots = (Variable(f"{SLOT}\\cdot_{place}") for place in range(count))
+            conclusion = replaced(statement, {like: Apply(ops.CALL, signature, function, *slots)})
+            title = f"the range of ${to_latex(function)}$"
+            yield Law(title, Provenance.PAPER, conclusion, is_sure=known.is_sure, source=source, origin=known)

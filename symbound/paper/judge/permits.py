@@ -102,7 +102,10 @@ class Permits:
             return True
         if need in NEEDS:
             return self._usages.allow(condition)
-        if need is Need.EUCLIDEAN:
+        if need is Need.SQUARE and subject:
+            entry = self._entry(Condition(Need.ORTHOGONAL, subject))
+            return entry is not None and "orthogonal" in entry.words and "column" not in entry.words
+        if need in (Need.EUCLIDEAN, Need.INDUCED):
             entry = self.typing.table.meaning(ops.NORM)
             return entry is None or Property.RESTRICTED not in entry.properties
         if need is Need.CONTINUOUS and subject:

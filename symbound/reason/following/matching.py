@@ -180,6 +180,10 @@ class Matcher:
             return
         (pattern, sign), *rest = sorted(wanted, key=lambda pair: _difficulty(pair[0], values))
         if not is_open(pattern, values):
+            is_an_offset = not pattern.free and all(each.type == REAL for each, _ in rest)
+            if is_an_offset and rest and (pattern, sign) not in have:
+                # As 1 - x, any number at all would match.
+                return
             for part, own in summands(self._filled(pattern, values), sign):
                 have = self._without(have, part, own)
             yield from self._sum(rest, have, values, local)
@@ -276,6 +280,11 @@ def _difficulty(pattern: Term, values: Values) -> int:
     return 4 if is_shifted else 1
 
 
+def as_an_inner_product(term: Term) -> Term:
+    is_a_dot_product = term.op is ops.MULTIPLY and len(term.args) == 2 and term.args[0].op is ops.TRANSPOSE
+    return Apply(ops.INNER, term.args[0].args[0], term.args[1]) if is_a_dot_product else term
+
+
 def _alignments(pattern: Term, term: Term) -> Iterator[list[Pair]]:
     """The ways to pair the arguments of two applications of one operator, up to its symmetries."""
     if pattern.op in ops.ORDERS and term.op in ops.ORDERS:
@@ -285,9 +294,8 @@ def _alignments(pattern: Term, term: Term) -> Iterator[list[Pair]]:
             if high.op in _SUMS and is_slot(low):
                 yield [(high - low, right - left)]
         return
-    is_a_dot_product = term.op is ops.MULTIPLY and len(term.args) == 2 and term.args[0].op is ops.TRANSPOSE
-    if pattern.op is ops.INNER and is_a_dot_product:
-        term = Apply(ops.INNER, term.args[0].args[0], term.args[1])
+    if pattern.op is ops.INNER:
+        term = as_an_inner_product(term)
     if pattern.op is ops.AT and is_symbol(term) and head(pattern).name == head(term).name:
         # Outside an operator over t, a symbol that depends on t does not show it.
         unseen = dict(zip(head(term).hidden, term.args[1 + len(shown(term)) :], strict=True))

@@ -12,6 +12,7 @@ from symbound.facts.wordings import is_worded
 from symbound.reason.algebra import Algebra, over
 from symbound.reason.conditions import Condition, Need, Permit
 from symbound.reason.following.checker import Move, Use
+from symbound.reason.following.instances import Instances
 from symbound.reason.following.matching import Matcher, is_open
 from symbound.reason.following.parts import Product, bare, factors, summands, total
 from symbound.reason.following.places import seeming_sign, slope, takes_a_value
@@ -198,7 +199,9 @@ class Mover:
             term = spot.term
             found += [spot] * bool(spot.path)
             for place, arg in enumerate(term.args):
-                if not takes_a_value(term, place) or (term.op and term.op.binds and not place and arg.op):
+                if not takes_a_value(term, place) or (
+                    term.op and term.op.binds and not place and not is_symbol(arg) and arg.op
+                ):
                     continue
                 how, opened = slope(term, place) if spot.direction else None, spot.opened
                 if isinstance(arg, Binder):
@@ -325,6 +328,8 @@ class Mover:
         if law.provenance is Provenance.LIBRARY:
             options = self._by_hypotheses(law, options[:_MOST_COMPLETIONS])
         letters = {self.variables.letters[each]: each for each in opened}
+        whole = [each for each in options if each.keys() >= law.slots.keys()]
+        options = [each for each in whole if not _is_made_up(each, values, pool)] or options
         for each in options[:_MOST_COMPLETIONS]:
             missing = [slot for name, slot in law.slots.items() if name not in each]
             if not missing or law.provenance is not Provenance.LIBRARY:
@@ -381,7 +386,9 @@ class Mover:
         alike = dict.fromkeys(
             term for term in pool if term.free and (_kind(term) in kinds or term.op in kinds)
         )
-        return [found for term in alike for found in self.matcher.matches(pattern, term, values)] or [values]
+        found = [each for term in alike for each in self.matcher.matches(pattern, term, values)]
+        # To match ‖y - x‖ with any norm makes up an x. A later part may find one that the goal has.
+        return [values, *found] if all(_is_made_up(each, values, pool) for each in found) else found
 
     def _by_hypothesis(self, hypothesis: Term, values: Values) -> list[Values]:
         """In a ≤ X_i, what the paper says of X_i gives a."""
@@ -480,6 +487,18 @@ class Mover:
             found.update((each for each in atoms(normal) if each.args) if term.op in _MOMENTS else [normal])
         return found
 
+    @cached_property
+    def _instances(self) -> Instances:
+        return Instances(self.laws, self.matcher)
+
+    def _in_normal_form(self, claim: Term) -> list[Term]:
+        """Its opaque terms."""
+        return (
+            [each for each in atoms(self.algebra.normal(claim)) if each.args]
+            if compares_numbers(claim)
+            else []
+        )
+
     def nearby(self, claim: Term) -> list[Use]:
         """The paper's laws that state the claim, or that give the range of one of its terms."""
         found: dict[tuple[Law, str], Use] = {}
@@ -496,6 +515,8 @@ class Mover:
                     substituted(trigger.law.conclusion, values, self.variables)
                     found[trigger.law, str(values)] = Use(trigger.law, values)
             opaque = self._opaque(terms)
+            for use in self._instances.among(self._in_normal_form(claim)):
+                found.setdefault((use.law, str(use.values)), use)
             for use, own in self._as_written if opaque else ():
                 if own & opaque and len(own - opaque) < 2:
                     found.setdefault((use.law, str(use.values)), use)
@@ -512,6 +533,10 @@ def moment_of(equation: Term) -> str | None:
         return None
     body = binder_of(equation.args[0]).body
     return head(body).name if is_symbol(body) else None
+
+
+def _is_made_up(found: Values, before: Values, pool: Sequence[Term]) -> bool:
+    return any(value.op in _RING and value not in pool for name, value in found.items() if name not in before)
 
 
 def _relates_parameters(hypothesis: Term, law: Law) -> bool:

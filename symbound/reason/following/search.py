@@ -8,6 +8,7 @@ from heapq import heappop, heappush
 from itertools import chain, count
 
 from symbound.facts.law import Law, Provenance, is_slot
+from symbound.facts.wordings import WITH_A_CONSTANT
 from symbound.reason.algebra import is_fresh
 from symbound.reason.conditions import Condition, Permit
 from symbound.reason.following.checker import Basis, Checker, Move, Rejected, Use
@@ -16,11 +17,23 @@ from symbound.reason.following.scope import Grounds, Scope
 from symbound.reason.following.substitution import substituted
 from symbound.reason.normal import Normaliser
 from symbound.reason.polynomials import Monomial, Polynomial, add, scaled
+from symbound.reason.restating import with_inner_products
 from symbound.typed import operators as ops
 from symbound.typed.relations import ascending
 from symbound.typed.scalar import atoms, is_arithmetic
 from symbound.typed.symbols import callee, head, is_symbol, stem
-from symbound.typed.terms import ZERO, Binder, IllTyped, Term, TooLarge, Variable, binder_of, equal, walk
+from symbound.typed.terms import (
+    ZERO,
+    Binder,
+    IllTyped,
+    Term,
+    TooLarge,
+    Variable,
+    binder_of,
+    equal,
+    label_of,
+    walk,
+)
 
 _MOST_EXPANDED = 9
 _MOST_IDLE = 4
@@ -194,7 +207,9 @@ class Follower:
                         made.append(move)
                 if made and goal.size < start.size + _MOST_GROWTH:
                     child, law = self._plan(goal, (*plan.moves, *made), plan.length + 1), made[0].use.law
-                    is_a_guess = law.provenance is Provenance.LIBRARY and not (law.is_cited or _splits(law))
+                    is_a_guess = law.provenance is Provenance.LIBRARY and not (
+                        law.is_cited or _splits(law) or _is_stated(law)
+                    )
                     if child.is_settled or not is_a_guess or child.apart <= plan.apart:
                         yield child, urgency
 
@@ -224,6 +239,16 @@ class Follower:
         return {side for side in sides if side.op in ops.LINEAR}
 
     def _plan(self, goal: Term, moves: tuple[Move, ...], length: int) -> Plan:
+        plan = self._measured(goal, moves, length)
+        if plan.is_settled or not moves or (other := with_inner_products(goal, _hopefully)) == goal:
+            return plan
+        # The prover knows that ‖v‖² is vᵀv.
+        other_plan = self._measured(other, moves, length)
+        return (
+            replace(plan, apart=max(other_plan.apart, 0), is_settled=True) if other_plan.is_settled else plan
+        )
+
+    def _measured(self, goal: Term, moves: tuple[Move, ...], length: int) -> Plan:
         """How far apart the sides are: the opaque terms and the letters that only one of them has."""
         low, high = ascending(goal).args
         self._work += goal.size
@@ -291,6 +316,11 @@ def _splits(law: Law) -> bool:
     return law.conclusion.op is ops.EQUAL and law.conclusion.args[0].op is ops.VARIANCE
 
 
+def _is_stated(law: Law) -> bool:
+    """Whether it applies only where the paper gives its constant, as that of smoothness."""
+    return any(label_of(hypothesis) in WITH_A_CONSTANT for hypothesis in law.hypotheses)
+
+
 def _turns_back(plan: Plan, trigger: Trigger) -> bool:
     """Whether it reads a bound of the paper from the right, just after that was used on the left side."""
     law, last = trigger.law, plan.moves[-1] if plan.moves else None
@@ -300,7 +330,7 @@ def _turns_back(plan: Plan, trigger: Trigger) -> bool:
     )
 
 
-def _hopefully(_: Term) -> bool:
+def _hopefully(*_: Term) -> bool:
     return True
 
 

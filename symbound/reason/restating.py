@@ -1,0 +1,99 @@
+"""Forms of an opaque term in which a step may be tried a second time."""
+
+from collections.abc import Callable, Sequence
+
+from symbound.reason.algebra import over
+from symbound.reason.conditions import Condition, Need
+from symbound.reason.identities import as_an_exponential
+from symbound.reason.integrals import integrated
+from symbound.reason.normal import Normaliser
+from symbound.reason.series import summed
+from symbound.reason.values import Value
+from symbound.typed import operators as ops
+from symbound.typed.relations import compares_numbers
+from symbound.typed.terms import TWO, ZERO, Apply, Term, binder_of, rebuilt, walk
+from symbound.typed.types import Kind
+
+
+def restatements(terms: Sequence[Term], algebra: Normaliser) -> dict[Term, Value]:
+    """`terms` are the atoms of a claim, in normal form."""
+    found = {}
+    for term in (term for term in terms if term.has_binder):
+        value = algebra.recalled(("restated", term), lambda term=term: _restated(term, algebra))  # type: ignore[misc]
+        is_wanted = term.op is not ops.PRODUCT or any(
+            other.op is not ops.PRODUCT for other in terms if other.args
+        )
+        if value and is_wanted:
+            found[term] = value
+    return found
+
+
+def _restated(term: Term, algebra: Normaliser) -> Value | None:
+    rules = (integrated, summed, _given_an_event, _quantified_event, _with_inner_products, _product)
+    return next(filter(None, (rule(term, algebra) for rule in rules)), None)
+
+
+def _product(term: Term, algebra: Normaliser) -> Value | None:
+    other = as_an_exponential(term, algebra)
+    return Value(other) if other else None
+
+
+def _given_an_event(mean: Term, algebra: Normaliser) -> Value | None:
+    """E[X | B] is E[X·1[B]]/Pr[B]. An equation after the bar may have probability 0, and give a density."""
+    if mean.op is not ops.MEAN or mean.args[0].op is not ops.GIVEN:
+        return None
+    draw, (variable, body) = mean.args[0].args[0], algebra.opened(mean)
+    given = binder_of(mean.args[0]).at(variable).args
+    if not all(each.op in ops.ORDERS for each in given):
+        return None
+    happens = Apply(ops.INDICATOR, Apply(ops.AND, *given) if given[1:] else given[0])
+    chance = algebra.normal(over(mean, variable, happens, draw))
+    is_possible = algebra.assumes(Condition(Need.POSSIBLE))
+    return (
+        Value(over(mean, variable, body * happens, draw) / chance, (chance > ZERO,)) if is_possible else None
+    )
+
+
+def _quantified_event(term: Term, algebra: Normaliser) -> Value | None:
+    """Some g(h) is above 0 just if the supremum is, and all are at least 0 just if the infimum is."""
+    if term.op is not ops.SUPREMUM:
+        return None
+    variable, body = algebra.opened(term)
+    is_for_all = body.op is ops.NEGATE
+    indicator = body.args[0] if is_for_all else body
+    event = indicator.args[0] if indicator.op is ops.INDICATOR else indicator
+    if event.op is not (ops.AT_MOST if is_for_all else ops.LESS) or not compares_numbers(event):
+        return None
+    extremum = Apply(ops.INFIMUM, *term.args) if is_for_all else term
+    whole = Apply(
+        ops.INDICATOR, rebuilt(event, [ZERO, over(extremum, variable, event.args[1] - event.args[0])])
+    )
+    return Value(-whole if is_for_all else whole) if algebra.assumes(Condition(Need.FINITE)) else None
+
+
+def _is_a_squared_length(term: Term) -> bool:
+    norm = term.args[0] if term.op is ops.POWER and term.args[1] == TWO else term
+    return norm is not term and norm.op is ops.NORM and norm.args[0].type.kind is Kind.VECTOR
+
+
+def with_inner_products(term: Term, is_euclidean: Callable[[], bool]) -> Term:
+    """With ⟨v, v⟩ for ‖v‖₂², and for ‖v‖² if a norm without a subscript `is_euclidean`."""
+    if ops.NORM.name not in term.key:
+        return term
+    term = rebuilt(term, [with_inner_products(arg, is_euclidean) for arg in term.args])
+    if not _is_a_squared_length(term):
+        return term
+    vector, *subscript = term.args[0].args
+    return (
+        Apply(ops.INNER, vector, vector) if subscript == [TWO] or (not subscript and is_euclidean()) else term
+    )
+
+
+def _with_inner_products(term: Term, algebra: Normaliser) -> Value | None:
+    """What is fixed can then leave a mean or a sum of squared lengths."""
+    if term.op not in (ops.MEAN, ops.SUM) or not _is_a_squared_length(binder_of(term).body):
+        return None
+    if any(part.op is ops.SPELLED for part in walk(term)):
+        return None
+    other = with_inner_products(term, lambda: algebra.assumes(Condition(Need.EUCLIDEAN)))
+    return Value(other) if other != term else None
