@@ -28,6 +28,7 @@ from symbound.typed.types import (
 T = Variable("T")
 _ADDITIVE = (ops.ADD, ops.SUBTRACT, ops.NEGATE)
 _SILENT_ON_ARRAYS = frozenset((ops.AT, ops.CALL, ops.DIVIDE, ops.POWER, *_ADDITIVE, *ops.COMPARISONS))
+_VALUE_FUNCTIONS = frozenset("JQUVW")
 _ENTRY_INDICES = frozenset("ijkl")
 _MATRIX_ORDERS = ("\\prec", "\\succ")
 
@@ -259,7 +260,8 @@ class Inference:
                 name = symbol.key.name
                 is_a_projection = symbol.key.is_called and spelling.bare(name) == "\\Pi"
                 is_large = spelling.is_capital(name) or spelling.is_word(name)
-                by_letter = MATRIX if is_large and not is_a_projection else VECTOR
+                is_a_function = not symbol.key.is_called and self._is_applied(name)
+                by_letter = MATRIX if is_large and not (is_a_projection or is_a_function) else VECTOR
                 self._set(
                     symbol,
                     Type(wanted.kind) if wanted.kind in (Kind.VECTOR, Kind.MATRIX) else by_letter,
@@ -278,6 +280,14 @@ class Inference:
             self._want_array(binder_of(term).body, wanted, is_sure=is_sure)
         elif term.op is ops.MULTIPLY:
             self._settle_product(term, wanted, is_array=True)
+
+    def _is_applied(self, name: str) -> bool:
+        """A value function in a norm is a vector of its values, as one of its kin may show."""
+        keys = (Key(each, is_called=True) for each in (name, stem(name), spelling.bare(name)))
+        is_described = self.table.symbol(Key(spelling.bare(name))).type.kind is Kind.FUNCTION
+        return spelling.bare(name) in _VALUE_FUNCTIONS and (
+            is_described or any(map(self.symbols.__contains__, keys))
+        )
 
     def _settle_product(self, product: Term, wanted: Type, *, is_array: bool) -> None:
         """Gives a type to each factor that has none, where the product has an array in it or is one."""

@@ -20,6 +20,7 @@ from symbound.typed.memory import by_identity
 from symbound.typed.operators import Operator
 from symbound.typed.symbols import head, is_symbol, opened
 from symbound.typed.terms import (
+    DOTS,
     INFINITY,
     ONE,
     ZERO,
@@ -324,7 +325,7 @@ class _Elaboration:
             and all(arg.type == UNKNOWN for arg in unknown)
         ):
             return respelt(term, [self._as_number(arg) for arg in args])
-        return term if op in _ADDITIVE else Apply(ops.VALUE, term)
+        return term if op in _ADDITIVE or term == DOTS else Apply(ops.VALUE, term)
 
     def _is_never_a_number(self, part: Term) -> bool:
         is_foreign = (key := key_of(part)) and self._ask(_is_foreign, key)

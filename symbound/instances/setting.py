@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 from symbound.elaborate import spelling
-from symbound.elaborate.grammar.joining import DOTS
 from symbound.elaborate.table import Key, Property, key_of
 from symbound.instances.premises import (
     Bounds,
@@ -22,7 +21,7 @@ from symbound.instances.premises import (
 from symbound.typed import operators as ops
 from symbound.typed.relations import is_infinite
 from symbound.typed.symbols import head, is_symbol, opened, shown, stem
-from symbound.typed.terms import Binder, Term, Variable, binder_of, label_of, walk
+from symbound.typed.terms import DOTS, Binder, Term, Variable, binder_of, label_of, walk
 from symbound.typed.types import UNKNOWN, Kind, Type, content
 
 PRIME = "^{'}"

@@ -167,6 +167,8 @@ class Algebra(ABC):
                 is_permitted = all(map(self.permit, conditions))
                 self.conditions.update(dict.fromkeys(conditions if is_permitted else ()))
                 return is_permitted
+            case "permits", condition:
+                return self.permit(condition)
             case "decides", comparison:
                 return self._decides(comparison)
             case "stated", term:
@@ -182,6 +184,10 @@ class Algebra(ABC):
         """Records the conditions, if all of them are permitted."""
         named = tuple(map(self.variables.named, conditions))
         return not named or bool(self._memory.answer(("assumes", named), self._find))
+
+    def may_assume(self, condition: Condition) -> bool:
+        """Whether it is permitted. It is not recorded."""
+        return bool(self._memory.answer(("permits", self.variables.named(condition)), self._find))
 
     def decides(self, comparison: Term) -> bool | None:
         """Whether the facts prove it, or its contrary, or neither."""

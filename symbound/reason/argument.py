@@ -14,9 +14,10 @@ from symbound.reason.identities import identities
 from symbound.reason.insides import Insides
 from symbound.reason.inverses import vanishes
 from symbound.reason.lemmas import lemmas_on
+from symbound.reason.monotone import beside_integrals
 from symbound.reason.normal import Normaliser
 from symbound.reason.polynomials import Monomial, Polynomial, Word, add, product_of, to_term
-from symbound.reason.restating import restatements
+from symbound.reason.restating import can_be_restated, restatements
 from symbound.reason.standing import (
     domain_of,
     finite_by,
@@ -134,7 +135,7 @@ class Reasoner:
         found = self._as_it_stands(goal, lowered, facts, algebra, effort, depth)
         if found.decision.proved or found.decision.verdict is Verdict.VACUOUS or depth >= _MOST_DEPTH:
             return found
-        other = self._restated(lowered, facts, algebra, effort, depth) if lowered.has_binder else None
+        other = self._restated(lowered, facts, algebra, effort, depth) if can_be_restated(lowered) else None
         return other if other and other.decision.proved else found
 
     def _restated(
@@ -222,6 +223,8 @@ class Reasoner:
         lemmas = lemmas_on(parts, algebra, is_equation=goal.op is ops.EQUAL)
         premised = [term for term in atoms(*terms, *lemmas) if term.args and term not in own]
         lemmas += [*insides.lemmas(lowered, premised), *_word_lemmas(terms, algebra, insides)]
+        if goal.op is not ops.EQUAL:
+            lemmas += beside_integrals(own, algebra, lambda claim, given: holds(claim, given, False))
         return decided(*lemmas) if lemmas else found
 
     def _at_calls(self, fact: Fact, comparison: Term) -> Iterator[Term]:
@@ -230,7 +233,7 @@ class Reasoner:
         for term in dict.fromkeys(
             part for part in walk(comparison) if part.op is ops.CALL and not part.loose
         ):
-            if term.type.is_number and is_a_value_of(term, fact.call, self.variables.letters):
+            if term.type.is_number and is_a_value_of(term, fact.call, fact.statement, self.variables.letters):
                 yield replaced(fact.statement, {fact.call: term})
 
     def _instances(self, facts: Sequence[Fact], comparison: Term, algebra: Normaliser) -> Iterator[Fact]:
@@ -422,6 +425,7 @@ def _shadows(polynomial: Polynomial, algebra: Normaliser) -> Polynomial:
 
     def shadow(word: Word) -> Term:
         is_one = len(word) == 1 and is_identity(algebra, word[0])
+        is_one = is_one and not (word[0].op is ops.AT and not algebra.assumes(Condition(Need.FITS)))
         return Apply(ops.VALUE, _IDENTITY if is_one else product_of(word), label="shadow")
 
     return add(
@@ -442,7 +446,8 @@ def _word_lemmas(terms: Sequence[Term], algebra: Normaliser, insides: Insides) -
     for first, second in islice(combinations(words, 2), _MOST_WORD_PAIRS):
         if insides.have_one_shape(first, second) and insides.are_equal(first, second):
             yield equal(*(Apply(ops.VALUE, word, label="shadow") for word in (first, second)))
-    for identity in identities([word for word in words if word.type.is_array], algebra):
+    calls = [term.args[0] for term in terms if is_shadow(term) and term.args[0].op is ops.CALL]
+    for identity in identities([word for word in (*words, *calls) if word.type.is_array], algebra):
         if lowered := _lowered(identity, algebra):
             yield lowered
 

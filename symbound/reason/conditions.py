@@ -42,6 +42,15 @@ class Need(Enum):
     )
     NO_EVENT = "the inner expectation is given random variables, and no event or fixed value"
     POSSIBLE = "each event that a mean is given has positive probability"
+    INCREASING = "# does not decrease between the points at which it is used"
+    DECREASING = "# does not increase between the points at which it is used"
+    VARIATION = (
+        "the total variation distance is the largest gap between the probabilities of an event, or half the 1-norm, "
+        "and is of probability laws"
+    )
+    LAW = "# is a probability law"
+    EVENT = "# is an event, and the functions of it are its probabilities"
+    PRODUCT_LAW = "a law with # above it is that of so many independent draws"
     CONVEX = "# is convex"
     CONCAVE = "# is concave"
     DIVERGENCE = "a divergence is the mean of the logarithm of a ratio of densities"
@@ -49,7 +58,8 @@ class Need(Enum):
     NORM = "the subscript # makes a norm"
     BILINEAR = "the subscript # makes an inner product"
     SYMMETRIC = "# is symmetric"
-    DEFINITE = "# is positive definite, and its roots are the symmetric ones"
+    ROOTS = "# is positive semidefinite, and its roots are the symmetric ones"
+    DEFINITE = "# is positive definite"
     SQUARE = "# is a square orthogonal matrix"
     INDUCED = "the norm of a matrix is its operator norm for Euclidean lengths"
     ONE_SIZE = "the identity matrices have one size"

@@ -8,19 +8,31 @@ from dataclasses import dataclass, field
 from itertools import combinations, islice, product
 
 from symbound.elaborate import spelling
-from symbound.reason.algebra import is_fresh, over
+from symbound.reason.algebra import FRESH, is_fresh, over
 from symbound.reason.conditions import Condition, Need
 from symbound.reason.normal import Normaliser
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
 from symbound.typed.scalar import atoms
 from symbound.typed.symbols import head, is_spelt_alike, is_symbol, shown, stem, symbols_in
-from symbound.typed.terms import Apply, Binder, Term, Variable, binder_of, equal, label_of, rebuilt, walk
-from symbound.typed.types import INTEGER, content
+from symbound.typed.terms import (
+    ZERO,
+    Apply,
+    Binder,
+    Term,
+    Variable,
+    binder_of,
+    equal,
+    label_of,
+    rebuilt,
+    walk,
+)
+from symbound.typed.types import INTEGER, UNKNOWN, content, function_to
 
 _MOST_PAIRS = 10
 _TIMES = frozenset("ijknstT")
 """Below an 𝔼, such a letter says what is given and not what is drawn."""
+_A_TIME = re.compile(r"[kt](?: ?[-+] ?1)?")
 _POWER = re.compile(r"\^(?:\{(?:\\otimes ?)?[nmNT]\}|[nmNT])$")
 _ONE_OF_MANY = re.compile(r"[_^](?!\{?\(?[ij]\b)")
 _ALIKE, _FIXED = "# has the law of #", ", with # fixed before the draw"
@@ -52,6 +64,21 @@ def draw_facts(terms: Sequence[Term], algebra: Normaliser) -> Iterator[Term]:
     for (first, one), (second, other) in islice(pairs, _MOST_PAIRS):
         if _are_alike(one, other, algebra):
             yield equal(first, second)
+
+
+def without_its_condition(mean: Term) -> tuple[Term, Term] | None:
+    """The X and the F of E[X | F]. Below an 𝔼, a time t stands for what is known by then."""
+    if mean.op is not ops.MEAN:
+        return None
+    domain, binder = mean.args[0], binder_of(mean)
+    if domain.op is ops.GIVEN:
+        is_bare = domain.args[0] == Apply(ops.DRAW) and binder.is_vacuous and binder_of(domain).is_vacuous
+        return (binder.at(ZERO), binder_of(domain).at(ZERO)) if is_bare else None
+    if domain.op is not ops.DRAW or len(domain.args) != 1 or not _A_TIME.fullmatch(label_of(domain)):
+        return None
+    (time,), variable = domain.args, Variable(FRESH, binder.variable.type)
+    past = Apply(ops.AT, Variable("\\mathcal{F}_{#}", function_to(UNKNOWN)), time)
+    return _undrawn(binder.at(variable), variable, time), past
 
 
 def _given_an_event(mean: Term, terms: Sequence[Term], algebra: Normaliser) -> Term | None:
@@ -124,7 +151,7 @@ def _flattened(mean: Term, algebra: Normaliser) -> _Flat | None:
     return flat
 
 
-def _undrawn(term: Term, variable: Variable, letter: Variable) -> Term:
+def _undrawn(term: Term, variable: Variable, letter: Term) -> Term:
     if variable not in term.free:
         return term
     if term == variable:

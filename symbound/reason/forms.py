@@ -1,7 +1,12 @@
 """The semidefinite order as a comparison of numbers: A ⪯ B says that uᵀAu ≤ uᵀBu for every u."""
 
+from collections.abc import Iterator
+
+from symbound.elaborate import spelling
+from symbound.reason.polynomials import product_of
 from symbound.typed import operators as ops
-from symbound.typed.terms import Apply, Term, Variable, label_of
+from symbound.typed.symbols import head, is_symbol
+from symbound.typed.terms import ZERO, Apply, Term, Variable, label_of
 from symbound.typed.types import VECTOR, Kind
 
 ANY_VECTOR = Variable("\\mathbf{u}^{\\circ}", VECTOR)
@@ -12,6 +17,18 @@ _STRICT = {"\\prec": ops.AT_MOST, "\\succ": ops.AT_LEAST}
 
 def orders_matrices(statement: Term) -> bool:
     return statement.op is ops.RELATED and label_of(statement) in _WEAK | _STRICT
+
+
+def of_the_inverse(statement: Term, vector: Term) -> Iterator[tuple[Term, Term]]:
+    """From A ⪰ λI it follows that A⁻¹ ⪯ I/λ. It comes with the sign that λ needs."""
+    is_rising = (_WEAK | _STRICT)[label_of(statement)] is ops.AT_MOST
+    low, high = statement.args if is_rising else statement.args[::-1]
+    *scales, unit = low.args if low.op is ops.MULTIPLY else (low,)
+    is_an_identity = is_symbol(unit) and spelling.bare(head(unit).name) == "I"
+    if is_an_identity and high.type.kind is Kind.MATRIX and all(each.type.is_number for each in scales):
+        row, scale = Apply(ops.TRANSPOSE, vector), product_of(scales)
+        form = Apply(ops.MULTIPLY, row, Apply(ops.INVERSE, high), vector)
+        yield form <= Apply(ops.MULTIPLY, row, unit, vector) / scale, scale > ZERO
 
 
 def at_a_vector(statement: Term, vector: Term = ANY_VECTOR, *, is_wanted: bool = False) -> Term | None:

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, product
 
 from symbound.elaborate import spelling
-from symbound.reason.algebra import draw_of, is_finite_range, is_fresh, over
+from symbound.reason.algebra import is_finite_range, is_fresh, over
 from symbound.reason.arrays import is_run
 from symbound.reason.binders import exchanged, singled_out
 from symbound.reason.conditions import Condition, Need
+from symbound.reason.draws import without_its_condition
 from symbound.reason.normal import Normaliser
 from symbound.reason.polynomials import Monomial, only, product_of, to_term
 from symbound.reason.ranges import range_facts
@@ -46,6 +47,7 @@ def identities(terms: Sequence[Term], algebra: Normaliser) -> Iterator[Term]:
         _with_powers_split,
         _in_the_other_order,
         _as_one_term,
+        _by_the_value_of_an_index,
         as_an_exponential,
         _as_a_mean,
         _as_a_covariance,
@@ -89,6 +91,19 @@ def _as_one_term(term: Term, algebra: Normaliser) -> Term | None:
     for factor in factors:
         if (place := singled_out(algebra, factor, variable)) and _is_in(place, term.args[0], algebra):
             return bind(variable, product_of(other for other in factors if other is not factor)).at(place)
+    return None
+
+
+def _by_the_value_of_an_index(term: Term, algebra: Normaliser) -> Term | None:
+    """Σ_i Σ_t Δ_i·1[A_t = i] is Σ_t Δ_{A_t}, whichever sum is the outer one."""
+    if term.op is not ops.SUM or ops.INDICATOR.name not in term.key:
+        return None
+    for each in filter(None, (term, _in_the_other_order(term, algebra))):
+        variable, body = algebra.opened(each)
+        factors = body.args if body.op is ops.MULTIPLY and body.type.is_number else (body,)
+        for inner in factors:
+            if (single := _as_one_term(inner, algebra)) is not None:
+                return over(each, variable, product_of(single if f is inner else f for f in factors))
     return None
 
 
@@ -197,6 +212,9 @@ def _powers_of(power: Term, algebra: Normaliser) -> Term:
 
 
 def as_an_exponential(term: Term, algebra: Normaliser) -> Term | None:
+    ends = term.args[0].args if term.op is ops.PRODUCT and is_finite_range(term.args[0]) else ()
+    if any(algebra.decides(binder_of(term).at(end) > ZERO) is False for end in ends):
+        return None
     if term.op is not ops.PRODUCT or not (
         algebra.assumes(Condition(Need.POSITIVE_FACTORS)) and algebra.has_logarithm(term)
     ):
@@ -221,14 +239,14 @@ def _by_the_tower(term: Term, algebra: Normaliser) -> Term | None:
     if term.op is not ops.MEAN or term.args[0] != Apply(ops.DRAW):
         return None
     variable, inner = algebra.opened(term)
-    if not (inner.op is ops.MEAN and inner.args[0].op is ops.GIVEN and draw_of(inner) == term.args[0]):
+    if not (found := without_its_condition(inner)):
         return None
-    given = binder_of(inner.args[0]).body.args
-    if all(is_symbol(each) and each.type.kind is not Kind.SET for each in given) and algebra.assumes(
-        Condition(Need.NO_EVENT)
-    ):
-        return over(term, variable, binder_of(inner).at(variable))
-    return None
+    body, given = found
+    parts = given.args if given.op is ops.TUPLE else (given,)
+    is_information = all(is_symbol(each) and each.type.kind is not Kind.SET for each in parts)
+    return (
+        over(term, variable, body) if is_information and algebra.assumes(Condition(Need.NO_EVENT)) else None
+    )
 
 
 def _as_a_quadratic_form(term: Term, algebra: Normaliser) -> Term | None:

@@ -4,14 +4,16 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, islice, permutations, product
 
-from symbound.reason.algebra import bound_type, is_finite_range
+from symbound.elaborate import spelling
+from symbound.reason.algebra import bound_type, is_finite_range, over
 from symbound.reason.conditions import Condition, Need
+from symbound.reason.entries import total_facts
 from symbound.reason.normal import Normaliser
-from symbound.reason.polynomials import Monomial, Polynomial, to_term
+from symbound.reason.polynomials import Monomial, Polynomial, common_powers, to_term
 from symbound.typed import operators as ops
 from symbound.typed.relations import ascending, compares_numbers, conjuncts, is_infinite
 from symbound.typed.scalar import atoms
-from symbound.typed.symbols import is_symbol
+from symbound.typed.symbols import callee, head, is_symbol
 from symbound.typed.terms import (
     ONE,
     ZERO,
@@ -125,6 +127,7 @@ class Insides:
             pairs = pairs or list(islice(combinations(own, 2), _MOST_PAIRS))
             if may_merge and (merged := self._merged(gap, group, is_equation)):
                 yield merged
+                yield from total_facts([each for each in atoms(merged) if each not in group], self.algebra)
                 pairs = []
             alike = [term for term in premised if _shape(term) == shape]
             pairs += islice(((term, other) for other in alike for term in own), _MOST_PAIRS)
@@ -256,6 +259,14 @@ class Insides:
             return domain.args[1] - domain.args[0] if self.algebra.assumes(Condition(Need.LENGTH)) else None
         return self.algebra.count(domain) if operator.op is ops.SUM and is_finite_range(domain) else None
 
+    def _weights(self, operator: Term, variable: Variable, body: Term) -> list[Term]:
+        """The p_i that every part of a summand has."""
+        parts = self.algebra.expand(body) if operator.op is ops.SUM else {}
+        shared = (base for base, power in common_powers(parts) if power > 0) if parts else ()
+        named = (each for each in shared if variable in each.free and is_symbol(callee(each) or each))
+        likely = (each for each in named if spelling.may_be_a_distribution(head(callee(each) or each).name))
+        return sorted(likely, key=lambda each: each.key)[:1]
+
     def _merged(self, gap: Polynomial, group: list[Term], is_equation: bool) -> Term | None:
         """The sign of a combination of like operators, from the sign of that combination of their bodies."""
         first, algebra = group[0], self.algebra
@@ -296,4 +307,7 @@ class Insides:
                 if self._throughout(first, variable, signed(count * body + extra)):
                     # An empty sum says nothing about the rest.
                     return signed(count * (total + extra))
+            for weight in self._weights(first, variable, body):
+                if self._throughout(first, variable, signed(body + weight * extra)):
+                    return signed(total + algebra.normal(over(first, variable, weight)) * extra)
         return signed(total) if self._throughout(first, variable, signed(body)) else None

@@ -12,6 +12,7 @@ from symbound.reason.polynomials import Monomial, by_degree, product_of, to_term
 from symbound.reason.values import NoValue, Value, Valuing
 from symbound.typed import operators as ops
 from symbound.typed.relations import is_infinite
+from symbound.typed.scalar import atoms
 from symbound.typed.terms import (
     INFINITY,
     ONE,
@@ -24,6 +25,8 @@ from symbound.typed.terms import (
     as_term,
     binder_of,
     equal,
+    replaced,
+    walk,
 )
 
 _MOST_PAIRS = 4
@@ -49,11 +52,31 @@ def integrated(integral: Term, algebra: Normaliser) -> Value | None:
     expanded, valuing = algebra.expand(body), Valuing(algebra)
     if [*expanded.values()] != [1]:
         return None
+    if (halves := _on_each_side_of_zero(integral, variable, body, valuing)) is not None:
+        parts = [(each, integrated(each, algebra)) for each in atoms(halves) if each.op is ops.INTEGRAL]
+        return valuing.value(
+            replaced(halves, {part: own.term for part, own in parts if own}), Condition(Need.LENGTH)
+        )
     try:
         value = _Integrand.of(next(iter(expanded)), variable, valuing).between(*integral.args[0].args)
     except NoValue:
         return None
     return valuing.value(value, Condition(Need.LENGTH))
+
+
+def _on_each_side_of_zero(integral: Term, variable: Variable, body: Term, valuing: Valuing) -> Term | None:
+    """An integrand with |x| in it has -x there to the left of 0, and x to the right."""
+    (low, high), size = integral.args[0].args, abs(variable)
+    if size not in walk(body) or low == INFINITY or high == -INFINITY:
+        return None
+    valuing.need(*([low <= ZERO] if low != -INFINITY else []))
+    valuing.need(*([high >= ZERO] if high != INFINITY else []))
+    halves = (((low, ZERO), -variable), ((ZERO, high), variable))
+    left, right = (
+        over(integral, variable, replaced(body, {size: value}), Apply(ops.BETWEEN, *ends))
+        for ends, value in halves
+    )
+    return valuing.algebra.normal(left + right)
 
 
 def _exp(exponent: Term) -> Term:

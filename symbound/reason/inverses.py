@@ -56,16 +56,19 @@ def as_a_power(factor: Term) -> tuple[Term, Fraction]:
 
 
 def is_a_root(algebra: Algebra, factor: Term) -> bool:
-    """Whether it is a fractional power of a positive definite matrix."""
+    """Whether it is a fractional power of a positive semidefinite matrix, or a negative one of a definite matrix."""
     base, power = as_a_power(factor)
     is_fractional = factor.type.kind is Kind.MATRIX and power.denominator > 1 and is_symbol(base)
-    return is_fractional and algebra.assumes(Condition(Need.DEFINITE, base))
+    needs = [Condition(Need.ROOTS, base), *[Condition(Need.DEFINITE, base)] * (power < 0)]
+    return is_fractional and algebra.assumes(*needs)
 
 
 def _with_powers_joined(algebra: Algebra, word: Word) -> Polynomial | None:
     for place in range(len(word) - 1):
         (base, one), (same, other) = map(as_a_power, pair := word[place : place + 2])
         if base == same and any(is_a_root(algebra, each) for each in pair):
+            if min(one, other) < 0 and not algebra.assumes(Condition(Need.DEFINITE, base)):
+                return None
             power = one + other
             if power.denominator > 1 or not power:
                 joined = atom(base ** as_term(power))

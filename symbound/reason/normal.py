@@ -27,7 +27,7 @@ from symbound.typed.latex import to_latex
 from symbound.typed.relations import COMPLEMENT_MARKS, ascending, compares_numbers
 from symbound.typed.scalar import is_arithmetic
 from symbound.typed.symbols import head, is_symbol
-from symbound.typed.terms import ZERO, Apply, Constant, Term, Variable, equal, label_of, rebuilt
+from symbound.typed.terms import ZERO, Apply, Constant, Term, Variable, equal, has_dots, label_of, rebuilt
 from symbound.typed.types import FUNCTION, UNKNOWN, Kind
 
 _MOST_MONOMIALS = 200
@@ -164,7 +164,7 @@ class Normaliser(Algebra):
         def complement(indicator: Polynomial) -> Polynomial:
             return add(constant(1), scaled(indicator, -1))
 
-        if (contrary := _complemented(event)) and self.assumes(Condition(Need.COMPLEMENT, event)):
+        if (contrary := complemented(event)) and self.assumes(Condition(Need.COMPLEMENT, event)):
             return complement(of(contrary))
         # With another type, a bound variable would be another variable, and escape its operator.
         if is_symbol(event) and event.type != UNKNOWN and not is_fresh(head(event)):
@@ -235,7 +235,7 @@ def _as_an_event(symbol: Term, name: str) -> Term:
     return Apply(ops.AT, Variable(name, FUNCTION, head(symbol).hidden), *symbol.args[1:])
 
 
-def _complemented(event: Term) -> Term | None:
+def complemented(event: Term) -> Term | None:
     """The A of Aᶜ or Ā."""
     if event.op is ops.POWER:
         return event.args[0] if to_latex(event.args[1]) in COMPLEMENT_MARKS else None
@@ -244,8 +244,8 @@ def _complemented(event: Term) -> Term | None:
 
 
 def _joins_all(event: Term) -> bool:
-    """Whether a sign stands between each two of its parts."""
-    return len(label_of(event).split()) == 2 * len(event.args) - 1
+    """Whether a sign stands between each two of its parts, and none is left out."""
+    return len(label_of(event).split()) == 2 * len(event.args) - 1 and not any(map(has_dots, event.args))
 
 
 def _is_reduced(monomial: Monomial) -> bool:

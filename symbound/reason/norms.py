@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, islice, permutations
 
+from symbound.reason.algebra import Algebra
 from symbound.reason.arrays import is_a_true_norm, is_identity, is_run
 from symbound.reason.conditions import Condition, Need
 from symbound.reason.normal import Normaliser
@@ -153,8 +154,7 @@ def _of_identities(terms: Sequence[Term], letters: Sequence[Term], algebra: Norm
 
 def _weighted(terms: Sequence[Term], algebra: Normaliser) -> Iterator[Term]:
     """‖x‖_V² = xᵀVx, and the norm of V⁻¹ is its dual."""
-    kinds = [Kind.VECTOR, Kind.MATRIX]
-    norms = [term for term in terms if term.op is ops.NORM and [arg.type.kind for arg in term.args] == kinds]
+    norms = list(filter(_is_weighted, terms))
     norms = [norm for norm in norms[:_MOST_NORMS] if algebra.assumes(Condition(Need.WEIGHTED, norm.args[1]))]
     yield from (equal(norm**2, _form(norm.args[0], norm.args[1], algebra)) for norm in norms)
     for one, other in permutations(norms, 2):
@@ -162,7 +162,16 @@ def _weighted(terms: Sequence[Term], algebra: Normaliser) -> Iterator[Term]:
             yield abs(algebra.normal(Apply(ops.INNER, one.args[0], other.args[0]))) <= one * other
 
 
-def _form(vector: Term, matrix: Term, algebra: Normaliser) -> Term:
+def _is_weighted(term: Term) -> bool:
+    return term.op is ops.NORM and [arg.type.kind for arg in term.args] == [Kind.VECTOR, Kind.MATRIX]
+
+
+def as_a_form(term: Term, algebra: Algebra) -> Term | None:
+    """The square of a weighted norm."""
+    return _form(term.args[0], term.args[1], algebra) if _is_weighted(term) else None
+
+
+def _form(vector: Term, matrix: Term, algebra: Algebra) -> Term:
     return algebra.normal(Apply(ops.MULTIPLY, Apply(ops.TRANSPOSE, vector), matrix, vector))
 
 

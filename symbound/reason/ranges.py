@@ -54,7 +54,7 @@ def range_facts(terms: Sequence[Term], algebra: Normaliser) -> Iterator[Term]:
             if (joined := _joined(first, second, algebra)) in group:
                 yield equal(joined, first + second)
     yield from _with_the_usual_range(terms, algebra)
-    yield from _below_the_largest(terms, algebra)
+    yield from below_the_largest(terms, algebra)
 
 
 def _has_limits(term: Term) -> bool:
@@ -186,7 +186,7 @@ def _as_an_exponent(
     return scale if is_exact and algebra.extent(scale).low >= 0 else None
 
 
-def _below_the_largest(terms: Sequence[Term], algebra: Normaliser) -> Iterator[Term]:
+def below_the_largest(terms: Sequence[Term], algebra: Normaliser) -> Iterator[Term]:
     """Σ w_i·a_i ≤ max a_i·Σ w_i for weights that are not negative, and the like for a_i²."""
     for largest in (term for term in terms if term.op is ops.SUPREMUM and binder_of(term).body.args):
         for total in (term for term in terms if term.op is ops.SUM and term.args[0] == largest.args[0]):
@@ -199,6 +199,11 @@ def _below_the_largest(terms: Sequence[Term], algebra: Normaliser) -> Iterator[T
             ):
                 yield total <= algebra.outer(count * Apply(ops.EXP, rising * largest))
             ((own, size),), ((whole, scale),) = top.items(), summand.items()
+            inside = to_term(top).args[0] if to_term(top).op is ops.ABS else None
+            if inside and (inside, 1) in whole.powers:
+                weight = to_term({whole.without([(inside, 1)]): scale})
+                if variable in weight.free and algebra.extent(weight).low >= 0:
+                    yield abs(total) <= algebra.outer(largest * over(total, variable, weight))
             for power in (1, 2) if algebra.extent(to_term(top)).low >= 0 else (1,):
                 raised = {(base, each * power) for base, each in own.powers}
                 weight = to_term({whole.without(raised): scale})

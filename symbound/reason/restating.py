@@ -2,23 +2,25 @@
 
 from collections.abc import Callable, Sequence
 
-from symbound.reason.algebra import over
+from symbound.reason.algebra import is_finite_range, over
 from symbound.reason.conditions import Condition, Need
+from symbound.reason.divergences import of_named_laws
 from symbound.reason.identities import as_an_exponential
 from symbound.reason.integrals import integrated
 from symbound.reason.normal import Normaliser
+from symbound.reason.polynomials import by_degree
 from symbound.reason.series import summed
-from symbound.reason.values import Value
+from symbound.reason.values import Value, Valuing
 from symbound.typed import operators as ops
 from symbound.typed.relations import compares_numbers
-from symbound.typed.terms import TWO, ZERO, Apply, Term, binder_of, rebuilt, walk
+from symbound.typed.terms import ONE, TWO, ZERO, Apply, Term, binder_of, rebuilt, replaced, walk
 from symbound.typed.types import Kind
 
 
 def restatements(terms: Sequence[Term], algebra: Normaliser) -> dict[Term, Value]:
     """`terms` are the atoms of a claim, in normal form."""
     found = {}
-    for term in (term for term in terms if term.has_binder):
+    for term in (term for term in terms if can_be_restated(term)):
         value = algebra.recalled(("restated", term), lambda term=term: _restated(term, algebra))  # type: ignore[misc]
         is_wanted = term.op is not ops.PRODUCT or any(
             other.op is not ops.PRODUCT for other in terms if other.args
@@ -28,9 +30,40 @@ def restatements(terms: Sequence[Term], algebra: Normaliser) -> dict[Term, Value
     return found
 
 
+def can_be_restated(term: Term) -> bool:
+    return term.has_binder or ops.DIVERGENCE.name in term.key
+
+
 def _restated(term: Term, algebra: Normaliser) -> Value | None:
-    rules = (integrated, summed, _given_an_event, _quantified_event, _with_inner_products, _product)
+    rules = (
+        integrated,
+        summed,
+        _given_an_event,
+        _quantified_event,
+        _with_inner_products,
+        _product,
+        of_named_laws,
+        _counted,
+    )
     return next(filter(None, (rule(term, algebra) for rule in rules)), None)
+
+
+def _counted(total: Term, algebra: Normaliser) -> Value | None:
+    """The number of pairs a < b or a ≤ b in a range."""
+    if total.op is not ops.SUM or not is_finite_range(total.args[0]):
+        return None
+    (first, last), (index, inner) = total.args[0].args, algebra.opened(total)
+    if inner.op is not ops.SUM or not is_finite_range(inner.args[0]) or binder_of(inner).body != ONE:
+        return None
+    low, high = inner.args[0].args
+    count = algebra.normal(high - low + 1)
+    if not (algebra.is_whole(low) and algebra.is_whole(high) and algebra.count(total.args[0])):
+        return None
+    valuing, degrees = Valuing(algebra), by_degree(algebra.expand(count), index)
+    if degrees is None or max(degrees, default=0) > 1:
+        return None
+    valuing.need(*(algebra.normal(replaced(count, {index: end})) >= ZERO for end in (first, last)))
+    return valuing.value(over(total, index, count))
 
 
 def _product(term: Term, algebra: Normaliser) -> Value | None:

@@ -4,7 +4,18 @@ from collections.abc import Iterator, Mapping
 
 from symbound.typed import operators as ops
 from symbound.typed.operators import Operator
-from symbound.typed.terms import INFINITY, INTEGERS, REALS, Apply, Term, binder_of, label_of, value_of, walk
+from symbound.typed.terms import (
+    INFINITY,
+    INTEGERS,
+    REALS,
+    Apply,
+    Binder,
+    Term,
+    binder_of,
+    label_of,
+    value_of,
+    walk,
+)
 
 MIRRORED: Mapping[Operator | None, Operator] = {
     ops.LESS: ops.GREATER,
@@ -39,6 +50,15 @@ def ascending(comparison: Term) -> Term:
 def negated(comparison: Term) -> Term:
     """What holds when a comparison of two numbers fails."""
     return Apply(NEGATED[comparison.op], *comparison.args)
+
+
+def contrary(statement: Term) -> Term | None:
+    """What holds when an inequality fails, under any quantifiers."""
+    if statement.op not in (ops.FOR_ALL, ops.EXISTS):
+        return negated(statement) if statement.op in ops.ORDERS and compares_numbers(statement) else None
+    binder, other = binder_of(statement), ops.EXISTS if statement.op is ops.FOR_ALL else ops.FOR_ALL
+    inside = contrary(binder.body)
+    return Apply(other, statement.args[0], Binder(binder.variable, inside)) if inside else None
 
 
 def compares_numbers(term: Term) -> bool:

@@ -6,11 +6,25 @@ from functools import lru_cache
 
 from symbound.typed import operators as ops
 from symbound.typed.memory import by_identity
-from symbound.typed.terms import Apply, Binder, Bound, Constant, Term, Variable, label_of, rebuilt, respelt
+from symbound.typed.terms import (
+    ZERO,
+    Apply,
+    Binder,
+    Bound,
+    Constant,
+    Term,
+    Variable,
+    label_of,
+    rebuilt,
+    replaced,
+    respelt,
+)
 from symbound.typed.types import UNKNOWN, Type, function_to
 
 _LETTER = re.compile(r"(?:\\[A-Za-z]+\{)+[^{}]*\}+|\\[A-Za-z]+|.")
 _MARKS = re.compile(r"\^\{[^{}#]*\}")
+
+_INDICES = frozenset("ijkt")
 
 
 def is_symbol(term: Term) -> bool:
@@ -48,15 +62,22 @@ def callee(term: Term) -> Term | None:
     return term.args[1] if is_symbol(term.args[1]) else callee(term.args[1])
 
 
-def is_a_value_of(call: Term, like: Term, letters: Mapping[Term, str]) -> bool:
-    """Whether both apply one function. `letters` has the author's for bound variables. With x_i, it is any x_j."""
+def is_a_value_of(call: Term, like: Term, statement: Term, letters: Mapping[Term, str]) -> bool:
+    """Whether both apply one function. `letters` has the author's for bound variables.
+
+    What the statement says of f_i it says of any f_j, unless it has that i elsewhere too.
+    """
     function, other = call.args[1], like.args[1]
     if not is_symbol(function) or letters.get(function, head(function).name) != head(other).name:
         return False
-    are_general = all(isinstance(index, Variable) for index in shown(other))
+    elsewhere = replaced(statement, {like: ZERO}).free
+    are_general = all(
+        isinstance(index, Variable) and index.name in _INDICES and index not in elsewhere
+        for index in shown(other)
+    )
     is_any_call = like.args[2:] == ()
     return (are_general or shown(function) == shown(other)) and (
-        is_any_call or len(call.args) == len(like.args)
+        is_any_call or (len(call.args), separators(call)) == (len(like.args), separators(like))
     )
 
 

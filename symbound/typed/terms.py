@@ -267,6 +267,8 @@ def as_term(value: Operand) -> Term:
 
 ZERO, ONE, TWO = numeral(0), numeral(1), numeral(2)
 E, PI, INFINITY = Constant("e", REAL), Constant("\\pi", REAL), Constant("\\infty")
+DOTS = Constant("\\dots")
+"""It stands for other things at each place, so it is no value of its own."""
 REALS, INTEGERS = Constant("\\mathbb{R}", set_of(REAL)), Constant("\\mathbb{Z}", set_of(INTEGER))
 OTHERWISE = Constant("\\text{otherwise}", PROPOSITION)
 
@@ -288,6 +290,11 @@ def label_of(term: Term) -> str:
 
 def equal(left: Term, right: Term) -> Term:
     return Apply(ops.EQUAL, left, right)
+
+
+def has_dots(operand: Term) -> bool:
+    """Whether it is an ellipsis, or one that has run into the next operand."""
+    return operand == DOTS or (operand.op is ops.OTHER and DOTS in (*operand.args[:1], *operand.args[-1:]))
 
 
 def rebuilt(term: Term, args: list[Term], written: str = "") -> Term:

@@ -14,7 +14,7 @@ import numpy as np
 from symbound.facts import wordings
 from symbound.facts.law import APPLIED, DRAW, letter_of, slots_in
 from symbound.typed import operators as ops
-from symbound.typed.terms import Bound, Constant, Variable, binder_of, label_of, walk
+from symbound.typed.terms import TWO, Bound, Constant, Variable, binder_of, label_of, walk
 from symbound.typed.types import Kind, content
 from tests.facts.settings import SETTINGS
 
@@ -26,6 +26,7 @@ _ARITHMETIC = {
     **{"power": math.pow, "abs": abs, "exp": math.exp, "log": math.log, "sqrt": math.sqrt, "bars": len},
     **{"factorial": math.factorial, "binomial": math.comb, "Gamma": math.gamma, "trace": np.trace},
     "cosh": math.cosh,
+    "determinant": np.linalg.det,
     **{"transpose": np.transpose, "inverse": np.linalg.inv, "inner product": lambda u, v: (u.T @ v).item()},
     **{"kl": lambda q, p: sum(a * math.log(a / b) for a, b in ((q, p), (1 - q, 1 - p)) if a)},
     **{"divergence": lambda q, p: sum(a * math.log(a / b) for a, b in zip(q, p, strict=True))},
@@ -175,7 +176,7 @@ class Instance:
         )
 
     def _meet(self, hypothesis):
-        """Sets the constant that words give, and scales weights that must add up to one."""
+        """Sets the constant that words give, a conjugate exponent, and weights that must add up to one."""
         domains = []
         while hypothesis.op is ops.FOR_ALL:
             domains.insert(0, hypothesis.args[0])
@@ -186,6 +187,14 @@ class Instance:
             (slot,) = slots_in(binder_of(args[0]).body)
             weights, total = self.values[slot.name], self.value(args[0])
             self.values[slot.name] = lambda at: weights(at) / total
+        elif (
+            hypothesis.op is ops.EQUAL
+            and args[0].op is ops.ADD
+            and {*map(letter_of, self.values)} >= {"p", "q"}
+        ):
+            self.values["?q"] = self.values["?p"] / (self.values["?p"] - 1)
+        elif label == wordings.ROWS:
+            self.values[args[1].name] = 2
         elif hypothesis.op is ops.AT_MOST and {slot.name for slot in hypothesis.free} & self.law.random:
             self._tighten(hypothesis, domains)
         elif label in (wordings.SMOOTH, wordings.STRONGLY_CONVEX, wordings.LIPSCHITZ):
@@ -258,8 +267,11 @@ class Instance:
         if term.op is ops.OTHER:
             return self._is_true_in_words(term, bound)
         if term.op is ops.NORM:
-            order = _NORMS[term.args[1].text] if term.args[1:] else 2
-            inside = self.value(term.args[0], bound)
+            inside, mark = self.value(term.args[0], bound), term.args[1] if term.args[1:] else TWO
+            if mark.free:
+                order = self.value(mark)
+                return math.pow(sum(math.pow(abs(entry), order) for entry in inside.ravel()), 1 / order)
+            order = _NORMS[mark.text]
             return np.linalg.norm(inside.ravel() if term.args[0].type.kind is Kind.VECTOR else inside, order)
         args = [self.value(arg, bound) for arg in term.args[term.op is ops.CALL :]]
         if term.op in (ops.AT, ops.CALL):
@@ -304,8 +316,8 @@ class Instance:
         if op is ops.INTEGRAL:
             low, high = (self.value(end, bound) for end in domain.args)
             if any(part.op is ops.PROBABILITY for part in walk(body)):
-                # The random variables take whole values, up to 3.
-                return sum(at(start + 0.5) for start in range(4))
+                # The random variables take whole values, up to 3, and the limits are in quarters.
+                return sum(at(start + 0.125) for start in np.arange(low, 4, 0.25)) / 4
             self.tie = _SERIES_TIE
             return mpmath.fp.quad(at, [low, 1, high] if high == math.inf and low < 1 else [low, high])
         if op in ops.AVERAGES:

@@ -10,16 +10,16 @@ from symbound import InputError, check_paper, list_facts
 
 OWN = r"""format = 1
 
-[adagrad]
-title = "the AdaGrad lemma"
-aliases = ["AdaGrad"]
-source = "Auer, Cesa-Bianchi and Gentile (2002)"
+[hardy]
+title = "Hardy's inequality"
+aliases = ["Hardy"]
+source = "Hardy, Littlewood and Pólya, Inequalities (1934)"
 real = ['a_i']
 integer = ['n']
 if = ['a_i > 0']
-then = '\sum_{i=1}^n \frac{a_i}{\sqrt{\sum_{j=1}^i a_j}} \le 2 \sqrt{\sum_{i=1}^n a_i}'
+then = '\sum_{i=1}^n (\frac{1}{i} \sum_{j=1}^i a_j)^2 \le 4 \sum_{i=1}^n a_i^2'
 """
-STEP = r"\[ \sum_{t=1}^T \frac{g_t^2}{\sqrt{\sum_{s=1}^t g_s^2}} \le FACTOR \sqrt{\sum_{t=1}^T g_t^2} \]"
+STEP = r"\[ \sum_{t=1}^T (\frac1t \sum_{s=1}^t g_s)^2 \le FACTOR \sum_{t=1}^T g_t^2 \]"
 
 
 @pytest.fixture
@@ -44,18 +44,17 @@ def test_a_step_follows_from_a_users_fact_only_as_it_is_stated(file):
         )
         return check_paper(paper, facts=facts).steps[0]
 
-    assert step("2", ()).status == "unchecked"
-    assert step("2", file(OWN)).reason == "By the AdaGrad lemma."
+    assert step("4", ()).status == "unchecked"
+    assert step("4", file(OWN)).reason == "By Hardy's inequality."
     assert step("", [file(OWN)]).status != "conditional"
     # The cache must not keep the verdict of another file.
-    assert step("2", file(OWN.replace(r"\le 2", r"\le 3"))).status != "conditional"
+    assert step("4", file(OWN.replace(r"\le 4", r"\le 5"))).status != "conditional"
 
 
 def test_a_file_saved_on_windows_is_the_same(file):
     saved = file(OWN, "other.toml", encoding="utf-8-sig", newline="\r\n")
     assert (
-        list_facts("adagrad", files=saved)[0].conclusion
-        == list_facts("adagrad", files=file(OWN))[0].conclusion
+        list_facts("hardy", files=saved)[0].conclusion == list_facts("hardy", files=file(OWN))[0].conclusion
     )
 
 
@@ -64,8 +63,8 @@ def test_a_file_saved_on_windows_is_the_same(file):
     [
         ("format = 1", "", "must start with the line `format = 1`"),
         ("format = 1", "format = 2", "has format 2"),
-        ("[adagrad]", "", "stands outside a fact"),
-        ("[adagrad]", "[markov]", "another fact is named"),
+        ("[hardy]", "", "stands outside a fact"),
+        ("[hardy]", "[markov]", "another fact is named"),
         ("then =", "than =", "`than` is no key"),
         ("integer = ['n']", "", "n has no type"),
         ("integer = ['n']", "integer = ['n', 'a_i']", "two types"),
@@ -76,7 +75,7 @@ def test_a_file_saved_on_windows_is_the_same(file):
         ("'a_i > 0'", "'a_i'", "states nothing"),
         ("'a_i > 0'", "'$a_i is large'", "odd number"),
         ("'a_i > 0'", "'a_i > (0'", "was not read"),
-        (r"\le 2", "+ 2", "one equation or inequality"),
+        (r"\le 4", "+ 4", "one equation or inequality"),
         ("integer = ['n']", "integer = ['n']\nrandom = 'a_i'\nvector = 'a_i'", "two types"),
         ("if = ['a_i > 0']", "if = ['a_i > 0', 'k > n']\nany = 'k'", "k stands only in a hypothesis"),
     ],
@@ -92,7 +91,7 @@ def test_the_command_lists_facts_and_shows_one_in_full(file):
         json.loads(line) for line in symbound("facts", "--json", "--facts", file(OWN)).stdout.splitlines()
     ]
     trust = {row["name"]: row["trust"] for row in rows}
-    assert [trust[name] for name in ("adagrad", "markov", "theorem-finite-class")] == [
+    assert [trust[name] for name in ("hardy", "markov", "theorem-finite-class")] == [
         *("taken on trust", "tested on instances", "proved by the kernel")
     ]
     assert r"then \Pr[X \ge t] \le \frac{\mathbb{E}[X]}{t}" in symbound("facts", "Markov").stdout

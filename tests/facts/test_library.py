@@ -23,7 +23,7 @@ WRITTEN = [fact for fact in bundled() if not fact.is_proved]
 UNTESTABLE = (wordings.FINITE, wordings.COUNTABLE, wordings.INFORMATION, wordings.DRAWS, wordings.EUCLIDEAN)
 
 
-BEYOND_MODELS = ("finite", "σ-field", "no integrals")
+BEYOND_MODELS = ("finite", "σ-field", "no integrals", "square")
 """Every finite model meets a hypothesis with these words."""
 
 

@@ -9,23 +9,37 @@ from symbound.elaborate.grammar.cursor import (
     SIGNS,
     Cursor,
     Operand,
+    Pass,
     other,
     starts_factor,
     unexpected,
     with_spelling,
     written,
 )
-from symbound.elaborate.grammar.joining import DOTS, as_pattern, multiplied, summed
+from symbound.elaborate.grammar.joining import as_pattern, multiplied, summed, without_dots
 from symbound.elaborate.grammar.names import inner, is_label, is_transpose
 from symbound.formula.errors import MAX_DIGITS, MAX_NESTING
 from symbound.tex import vocabulary as known
 from symbound.tex.atoms import Atom, Atoms, Gap, Shape, TexError, bases, is_prose, spell, split
 from symbound.tex.signs import REPEATED
 from symbound.typed import operators as ops
-from symbound.typed.terms import INFINITY, ONE, ZERO, Apply, Constant, Term, Variable, numeral
+from symbound.typed.terms import (
+    DOTS,
+    INFINITY,
+    ONE,
+    ZERO,
+    Apply,
+    Constant,
+    Term,
+    Variable,
+    binder_of,
+    has_dots,
+    numeral,
+)
 from symbound.typed.types import SET
 
 EITHER_SIGN = "±"
+_OF_SETS = {"\\cup": ops.UNION, "\\cap": ops.INTERSECTION}
 _LATTICE = {"\\wedge": ops.MIN, "\\vee": ops.MAX}
 
 
@@ -47,13 +61,20 @@ class Parser(Cursor):
         if len(atoms) > 1 and any(atom.is_among(known.OTHER_SUMS) for atom in atoms):
             runs, signs = split(atoms, lambda atom: atom.is_among(known.OTHER_SUMS) or atom.is_sign(*SIGNS))
             values = [self.expression(run, signs[0]) if run else Constant("") for run in runs]
+            for at, value in enumerate(values):
+                index = {binder_of(value).variable.name} if value.op in _OF_SETS.values() else set()
+                if any(each.name in index for later in values[at + 1 :] for each in later.free):
+                    raise TexError("It is not clear how far a union or an intersection reaches.", signs[0])
             joins = ["", *(sign.text for sign in signs)]
-            return as_pattern([Operand(sign, value, 0) for sign, value in zip(joins, values, strict=True)])
+            operands = [Operand(sign, value, 0) for sign, value in zip(joins, values, strict=True)]
+            for sign, op in _OF_SETS.items():
+                operands = without_dots(self.reading, operands, op, (sign,))
+            return as_pattern(operands) if operands[1:] else operands[0].value
         runs, lattice = split(atoms, lambda atom: atom.is_sign(*_LATTICE))
         if lattice and any(atom.is_sign(*SIGNS) for atom in atoms):
             doubt = f"It is not clear whether {lattice[0].text} binds more tightly than + and -."
             if not self.reading.choose(lattice[0], doubt):
-                return _lattice([self.expression(run, lattice[0]) for run in runs], lattice)
+                return _lattice(self.reading, [self.expression(run, lattice[0]) for run in runs], lattice)
         value = summed(self.reading, [Operand("+", self._summand(), 0), *self.more_summands()])
         if self.at_sign("|"):
             value = calculus.evaluated(self, value)
@@ -72,7 +93,7 @@ class Parser(Cursor):
         while self.at_sign(*_LATTICE):
             signs.append(self.take())
             values.append(multiplied(self.reading, self.factors()))
-        return _lattice(values, signs)
+        return _lattice(self.reading, values, signs)
 
     def more_summands(self) -> Iterator[Operand]:
         while self.at_sign(*SIGNS):
@@ -305,7 +326,14 @@ class Parser(Cursor):
         return value
 
 
-def _lattice(values: list[Term], signs: list[Atom]) -> Term:
+def _lattice(reading: Pass, values: list[Term], signs: list[Atom]) -> Term:
     if len({sign.text for sign in signs}) > 1:
         raise TexError("Brackets are needed where \\wedge and \\vee meet.", signs[-1])
-    return Apply(_LATTICE[signs[0].text], *values) if signs else values[0]
+    if not signs:
+        return values[0]
+    sign, op = signs[0].text, _LATTICE[signs[0].text]
+    operands = [Operand(sign, value, 0) for value in values]
+    operands = without_dots(reading, operands, ops.SUPREMUM if op is ops.MAX else ops.INFIMUM, (sign,))
+    if not operands[1:]:
+        return operands[0].value
+    return as_pattern(operands) if any(map(has_dots, values)) else Apply(op, *values)

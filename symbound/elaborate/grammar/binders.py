@@ -15,14 +15,14 @@ from symbound.elaborate.grammar.cursor import (
     starts_factor,
 )
 from symbound.elaborate.grammar.domains import Header, closed, header_of, is_subject, mentions
-from symbound.elaborate.grammar.joining import DOTS, items, multiplied, summed
+from symbound.elaborate.grammar.joining import items, multiplied, summed
 from symbound.elaborate.grammar.names import inner
 from symbound.tex import vocabulary as known
 from symbound.tex.atoms import Atom, Atoms, Shape, has_relation, letters_in, spell, split_at
 from symbound.typed import operators as ops
 from symbound.typed.operators import Operator
 from symbound.typed.symbols import head, opened, shown, stem, stems_in, symbols_in
-from symbound.typed.terms import Apply, Binder, Term, Variable, bind, binder_of
+from symbound.typed.terms import DOTS, Apply, Binder, Term, Variable, bind, binder_of
 from symbound.typed.types import PROPOSITION
 
 OPERATORS = {

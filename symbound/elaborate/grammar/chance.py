@@ -19,7 +19,7 @@ from symbound.elaborate.grammar.joining import multiplied
 from symbound.elaborate.grammar.letters import has_several_arguments
 from symbound.elaborate.grammar.names import inner, spelled
 from symbound.tex import vocabulary as known
-from symbound.tex.atoms import Atom, Atoms, Shape, TexError, has_relation, spell, split, split_at
+from symbound.tex.atoms import Atom, Atoms, Shape, TexError, bases, has_relation, spell, split, split_at
 from symbound.typed import operators as ops
 from symbound.typed.operators import Operator
 from symbound.typed.symbols import is_symbol, shown
@@ -80,7 +80,9 @@ def _joined_events(cursor: Cursor, atoms: Atoms) -> Term | None:
     if (
         len(joins) != 1
         or has_relation(atoms)
-        or not all(run and run[0].shape is not Shape.SCRIPT for run in runs)
+        or not all(
+            run and run[0].shape in (Shape.LETTER, Shape.BRACKET) and len(bases(run)) == 1 for run in runs
+        )
     ):
         return None
     braced = [len(run) == 1 and run[0].is_bracket("\\{") and has_relation(run[0].inside) for run in runs]

@@ -1,5 +1,6 @@
 """What the scripts of an operator say: which letters it binds, and what they run over."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import dropwhile, pairwise
@@ -29,6 +30,7 @@ from symbound.typed.operators import Operator
 from symbound.typed.symbols import depending, head, is_symbol, shown, stem, stems_in, symbols_in
 from symbound.typed.terms import Apply, Binder, Term, Variable, bind, label_of, replaced, value_of, walk
 
+_A_TIME = re.compile(r"[kt][-+]1")
 _USUAL_INDICES = frozenset("ijklst")
 _USUAL_BOUNDS = frozenset("nmd") | known.commands("epsilon varepsilon delta")
 
@@ -117,6 +119,8 @@ def header_of(cursor: Cursor, below: Atoms, above: Atoms, op: Operator) -> Heade
     try:
         return _header(cursor, below, above, op)
     except TexError:
+        if op in ops.AVERAGES and not above and _A_TIME.fullmatch(name := "".join(spell(below))):
+            return Header([Ranging(Variable(name), indices=(cursor.expression(below),))])
         scripts = [spelled(script) for script in (below, above) if script]
         members = stems_in(scripts[0]) - cursor.reading.bound
         return Header([Ranging(Variable(written(below)), None, None, members, tuple(scripts))])

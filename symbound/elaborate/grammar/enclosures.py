@@ -11,7 +11,7 @@ from symbound.elaborate.grammar.domains import (
     links,
     names_its_members,
 )
-from symbound.elaborate.grammar.joining import DOTS, items
+from symbound.elaborate.grammar.joining import items
 from symbound.elaborate.grammar.names import inner, script_name, spelled
 from symbound.tex.atoms import (
     Atom,
@@ -28,6 +28,7 @@ from symbound.tex.atoms import (
 )
 from symbound.typed import operators as ops
 from symbound.typed.terms import (
+    DOTS,
     INFINITY,
     INTEGERS,
     ONE,
@@ -201,6 +202,8 @@ def _braced(cursor: Cursor, bracket: Atom) -> Term | None:
             return Apply(ops.RANGE, ONE, ends[0])
     if bracket.text != "\\{":
         return None
+    if bracket.inside and bracket.inside[0].is_sign("\\exists", "\\forall"):
+        return inner(cursor, bracket.inside)
     (subject, *rest), colons = split(bracket.inside, lambda atom: atom.is_sign(":", *GIVEN))
     # In {t ≥ 0 : g(t) ≤ 1}, the variable comes with a first condition.
     (bounded, *limits), _ = split(subject, lambda atom: atom.is_sign("<", ">", "\\le", "\\ge"))

@@ -10,9 +10,9 @@ from symbound.typed.latex import to_latex
 from symbound.typed.operators import Operator
 from symbound.typed.symbols import is_symbol
 from symbound.typed.terms import (
+    DOTS,
     Apply,
     Binder,
-    Constant,
     Term,
     Variable,
     as_term,
@@ -22,7 +22,6 @@ from symbound.typed.terms import (
     value_of,
 )
 
-DOTS = Constant("\\dots")
 MARKS = {"": " ", "\\cdot": "·", "\\times": "×", "*": "*"}
 """A product's label has one of these between each two factors, until their types say what it means."""
 _SPARE_INDICES = "kjilm"
@@ -42,7 +41,7 @@ def as_pattern(operands: Sequence[Operand]) -> Term:
 
 
 def summed(reading: Pass, operands: Iterable[Operand]) -> Term:
-    listed = _without_dots(reading, _listed(operands), ops.SUM, ("+",))
+    listed = without_dots(reading, _listed(operands), ops.SUM, ("+",))
     if len(listed) > 1 and any(operand.value == DOTS for operand in listed):
         return as_pattern(listed)
     total = listed[0].value
@@ -52,7 +51,7 @@ def summed(reading: Pass, operands: Iterable[Operand]) -> Term:
 
 
 def multiplied(reading: Pass, operands: Iterable[Operand]) -> Term:
-    listed = _without_dots(reading, _listed(operands), ops.PRODUCT, tuple(MARKS))
+    listed = without_dots(reading, _listed(operands), ops.PRODUCT, tuple(MARKS))
     if len(listed) > 1 and any(each.value == DOTS or each.sign in known.OTHER_PRODUCTS for each in listed):
         return as_pattern(listed)
     factors, marks = [listed[0].value], ""
@@ -67,7 +66,7 @@ def multiplied(reading: Pass, operands: Iterable[Operand]) -> Term:
     return product()
 
 
-def _without_dots(
+def without_dots(
     reading: Pass, operands: list[Operand], op: Operator, joins: tuple[str, ...]
 ) -> list[Operand]:
     if len(operands) == 1:

@@ -7,7 +7,6 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from symbound.elaborate.grammar.cursor import GIVEN, SIGNS, Cursor, Trait, unexpected, written
-from symbound.elaborate.grammar.joining import DOTS
 from symbound.tex.atoms import (
     Atom,
     Atoms,
@@ -23,7 +22,7 @@ from symbound.tex.atoms import (
 )
 from symbound.tex.brackets import ends_operand
 from symbound.typed import operators as ops
-from symbound.typed.terms import Apply, Constant, Term, Variable
+from symbound.typed.terms import DOTS, Apply, Constant, Term, Variable
 from symbound.typed.types import FUNCTION
 
 MARKS = ("'", "*", "\\star", "\\dagger", "\\ddagger", "\\circ", "\\perp", "\\sharp", "\\#", "\\bullet")

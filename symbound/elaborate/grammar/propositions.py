@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from symbound.elaborate.grammar.cursor import Cursor, unexpected
 from symbound.elaborate.grammar.domains import closed, header_of, is_subject
-from symbound.elaborate.grammar.joining import DOTS, items
+from symbound.elaborate.grammar.joining import items
 from symbound.tex import vocabulary as known
 from symbound.tex.atoms import (
     Atom,
@@ -27,7 +27,7 @@ from symbound.tex.atoms import (
 )
 from symbound.typed import operators as ops
 from symbound.typed.operators import Operator
-from symbound.typed.terms import Apply, Binder, Term
+from symbound.typed.terms import DOTS, Apply, Binder, Term
 
 RELATIONS = {
     **{"<": ops.LESS, "\\le": ops.AT_MOST, ">": ops.GREATER, "\\ge": ops.AT_LEAST, "\\ne": ops.UNEQUAL},
@@ -99,6 +99,8 @@ def statement(cursor: Cursor, atoms: Atoms) -> Term:
     found: list[Term] = []
     for op, word, signs in ((ops.OR, "or", ("\\vee", "\\cup")), (ops.AND, "and", ("\\wedge", "\\cap"))):
         runs = split(atoms, partial(_is_connective, word, signs))[0]
+        if any(run and run[0].is_sign("\\dots") for run in runs[1:]) and sum(map(_is_statement, runs)) > 1:
+            raise TexError("Dots stand among statements.", atoms[0])
         if len(runs) > 1 and all(map(_is_statement, runs)):
             found.append(_joined(op, [statement(cursor, run) for run in runs]))
     if found:

@@ -197,6 +197,8 @@ class Argument:
             frame.lapsed.append(known)
             if not (is_hedged or link.chain.is_guessed):
                 self.results.add(known, frame.active, sentence, math, link, conditions)
+            elif not (is_conditional or link.chain.is_guessed or sentence.words & words.ABSURDITIES):
+                self.results.add_if_cited(known, frame.active, sentence, math)
         else:
             frame.active += conditions
             self._add(frame, sentence, math, known, link)

@@ -394,6 +394,9 @@ def _letters(mention: Mention, clause: Clause, subject: Math, read: Read) -> Ite
         & (words.QUANTIFIERS | {"round", "step", "time", "iteration"})
         and not (mention.stance.quantifies or item in mention.maths)
     ]
+    if {"constant", "constants"} & {*mention.phrase.words} and "with" in clause.items[max(at - 6, 0) : at]:
+        # As in "for all x, with positive constants L and M".
+        leading = []
     after = clause.items[at + 1 :] if mention.is_apposed else ()
     trailing = [
         item

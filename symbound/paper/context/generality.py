@@ -90,6 +90,8 @@ class Generality:
     failure: Term | None = None
     remarked: frozenset[str] = frozenset()
     """The letters of which the proof has asserted something in passing, as in "it was pulled r ≥ 1 times"."""
+    is_introduced: bool = False
+    """Its sentence names something by it, as "the score is f(x) = …" does, and sets no condition."""
 
     def letters(self) -> tuple[frozenset[str], frozenset[str]]:
         """Those that may take any value, and those that may only be bound by an operator over the same letter."""
@@ -122,6 +124,8 @@ class Generality:
             general = (
                 placed if term.op in (ops.OTHER, ops.MEMBER) else placed & (indices | self._parameters())
             )
+            # The S of L_S is one sample, and no index that may take other values.
+            general -= {name for name in indices if spelling.is_capital(name)}
             free = general - self._defined - self._hidden(names) | (
                 self.universal & names & self._plain(names)
             )
@@ -151,7 +155,7 @@ class Generality:
     def _parameters(self) -> frozenset[str]:
         """The x of "the score is f(x) = …", where nothing else is said of x."""
         subject, value = self.term.args if self.term.op is ops.EQUAL else (self.term, self.term)
-        if subject.op is not ops.CALL or subject.args[1] in value.free:
+        if not self.is_introduced or subject.op is not ops.CALL or subject.args[1] in value.free:
             return frozenset()
         spoken_of = frozenset().union(
             *(each.known.subjects for each in self.suppositions if not each.is_arbitrary)
@@ -208,7 +212,10 @@ class Generality:
 
     def _is_anchored(self, name: str) -> bool:
         """A letter on the right side alone could be given any value that makes a misquotation fit."""
-        if name in names_in(self.term.args[0]) and (self.term.args[0].args or self._is_on_both_sides(name)):
+        left = self.term.args[0]
+        is_averaged = name in names_in(*(part for part in walk(left) if part.op in ops.AVERAGES))
+        is_random = is_averaged and Property.RANDOM in self.table.symbol(Key(name)).properties
+        if self._is_on_both_sides(name) or (name in names_in(left) and left.args and not is_random):
             return True
         ties = [
             each.known.term for each in self.suppositions if each.is_own and not is_a_range(each.known.term)

@@ -1,10 +1,10 @@
 """The means, variances and ranges that a sentence gives, as "X has mean μ and variance σ²" and "X ∼ N(μ, σ²)" do."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 
 from symbound.elaborate.table import Key, Property, key_of
-from symbound.facts import wordings
 from symbound.paper.context import vocabulary as words
+from symbound.paper.context.distributions import NORMAL, Said, moment, said_by, within
 from symbound.paper.context.generality import indices_in, names_in
 from symbound.paper.context.items import Clause, Math
 from symbound.paper.context.moods import Mood, stances
@@ -14,9 +14,9 @@ from symbound.paper.context.statements import named_in, parts_of
 from symbound.paper.source.document import Genre
 from symbound.tex.atoms import has_relation
 from symbound.typed import operators as ops
+from symbound.typed.families import Family, family_of
 from symbound.typed.latex import to_latex
-from symbound.typed.symbols import callee
-from symbound.typed.terms import ONE, TWO, ZERO, Apply, Binder, Term, Variable, label_of, walk
+from symbound.typed.terms import ONE, ZERO, Apply, Term, label_of, walk
 from symbound.typed.types import Kind
 
 _MOMENTS = {"mean": ops.MEAN, "expectation": ops.MEAN, "variance": ops.VARIANCE}
@@ -28,7 +28,7 @@ _COMPOUNDS = {
 }
 _PARAMETERS = {"binomial": ("parameters", "", "and", ""), "bernoulli": ("parameter", "")}
 _PLACING = words.listed("values lies lie supported")
-TELLING = frozenset((*_PLACING, *_MOMENTS, *_COMPOUNDS, *_PARAMETERS))
+TELLING = frozenset((*_PLACING, *_MOMENTS, *_COMPOUNDS, *_PARAMETERS, "gaussian"))
 _BETWEEN = words.listed(
     "be is are has have having with and , a an each all the same common finite independent i.i.d iid identically "
     "distributed random variable variables real real-valued gaussian normal normally bounded nonnegative "
@@ -39,13 +39,6 @@ _UNDER_ANOTHER_LAW = words.listed(
     "conditional conditionally conditioned conditioning given under approximately asymptotically roughly limit "
     "respectively or either otherwise case posterior prior truncated clipped censored"
 )
-_FAMILIES = {
-    **dict.fromkeys(("N", "\\mathcal{N}", "\\mathrm{N}", "\\mathrm{Normal}"), "normal"),
-    **dict.fromkeys(("\\mathrm{Bin}", "\\mathrm{Binom}", "\\mathrm{Binomial}"), "binomial"),
-    **dict.fromkeys(("\\mathrm{Ber}", "\\mathrm{Bern}", "\\mathrm{Bernoulli}"), "bernoulli"),
-}
-_Moment = tuple[ops.Operator | None, ops.Operator, Term]
-"""Which one, or None for the variable itself, how it compares, and with what."""
 
 
 def moments_stated(
@@ -55,34 +48,23 @@ def moments_stated(
     first, *others = parts_of(term := terms[at])
     named = first.args[0] if first.op in (ops.FOLLOWS, ops.MEMBER) and not others else term
     if first.op is ops.FOLLOWS and not others:
-        moments = [*_of_a_named_law(first.args[1])]
+        moments = [*said_by(*family_of(first.args[1]))]
     else:
         moments = [*_in_words(sentence, terms, _after_its_complement(sentence, terms, at))]
     if not (moments and _is_laid_down(sentence, at)):
         return
     # With a random parameter, as in Z ∼ N(Y, 1), they are only the conditional moments.
-    parameters = names_in(*(value for _, _, value in moments))
+    parameters = names_in(*(each.value for each in moments))
     if any(Property.RANDOM in table.symbol(Key(name)).properties for name in parameters):
         return
     is_a_list = any(part.op in (ops.SEQUENCE, ops.FOR_ALL) for part in walk(term))
     for subject in filter(key_of, named_in(named)):
-        for op, sign, value in moments:
+        for about, value in moments:
             # An index of the value alone would be taken for one that may have any value.
             is_own = indices_in(value) <= (frozenset() if is_a_list else indices_in(subject))
             is_empirical = any(mark in to_latex(value) for mark in ("\\bar", "\\hat", "\\overline"))
             if is_own and not is_empirical and value.type.kind is not Kind.PROPOSITION:
-                about = Apply(op, Apply(ops.DRAW), Binder(Variable(""), subject)) if op else subject
-                yield Apply(sign, about, value)
-        if first.op is ops.FOLLOWS and (deviation := _deviation_of_a_normal(first.args[1], moments)):
-            yield Apply(ops.OTHER, subject, deviation, label=wordings.SUB_GAUSSIAN)
-
-
-def _deviation_of_a_normal(law: Term, moments: Sequence[_Moment]) -> Term | None:
-    variance, function = moments[-1][2], callee(law)
-    is_normal = function is not None and _FAMILIES.get(to_latex(function)) == "normal"
-    if not is_normal or indices_in(variance):
-        return None
-    return variance if variance == ONE else variance.args[0] if variance.op is ops.POWER else None
+                yield about(subject)
 
 
 def _is_laid_down(sentence: Clause, at: int) -> bool:
@@ -126,16 +108,16 @@ def _after_its_complement(sentence: Clause, terms: Mapping[int, Term], at: int) 
     return at + 1
 
 
-def _in_words(sentence: Clause, terms: Mapping[int, Term], place: int) -> Iterator[_Moment]:
+def _in_words(sentence: Clause, terms: Mapping[int, Term], place: int) -> Iterator[Said]:
     """Up to the first word that may turn to another subject."""
     if sentence.word(place) in (",", "and"):
         return
     while word := sentence.word(place):
         following = sentence.word(place + 1)
         if word in _COMPOUNDS:
-            yield _COMPOUNDS[word][0], ops.EQUAL, _COMPOUNDS[word][1]
+            yield moment(_COMPOUNDS[word][0], ops.EQUAL, _COMPOUNDS[word][1])
         elif word in ("zero", "unit") and following in _MOMENTS:
-            yield _MOMENTS[following], ops.EQUAL, _NUMERALS[word]
+            yield moment(_MOMENTS[following], ops.EQUAL, _NUMERALS[word])
             place += 1
         elif word in _MOMENTS or (word in _PLACING and following == "in"):
             is_a_bound = (following, sentence.word(place + 2)) == ("at", "most")
@@ -150,41 +132,23 @@ def _in_words(sentence: Clause, terms: Mapping[int, Term], place: int) -> Iterat
             if word in _MOMENTS:
                 has_a_range = value.op in (*ops.ORDERS, ops.MEMBER) and not value.args[1].free
                 value = value.args[0] if has_a_range else value
-                yield _MOMENTS[word], ops.AT_MOST if is_a_bound else ops.EQUAL, value
+                yield moment(_MOMENTS[word], ops.AT_MOST if is_a_bound else ops.EQUAL, value)
             elif value.op is ops.OTHER and label_of(value) == "[#,#]":
-                yield None, ops.MEMBER, Apply(ops.INTERVAL, *value.args, label="[]")
+                yield within(Apply(ops.INTERVAL, *value.args, label="[]"))
+        elif word in ("gaussian", "normal") and following in ("with", "."):
+            yield NORMAL
         elif word in _PARAMETERS:
-            wanted = ("with", *_PARAMETERS[word])
+            while sentence.word(place + 1) in ("random", "variable", "variables"):
+                place += 1
+            is_by_its_mean = word == "bernoulli" and sentence.word(place + 2) == "mean"
+            wanted = ("with", "mean", "") if is_by_its_mean else ("with", *_PARAMETERS[word])
             places = range(place + 1, place + 1 + len(wanted))
             if tuple(map(sentence.word, places)) == wanted and sentence.word(places.stop) in _AFTER_A_VALUE:
-                yield from _of_a_family(word, [terms[each] for each in places if each in terms])
+                given = (terms[each] for each in places if each in terms)
+                yield from said_by(
+                    Family(word), [each.args[0] if each.op is ops.EQUAL else each for each in given]
+                )
             return
         elif word not in _BETWEEN or (word in ("and", ",") and following in words.DETERMINERS):
             return
         place += 1
-
-
-def _of_a_named_law(law: Term) -> Iterator[_Moment]:
-    if (function := callee(law)) and "|" not in (written := to_latex(law)) and ";" not in written:
-        yield from _of_a_family(_FAMILIES.get(to_latex(function), ""), [*law.args[2:]])
-
-
-def _of_a_family(family: str, parameters: list[Term]) -> Iterator[_Moment]:
-    if any(each.type.kind is Kind.PROPOSITION for each in parameters):
-        return
-    match family, parameters:
-        # Without a square, the second parameter may be the standard deviation.
-        case "normal", [mean, variance] if variance == ONE or _shows_a_square(variance):
-            pass
-        case "binomial", [count, chance]:
-            mean, variance = count * chance, count * chance * (ONE - chance)
-        case "bernoulli", [mean]:
-            variance = mean * (ONE - mean)
-        case _:
-            return
-    yield from ((ops.MEAN, ops.EQUAL, mean), (ops.VARIANCE, ops.EQUAL, variance))
-
-
-def _shows_a_square(variance: Term) -> bool:
-    square = variance.args[0] if variance.op is ops.DIVIDE else variance
-    return square.op is ops.POWER and square.args[1] == TWO

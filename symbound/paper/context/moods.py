@@ -18,13 +18,23 @@ _SUPPOSES_DISPLAY = re.compile(
     r"(choos|chose|pick|tak|select|set)\w* .*so that)"
     r"( to| that| by)?[ ,:]*$"
 )
+_PLURAL_CLAIM = re.compile(r"\b(the|these|its|their|both)( [\w$-]+){0,3} [\w-]+s( \$)? satisfy[ ,:]*$")
+"""As in "the iterates satisfy"."""
 _DEFINES_DISPLAY = re.compile(
     r"\b(let|put|defin\w+( \S+){0,8}|where|with|denot\w+( \S+){0,6}|"
     r"set|setting|take|taking|choose|choosing|write|given by)"
     r"( as| by| that)?[ ,:]*$"
 )
 _AFFIRMING = (("is", "satisfied"), ("is", "true"), ("is", "at"))
-_SHOWERS = words.listed("can they inequality inequalities lemmas calculations bounds together") | {"\\ref"}
+_SHOWING = words.listed("show prove check verify")
+_OBSERVING = words.listed("notice observe note recall")
+_SHOWERS = words.listed("sanity can they inequality inequalities lemmas calculations bounds together") | {
+    "\\ref"
+}
+_CHOICES = words.listed(
+    "arm action label class expert hypothesis prediction decision guess positive negative discovery alarm rejection"
+)
+_NEW_SUBJECTS = (("with", "equality"), ("and", "equality"), ("the", "right-hand"), ("the", "right"))
 _POINTING = words.listed("following this satisfy satisfies hold holds true obey obeys")
 
 
@@ -59,6 +69,7 @@ def stances(clause: Clause, *, is_aside: bool = False) -> list[Stance]:
     is_setting = clause.place.genre is Genre.SETTING
     plain = Stance(Mood.SET, defines=is_setting and not is_aside) if is_aside or is_setting else Stance()
     is_equivalence = "iff" in clause.words or "equivalent" in clause.words or _has(clause, "only", "if")
+    claimed = _start_of_an_equivalence(clause) if is_equivalence else 0
     found: list[Stance] = []
     stance, brief, exists, is_in_a_reason = plain, False, False, False
     before_denial: Stance | None = None
@@ -67,7 +78,8 @@ def stances(clause: Clause, *, is_aside: bool = False) -> list[Stance]:
         if isinstance(item, Math):
             is_alternative = "or" in (clause.word(at - 1), clause.word(at + 1)) or "either" in clause.words
             own = _of_display(clause, at, stance, plain) if item.shown else stance
-            is_doubted = (is_alternative or is_equivalence) and not (own.introduces or own.quantifies)
+            is_doubted = is_alternative or (is_equivalence and at >= claimed)
+            is_doubted &= not (own.introduces or own.quantifies)
             is_doubted |= not item.shown and has_relation(item.atoms) and _is_not_meant(clause, at)
             found.append(Stance(Mood.DENIED) if is_doubted or _is_denied_after(clause, at) else own)
             is_listed = clause.word(at + 1) in ("and", ",") and any(isinstance(i, Math) for i in later[1:3])
@@ -78,7 +90,7 @@ def stances(clause: Clause, *, is_aside: bool = False) -> list[Stance]:
         is_blocked = stance.mood in (Mood.GOAL, Mood.DENIED)
         # What is denied in a reason, or of one symbol, ends with that part of the sentence.
         is_in_a_reason = word in ("since", "because") or (is_in_a_reason and word != ",")
-        if word in words.NEGATIONS and not _has(clause, "no", "loss") and clause.word(at + 1) != "only":
+        if _denies(clause, at):
             has_own_subject = any(
                 isinstance(each, Math) and not has_relation(each.atoms)
                 for each in clause.items[max(at - 2, 0) : at]
@@ -86,11 +98,11 @@ def stances(clause: Clause, *, is_aside: bool = False) -> list[Stance]:
             is_local = is_in_a_reason or has_own_subject or clause.word(at - 1) == "but"
             before_denial = stance if is_local and not is_blocked else None
             stance = Stance(Mood.DENIED)
-        elif word in words.GOALS and not (word in ("show", "prove") and clause.word(at - 1) in _SHOWERS):
+        elif _sets_a_goal(clause, at):
             stance = Stance(Mood.GOAL)
         elif before_denial and (word == "," or (word == ":" and not clause.words & _POINTING)):
             stance, before_denial = before_denial, None
-        elif word in (";", "but") or (is_blocked and word in ("hence", "thus", "therefore")):
+        elif word in (";", "but") or (is_blocked and _concludes(clause, at, stance.mood)):
             stance = plain
         elif word in ("exists", "exist") or (
             word == "some" and clause.place.genre is Genre.CLAIM and not stance.is_hypothesis
@@ -117,6 +129,8 @@ def stances(clause: Clause, *, is_aside: bool = False) -> list[Stance]:
         elif word in words.DEFINERS and not is_blocked:
             is_weak = word in ("with", "recall", "where")
             stance, brief = Stance(Mood.SET, introduces=not is_weak, defines=True), word == "with"
+        elif word == "for" and _is_a_known_choice(clause, at + 1):
+            pass
         elif (word == "for" or word in ("every", "each")) and not (is_blocked or stance.introduces):
             stance, brief = Stance(Mood.SET, quantifies=True), True
         elif word in ("such", "s.t", "satisfying") and not is_blocked:
@@ -132,6 +146,45 @@ def stances(clause: Clause, *, is_aside: bool = False) -> list[Stance]:
 
 def _has(clause: Clause, first: str, second: str) -> bool:
     return second in clause.words and (first, second) in pairwise(clause.text())
+
+
+def _start_of_an_equivalence(clause: Clause) -> int:
+    """What stands before "with equality if and only if" or "and the right side is small iff" is claimed outright."""
+    end = next(at for at, item in enumerate(clause.items) if item in ("iff", "equivalent", "only"))
+    pairs = enumerate(pairwise(map(clause.word, range(end))))
+    return max((at for at, pair in pairs if pair in _NEW_SUBJECTS), default=0)
+
+
+def _denies(clause: Clause, at: int) -> bool:
+    """Not in "no loss of generality", "not only" or "the wrong arm"."""
+    word, following = clause.word(at), clause.word(at + 1)
+    is_either_way = (clause.word(at - 2), clause.word(at - 1)) == ("whether", "or")
+    if word not in words.NEGATIONS or following == "only" or is_either_way or _has(clause, "no", "loss"):
+        return False
+    return not (word in ("wrong", "false", "incorrect") and following.removesuffix("s") in _CHOICES)
+
+
+def _sets_a_goal(clause: Clause, at: int) -> bool:
+    """Not in "the lemmas show", "one can check", "by Claim 3" or "the claim follows"."""
+    before, word, after = map(clause.word, (at - 1, at, at + 1))
+    is_named = after == "\\ref" or (before in ("this", "the") and after not in ("is", "that", ":"))
+    is_done = is_named if word == "claim" else word in _SHOWING and before in _SHOWERS
+    return word in words.GOALS and not is_done
+
+
+def _concludes(clause: Clause, at: int, mood: Mood) -> bool:
+    """After a goal, "so" may lead to what that takes."""
+    before, word, after = map(clause.word, (at - 1, at, at + 1))
+    is_so = word == "so" and after not in ("that", "as") and mood is Mood.DENIED
+    is_observed = word in _OBSERVING and after == "that"
+    return (before == "," and (is_so or is_observed)) or word in ("hence", "thus", "therefore")
+
+
+def _is_a_known_choice(clause: Clause, at: int) -> bool:
+    """As in "our choice of η", where no formula gives it anew."""
+    named = clause.items[at + 3 : at + 4]
+    is_pointed_to = clause.word(at) in ("our", "this", "that", "these") and clause.word(at + 2) == "of"
+    return is_pointed_to and all(isinstance(each, Math) and not has_relation(each.atoms) for each in named)
 
 
 def _joins(clause: Clause, at: int) -> bool:
@@ -198,7 +251,10 @@ def _of_display(clause: Clause, at: int, stance: Stance, plain: Stance) -> Stanc
     if _is_a_supposed_subject(clause, at):
         return Stance(Mood.SUPPOSED)
     before = " ".join(clause.word(place) or "$" for place in range(max(at - 14, 0), at))
-    if _SUPPOSES_DISPLAY.search(before) or (stance.is_hypothesis and "satisfies" in before[-12:]):
+    is_claimed = bool(clause.place.units) and not stance.is_hypothesis and _PLURAL_CLAIM.search(before)
+    if (_SUPPOSES_DISPLAY.search(before) and not is_claimed) or (
+        stance.is_hypothesis and "satisfies" in before[-12:]
+    ):
         return stance if stance.is_hypothesis else Stance(Mood.GOAL)
     is_announced = any(
         clause.word(place) in words.DEFINERS - {"set", "setting", "with", "putting"} | {"let", "denoted"}

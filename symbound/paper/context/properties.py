@@ -9,6 +9,7 @@ from symbound.facts import wordings
 from symbound.paper.context import vocabulary as words
 from symbound.paper.context.items import Clause, Math, gives_a_law
 from symbound.paper.context.moments import TELLING, is_an_object, moments_stated
+from symbound.paper.context.objects import DESCRIBING, described
 from symbound.paper.context.quantifiers import subject_names
 from symbound.paper.context.statements import subjects_of
 from symbound.paper.context.survey import Survey
@@ -35,7 +36,7 @@ _OPTIMA = {
 _OPTIMISING = frozenset(word for word in _OPTIMA if word.endswith("s"))
 _NEARLY = words.listed(
     "local locally approximate approximately nearly almost regularized regularised penalized penalised negative "
-    "expected average subject"
+    "expected average subject minus constrained"
 )
 """With one of these, what is optimised may not be just the function that is named."""
 _AFTER_AN_OBJECTIVE = words.listed(". , ; and then so we") | {""}
@@ -48,6 +49,7 @@ _PARTS = words.listed(
 _HAVING = words.listed("with has have having whose")
 _LINKING = words.COPULAS | {"has", "have"}
 _TELLING = frozenset((*_OF_FUNCTIONS, *_BENDS, *_OPTIMA)) | _SUB_GAUSSIAN | _MOVING | TELLING | _COMPOUNDS
+_TELLING |= DESCRIBING
 _NAMING = words.COPULAS | words.NAMING_VERBS
 _OCCURRING = words.listed("occurs holds happens")
 _CONFINING = words.listed("on over in within inside near around along locally for when")
@@ -76,6 +78,7 @@ def stated_in_words(survey: Survey, sentence: Clause) -> Iterator[tuple[Math, Re
             yield math, _taking(wordings.ON_ITS_DOMAIN if is_confined else None, statement)
         elif optimum := _optimum(sentence, terms, at):
             yield optimum
+        yield from described(sentence, terms, at)
         moments = moments_stated(sentence, terms, at, survey.table(sentence, math))
         yield from ((math, Reading(each)) for each in moments)
 
@@ -156,7 +159,7 @@ def _optimum(sentence: Clause, terms: dict[int, Term], at: int) -> tuple[Math, R
         given = terms.get(end)
         if given is None or not is_symbol(domain := given.args[1] if given.op is ops.MEMBER else given):
             return None
-    elif sentence.word(end + 1) not in _AFTER_AN_OBJECTIVE:
+    if sentence.word(end + 1) not in _AFTER_AN_OBJECTIVE:
         return None
     if objective and objective.op is ops.CALL and len(objective.args) == 3 and not objective.args[2].args:
         objective = objective.args[1]

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from symbound.paper.context import vocabulary as words
 from symbound.paper.context.chances import A_BOUND, only_reading
-from symbound.paper.context.items import Clause, Math
+from symbound.paper.context.items import Clause, Item, Math
 from symbound.paper.context.references import Target
 from symbound.paper.context.survey import Survey
+from symbound.tex.atoms import has_relation
 from symbound.typed import operators as ops
 from symbound.typed.terms import Term
 
@@ -15,6 +16,12 @@ _THE_LAST_BOUND = A_BOUND - {"bound", "expression"}
 _THE_WHOLE_OF_IT = A_BOUND | words.listed(
     "the side hand quantity probability is be will and so now then hence thus therefore above of in ( )"
 )
+_OPENING = words.listed(
+    ", for given solving a an any every fixed level accuracy confidence target tolerance so now then hence thus "
+    "therefore finally in particular"
+) | {""}
+_SOLVING = words.listed("solving solve solution root")
+_INEXACTLY = words.listed("ignoring neglecting dropping order leading approximate")
 _AT_MOST = ("at most", "does not exceed", "at most a prescribed", "at most a given", "no larger than")
 _SUFFICIENT = ("as soon as", "once", "when", "whenever", "if", "provided", "provided that", "as long as")
 _EXACT = ("if and only if", "exactly when", "precisely when", "iff")
@@ -33,6 +40,8 @@ class Purpose:
     """The step is said to be needed for it too."""
     is_referenced: bool = False
     """The bound is that of the display which the text refers to, and else that of the last."""
+    is_about_the_left: bool = False
+    """It is the bounded quantity that must be small, so any bound of a chain would do."""
 
 
 def solved_for(survey: Survey, sentence: Clause, math: Math, cited: Sequence[Target]) -> Purpose | None:
@@ -43,7 +52,8 @@ def solved_for(survey: Survey, sentence: Clause, math: Math, cited: Sequence[Tar
         return None
     item, between = sentence.items[at], " ".join(map(sentence.word, range(at + 1, own))).strip(",: ")
     assert isinstance(item, Math)
-    lead = [*map(sentence.word, range(at))]
+    start = next((p + 1 for p in range(at, -1, -1) if _is_shown(sentence.items[p])), 0)
+    lead = [*map(sentence.word, range(start, at))]
     comparing = next((each.split() for each in _AT_MOST if " ".join(lead).endswith(each)), [])
     lead = lead[: len(lead) - len(comparing)]
     term = None if item.shown else only_reading(survey, sentence, item)
@@ -56,11 +66,31 @@ def solved_for(survey: Survey, sentence: Clause, math: Math, cited: Sequence[Tar
         return Purpose(term, True) if between in _EQUIVALENT and is_whole and not is_claimed else None
     # An opening such as "given ε > 0," gives ranges, which are among the premises.
     subject = lead[len(lead) - lead[::-1].index(",") :] if "," in lead else lead
+    is_about_the_left = "probability" in subject
+    if not _OPENING.issuperset(lead[: len(lead) - len(subject)]) or (is_about_the_left and between in _EXACT):
+        return None
     is_referenced = "\\ref" in subject and len(cited) == 1 and isinstance(cited[0], Math)
     is_named = is_referenced or ("\\ref" not in lead and not _THE_LAST_BOUND.isdisjoint(subject))
     is_whole = (_THE_WHOLE_OF_IT | {"\\ref"}).issuperset(subject) and not A_BOUND.isdisjoint(subject)
     if not (comparing and is_named and is_whole and between in (*_SUFFICIENT, *_EXACT)):
         return None
-    if any(each.shown for each in sentence.maths[:-1]) or term.op in ops.COMPARISONS:
+    if term.op in ops.COMPARISONS:
         return None
-    return Purpose(term.args[0] if term.op is ops.MEMBER else term, between in _EXACT, is_referenced)
+    return Purpose(
+        term.args[0] if term.op is ops.MEMBER else term, between in _EXACT, is_referenced, is_about_the_left
+    )
+
+
+def _is_shown(item: Item) -> bool:
+    return isinstance(item, Math) and item.shown is not None
+
+
+def equation_solved(survey: Survey, sentence: Clause, math: Math) -> Term | None:
+    """From "solving A = B for t gives" and "the solution t of A = B is", before the formula."""
+    before = sentence.items[: sentence.items.index(math)]
+    start = next((at for at, item in enumerate(before) if item in _SOLVING), None)
+    if start is None or not (words.NEGATIONS | words.HEDGES | _INEXACTLY).isdisjoint(sentence.items):
+        return None
+    stated = [each for each in before[start:] if isinstance(each, Math) and has_relation(each.atoms)]
+    term = only_reading(survey, sentence, stated[0]) if len(stated) == 1 and not stated[0].shown else None
+    return term if term and term.op is ops.EQUAL else None

@@ -69,7 +69,8 @@ class Quantifiers:
         """The letters that run over a whole range or set, as in "for all $i$" or "for $t = 1, …, T$"."""
         found: set[str] = set()
         for clause, at, _, term in self._others():
-            if term is None or clause.word(at + 1) in _CUTS:
+            # After "for all z there is a C", that C depends on z.
+            if term is None or clause.word(at + 1) in _CUTS or "there" in clause.items[at : at + 3]:
                 continue
             first = at
             while first > 2 and clause.word(first - 1) == "and" and not clause.word(first - 2):

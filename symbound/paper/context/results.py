@@ -8,6 +8,7 @@ from itertools import compress, takewhile
 
 from symbound.elaborate.grammar.readings import Readings
 from symbound.elaborate.table import key_of
+from symbound.facts import wordings
 from symbound.paper.context import vocabulary as words
 from symbound.paper.context.chances import chance_of
 from symbound.paper.context.generality import Generality, Role, Supposition, indices_in, is_a_range, names_in
@@ -24,7 +25,19 @@ from symbound.typed import operators as ops
 from symbound.typed.memory import by_identity
 from symbound.typed.relations import ascending
 from symbound.typed.symbols import head, is_symbol, shown
-from symbound.typed.terms import REALS, Apply, Binder, Term, Variable, bind, label_of, rebuilt, replaced, walk
+from symbound.typed.terms import (
+    REALS,
+    Apply,
+    Binder,
+    Term,
+    Variable,
+    bind,
+    binder_of,
+    label_of,
+    rebuilt,
+    replaced,
+    walk,
+)
 
 _MOST = {Role.THEOREM: 5, Role.DEFINITION: 10, Role.ASSUMPTION: 8, Role.CLAIM: 7}
 _LAST_THEOREMS = 2
@@ -36,6 +49,10 @@ _MOST_LOOKED_AT = 150
 _ARBITRARY = words.listed("fix let given for consider arbitrary take")
 _PICKING = words.listed("pick choose exists exist such")
 _CHOOSING = _PICKING | words.listed("choosing some small large enough sufficiently")
+_INTRODUCING = words.COPULAS | words.listed("by as where with let define function loss kernel map and so")
+_SINGLING_OUT = words.listed(
+    "satisfies satisfy solve solves solution optimum point condition equation if when"
+)
 _PROVISOS = words.CONDITIONALS | words.listed("long unless assuming")
 _COMPARING = words.listed("exceed exceeds smaller larger below above")
 _SECTIONS_REMEMBERED = 4
@@ -114,6 +131,12 @@ class _Entry:
         return Quantifiers(self.owner.survey, self.sentence, self.math).universal()
 
     @cached_property
+    def ranging(self) -> frozenset[str]:
+        """The letters of a "for all", or of a "for" with a range."""
+        ranges = filter(is_a_range, Quantifiers(self.owner.survey, self.sentence, self.math).conditions())
+        return self.universal.union(*map(subject_names, ranges))
+
+    @cached_property
     def claim(self) -> Term:
         return ascending(self.known.term)
 
@@ -171,11 +194,19 @@ class _Entry:
         if self.role is Role.THEOREM and (not (is_sure or chance) or _has_a_bound_in_words(sentence)):
             return None
         failure = chance.failure if chance else None
-        universal = self.universal.union(*(each.universal for each in suppositions if each.is_own))
+        own = self.ranging if self.role is Role.ASSUMPTION else self.universal
+        universal = own.union(*(each.universal for each in suppositions if each.is_own))
         remarks = (each.subjects for each in self.active if each.tenure is Tenure.CLAIM and not each.link)
         table = survey.table(sentence, self.math)
         general = Generality(
-            term, self.role, universal, suppositions, table, failure, frozenset().union(*remarks)
+            term,
+            self.role,
+            universal,
+            suppositions,
+            table,
+            failure,
+            frozenset().union(*remarks),
+            self._introduces(),
         )
         letters, unseen = general.letters()
         limited = Quantifiers(survey, sentence, self.math).limited()
@@ -193,6 +224,11 @@ class _Entry:
             known, self.role, title, letters, unseen, hypotheses, is_sure, failure, self.event, uniform
         )
         return result, [None if each.known.names & general_names else each.known for each in needed]
+
+    def _introduces(self) -> bool:
+        at = next((at for at, item in enumerate(self.sentence.items) if item is self.math), 0)
+        before = self.sentence.word(at - 1 - (self.sentence.word(at - 1) == ","))
+        return before in _INTRODUCING and self.sentence.words.isdisjoint(_SINGLING_OUT)
 
     def _uniform(self) -> frozenset[str]:
         """The letters for all values of which it holds on one event."""
@@ -307,15 +343,16 @@ class Results:
         moments = {each.args[0] for each in stated if each.op is ops.EQUAL}
 
         def is_replaced(term: Term) -> bool:
+            term = binder_of(term).body if term.op is ops.FOR_ALL else term
+            if not (_is_about_means(term) or label_of(term) == wordings.SUB_GAUSSIAN):
+                return False
             return term.args[0] in moments or not drawn.isdisjoint(names_in(term.args[0]))
 
         if drawn or moments:
             self._passage = [
                 entry
                 for entry in self._passage
-                if entry.known.origin is not Origin.STATED
-                or not _is_about_means(entry.known.term)
-                or not is_replaced(entry.known.term)
+                if entry.known.origin is not Origin.STATED or not is_replaced(entry.known.term)
             ]
 
     def add(
@@ -348,6 +385,12 @@ class Results:
         self._file(entry)
         if link:
             self._extend_chain(entry, link, is_first=is_first)
+
+    def add_if_cited(self, known: Known, active: Sequence[Known], sentence: Clause, math: Math) -> None:
+        """For a display that is claimed only under a condition in words. Who cites it vouches for that."""
+        entry = _Entry(self, known, Role.CLAIM, sentence, math, tuple(active), known.readings, False, ())
+        if entry.may_help and sentence.place.genre is not Genre.CLAIM:
+            self._labelled[math].append(entry)
 
     def _file(self, entry: _Entry) -> None:
         if entry.may_help and entry.is_lasting:
@@ -396,7 +439,9 @@ class Results:
         entries = [
             entry for target in targets for entry in self._labelled[target] if view.may_refer_to(entry)
         ]
-        entries.sort(key=lambda entry: -len(entry.topics & own) / (len(entry.topics) + 1))
+        # The last entry of a display is its whole chain.
+        wholes = [each for target in targets for each in self._labelled[target][-1:]]
+        entries.sort(key=lambda e: (e not in wholes, -len(e.topics & own) / (len(e.topics) + 1)))
         found = [replace(r, is_referenced=True) for e in entries[:_MOST_REFERENCED] for r in view.results(e)]
         return (
             *found,
@@ -439,7 +484,7 @@ class Results:
             found += [entry for entry in ranked[: 3 * _MOST[role]] if view.holds(entry)][: _MOST[role]]
         # A general inequality such as e^{-x} ≤ 1 - x + x² shares no letter with the step that uses it.
         found += [
-            e for e in self._passage[:-_RECENT:-1] if e.topics and e.topics <= e.universal and view.holds(e)
+            e for e in self._passage[:-_RECENT:-1] if e.topics and e.topics <= e.ranging and view.holds(e)
         ]
         assumed = sorted(name for unit in sentence.place.units for name in self.assumed.get(unit, ()))
         found += [self.events[name] for name in assumed if name in self.events]

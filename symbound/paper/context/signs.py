@@ -46,6 +46,9 @@ _ORDERS = ("O", "o", "\\mathcal{O}", "\\Omega", "\\Theta")
 _ASYMPTOTIC = words.listed(
     "asymptotic asymptotically notation order constant constants hides bounded big big-o landau"
 )
+_COUNTED = words.listed("index indices indexed subscripts group numbers integers residues positions")
+_OF_A_MEAN = words.listed("mean means geometric progression average")
+_DRAWING = words.listed("over respect under")
 _ARITHMETIC = (ops.ADD, ops.MULTIPLY, ops.DIVIDE, ops.POWER, ops.AT_MOST, ops.EQUAL, ops.UNEQUAL)
 
 
@@ -228,8 +231,9 @@ def sentence_entries(clause: Clause, position: Position | None) -> Iterator[Entr
         if said & {"exp", "exps", "exponentials", "\\exp"}:
             yield replace(logarithm, key=sign_key(ops.EXP))
         return
-    # A trace is cyclic in ordinary arithmetic.
-    others = words.OTHER_ARITHMETIC - ({"cyclic", "cyclically"} if "trace" in said else set())
+    # A trace, or the order in which arms are pulled, is cyclic in ordinary arithmetic.
+    is_of_signs = "trace" not in said and not said.isdisjoint({*words.OPERATIONS_IN_WORDS, *_COUNTED})
+    others = words.OTHER_ARITHMETIC - (set() if is_of_signs else {"cyclic", "cyclically"})
     if said & others or pairs.intersection(words.OTHER_ARITHMETIC_PAIRS):
         yield from (replace(blank, key=sign_key(op), standing=Standing.FOREIGN) for op in _ARITHMETIC)
     is_rule = bool(said & words.RULINGS) or texts[:1] in (["all"], ["every"]) or ("up", "to") in pairs
@@ -237,7 +241,7 @@ def sentence_entries(clause: Clause, position: Position | None) -> Iterator[Entr
         if named := words.MARKS_IN_WORDS.get(f"{texts[at - 1]} {word}") or words.MARKS_IN_WORDS.get(word):
             keys = [Key(each) if isinstance(each, str) else sign_key(*each) for each in named]
             standing = Standing.UNCLEAR if _is_explained(texts, at) else None
-        elif word in words.OPERATIONS_IN_WORDS:
+        elif word in words.OPERATIONS_IN_WORDS and not _is_part_of_a_name(texts, at):
             keys = [sign_key(op) for op in words.OPERATIONS_IN_WORDS[word]]
             standing = _standing_of_operation(texts, at, is_rule=is_rule)
         else:
@@ -245,6 +249,11 @@ def sentence_entries(clause: Clause, position: Position | None) -> Iterator[Entr
         entry = replace(blank, standing=standing or Standing.LOOSE, is_implied=standing is None)
         if standing or _is_generic_subject(texts, at):
             yield from (_entry(replace(entry, key=key), said) for key in keys)
+
+
+def _is_part_of_a_name(texts: list[str], at: int) -> bool:
+    """As in "the arithmetic and geometric means"."""
+    return texts[at] == "arithmetic" and not _OF_A_MEAN.isdisjoint(texts[at + 1 : at + 3])
 
 
 def _standing_of_operation(texts: list[str], at: int, *, is_rule: bool) -> Standing | None:
@@ -255,6 +264,12 @@ def _standing_of_operation(texts: list[str], at: int, *, is_rule: bool) -> Stand
         is_ruled = {*texts} & (words.RULINGS | words.LOOSENINGS) or ("up", "to") in pairwise(texts)
         return Standing.UNCLEAR if is_ruled and _is_generic_subject(texts, at) else None
     if not has_verb or texts[at - 1 : at] == ["in"]:
+        return None
+    is_of_a_draw = texts[at] in ("expectations", "probabilities") and not _DRAWING.isdisjoint(
+        texts[at + 2 : at + 5]
+    )
+    if is_of_a_draw:
+        # To say what is drawn leaves them expectations and probabilities.
         return None
     return Standing.UNCLEAR if is_rule else Standing.LOOSE
 

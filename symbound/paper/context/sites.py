@@ -24,7 +24,7 @@ from symbound.paper.context.links import Link, links_of
 from symbound.paper.context.moods import Mood, Stance, stances
 from symbound.paper.context.openings import Opening
 from symbound.paper.context.premises import Known, Premises, Tenure, single
-from symbound.paper.context.purposes import Purpose, solved_for
+from symbound.paper.context.purposes import Purpose, equation_solved, solved_for
 from symbound.paper.context.quantifiers import Quantifiers
 from symbound.paper.context.record import PlacedTable
 from symbound.paper.context.references import References
@@ -87,6 +87,8 @@ class Site:
     """The words beside it that may cite a fact, in lower case."""
     purpose: Purpose | None = None
     """What the step is solved for."""
+    equation: Term | None = None
+    """The one that the text says the step solves."""
     facts: Sequence[NamedFact] = ()
     """A user's own."""
     is_concluded: bool = False
@@ -258,6 +260,7 @@ class _Walker:
         purpose = None
         if len(links) == 1 and math.shown:
             purpose = solved_for(survey, sentence, math, self.references.cited_in([sentence], math))
+        equation = equation_solved(survey, sentence, math) if len(links) == 1 and math.shown else None
         for link in links:
             own, asides, stage = (
                 Premises([*frame.active], [*frame.lapsed]),
@@ -298,6 +301,7 @@ class _Walker:
                     chance=chance_of(survey, sentence, math, asides),
                     equated=equated,
                     purpose=purpose,
+                    equation=equation,
                     solved=self.solved.get(argument),
                     chancy=self._chancy(own.active),
                     results=self.argument.results.bearing_on(

@@ -270,7 +270,7 @@ ENDINGS = listed(
 )
 HEDGES = listed(
     "enough sufficiently large small eventually asymptotically approximately roughly heuristically informally "
-    "contradiction contradicts absurd impossible even odd some mistake naively tempting erroneously"
+    "contradiction contradicts absurd impossible even odd some naively tempting erroneously"
 )
 """A display in a sentence with one of these may be meant to hold only sometimes, or never."""
 EVERYWHERE = listed("throughout henceforth hereafter sequel convention conventions")
@@ -371,11 +371,13 @@ SQUARES = listed("variance square squared power proxy moment")
 LOGARITHMS = listed("logarithm logarithms log logs")
 OTHER_ARITHMETIC = listed(
     "modulo mod tropical max-plus min-plus floating-point semiring saturating gf characteristic-two "
-    "cyclic cyclically wrap wraps ieee-754 round-off roundoff overflow overflows"
+    "cyclic cyclically ieee-754 round-off roundoff overflow overflows"
 )
 OTHER_ARITHMETIC_PAIRS = (
     *(("finite", "field"), ("binary", "field"), ("floating", "point"), ("boolean", "algebra")),
     *(
+        ("wrap", "around"),
+        ("wraps", "around"),
         ("integer", "division"),
         ("ieee", "754"),
         ("ieee", "arithmetic"),

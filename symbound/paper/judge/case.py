@@ -157,7 +157,11 @@ class Case:
                         known.position,
                         prose=True,
                     )
-                call = None if known.link or general else self._general_call(known, statement)
+                call = (
+                    None
+                    if known.link or general or not known.is_sure
+                    else self._general_call(known, statement)
+                )
                 fact = Fact(statement, known.is_sure, general, call)
                 yield Ground(
                     fact, _at_every_call(fact, known) if call else premise, elaborated, reading.guesses, known

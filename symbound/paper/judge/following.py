@@ -15,6 +15,7 @@ from symbound.paper.context.premises import Known
 from symbound.paper.context.sites import Site
 from symbound.paper.judge.case import Case, Ground
 from symbound.paper.judge.chains import from_end_to_end
+from symbound.paper.judge.consequences import by_markov
 from symbound.paper.judge.findings import Finding
 from symbound.paper.judge.guesses import guessed_ranges
 from symbound.paper.judge.hypotheses import Hypotheses
@@ -145,6 +146,8 @@ class Following:
         case, site = self.case, self.site
         failure = case.typing.elaborate(site.failure).term if site.failure and not is_sure else None
         laws = [law for law in self.laws if law.is_sure or not is_sure]
+        if failure and "markov" in site.said:
+            laws += [each for law in laws for each in by_markov(law, failure)]
         laws += library_laws(site.facts, [self.goal, *(law.conclusion for law in laws)], site.said)
         optional = [fact for fact, ground in reversed(self._optional.grounds.items()) if ground.known]
         grounds = Grounds(

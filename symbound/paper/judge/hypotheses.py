@@ -14,6 +14,7 @@ from symbound.paper.judge.permits import ORIGINS, Permits
 from symbound.paper.judge.usages import IID, is_learnt
 from symbound.paper.report.step import Origin, Premise
 from symbound.reason.conditions import Condition, Need
+from symbound.reason.draws import without_its_condition
 from symbound.reason.following.parts import factors
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
@@ -39,6 +40,8 @@ _BENDS = {
     wordings.CONCAVE: re.compile(r"(?<![\w-])concav(?:ity|e function)"),
 }
 _DEPENDENT = re.compile(r"\b(?:dependent|correlated|pairwise|exchangeable|without replacement)\b")
+_OF_WEIGHTS = (Need.WEIGHTS, Need.DISTRIBUTION, Need.EACH_ROW)
+_ADDING_UP = re.compile(r"\b(?:sums?|adds?)(?: up)? to one\b")
 _SAMPLES = (wordings.INDEPENDENT, wordings.IDENTICAL)
 
 
@@ -54,6 +57,7 @@ class Hypotheses(Permits):
         """`statements` show what the paper defines or chooses from what. `said` is the text beside the step."""
         self._beside = said
         self._partly_bent = names_in(*(each for each in statements if label_of(each) == wordings.PARTLY_BENT))
+        self._with_tails = {each.args[0] for each in statements if label_of(each) == wordings.SUB_GAUSSIAN}
         super().__init__(goal, typing)
         means = (part for part in walk(goal) if part.op in ops.AVERAGES)
         self._draws_signs = any("\\sigma" in binder_of(mean).variable.name for mean in means)
@@ -73,6 +77,14 @@ class Hypotheses(Permits):
     def __call__(self, condition: Condition) -> bool:
         if condition.need in (Need.WORDED, Need.FIXED):
             return self.answer(condition) is Answer.GRANTED
+        if (
+            condition.need is Need.INDEPENDENT
+            and condition.subject
+            and self._is_said_beside(condition.subject)
+        ):
+            return True
+        if condition.need in _OF_WEIGHTS and _ADDING_UP.search(self._beside):
+            return True
         if condition.need is Need.SIGNED and condition.subject:
             return self._may_have_a_sign(condition.subject)
         if (
@@ -107,7 +119,8 @@ class Hypotheses(Permits):
     def _has_both_signs(self, term: Term) -> bool:
         """The σ of 𝔼_σ may be taken for random signs, so no guess may say that it is positive."""
         is_drawn = is_symbol(term) and stem(head(term).name) == "\\sigma" and self._draws_signs
-        return is_drawn or bool(self._has(term, *_UNSIGNED))
+        is_centred = (term, ZERO) in self._means or term in self._with_tails
+        return is_drawn or is_centred or bool(self._has(term, *_UNSIGNED))
 
     def _has(self, term: Term, *properties: Property) -> Entry | None:
         """Where the paper says one of these of a symbol or of the function of a call."""
@@ -163,13 +176,23 @@ class Hypotheses(Permits):
                 return _is_determined(terms[0], terms[1], self)
             case wordings.INFORMATION:
                 return all(map(self._is_information, _given(terms[0])))
+            case wordings.CONDITIONAL:
+                found = without_its_condition(terms[0])
+                return found is not None and all(map(self._is_information, _given(found[1])))
+            case wordings.SAME_LAW:
+                return spelling.bare(head(terms[0]).name) in _SAMPLE_LETTERS
+            case wordings.KNOWN:
+                return self._is_known(*terms)
+            case wordings.ROWS:
+                symbol = self.typing.symbol(terms[0]) if is_symbol(terms[0]) else None
+                return to_latex(terms[1]) == ((symbol and symbol.type.sizes) or ("d",))[0]
             case wordings.FINITE | wordings.COUNTABLE:
                 return _may_be_counted(terms[0], is_finite=label == wordings.FINITE)
             case wordings.EUCLIDEAN:
                 return super().__call__(Condition(Need.EUCLIDEAN))
             case wordings.OPERATOR_NORM | wordings.UNWEIGHTED | wordings.INTERIOR:
                 return True
-            case wordings.INVERTIBLE:
+            case wordings.INVERTIBLE | wordings.SQUARE:
                 return self._may_be_square(terms[0])
             case wordings.PROJECTION:
                 return (function := callee(terms[0])) is not None and _is_a_projection(head(function).name)
@@ -194,6 +217,24 @@ class Hypotheses(Permits):
                 and self._partly_bent.isdisjoint(names_in(terms[0].args[1]))
             )
         return bool(self._said(statement)) or is_cited
+
+    def _is_said_beside(self, independence: Term) -> bool:
+        """Whether the text names independence, and the two are plain variables that share no source."""
+        if "independen" not in self._beside or _DEPENDENT.search(self._beside):
+            return False
+        if not all(map(is_symbol, independence.args)):
+            return False
+        one, other = (head(each).name for each in independence.args)
+        return not any(self._values.get(name) for name in (one, other))
+
+    def _is_known(self, factor: Term, mean: Term) -> bool:
+        """Whether it is determined by the condition of the mean, and has nothing of what that averages."""
+        if (found := without_its_condition(mean)) is None:
+            return False
+        body, given = found
+        indices = {index for symbol in symbols_in(body, given) for index in symbols_in(*shown(symbol))}
+        drawn = names_in(body) - names_in(given, *indices)
+        return names_in(factor).isdisjoint(drawn) and _is_determined(factor, given, self)
 
     def _may_be_square(self, matrix: Term) -> bool:
         """Of a product, that cannot be told from its factors."""

@@ -76,6 +76,17 @@ def solved(site: Site, earlier: Mapping[Link, Finding], decide: Decide) -> Findi
     return None
 
 
+def root(site: Site, earlier: Mapping[Link, Finding], decide: Decide) -> Finding | None:
+    """For a step that gives the solution of an equation in its sentence."""
+    solution, equation = _solution(site.link), site.equation
+    if not (solution and equation and solution[0] in equation.free and solution[1].free <= equation.free):
+        return None
+    verdict, quote = decide(replaced(equation, dict([solution]))), f"${to_latex(equation)}$"
+    if verdict and verdict.status in CONFIRMED:
+        return resting_on([verdict], (), earlier, f"This value solves {quote}.")
+    return verdict and replace(verdict, reason=f"This value does not solve {quote}. {verdict.reason}")
+
+
 def sufficient(site: Site, step: Term, decide: DecideGiven) -> Finding | None:
     """For an inequality that is solved for a letter."""
     if not site.purpose or step.op not in ops.ORDERS or site.link.chain.is_guessed:
@@ -118,6 +129,9 @@ def _wanted(site: Site, step: Term) -> Term | None:
         or displays[0].term.op not in (ops.AT_MOST, ops.LESS, ops.EQUAL)
         or displays[0].readings.each[1:]
     ):
+        return None
+    link = displays[0].link
+    if site.purpose.is_about_the_left and not (link and link.left[:1] == link.chain.atoms[:1]):
         return None
     bound = displays[0].term.args[1]
     is_solved = isinstance(letter, Variable) and letter in bound.free and target.free & step.free

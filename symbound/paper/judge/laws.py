@@ -26,31 +26,24 @@ from symbound.paper.context.generality import Role
 from symbound.paper.context.premises import Known
 from symbound.paper.context.results import Result
 from symbound.paper.judge.case import Ground
+from symbound.paper.judge.consequences import KNOWN_FACTOR, consequences, failure_in
 from symbound.paper.report.step import Origin, Premise
 from symbound.reason.following.tidy import tidied
-from symbound.reason.forms import ANY_VECTOR, BY_FORMS, at_a_vector, orders_matrices
-from symbound.reason.polynomials import product_of
+from symbound.reason.forms import BY_FORMS, orders_matrices
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
-from symbound.typed.relations import ascending, compares_numbers, conjuncts, negated
-from symbound.typed.symbols import is_a_value_of, is_symbol
+from symbound.typed.symbols import is_a_value_of
 from symbound.typed.terms import (
-    ONE,
-    REALS,
-    ZERO,
     Apply,
-    Binder,
     Term,
     Variable,
     bind,
     binder_of,
-    equal,
-    label_of,
     rebuilt,
     replaced,
     walk,
 )
-from symbound.typed.types import SET, UNKNOWN, Kind, function_to
+from symbound.typed.types import SET, UNKNOWN, function_to
 
 _MOST_READINGS = 2
 _LONGEST_QUOTE = 45
@@ -69,7 +62,7 @@ _MARKS = {
         "\\inf_": ops.INFIMUM,
     },
     **{"\\|": ops.NORM, "f(": ops.CALL, "\\mathrm{kl}": ops.BINARY_KL, "\\mathrm{tr}": ops.TRACE},
-    **{"^{-1}": ops.INVERSE, "^\\top": ops.TRANSPOSE},
+    **{"\\det": ops.DETERMINANT, "^{-1}": ops.INVERSE, "^\\top": ops.TRANSPOSE},
 }
 _FIRST_MARK = re.compile("|".join(map(re.escape, _MARKS)))
 _RELATION = re.compile(r"(?<=[\]|)\w}]) (?:\\le|\\ge|=) ")
@@ -164,7 +157,7 @@ def paper_laws(result: Result, step: Reading, typing: Typing, *, is_cited: bool)
         guesses = (*reading.guesses, *[BY_FORMS] * any(map(orders_matrices, walk(statement))))
         read = ((elaborated, replace(reading, guesses=guesses)),)
         source = Source(_premises(result, reading, letters), result.known, read)
-        for conclusion, more in _conclusions(statement, []):
+        for conclusion, more in consequences(statement, []):
             law = Law(
                 _title(result, reading),
                 Provenance.DEFINITION if result.role is Role.DEFINITION else Provenance.PAPER,
@@ -189,13 +182,15 @@ def paper_laws(result: Result, step: Reading, typing: Typing, *, is_cited: bool)
 
 def _on_its_event(law: Law) -> Iterator[Law]:
     """Pr[a ≤ b for all h] ≥ 1 - δ says that a ≤ b for all h, but for a probability of δ."""
-    if law.failure is not None or (failure := _failure_in(law.conclusion)) is None:
+    if law.failure is not None or (failure := failure_in(law.conclusion)) is None:
         return
     chance = law.conclusion.args[0]
     event = binder_of(chance)
     if chance.args[0].op is ops.GIVEN or any(each.hidden for each in event.free):
         return
-    for conclusion, more in _conclusions(event.at(event.variable), []):
+    is_bare = chance.args[0] == Apply(ops.DRAW)
+    same = [] if is_bare else [Apply(ops.OTHER, Variable(event.variable.name), label=wordings.SAME_LAW)]
+    for conclusion, more in consequences(event.at(event.variable), [*same]):
         uniform = {slot.name for slot in slots_in(conclusion)} - law.slots.keys()
         if conclusion.op in ops.ORDERS:
             yield replace(
@@ -206,14 +201,6 @@ def _on_its_event(law: Law) -> Iterator[Law]:
                 random=law.random | uniform,
                 is_sure=False,
             )
-
-
-def _failure_in(comparison: Term) -> Term | None:
-    """The δ of Pr[A] ≥ 1 - δ."""
-    if comparison.op not in (ops.AT_LEAST, ops.GREATER) or comparison.args[0].op is not ops.PROBABILITY:
-        return None
-    least = comparison.args[1]
-    return least.args[1] if least.op is ops.SUBTRACT and least.args[0] == ONE else None
 
 
 def _for_a_listed_class(law: Law, typing: Typing) -> Law | None:
@@ -246,73 +233,9 @@ def _random(law: Law, result: Result) -> Iterator[str]:
         for v in index.free
     }
     for name in law.slots:
-        if letter_of(name) in result.uniform or (result.role is Role.THEOREM and name in averaged - indices):
+        is_averaged = name == KNOWN_FACTOR or (result.role is Role.THEOREM and name in averaged - indices)
+        if is_averaged or letter_of(name) in result.uniform:
             yield name
-
-
-def _conclusions(statement: Term, hypotheses: list[Term]) -> Iterator[tuple[Term, list[Term]]]:
-    """The simple statements in it, each with the hypotheses that its quantifiers add."""
-    for part in conjuncts(statement):
-        if part.op is ops.FOR_ALL:
-            variable = binder_of(part).variable
-            slot = Variable(f"{SLOT}{variable.name}'", variable.type)
-            placed = [Apply(ops.MEMBER, slot, part.args[0])] * (part.args[0].op is not ops.UNSTATED)
-            yield from _conclusions(binder_of(part).at(slot), [*hypotheses, *placed])
-        elif part.op in (ops.MEMBER, ops.EQUAL) and part.args[1].op in (ops.ARGMIN, ops.ARGMAX):
-            point, best = part.args
-            if is_symbol(point) and not label_of(best) and binder_of(best).body.type.is_number:
-                rival, domain = Variable(f"{SLOT}\\cdot", binder_of(best).variable.type), best.args[0]
-                own, other = binder_of(best).at(point), binder_of(best).at(rival)
-                allowed = [*hypotheses, Apply(ops.MEMBER, rival, domain)]
-                yield (own <= other if best.op is ops.ARGMIN else own >= other), allowed
-                yield (
-                    equal(Apply(ops.INFIMUM if best.op is ops.ARGMIN else ops.SUPREMUM, *best.args), own),
-                    hypotheses,
-                )
-                yield from ((each, hypotheses) for each in conjuncts(Apply(ops.MEMBER, point, domain)))
-                is_free = domain.op is ops.UNSTATED or (domain.op is ops.SPACE and domain.args[0] == REALS)
-                if is_free and point.type.kind is Kind.VECTOR:
-                    slope = Apply(ops.DERIVATIVE, point, _at_the_type_of(point, binder_of(best)))
-                    yield equal(slope, ZERO), [*hypotheses, Apply(ops.OTHER, point, label=wordings.INTERIOR)]
-            yield part, hypotheses
-        elif form := at_a_vector(part, Variable(SLOT + ANY_VECTOR.name, ANY_VECTOR.type)):
-            yield form, hypotheses
-        elif (
-            compares_numbers(part) or part.op in (ops.EQUAL, ops.MEMBER) or label_of(part) in wordings.STATED
-        ):
-            yield part, hypotheses
-            yield from ((other, hypotheses) for other in (*_logarithms(part), *_of_the_complement(part)))
-
-
-def _at_the_type_of(point: Term, objective: Binder) -> Binder:
-    variable = Variable("\\#", point.type)
-    return Binder(Variable("", point.type), bind(variable, objective.at(variable)).body)
-
-
-def _of_the_complement(comparison: Term) -> Iterator[Term]:
-    """From Pr[a ≤ b] ≥ 1 - δ, it follows that Pr[a > b] ≤ δ."""
-    if failure := _failure_in(comparison):
-        chance, event = comparison.args[0], binder_of(comparison.args[0])
-        if event.body.op in ops.ORDERS:
-            yield rebuilt(chance, [chance.args[0], Binder(event.variable, negated(event.body))]) <= failure
-
-
-def _logarithms(comparison: Term) -> Iterator[Term]:
-    """From exp(a) ≤ c·exp(b), it follows that c is positive and a ≤ log c + b."""
-    if (
-        comparison.op in ops.ORDERS
-        and (ordered := ascending(comparison)).args[0].op is ops.EXP
-        and ordered.op
-    ):
-        low, high = ordered.args
-        parts = (
-            high.args if high.op is ops.MULTIPLY and all(arg.type.is_number for arg in high.args) else (high,)
-        )
-        rest = [part for part in parts if part.op is not ops.EXP]
-        logs = [part.args[0] for part in parts if part.op is ops.EXP] + [
-            Apply(ops.LOG, product_of(rest))
-        ] * bool(rest)
-        yield Apply(ordered.op, low.args[0], sum(logs[1:], logs[0]))
 
 
 def _title(result: Result, reading: Reading) -> str:
@@ -371,7 +294,9 @@ def value_laws(ground: Ground, terms: Sequence[Term]) -> Iterator[Law]:
     calls = (part for part in walk(*terms) if part.op is ops.CALL and part.type.is_number)
     source, statement = Source((ground.premise,), known), ground.statement
     for signature, function, count in dict.fromkeys(
-        (call.args[0], call.args[1], len(call.args) - 2) for call in calls if is_a_value_of(call, like, {})
+        (call.args[0], call.args[1], len(call.args) - 2)
+        for call in calls
+        if is_a_value_of(call, like, statement, {})
     ):
         if not (function.loose or any(map(is_slot, function.free))):
             slots = (Variable(f"{SLOT}\\cdot_{place}") for place in range(count))

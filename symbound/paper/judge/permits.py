@@ -27,11 +27,16 @@ _PROPERTIES = {
     Need.ORTHOGONAL: Property.ORTHOGONAL,
     Need.IDENTITY: Property.IDENTITY,
     Need.MEASURE: Property.MEASURE,
+    Need.INCREASING: Property.INCREASING,
+    Need.DECREASING: Property.DECREASING,
     Need.CONVEX: Property.CONVEX,
     Need.CONCAVE: Property.CONCAVE,
 }
 _WHOLE_SPACE = re.compile(r"in \$\\mathbb\{R\}(\^[^+]*)?\$")
+_SIZE = re.compile(r"\b(?:radius|bound|constant|diameter|width|budget)\b")
+_NOT_SQUARE = re.compile(r"column|projection|projector|times|×")
 _SIZES = frozenset("nNT")
+_LAWS = ("P", "Q", "D", "\\mu", "\\nu")
 _PROCESSES = frozenset("BMNSUWXYZfgh")
 
 
@@ -77,7 +82,7 @@ class Permits:
         if self._symbol(name).type.kind is Kind.SET and name in self._outside:
             return True
         if spelling.is_usually_random(name):
-            return False
+            return name in self._outside and bool(_SIZE.search(self._symbol(name).words))
         said = self._symbol(name).properties.get(Property.RESTRICTED)
         is_unread = said is not None and said.type is None and not said.words.startswith("in $")
         if is_unread and name not in _SIZES and said in self.typing.table.said(Key(name)).near:
@@ -104,7 +109,12 @@ class Permits:
             return self._usages.allow(condition)
         if need is Need.SQUARE and subject:
             entry = self._entry(Condition(Need.ORTHOGONAL, subject))
-            return entry is not None and "orthogonal" in entry.words and "column" not in entry.words
+            return entry is not None and "orthogonal" in entry.words and not _NOT_SQUARE.search(entry.words)
+        if need is Need.DEFINITE and subject:
+            known = self._symbol(_name(subject)).properties
+            return Property.DEFINITE in known or Property.SEMIDEFINITE not in known
+        if need is Need.LAW and subject:
+            return spelling.bare(_name(subject)) in _LAWS
         if need in (Need.EUCLIDEAN, Need.INDUCED):
             entry = self.typing.table.meaning(ops.NORM)
             return entry is None or Property.RESTRICTED not in entry.properties

@@ -17,7 +17,7 @@ from symbound.paper.judge.findings import (
     unchecked,
 )
 from symbound.paper.judge.history import Findings, History
-from symbound.paper.judge.inversions import inverted, solved, sufficient
+from symbound.paper.judge.inversions import inverted, root, solved, sufficient
 from symbound.paper.judge.rates import by_rates, has_own_function
 from symbound.paper.judge.restating import restated
 from symbound.paper.judge.slips import counterexample, unreached
@@ -46,6 +46,7 @@ class Placed:
         site, earlier, step, decide = self.site, self.earlier, reading.term, self._decide
         found = (
             solved(site, earlier, decide)
+            or root(site, earlier, decide)
             or sufficient(site, step, decide)
             or inverted(site, step, self.knowns, earlier, decide)
             or reached(site, step, self.knowns, earlier, decide)
@@ -54,7 +55,7 @@ class Placed:
         if found is None:
             ending = [*filter(self.history.is_of_the_proof, self.history.lapsed)]
             found = overstated(site, step, [*ending, *self.knowns], self.budget)
-        if found is None or (found.status in FLAGGED and not (site.equated or site.purpose)):
+        if found is None or (found.status in FLAGGED and not (site.equated or site.equation or site.purpose)):
             own = self.finding(reading)
             found = own if found is None or own.status in CONFIRMED else found
         if found.status is Status.UNCHECKED and any(

@@ -9,6 +9,7 @@ from operator import mul
 from zlib import crc32
 
 from symbound.elaborate.spelling import usually_counts
+from symbound.facts.law import Provenance
 from symbound.instances.edits import Change, Edit, closed, edits
 from symbound.instances.scalars import apply
 from symbound.instances.triviality import is_trivial
@@ -56,6 +57,8 @@ def _shortfall(goal: Term, plan: Plan, side: int, follower: Follower) -> Finding
     ]
     own, mend = next(_mends(goal, plan.goal, side, letters, follower), (None, None))
     if not (mend and own) or is_trivial(own.relation) or _may_be_a_range(own, goal, plan, follower):
+        return None
+    if _may_be_too_crude(own, goal, plan):
         return None
     checker = follower.checker()
     try:
@@ -146,6 +149,16 @@ def _may_be_a_range(edit: Edit, goal: Term, plan: Plan, follower: Follower) -> b
     derived, before = (each.args[0 if edit.side else 1].free for each in (plan.goal, goal))
     brought, stray = derived - before, changed - derived
     return goal.op is not ops.EQUAL and bool(stray or changed - brought - counts - ranged)
+
+
+def _may_be_too_crude(edit: Edit, goal: Term, plan: Plan) -> bool:
+    """Whether the number of terms comes in after each was bounded by a fact that the text does not cite."""
+    counts = {each for part in walk(goal) if part.op is ops.RANGE for each in part.free}
+    laws = (
+        move.use.law for move in plan.moves if move.opened and move.use.law.conclusion.op is not ops.EQUAL
+    )
+    is_guessed = any(law.provenance is Provenance.LIBRARY and not law.is_cited for law in laws)
+    return is_guessed and not counts.isdisjoint(edit.new.free - edit.old.free)
 
 
 def _falls_short(plan: Plan, follower: Follower) -> bool:

@@ -9,7 +9,7 @@ from symbound.elaborate.grammar.readings import Reading
 from symbound.elaborate.table import Property, Standing, key_of
 from symbound.facts.files import bundled
 from symbound.instances.belief import Circumstances
-from symbound.instances.edits import reversal
+from symbound.instances.edits import Edit, reversal
 from symbound.instances.premises import keys_in
 from symbound.instances.search import Held, Slip, failure, holds, may_be_reversed, search, slip_in_rearranging
 from symbound.instances.wording import edit_sentence, failure_sentence, held_sentence
@@ -56,6 +56,9 @@ def on_instances(
     implied = {link for link, each in history.cited.items() if each.is_implied or each.status in CONFIRMED}
     try:
         found = _tried(history.site, reading, knowns, lapsed, implied, derived, budget)
+        if found is None and (shallow := _without_deep_definitions(reading.term, knowns)) != knowns:
+            found = _tried(history.site, reading, shallow, lapsed, implied, derived, budget)
+            found = found if found and found.edit and _is_derived(found.edit, derived) else None
         if found is None and finding.status not in FLAGGED:
             found = out_of_line(history.site, reading, lambda term: derived(term).status in CONFIRMED)
     except OutOfTime:
@@ -65,6 +68,21 @@ def on_instances(
     if found and found.edit and reading.term.op is ops.EQUAL:
         return replace(finding, mends=(*found.mends, *finding.mends), edit=found.edit)
     return finding
+
+
+def _without_deep_definitions(step: Term, knowns: list[Known]) -> list[Known]:
+    """A letter that names a sum takes few values on small instances. Algebra in it is then tried at any value."""
+    own = keys_in(step)
+
+    def is_deep(term: Term) -> bool:
+        return term.op is ops.EQUAL and key_of(term.args[0]) in own and term.args[1].has_binder
+
+    is_worth_it = not step.has_binder and any(is_deep(known.term) for known in knowns)
+    return [known for known in knowns if not known.term.has_binder] if is_worth_it else knowns
+
+
+def _is_derived(edit: Edit, derived: Derived) -> bool:
+    return derived(as_read(edit.relation)).status in CONFIRMED
 
 
 def _earlier_definitions(history: History, step: Term, knowns: Sequence[Known]) -> list[Known]:

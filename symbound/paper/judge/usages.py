@@ -12,7 +12,7 @@ from symbound.typed import operators as ops
 from symbound.typed.symbols import callee, head, is_symbol, letter, shown, stem, symbols_in
 from symbound.typed.terms import Term, walk
 
-IID = re.compile(r"(?<!non-)(?<!not )\bi\.?i\.?d\b")
+IID = re.compile(r"(?<!non-)(?<!not )\b(?:i\.?i\.?d|independent (?:copies|standard (?:normal|gaussian)))\b")
 NEEDS = (Need.WEIGHTS, Need.DISTRIBUTION, Need.SIGNS, Need.ALIKE, Need.INDEPENDENT)
 _DISTRIBUTION = re.compile(
     r"distribution|simplex|density|probabilit(?:ies|y (?:vector|mass|measure))|prior|posterior|in \$\\Delta"

@@ -156,9 +156,7 @@ class Checker:
             # A derivative needs the equation near the point, and not only at it.
             _require(term.op not in ops.DERIVATIVES or move.use.law.provenance is Provenance.DEFINITION)
             if how and term.op is ops.INTEGRAL:
-                algebra = self.grounds.algebra(scope)
-                _require(algebra.is_monotone(term))
-                self.basis.conditions += algebra.conditions
+                self._require_monotone(term, scope)
             old, scope = old.at(variable), scope.inside(term, variable)
             _require(term.op not in ops.DERIVATIVES or variable in old.free)
         inner = direction * how.sign if how else 0
@@ -170,6 +168,16 @@ class Checker:
         if variable:
             return over(term, variable, new)
         return rebuilt_plainly(term, [new if at == place else arg for at, arg in enumerate(term.args)])
+
+    def _require_monotone(self, integral: Term, scope: Scope) -> None:
+        region = integral.args[0]
+        if region.op is ops.BETWEEN and all(end.type.is_number for end in region.args):
+            in_order = region.args[0] <= region.args[1]
+            self.establish(in_order, scope)
+            scope = replace(scope, facts=(*scope.facts, in_order))
+        algebra = self.grounds.algebra(scope)
+        _require(algebra.is_monotone(integral))
+        self.basis.conditions += algebra.conditions
 
     def _above_zero(
         self, low: Term, floor: ops.Operator, term: Term, scope: Scope, *, is_written: bool

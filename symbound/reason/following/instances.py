@@ -70,7 +70,11 @@ class Instances:
 
 def _is_general(law: Law) -> bool:
     """One whose terms are all symbols is applied by moves as well."""
-    if law.provenance is not Provenance.PAPER or law.conclusion.op not in ops.ORDERS or law.is_unrolled:
+    if (
+        law.provenance is not Provenance.PAPER
+        or law.conclusion.op not in (ops.EQUAL, *ops.ORDERS)
+        or law.is_unrolled
+    ):
         return False
     is_compound = compares_numbers(law.conclusion) and not all(map(is_symbol, atoms(law.conclusion)))
     return bool(law.slots) and law.failure is None and is_compound

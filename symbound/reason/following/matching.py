@@ -180,7 +180,7 @@ class Matcher:
             return
         (pattern, sign), *rest = sorted(wanted, key=lambda pair: _difficulty(pair[0], values))
         if not is_open(pattern, values):
-            is_an_offset = not pattern.free and all(each.type == REAL for each, _ in rest)
+            is_an_offset = not pattern.free and all(each.type == REAL and own < 0 for each, own in rest)
             if is_an_offset and rest and (pattern, sign) not in have:
                 # As 1 - x, any number at all would match.
                 return

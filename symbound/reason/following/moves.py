@@ -17,6 +17,7 @@ from symbound.reason.following.matching import Matcher, is_open
 from symbound.reason.following.parts import Product, bare, factors, summands, total
 from symbound.reason.following.places import seeming_sign, slope, takes_a_value
 from symbound.reason.following.substitution import Drawn, Values, rebuilt_plainly, substituted
+from symbound.reason.norms import as_a_form
 from symbound.reason.polynomials import product_of
 from symbound.typed import operators as ops
 from symbound.typed.relations import ascending, compares_numbers
@@ -241,6 +242,7 @@ class Mover:
                     continue
                 if (
                     trigger.direction
+                    and law.failure is None
                     and spot.top == spot.term
                     and not (spot.term.args or _has_a_body(trigger.result))
                 ):
@@ -472,6 +474,7 @@ class Mover:
         found = []
         for law in self.laws:
             is_telling = law.conclusion.op in ops.ORDERS or moment_of(law.conclusion) is not None
+            is_telling |= law.conclusion.op is ops.EQUAL and law.conclusion.args[1] == ONE
             if law.provenance is Provenance.PAPER and is_telling and not law.is_unrolled:
                 with suppress(IllTyped):
                     values = {name: self._own_letter(slot, law, {}) for name, slot in law.slots.items()}
@@ -480,11 +483,10 @@ class Mover:
         return found
 
     def _opaque(self, terms: Sequence[Term]) -> set[Term]:
-        """In normal form. A variance stands for the means that it is made of."""
+        """In normal form, so a variance stands for the means that it is made of."""
         found = set[Term]()
         for term in (term for term in terms if term.args):
-            normal = self.algebra.normal(term)
-            found.update((each for each in atoms(normal) if each.args) if term.op in _MOMENTS else [normal])
+            found.update(each for each in atoms(self.algebra.normal(term)) if each.args)
         return found
 
     @cached_property
@@ -493,11 +495,9 @@ class Mover:
 
     def _in_normal_form(self, claim: Term) -> list[Term]:
         """Its opaque terms."""
-        return (
-            [each for each in atoms(self.algebra.normal(claim)) if each.args]
-            if compares_numbers(claim)
-            else []
-        )
+        found = atoms(self.algebra.normal(claim)) if compares_numbers(claim) else ()
+        forms = (form for each in found if (form := as_a_form(each, self.algebra)))
+        return [each for each in atoms(*found, *forms) if each.args]
 
     def nearby(self, claim: Term) -> list[Use]:
         """The paper's laws that state the claim, or that give the range of one of its terms."""

@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from symbound.facts.law import applied_slot, is_slot, outcome_of
 from symbound.reason.algebra import Variables, draw_of
 from symbound.typed import operators as ops
+from symbound.typed.latex import to_latex
+from symbound.typed.relations import COMPLEMENT_MARKS, contrary
 from symbound.typed.symbols import head, is_symbol, shown
 from symbound.typed.terms import (
     Apply,
@@ -76,6 +78,9 @@ def rebuilt_plainly(term: Term, args: list[Term]) -> Term:
     """`rebuilt`, and written as the elaborator would have written the result."""
     if term.op is ops.VALUE and not label_of(term) and args[0].type.is_number:
         return args[0]
+    other = contrary(args[0]) if term.op in (ops.NOT, ops.POWER) else None
+    if other and (term.op is ops.NOT or to_latex(args[1]) in COMPLEMENT_MARKS):
+        return other
     if term.op is ops.ABS and args[0].type.is_array:
         raise IllTyped("An absolute value is that of a number.")
     if term.op is ops.AT and isinstance(args[0], Variable) and (hidden := head(term).hidden):

@@ -1,0 +1,102 @@
+"""What a named law says of a variable that has it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from symbound.elaborate import spelling
+from symbound.facts import wordings
+from symbound.typed import operators as ops
+from symbound.typed.families import Family, shows_a_square
+from symbound.typed.symbols import head, is_symbol
+from symbound.typed.terms import ONE, ZERO, Apply, Binder, Term, Variable, bind, equal
+from symbound.typed.types import Kind
+
+
+class Said(NamedTuple):
+    of: Callable[[Term], Term]
+    """The statement about a variable."""
+    value: Term
+    """What it has besides that variable."""
+
+
+def moment(op: ops.Operator, sign: ops.Operator, value: Term) -> Said:
+    return Said(lambda variable: Apply(sign, _averaged(op, variable), value), value)
+
+
+def within(values: Term) -> Said:
+    return Said(lambda variable: Apply(ops.MEMBER, variable, values), values)
+
+
+def _averaged(op: ops.Operator, body: Term) -> Term:
+    return Apply(op, Apply(ops.DRAW), Binder(Variable(""), body))
+
+
+def _exp(exponent: Term) -> Term:
+    return Apply(ops.EXP, exponent)
+
+
+def said_by(family: Family | None, parameters: Sequence[Term]) -> Iterator[Said]:
+    if any(each.type.kind is Kind.PROPOSITION for each in parameters):
+        return
+    match family, parameters:
+        case Family.NORMAL, [mean, variance] if shows_a_square(variance):
+            yield from _of_a_normal(mean, variance)
+        case Family.NORMAL, [mean, covariance] if mean == ZERO and _is_isotropic(covariance):
+            yield moment(ops.MEAN, ops.EQUAL, mean)
+            yield Said(
+                lambda x: equal(_averaged(ops.MEAN, x * Apply(ops.TRANSPOSE, x)), covariance), covariance
+            )
+        case Family.BINOMIAL, [count, chance]:
+            yield from _of_a_binomial(count, chance)
+        case Family.BERNOULLI, [chance]:
+            yield moment(ops.MEAN, ops.EQUAL, chance)
+            yield moment(ops.VARIANCE, ops.EQUAL, chance * (ONE - chance))
+            yield _generating(lambda s: ONE - chance + chance * _exp(s), chance)
+
+
+def _is_isotropic(covariance: Term) -> bool:
+    """σ²I, or I."""
+    *scales, unit = covariance.args if covariance.op is ops.MULTIPLY else (covariance,)
+    is_an_identity = is_symbol(unit) and spelling.bare(head(unit).name) == "I"
+    return is_an_identity and len(scales) < 2 and all(map(shows_a_square, scales))
+
+
+def _of_a_normal(mean: Term, variance: Term) -> Iterator[Said]:
+    yield moment(ops.MEAN, ops.EQUAL, mean)
+    yield moment(ops.VARIANCE, ops.EQUAL, variance)
+    yield _generating(lambda s: _exp(s * mean + s**2 * variance / 2), mean + variance)
+    if variance.op is not ops.DIVIDE:
+        deviation = variance.args[0] if variance.args else variance
+        yield Said(lambda x: Apply(ops.OTHER, x, deviation, label=wordings.SUB_GAUSSIAN), deviation)
+
+
+def _of_a_binomial(count: Term, chance: Term) -> Iterator[Said]:
+    yield moment(ops.MEAN, ops.EQUAL, count * chance)
+    yield moment(ops.VARIANCE, ops.EQUAL, count * chance * (ONE - chance))
+    yield _generating(lambda s: (ONE - chance + chance * _exp(s)) ** count, count * chance)
+    k = wordings.HOLE
+    weight = Apply(ops.SCALAR["binomial"], count, k) * chance**k * (ONE - chance) ** (count - k)
+
+    def weights(variable: Term) -> Term:
+        statement = equal(_averaged(ops.PROBABILITY, equal(variable, k)), weight)
+        return Apply(ops.FOR_ALL, Apply(ops.RANGE, ZERO, count), bind(k, statement))
+
+    yield Said(weights, count * chance)
+
+
+def _generating(function: Callable[[Term], Term], parameters: Term) -> Said:
+    def of(variable: Term) -> Term:
+        s = wordings.HOLE
+        statement = equal(_averaged(ops.MEAN, _exp(s * variable)), function(s))
+        return Apply(ops.FOR_ALL, Apply(ops.UNSTATED), bind(s, statement))
+
+    return Said(of, parameters)
+
+
+def _by_its_moments(variable: Term) -> Term:
+    mean, variance = _averaged(ops.MEAN, variable), _averaged(ops.VARIANCE, variable)
+    return _generating(lambda s: _exp(s * mean + s**2 * variance / 2), ZERO).of(variable)
+
+
+NORMAL = Said(_by_its_moments, ZERO)
+"""For a variable that is said to be normal in words."""
