@@ -48,6 +48,8 @@ class Need(Enum):
         "the total variation distance is the largest gap between the probabilities of an event, or half the 1-norm, "
         "and is of probability laws"
     )
+    ENTROPY = "$H$ is the entropy and $I$ the mutual information of random variables, and all are finite"
+    DISCRETE = "the entropies are of discrete variables"
     LAW = "# is a probability law"
     EVENT = "# is an event, and the functions of it are its probabilities"
     PRODUCT_LAW = "a law with # above it is that of so many independent draws"

@@ -8,6 +8,7 @@ from symbound.reason.convexity import jensen_facts
 from symbound.reason.divergences import divergence_facts
 from symbound.reason.draws import draw_facts
 from symbound.reason.entries import entry_facts, total_facts
+from symbound.reason.entropies import entropy_facts
 from symbound.reason.extrema import extremum_facts
 from symbound.reason.identities import identities
 from symbound.reason.integrals import substitution_facts
@@ -35,6 +36,7 @@ def lemmas_on(parts: Sequence[Term], algebra: Normaliser, *, is_equation: bool) 
             *flip_facts(terms, algebra),
             *draw_facts(terms, algebra),
             *divergence_facts(terms, letters, algebra),
+            *entropy_facts(terms, algebra),
             *monotone_facts(terms, algebra),
             *(term > ZERO for term in terms if _is_a_positive_sum(term, algebra)),
         ]

@@ -8,12 +8,27 @@ from symbound.reason.divergences import of_named_laws
 from symbound.reason.identities import as_an_exponential
 from symbound.reason.integrals import integrated
 from symbound.reason.normal import Normaliser
+from symbound.reason.orders import Growth, NotExplicit, Order, Trend
 from symbound.reason.polynomials import by_degree
 from symbound.reason.series import summed
 from symbound.reason.values import Value, Valuing
 from symbound.typed import operators as ops
 from symbound.typed.relations import compares_numbers
-from symbound.typed.terms import ONE, TWO, ZERO, Apply, Term, binder_of, rebuilt, replaced, walk
+from symbound.typed.scalar import atoms
+from symbound.typed.terms import (
+    INFINITY,
+    ONE,
+    TWO,
+    ZERO,
+    Apply,
+    Term,
+    TooLarge,
+    Variable,
+    binder_of,
+    rebuilt,
+    replaced,
+    walk,
+)
 from symbound.typed.types import Kind
 
 
@@ -44,6 +59,7 @@ def _restated(term: Term, algebra: Normaliser) -> Value | None:
         _product,
         of_named_laws,
         _counted,
+        _vanishing,
     )
     return next(filter(None, (rule(term, algebra) for rule in rules)), None)
 
@@ -64,6 +80,21 @@ def _counted(total: Term, algebra: Normaliser) -> Value | None:
         return None
     valuing.need(*(algebra.normal(replaced(count, {index: end})) >= ZERO for end in (first, last)))
     return valuing.value(over(total, index, count))
+
+
+def _vanishing(limit: Term, algebra: Normaliser) -> Value | None:
+    """An explicit term whose order is below that of a constant tends to 0."""
+    if limit.op is not ops.LIMIT or limit.args[0] != Apply(ops.TENDING, INFINITY) or not limit.type.is_number:
+        return None
+    (variable, body), valuing = algebra.opened(limit), Valuing(algebra)
+    if not all(isinstance(each, Variable) for each in atoms(body)):
+        return None
+    try:
+        is_negligible = Growth({variable.name: Trend.GROWS}).of(body).is_negligible_beside(Order())
+    except (NotExplicit, TooLarge):
+        return None
+    valuing.need(*(each > ZERO for each in atoms(body) if each != variable))
+    return valuing.value(ZERO, Condition(Need.DEFINED)) if is_negligible else None
 
 
 def _product(term: Term, algebra: Normaliser) -> Value | None:
