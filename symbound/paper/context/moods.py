@@ -209,7 +209,7 @@ def _ends_list(clause: Clause, at: int) -> bool:
 
 
 def _is_not_meant(clause: Clause, at: int) -> bool:
-    """Whether a relation is only an example, what others assume, or true in a weaker sense."""
+    """Whether a relation is only an example or one of two cases, what others assume, or true in a weaker sense."""
     before = [clause.word(place) for place in range(max(at - 6, 0), at)]
     is_by_others = any(
         verb in words.SUPPOSERS | {"assumes", "require", "requires", "need", "needs"} - {"case"}
@@ -220,7 +220,14 @@ def _is_not_meant(clause: Clause, at: int) -> bool:
         clause.word(at + 1) in ("in", "on") and clause.word(at + 2) in words.WEAKENINGS
     )
     is_example = bool({("for", "example"), ("for", "instance")}.intersection(pairwise(before[-4:])))
-    return is_by_others or is_weakened or is_example or bool(words.ASIDES.intersection(before[-3:]))
+    is_one_case = clause.word(at + 1) == "and" and "otherwise" in clause.items[at + 2 : at + 5]
+    return (
+        is_by_others
+        or is_weakened
+        or is_example
+        or is_one_case
+        or bool(words.ASIDES.intersection(before[-3:]))
+    )
 
 
 def _is_denied_after(clause: Clause, at: int) -> bool:

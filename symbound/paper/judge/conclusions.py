@@ -7,16 +7,19 @@ from symbound.elaborate import spelling
 from symbound.paper.context.hedges import QUALIFIED
 from symbound.paper.context.links import Link
 from symbound.paper.context.moods import Mood
-from symbound.paper.context.premises import Known, Tenure
+from symbound.paper.context.premises import Known, Tenure, single
+from symbound.paper.context.quantifiers import subject_names
 from symbound.paper.context.sites import Site
 from symbound.paper.judge.chains import DIRECTIONS, Span, continued, resting_on, spans
 from symbound.paper.judge.failures import Decide
 from symbound.paper.judge.findings import CONFIRMED, Finding
 from symbound.paper.judge.slips import always_holds, counterexample
+from symbound.paper.report.step import Origin
 from symbound.reason.conditions import Budget
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
 from symbound.typed.relations import COMPLEMENT_MARKS
+from symbound.typed.symbols import head, symbols_in
 from symbound.typed.terms import ONE, Apply, Term, binder_of, replaced, walk
 
 _MOST_SUBSTITUTIONS = 3
@@ -26,6 +29,7 @@ _COMPLEMENTS = (
     "\\overline{#}",
     "\\neg(#)",
 )
+_SMALL = ("\\epsilon", "\\varepsilon", "\\delta", "\\gamma")
 _INCREASING_IN: dict[ops.Operator | None, int | None] = {
     **dict.fromkeys((ops.ADD, ops.MULTIPLY, ops.SQRT)),
     **dict.fromkeys((ops.DIVIDE, ops.SUBTRACT), 1),
@@ -72,12 +76,28 @@ def overstated(site: Site, step: Term, knowns: Sequence[Known], budget: Budget) 
         return None
     supposed = [known for known in knowns if not known.link and known.offset < offset + 1]
     needed, stronger = (bound <= claimed, claimed <= bound)[::direction]
-    flag = counterexample(site, needed, supposed, budget)
-    if flag is None or not always_holds(site, stronger, supposed, budget):
+    small = _with_small_parameters(needed, supposed)
+    for given in (supposed, small)[: 1 + bool(small)]:
+        flag = counterexample(site, needed, given, budget)
+        if flag and always_holds(site, stronger, given, budget):
+            break
+    else:
         return None
     lead = f"The argument reaches ${to_latex(bound)}$ at {span.position}, and this claims more."
     reason = f"{lead} It needs ${to_latex(needed)}$. {flag.reason}"
     return replace(flag, reason=reason, mends=(f"Likely, the right side should be ${to_latex(bound)}$.",))
+
+
+def _with_small_parameters(comparison: Term, supposed: Sequence[Known]) -> list[Known]:
+    """A bound in 1/γ claims more than one in 1/γ² where it matters, which is for γ below 1."""
+    symbols = dict.fromkeys(each for each in symbols_in(comparison) if not each.loose)
+    small = [each for each in symbols if spelling.bare(head(each).name) in _SMALL]
+    ranges = (
+        Known(single(each <= ONE), Origin.INLINE, None, Tenure.SETTING, subjects=subject_names(each))
+        for each in small
+    )
+    plain = (known for known in supposed if comparison.has_binder or not known.term.has_binder)
+    return [*ranges, *plain] if small else []
 
 
 def _bounds(
