@@ -5,6 +5,8 @@ from __future__ import annotations
 import ast
 import os
 from collections.abc import Callable, Iterator
+from contextlib import closing, nullcontext
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -43,23 +45,27 @@ def check(
     targets = targets or tuple(listing.name for listing in results())
     with checking_ahead(targets, timeout):
         for target in targets:
-            for item in members_of(target):
-                if is_paper(item):
-                    from symbound.api.paper import check_paper
+            for are_papers, items in groupby(members_of(target), is_paper):
+                if not are_papers:
+                    reports += (each for item in items for each in derivations_in(item, timeout))
+                    continue
+                from symbound.api.paper import check_papers
 
-                    report = check_paper(
-                        Path(str(item)),
-                        timeout=timeout,
-                        encoding=encoding,
-                        root=root,
-                        progress=progress,
-                        jobs=jobs,
-                        cache=cache,
-                        facts=facts,
-                    )
-                    reports.append(report)
-                else:
-                    reports += derivations_in(item, timeout)
+                checked = check_papers(
+                    map(str, items),
+                    timeout=timeout,
+                    encoding=encoding,
+                    root=root,
+                    watch=lambda _: nullcontext((progress, None)),
+                    jobs=jobs,
+                    cache=cache,
+                    facts=facts,
+                )
+                with closing(checked):
+                    for report in checked:
+                        if isinstance(report, InputError):
+                            raise report
+                        reports.append(report)
     return tuple(reports)
 
 

@@ -50,6 +50,8 @@ class Need(Enum):
     )
     ENTROPY = "$H$ is the entropy and $I$ the mutual information of random variables, and all are finite"
     DISCRETE = "the entropies are of discrete variables"
+    NORMAL = "$N(m, v)$ is the normal law with mean $m$ and variance $v$"
+    BERNOULLI = "a Bernoulli law is named by its mean"
     LAW = "# is a probability law"
     EVENT = "# is an event, and the functions of it are its probabilities"
     PRODUCT_LAW = "a law with # above it is that of so many independent draws"

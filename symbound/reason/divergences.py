@@ -29,11 +29,11 @@ def of_named_laws(divergence: Term, algebra: Normaliser) -> Value | None:
     match family, own, other:
         case Family.BERNOULLI, [p], [q]:
             valuing.need(p >= ZERO, p <= ONE, q > ZERO, q < ONE)
-            return valuing.value(Apply(ops.BINARY_KL, p, q))
+            return valuing.value(Apply(ops.BINARY_KL, p, q), Condition(Need.BERNOULLI))
         case Family.NORMAL, [a, u], [b, v] if shows_a_square(u) and shows_a_square(v):
             valuing.need(u > ZERO, v > ZERO)
             spread = ZERO if u == v else u / v - ONE - Apply(ops.LOG, u / v)
-            return valuing.value(((a - b) ** 2 / v + spread) / 2)
+            return valuing.value(((a - b) ** 2 / v + spread) / 2, Condition(Need.NORMAL))
     return None
 
 
@@ -61,7 +61,9 @@ def divergence_facts(terms: Sequence[Term], letters: Sequence[Term], algebra: No
 def _of_products(whole: Term, part: Term, letters: Sequence[Term], algebra: Normaliser) -> Iterator[Term]:
     """KL(Pⁿ ‖ Qⁿ) = n·KL(P ‖ Q)."""
     powers = [_POWER.fullmatch(to_latex(law)) for law in whole.args]
-    if [each and each[1] for each in powers] != [*map(to_latex, part.args)]:
+    if not all(map(is_symbol, part.args)) or [each and each[1] for each in powers] != [
+        *map(to_latex, part.args)
+    ]:
         return
     counts = {each[2] or each[3] for each in powers if each}
     for count in (letter for letter in letters if {to_latex(letter)} == counts):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from symbound.elaborate import spelling
+from symbound.facts import wordings
 from symbound.reason.polynomials import product_of
 from symbound.typed import operators as ops
 from symbound.typed.symbols import head, is_symbol
@@ -19,8 +20,8 @@ def orders_matrices(statement: Term) -> bool:
     return statement.op is ops.RELATED and label_of(statement) in _WEAK | _STRICT
 
 
-def of_the_inverse(statement: Term, vector: Term) -> Iterator[tuple[Term, Term]]:
-    """From A ⪰ λI it follows that A⁻¹ ⪯ I/λ. It comes with the sign that λ needs."""
+def of_the_inverse(statement: Term, vector: Term) -> Iterator[tuple[Term, list[Term]]]:
+    """From A ⪰ λI it follows that A⁻¹ ⪯ I/λ. It comes with what it needs of λ and I."""
     is_rising = (_WEAK | _STRICT)[label_of(statement)] is ops.AT_MOST
     low, high = statement.args if is_rising else statement.args[::-1]
     *scales, unit = low.args if low.op is ops.MULTIPLY else (low,)
@@ -28,7 +29,8 @@ def of_the_inverse(statement: Term, vector: Term) -> Iterator[tuple[Term, Term]]
     if is_an_identity and high.type.kind is Kind.MATRIX and all(each.type.is_number for each in scales):
         row, scale = Apply(ops.TRANSPOSE, vector), product_of(scales)
         form = Apply(ops.MULTIPLY, row, Apply(ops.INVERSE, high), vector)
-        yield form <= Apply(ops.MULTIPLY, row, unit, vector) / scale, scale > ZERO
+        needs = [scale > ZERO, Apply(ops.OTHER, unit, label=wordings.IDENTITY)]
+        yield form <= Apply(ops.MULTIPLY, row, unit, vector) / scale, needs
 
 
 def at_a_vector(statement: Term, vector: Term = ANY_VECTOR, *, is_wanted: bool = False) -> Term | None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice, permutations, product
 
-from symbound.reason.algebra import is_finite_range
+from symbound.reason.algebra import is_finite_range, is_fresh
 from symbound.reason.conditions import Condition, Need
 from symbound.reason.normal import Normaliser
 from symbound.typed import operators as ops
@@ -18,7 +18,7 @@ def monotone_facts(terms: Sequence[Term], algebra: Normaliser) -> Iterator[Term]
     pairs = (pair for pair in permutations(values, 2) if pair[0][1][0] == pair[1][1][0])
     for (low, (function, start)), (high, (_, end)) in islice(pairs, _MOST_PAIRS):
         for need, fact in ((Need.INCREASING, low <= high), (Need.DECREASING, low >= high)):
-            condition = Condition(need, function)
+            condition = Condition(need, low if low.op is ops.AT else function)
             if algebra.may_assume(condition) and algebra.decides(start <= end) and algebra.assumes(condition):
                 yield fact
 
@@ -26,7 +26,7 @@ def monotone_facts(terms: Sequence[Term], algebra: Normaliser) -> Iterator[Term]
 def _applied(value: Term) -> tuple[Term, Term] | None:
     """The function or the family, and its one argument."""
     function = callee(value)
-    if function and is_symbol(function) and len(value.args) == 3:
+    if function and is_symbol(function) and not is_fresh(function) and len(value.args) == 3:
         point = value.args[2]
     elif value.op is ops.AT and len(shown(value)) == 1 and not head(value).hidden:
         function, point = head(value), value.args[1]

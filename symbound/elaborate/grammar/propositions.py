@@ -168,6 +168,8 @@ def _clauses(cursor: Cursor, atoms: Atoms) -> list[Term]:
     waiting: list[Atoms] = []
     last: tuple[Atoms, Atoms] | None = None
     clauses = [clause for clause in split(atoms, is_comma)[0] if clause]
+    if listed_relations := _for_each_of_a_list(cursor, clauses):
+        return listed_relations
     while clauses:
         clause = clauses.pop(0)
         sides, signs = split(clause, lambda atom: atom.is_among(known.RELATIONS))
@@ -211,8 +213,21 @@ def _clauses(cursor: Cursor, atoms: Atoms) -> list[Term]:
     return found
 
 
+def _for_each_of_a_list(cursor: Cursor, clauses: Sequence[Atoms]) -> list[Term]:
+    """x_1 > 0, …, x_n > 0 is about each x_i. It is empty unless dots stand among relations."""
+    dots = [clause for clause in clauses if len(clause) == 1 and clause[0].is_sign("\\dots")]
+    if not dots or len(clauses) < 3 or not all(has_relation(each) for each in clauses if each not in dots):
+        return []
+    listed = items(cursor.reading, [DOTS if each in dots else statement(cursor, each) for each in clauses])
+    if DOTS in listed:
+        raise TexError("It is not clear what these dots leave out.", dots[0][0])
+    return [Apply(ops.FOR_ALL, *each.args) if each.op is ops.SEQUENCE else each for each in listed]
+
+
 def _subjects(cursor: Cursor, runs: Sequence[Atoms]) -> list[Term]:
     listed = items(cursor.reading, [cursor.expression(run) for run in runs])
+    if DOTS in listed:
+        cursor.reading.guesses["what the dots of a list leave out does not matter"] = None
     return [subject for subject in listed if subject != DOTS]
 
 

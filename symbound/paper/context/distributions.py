@@ -74,19 +74,24 @@ def _of_a_binomial(count: Term, chance: Term) -> Iterator[Said]:
     yield moment(ops.MEAN, ops.EQUAL, count * chance)
     yield moment(ops.VARIANCE, ops.EQUAL, count * chance * (ONE - chance))
     yield _generating(lambda s: (ONE - chance + chance * _exp(s)) ** count, count * chance)
-    k = wordings.HOLE
-    weight = Apply(ops.SCALAR["binomial"], count, k) * chance**k * (ONE - chance) ** (count - k)
 
     def weights(variable: Term) -> Term:
+        k = _unused(("k", "j", "r"), variable + count + chance)
+        weight = Apply(ops.SCALAR["binomial"], count, k) * chance**k * (ONE - chance) ** (count - k)
         statement = equal(_averaged(ops.PROBABILITY, equal(variable, k)), weight)
         return Apply(ops.FOR_ALL, Apply(ops.RANGE, ZERO, count), bind(k, statement))
 
     yield Said(weights, count * chance)
 
 
+def _unused(letters: Sequence[str], beside: Term) -> Variable:
+    taken = {each.name for each in beside.free}
+    return next((Variable(each) for each in letters if each not in taken), wordings.HOLE)
+
+
 def _generating(function: Callable[[Term], Term], parameters: Term) -> Said:
     def of(variable: Term) -> Term:
-        s = wordings.HOLE
+        s = _unused(("s", "t", "\\lambda"), variable + parameters)
         statement = equal(_averaged(ops.MEAN, _exp(s * variable)), function(s))
         return Apply(ops.FOR_ALL, Apply(ops.UNSTATED), bind(s, statement))
 

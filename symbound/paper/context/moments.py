@@ -59,6 +59,8 @@ def moments_stated(
         return
     is_a_list = any(part.op in (ops.SEQUENCE, ops.FOR_ALL) for part in walk(term))
     for subject in filter(key_of, named_in(named)):
+        if first.op is ops.FOLLOWS and table.symbol(key_of(subject) or Key("")).type.kind is Kind.MATRIX:
+            continue
         for about, value in moments:
             # An index of the value alone would be taken for one that may have any value.
             is_own = indices_in(value) <= (frozenset() if is_a_list else indices_in(subject))

@@ -18,8 +18,11 @@ _SUPPOSES_DISPLAY = re.compile(
     r"(choos|chose|pick|tak|select|set)\w* .*so that)"
     r"( to| that| by)?[ ,:]*$"
 )
-_PLURAL_CLAIM = re.compile(r"\b(the|these|its|their|both)( [\w$-]+){0,3} [\w-]+s( \$)? satisfy[ ,:]*$")
-"""As in "the iterates satisfy"."""
+_PLURAL_CLAIM = re.compile(
+    r"\b(the|these|its|their|both)( [\w$-]+){0,3} "
+    r"(?!\w*(roots|values|points|solutions|zeros))[\w-]+s( \$)? satisfy[ ,:]*$"
+)
+"""As in "the iterates satisfy". What the roots satisfy is a condition."""
 _DEFINES_DISPLAY = re.compile(
     r"\b(let|put|defin\w+( \S+){0,8}|where|with|denot\w+( \S+){0,6}|"
     r"set|setting|take|taking|choose|choosing|write|given by)"
@@ -156,8 +159,10 @@ def _start_of_an_equivalence(clause: Clause) -> int:
 
 
 def _denies(clause: Clause, at: int) -> bool:
-    """Not in "no loss of generality", "not only" or "the wrong arm"."""
+    """Not in "no loss of generality", "not only", "the wrong arm" or "makes a mistake"."""
     word, following = clause.word(at), clause.word(at + 1)
+    if word == "mistake":
+        return following == "to" or clause.word(at - 1) in ("common", "typical", "frequent", "tempting")
     is_either_way = (clause.word(at - 2), clause.word(at - 1)) == ("whether", "or")
     if word not in words.NEGATIONS or following == "only" or is_either_way or _has(clause, "no", "loss"):
         return False
@@ -167,7 +172,8 @@ def _denies(clause: Clause, at: int) -> bool:
 def _sets_a_goal(clause: Clause, at: int) -> bool:
     """Not in "the lemmas show", "one can check", "by Claim 3" or "the claim follows"."""
     before, word, after = map(clause.word, (at - 1, at, at + 1))
-    is_named = after == "\\ref" or (before in ("this", "the") and after not in ("is", "that", ":"))
+    is_used = clause.word(at - 2) in ("by", "from", "with", "using") or after in ("follows", "then", "now")
+    is_named = after == "\\ref" or (before in ("this", "the") and is_used)
     is_done = is_named if word == "claim" else word in _SHOWING and before in _SHOWERS
     return word in words.GOALS and not is_done
 
@@ -258,7 +264,9 @@ def _of_display(clause: Clause, at: int, stance: Stance, plain: Stance) -> Stanc
     if _is_a_supposed_subject(clause, at):
         return Stance(Mood.SUPPOSED)
     before = " ".join(clause.word(place) or "$" for place in range(max(at - 14, 0), at))
-    is_claimed = bool(clause.place.units) and not stance.is_hypothesis and _PLURAL_CLAIM.search(before)
+    is_claimed = (
+        clause.place.genre is Genre.CLAIM and not stance.is_hypothesis and _PLURAL_CLAIM.search(before)
+    )
     if (_SUPPOSES_DISPLAY.search(before) and not is_claimed) or (
         stance.is_hypothesis and "satisfies" in before[-12:]
     ):

@@ -6,6 +6,7 @@ from symbound.elaborate.grammar.readings import Reading
 from symbound.paper.context import vocabulary as words
 from symbound.paper.context.items import Clause, Math
 from symbound.paper.context.moments import is_an_object
+from symbound.paper.source.document import Genre
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
 from symbound.typed.symbols import is_symbol, shown
@@ -18,7 +19,7 @@ _OF_A_SET = words.listed(
 _OF_A_MATRIX = words.listed(
     "be is has have with whose denote denotes a the design data feature matrix nonzero"
 )
-_AFTER_A_VALUE = words.listed(". , ; and then so where") | {""}
+_GOING_ON = words.listed("and then so where let suppose assume")
 _SIGNS = {"some": ops.EXISTS, "all": ops.FOR_ALL, "every": ops.FOR_ALL, "each": ops.FOR_ALL}
 _Terms = Mapping[int, Term]
 _Found = Iterator[tuple[int, Reading]]
@@ -26,8 +27,11 @@ _Found = Iterator[tuple[int, Reading]]
 
 def described(sentence: Clause, terms: _Terms, at: int) -> Iterator[tuple[Math, Reading]]:
     """What the words after the formula at this place say of it, each with the last formula that it needs."""
-    if sentence.words & DESCRIBING and not (
-        sentence.words & words.HEDGES - {"some"} or is_an_object(sentence, at)
+    is_one_case = sentence.place.genre is not Genre.CLAIM and sentence.words & words.CONDITIONALS
+    if (
+        sentence.words & DESCRIBING
+        and not is_one_case
+        and not (sentence.words & words.HEDGES - {"some"} or is_an_object(sentence, at))
     ):
         for rule in (_diameter, _rows, _event):
             for place, reading in rule(sentence, terms, at):
@@ -42,15 +46,23 @@ def _after(sentence: Clause, start: int, skipped: frozenset[str]) -> int:
     return start
 
 
+def _ends(sentence: Clause, at: int) -> bool:
+    """Whether the description stops there, unlike in "rows x_i, each divided by n"."""
+    return sentence.word(at) in (".", ";") or (
+        sentence.word(at) in (",", "and") and sentence.word(at + 1) in _GOING_ON
+    )
+
+
 def _diameter(sentence: Clause, terms: _Terms, at: int) -> _Found:
     """From "C is convex, with diameter at most D"."""
     named, place = terms[at], _after(sentence, at + 1, _OF_A_SET)
     members = named.args[0] if named.op is ops.SUBSET else named
     end = _after(sentence, place + 1, words.listed("at most bounded by"))
-    if sentence.word(place) != "diameter" or not is_symbol(members) or end not in terms:
+    is_another_set = sentence.word(at + 1) == "with" and "set" in sentence.items[at:place]
+    if is_another_set or sentence.word(place) != "diameter" or not is_symbol(members) or end not in terms:
         return
     size = terms[end].args[0] if terms[end].op is ops.GREATER else terms[end]
-    if size.op in ops.COMPARISONS or sentence.word(end + 1) not in _AFTER_A_VALUE:
+    if size.op in ops.COMPARISONS or not _ends(sentence, end + 1):
         return
     x, y = Variable("\\mathbf{x}"), Variable("\\mathbf{y}")
     guess = f"the diameter of ${to_latex(members)}$ is for the norm that is used"
@@ -63,7 +75,7 @@ def _rows(sentence: Clause, terms: _Terms, at: int) -> _Found:
     """From "X ∈ ℝ^{n×d} has rows x_1ᵀ, …, x_nᵀ", or with x_i alone."""
     named, place = terms[at], _after(sentence, at + 1, _OF_A_MATRIX)
     end = _after(sentence, place + 1, words.listed("are the"))
-    if sentence.word(place) != "rows" or end not in terms or sentence.word(end + 1) not in _AFTER_A_VALUE:
+    if sentence.word(place) != "rows" or end not in terms or not _ends(sentence, end + 1):
         return
     matrix, space = named.args if named.op is ops.MEMBER else (named, named)
     listed = terms[end].args[0] if terms[end].op is ops.TUPLE and len(terms[end].args) == 1 else terms[end]

@@ -20,6 +20,8 @@ _OPENING = words.listed(
     ", for given solving a an any every fixed level accuracy confidence target tolerance so now then hence thus "
     "therefore finally in particular"
 ) | {""}
+_BEFORE_A_SOLUTION = words.listed(", and so then thus hence take choose up is") | {""}
+_GIVING = words.listed("for in , : gives yields we get obtain find that this is which namely given by") | {""}
 _SOLVING = words.listed("solving solve solution root")
 _INEXACTLY = words.listed("ignoring neglecting dropping order leading approximate")
 _AT_MOST = ("at most", "does not exceed", "at most a prescribed", "at most a given", "no larger than")
@@ -92,5 +94,12 @@ def equation_solved(survey: Survey, sentence: Clause, math: Math) -> Term | None
     if start is None or not (words.NEGATIONS | words.HEDGES | _INEXACTLY).isdisjoint(sentence.items):
         return None
     stated = [each for each in before[start:] if isinstance(each, Math) and has_relation(each.atoms)]
-    term = only_reading(survey, sentence, stated[0]) if len(stated) == 1 and not stated[0].shown else None
+    if len(stated) != 1 or stated[0].shown:
+        return None
+    lead = [sentence.word(start - 2), sentence.word(start - 1)]
+    is_the_solution = lead[1] == "the" and lead[0] in _BEFORE_A_SOLUTION
+    later = map(sentence.word, range(before.index(stated[0]) + 1, len(before)))
+    if not (is_the_solution or sentence.word(start).startswith("solv")) or not _GIVING.issuperset(later):
+        return None
+    term = only_reading(survey, sentence, stated[0])
     return term if term and term.op is ops.EQUAL else None

@@ -21,6 +21,7 @@ from symbound.paper.context.references import Target
 from symbound.paper.context.survey import Survey
 from symbound.paper.report.step import Origin
 from symbound.paper.source.document import Genre, Place, Scope
+from symbound.reason.draws import without_its_condition
 from symbound.typed import operators as ops
 from symbound.typed.memory import by_identity
 from symbound.typed.relations import ascending
@@ -188,8 +189,11 @@ class _Entry:
         survey, sentence, term = self.owner.survey, self.sentence, known.term
         chance = chance_of(survey, sentence, self.math, ()) if self.role is Role.THEOREM else None
         is_standing = self.place.genre is not Genre.PROOF and not sentence.words & words.CHANCY
+        # A conditional mean is itself random, so what is said of it may hold only with some probability.
+        is_random = bool(sentence.words & words.CHANCY) and any(map(without_its_condition, term.args))
+        is_fixed = _is_about_means(term) and not is_random
         is_sure = not self.event and (
-            known.is_sure or is_standing or self.role is Role.DEFINITION or _is_about_means(term)
+            known.is_sure or is_standing or self.role is Role.DEFINITION or is_fixed
         )
         if self.role is Role.THEOREM and (not (is_sure or chance) or _has_a_bound_in_words(sentence)):
             return None
@@ -428,6 +432,10 @@ class Results:
                 self._passage.remove(before)
             self._chain = link, replace(entry, known=whole, role=role)
             self._file(self._chain[1])
+
+    def forget(self) -> None:
+        """Its entries point back to it, so their memory would otherwise wait for a full collection."""
+        vars(self).clear()
 
     def with_referenced(self, link: Link, others: Sequence[Result]) -> Sequence[Result]:
         """Those whose labels the step refers to come first. A lemma may be stated later, so this is asked last."""

@@ -232,8 +232,10 @@ def sentence_entries(clause: Clause, position: Position | None) -> Iterator[Entr
             yield replace(logarithm, key=sign_key(ops.EXP))
         return
     # A trace, or the order in which arms are pulled, is cyclic in ordinary arithmetic.
-    is_of_signs = "trace" not in said and not said.isdisjoint({*words.OPERATIONS_IN_WORDS, *_COUNTED})
-    others = words.OTHER_ARITHMETIC - (set() if is_of_signs else {"cyclic", "cyclically"})
+    is_of_signs = said.isdisjoint(("trace", "up")) and not said.isdisjoint(
+        {*words.OPERATIONS_IN_WORDS, *_COUNTED}
+    )
+    others = words.OTHER_ARITHMETIC - (set() if is_of_signs else {"cyclic", "cyclically", "wrap", "wraps"})
     if said & others or pairs.intersection(words.OTHER_ARITHMETIC_PAIRS):
         yield from (replace(blank, key=sign_key(op), standing=Standing.FOREIGN) for op in _ARITHMETIC)
     is_rule = bool(said & words.RULINGS) or texts[:1] in (["all"], ["every"]) or ("up", "to") in pairs

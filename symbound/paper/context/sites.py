@@ -114,6 +114,7 @@ def read_sites(
     last = {theorem_proved_in(site.table.spot.clause): site for site in sites}
     sites = [walker.concluded(site, last) for site in sites]
     sites.sort(key=walker.turn)
+    walker.argument.results.forget()
     return sites, (*survey.refused.values(), *survey.problems)
 
 

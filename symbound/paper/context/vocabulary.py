@@ -371,7 +371,7 @@ SQUARES = listed("variance square squared power proxy moment")
 LOGARITHMS = listed("logarithm logarithms log logs")
 OTHER_ARITHMETIC = listed(
     "modulo mod tropical max-plus min-plus floating-point semiring saturating gf characteristic-two "
-    "cyclic cyclically ieee-754 round-off roundoff overflow overflows"
+    "cyclic cyclically wrap wraps ieee-754 round-off roundoff overflow overflows"
 )
 OTHER_ARITHMETIC_PAIRS = (
     *(("finite", "field"), ("binary", "field"), ("floating", "point"), ("boolean", "algebra")),

@@ -28,7 +28,7 @@ from symbound.typed.terms import (
 )
 from symbound.typed.types import Kind
 
-KNOWN_FACTOR = f"{SLOT}\\cdot'"
+KNOWN_FACTOR = f"{SLOT}\\cdot^{{known}}"
 """The slot for what a conditional mean is multiplied by. Its value may be random."""
 Consequence = tuple[Term, list[Term]]
 
@@ -51,7 +51,7 @@ def _of_a_simple_one(statement: Term) -> Iterator[Consequence]:
         yield statement, []
     elif form := at_a_vector(statement, vector):
         yield form, []
-        yield from ((bound, [sign]) for bound, sign in of_the_inverse(statement, vector))
+        yield from of_the_inverse(statement, vector)
     elif (
         compares_numbers(statement)
         or statement.op in (ops.EQUAL, ops.MEMBER)

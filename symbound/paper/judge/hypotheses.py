@@ -181,6 +181,8 @@ class Hypotheses(Permits):
                 return found is not None and all(map(self._is_information, _given(found[1])))
             case wordings.SAME_LAW:
                 return spelling.bare(head(terms[0]).name) in _SAMPLE_LETTERS
+            case wordings.IDENTITY:
+                return super().__call__(Condition(Need.IDENTITY, terms[0]))
             case wordings.KNOWN:
                 return self._is_known(*terms)
             case wordings.ROWS:

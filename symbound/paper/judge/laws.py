@@ -39,6 +39,7 @@ from symbound.typed.terms import (
     Variable,
     bind,
     binder_of,
+    label_of,
     rebuilt,
     replaced,
     walk,
@@ -158,6 +159,8 @@ def paper_laws(result: Result, step: Reading, typing: Typing, *, is_cited: bool)
         read = ((elaborated, replace(reading, guesses=guesses)),)
         source = Source(_premises(result, reading, letters), result.known, read)
         for conclusion, more in consequences(statement, []):
+            if not result.is_sure and wordings.CONDITIONAL in map(label_of, more):
+                continue
             law = Law(
                 _title(result, reading),
                 Provenance.DEFINITION if result.role is Role.DEFINITION else Provenance.PAPER,

@@ -53,6 +53,7 @@ def on_instances(
     lapsed = [*filterfalse(history.is_of_the_proof, history.lapsed)]
     knowns = [*filterfalse(history.is_of_the_proof, knowns)]
     knowns += _earlier_definitions(history, reading.term, knowns)
+    knowns += _cited_results(history, reading.term, knowns)
     implied = {link for link, each in history.cited.items() if each.is_implied or each.status in CONFIRMED}
     try:
         found = _tried(history.site, reading, knowns, lapsed, implied, derived, budget)
@@ -68,6 +69,18 @@ def on_instances(
     if found and found.edit and reading.term.op is ops.EQUAL:
         return replace(finding, mends=(*found.mends, *finding.mends), edit=found.edit)
     return finding
+
+
+def _cited_results(history: History, step: Term, knowns: Sequence[Known]) -> list[Known]:
+    """Those that the text refers to, if they are about the step's own symbols as they stand."""
+    own, given = keys_in(step), {known.term for known in knowns}
+    cited = (each for each in history.site.results if each.is_referenced and each.role is Role.THEOREM)
+    return [
+        replace(known, link=None, steps=())
+        for known in dict.fromkeys(each.known for each in cited if each.failure is None)
+        if known.term.op in ops.ORDERS and known.term not in given and history.may_be_cited(known)
+        if keys_in(known.term.args[0]) <= own
+    ]
 
 
 def _without_deep_definitions(step: Term, knowns: list[Known]) -> list[Known]:

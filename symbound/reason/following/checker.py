@@ -32,7 +32,7 @@ from symbound.typed.terms import (
     label_of,
     replaced,
 )
-from symbound.typed.types import INTEGER
+from symbound.typed.types import INTEGER, content
 
 _MOST_DEPTH = 2
 
@@ -229,6 +229,8 @@ class Checker:
             _require(name not in law.unseen or written == letter_of(name))
             if slot.type == INTEGER and not isinstance(value, Binder):
                 self.establish(whole(value), scope)
+            elif content(slot.type) == INTEGER:
+                self._establish_whole_values(value, scope)
             if (law.means or law.failure) and name not in law.random:
                 self._hold_fixed(law, values, name)
         if scope.is_averaged and law.provenance is Provenance.PAPER:
@@ -259,6 +261,11 @@ class Checker:
         self.basis.uses.append(use)
         self.basis.conditions += finiteness(conclusion, ()) if conclusion.op in ops.COMPARISONS else ()
         return conclusion
+
+    def _establish_whole_values(self, function: Term, scope: Scope) -> None:
+        while isinstance(function, Binder):
+            function = function.at(self.grounds.variables.named_as(function.variable))
+        self.establish(whole(function), replace(scope, is_averaged=True))
 
     @staticmethod
     def _check_draw(
