@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import combinations, product
 
+from symbound.elaborate import spelling
 from symbound.reason.conditions import Condition, Need
 from symbound.reason.normal import Normaliser, complemented
 from symbound.reason.values import Value, Valuing
 from symbound.typed import operators as ops
 from symbound.typed.families import Family, family_of, shows_a_square
 from symbound.typed.latex import to_latex
-from symbound.typed.symbols import callee, is_spelt_alike, is_symbol, separators
+from symbound.typed.symbols import callee, head, is_spelt_alike, is_symbol, separators
 from symbound.typed.terms import ONE, TWO, ZERO, Apply, Term, equal
 from symbound.typed.types import Kind
 
@@ -96,9 +97,7 @@ def _measured(term: Term) -> tuple[Term, Term] | None:
         return None
     law, event = term.args[1:]
     name = complemented(event) or event
-    is_a_set = is_symbol(name) and (
-        name.type.kind is Kind.SET or to_latex(name)[-2:].strip("}")[-1].isupper()
-    )
+    is_a_set = is_symbol(name) and (name.type.kind is Kind.SET or spelling.is_capital(head(name).name))
     return (law, event) if is_a_set and is_symbol(law) else None
 
 
