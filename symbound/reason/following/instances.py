@@ -11,6 +11,7 @@ from symbound.facts.law import Law, Provenance, is_slot
 from symbound.reason.following.checker import Use
 from symbound.reason.following.matching import Matcher, as_an_inner_product, is_open
 from symbound.reason.following.substitution import Values, substituted
+from symbound.reason.norms import as_a_form
 from symbound.typed import operators as ops
 from symbound.typed.relations import compares_numbers
 from symbound.typed.scalar import atoms
@@ -27,8 +28,11 @@ class Instances:
         self._laws = [law for law in laws if _is_general(law)]
         self._patterns: dict[Law, list[Term]] = {}
 
-    def among(self, terms: Sequence[Term]) -> Iterator[Use]:
+    def among(self, claim: Term) -> Iterator[Use]:
         """Each brings in one other term at most, and only if it has several."""
+        found = self._opaque(claim) if self._laws and compares_numbers(claim) else []
+        forms = (form for each in found if (form := as_a_form(each, self._algebra)))
+        terms = [each for each in atoms(*found, *forms) if each.args]
         letters = {variable.name for term in terms for variable in term.free}
         for law in self._laws if len(terms) <= _MOST_TERMS else ():
             if any(_may_be_among(term, letters) for term in atoms(law.conclusion) if term.args):

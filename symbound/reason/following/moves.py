@@ -12,12 +12,10 @@ from symbound.facts.wordings import is_worded
 from symbound.reason.algebra import Algebra, over
 from symbound.reason.conditions import Condition, Need, Permit
 from symbound.reason.following.checker import Move, Use
-from symbound.reason.following.instances import Instances
 from symbound.reason.following.matching import Matcher, is_open
 from symbound.reason.following.parts import Product, bare, factors, summands, total
 from symbound.reason.following.places import seeming_sign, slope, takes_a_value
 from symbound.reason.following.substitution import Drawn, Values, rebuilt_plainly, substituted
-from symbound.reason.norms import as_a_form
 from symbound.reason.polynomials import product_of
 from symbound.typed import operators as ops
 from symbound.typed.relations import ascending, compares_numbers
@@ -489,16 +487,6 @@ class Mover:
             found.update(each for each in atoms(self.algebra.normal(term)) if each.args)
         return found
 
-    @cached_property
-    def _instances(self) -> Instances:
-        return Instances(self.laws, self.matcher)
-
-    def _in_normal_form(self, claim: Term) -> list[Term]:
-        """Its opaque terms."""
-        found = atoms(self.algebra.normal(claim)) if compares_numbers(claim) else ()
-        forms = (form for each in found if (form := as_a_form(each, self.algebra)))
-        return [each for each in atoms(*found, *forms) if each.args]
-
     def nearby(self, claim: Term) -> list[Use]:
         """The paper's laws that state the claim, or that give the range of one of its terms."""
         found: dict[tuple[Law, str], Use] = {}
@@ -515,8 +503,6 @@ class Mover:
                     substituted(trigger.law.conclusion, values, self.variables)
                     found[trigger.law, str(values)] = Use(trigger.law, values)
             opaque = self._opaque(terms)
-            for use in self._instances.among(self._in_normal_form(claim)):
-                found.setdefault((use.law, str(use.values)), use)
             for use, own in self._as_written if opaque else ():
                 if own & opaque and len(own - opaque) < 2:
                     found.setdefault((use.law, str(use.values)), use)

@@ -10,8 +10,9 @@ from itertools import chain, count
 from symbound.facts.law import Law, Provenance, is_slot
 from symbound.facts.wordings import WITH_A_CONSTANT
 from symbound.reason.algebra import is_fresh
-from symbound.reason.conditions import Condition, Permit
+from symbound.reason.conditions import Condition, OutOfTime, Permit, Share
 from symbound.reason.following.checker import Basis, Checker, Move, Rejected, Use
+from symbound.reason.following.instances import Instances
 from symbound.reason.following.moves import Mover, Trigger, applied, moment_of
 from symbound.reason.following.scope import Grounds, Scope
 from symbound.reason.following.substitution import substituted
@@ -51,6 +52,7 @@ _SLACK = 2
 _MOST_CREDIT = 4
 _NEAR = 6
 """A search that a telling move brings nearer than this gets more work."""
+_FOR_INSTANCES = Share(reasoning=0.08, proving=0.15)
 _REARRANGING = Law("", Provenance.LIBRARY, equal(ZERO, ZERO), is_cited=True)
 
 
@@ -112,6 +114,8 @@ class Follower:
         )
         tried = {fact.statement for fact in self.grounds.optional}
         first = [Plan(goal)] if is_new or not tried.issuperset(near) else []
+        if basis := self._by_instances(goal):
+            return basis
         for plan in chain(first, self.plans(goal, _MOST_EXPANDED)):
             ending, checker = self.checker(), self.checker()
             try:
@@ -127,6 +131,25 @@ class Follower:
                     return checker.basis
             except Rejected as rejection:
                 self.refused += [(plan, rejection.condition)] if rejection.condition else []
+        return None
+
+    def _by_instances(self, goal: Term) -> Basis | None:
+        """It has a share of its own, so that it takes no work from the search."""
+        share = replace(_FOR_INSTANCES)
+        try:
+            with self.grounds.budget.limited(share), suppress(Rejected):
+                if uses := [*Instances(self.laws, self.mover.matcher).among(goal)]:
+                    checker = Checker(
+                        self.grounds,
+                        self._for_a_hypothesis,
+                        lambda claim: [*self.mover.nearby(claim), *(uses if claim == goal else ())],
+                    )
+                    checker.close(goal, Scope())
+                    checker.finish()
+                    return checker.basis
+        except OutOfTime:
+            if not share.has_run_out:
+                raise
         return None
 
     def _for_a_hypothesis(self, claim: Term, _: Scope) -> Iterator[Sequence[Move]]:
