@@ -116,7 +116,8 @@ class _Entry:
     def may_help(self) -> bool:
         """A type is in the table of symbols already."""
         term = self.known.term
-        is_a_type = term.op is ops.MEMBER and (term.args[1] == REALS or term.args[1].op is ops.SPACE)
+        values = term.args[1] if term.op is ops.MEMBER else term
+        is_a_type = values == REALS or (values.op is ops.SPACE and values.args[0].op is not ops.INTERVAL)
         return (
             not is_a_type
             and term.op not in (ops.MAPS, ops.FOLLOWS, ops.SUBSET)

@@ -12,8 +12,10 @@ from symbound.typed import operators as ops
 from symbound.typed.relations import ascending, compares_numbers, conjuncts, contrary
 from symbound.typed.symbols import is_symbol
 from symbound.typed.terms import (
+    INFINITY,
     ONE,
     REALS,
+    TWO,
     ZERO,
     Apply,
     Binder,
@@ -60,17 +62,22 @@ def _of_a_simple_one(statement: Term) -> Iterator[Consequence]:
         yield statement, []
         yield from ((other, []) for other in (*_logarithms(statement), *_of_the_complement(statement)))
         yield from _averaged(statement)
-        if (
-            statement.op is ops.MEMBER
-            and _are_the_signs(statement.args[1])
-            and statement.args[0].type.is_number
-        ):
-            yield equal(abs(statement.args[0]), ONE), []
-            yield equal(statement.args[0] ** 2, ONE), []
+        if statement.op is ops.MEMBER:
+            yield from ((each, []) for each in _of_a_member(*statement.args))
 
 
-def _are_the_signs(values: Term) -> bool:
-    return values.op is ops.LISTED and {*map(value_of, values.args)} == {-1, 1}
+def _of_a_member(member: Term, values: Term) -> Iterator[Term]:
+    """The size of a sign, and the norms of a vector in a cube such as [0, 1]ⁿ."""
+    if values.op is ops.LISTED and {*map(value_of, values.args)} == {-1, 1} and member.type.is_number:
+        yield from (equal(abs(member), ONE), equal(member**2, ONE))
+    is_a_cube = values.op is ops.SPACE and len(values.args) == 2 and values.args[0].op is ops.INTERVAL
+    if is_a_cube and member.type.kind is Kind.VECTOR:
+        (low, high), count = values.args[0].args, values.args[1]
+        if low in (ZERO, -high) and high.type.is_number:
+            yield Apply(ops.NORM, member, INFINITY) <= high
+            if count.type.is_number:
+                yield Apply(ops.NORM, member, TWO) <= Apply(ops.SQRT, count) * high
+                yield Apply(ops.NORM, member, ONE) <= count * high
 
 
 def by_markov(law: Law, failure: Term) -> Iterator[Law]:
