@@ -1,6 +1,7 @@
 """Forms of an opaque term in which a step may be tried a second time."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from symbound.reason.algebra import is_finite_range, over
 from symbound.reason.conditions import Condition, Need
@@ -35,14 +36,21 @@ from symbound.typed.types import Kind
 def restatements(terms: Sequence[Term], algebra: Normaliser) -> dict[Term, Value]:
     """`terms` are the atoms of a claim, in normal form."""
     found = {}
-    for term in (term for term in terms if can_be_restated(term)):
-        value = algebra.recalled(("restated", term), lambda term=term: _restated(term, algebra))  # type: ignore[misc]
-        is_wanted = term.op is not ops.PRODUCT or any(
-            other.op is not ops.PRODUCT for other in terms if other.args
-        )
-        if value and is_wanted:
+    for term in (term for term in terms if can_be_restated(term) and _may_help(term, terms)):
+        if value := algebra.recalled(("restated", term), partial(_restated, term, algebra)):
             found[term] = value
     return found
+
+
+def _may_help(term: Term, terms: Sequence[Term]) -> bool:
+    """A second attempt costs as much as the first."""
+    others = [other for other in terms if other.args and other is not term]
+    if term.op is ops.PRODUCT:
+        return any(other.op is not ops.PRODUCT for other in others)
+    if term.op in (ops.MEAN, ops.SUM) and _is_a_squared_length(square := binder_of(term).body):
+        is_compound = square.args[0].args[0].op in (ops.ADD, ops.MULTIPLY, *ops.LINEAR)
+        return is_compound or any(other.has_binder and ops.TRANSPOSE.name in other.key for other in others)
+    return True
 
 
 def can_be_restated(term: Term) -> bool:

@@ -84,7 +84,8 @@ class Hypotheses(Permits):
         ):
             return True
         if condition.need in _OF_WEIGHTS and _ADDING_UP.search(self._beside):
-            return True
+            # The words do not say which letter they are of, and a w is seldom normalised.
+            return spelling.bare(head(condition.others[0]).name) in ("p", "q") or super().__call__(condition)
         if condition.need is Need.SIGNED and condition.subject:
             return self._may_have_a_sign(condition.subject)
         if (

@@ -42,7 +42,7 @@ def shortfalls(goal: Term, follower: Follower) -> Iterator[Finding]:
         return
     # A search that spent its share on the step as it stands has made no move yet.
     is_unmoved = len(follower.failed) == 1 and not follower.failed[0].moves
-    failed = follower.plans(goal, _FEW_ROUNDS) if is_unmoved else follower.failed
+    failed = follower.plans_anew(goal, _FEW_ROUNDS) if is_unmoved else follower.failed
     plans = [plan for plan in failed if plan.moves and _written_sides(plan, goal, follower)]
     shortest = sorted(plans, key=lambda plan: plan.length)[:_MOST_TRIED]
     nearest = [plan for plan in sorted(plans, key=lambda plan: plan.apart)[:1] if plan not in shortest]

@@ -155,6 +155,11 @@ class Follower:
     def _for_a_hypothesis(self, claim: Term, _: Scope) -> Iterator[Sequence[Move]]:
         return (plan.moves for plan in self.plans(claim, 3) if plan.is_settled)
 
+    def plans_anew(self, goal: Term, effort: int) -> Iterator[Plan]:
+        """The work of earlier searches does not count against these."""
+        self._work = 0
+        return self.plans(goal, effort)
+
     def plans(self, goal: Term, effort: int) -> Iterator[Plan]:
         start, order = self._plan(goal, (), 0), count()
         seen: set[object] = {goal}
@@ -263,7 +268,9 @@ class Follower:
 
     def _plan(self, goal: Term, moves: tuple[Move, ...], length: int) -> Plan:
         plan = self._measured(goal, moves, length)
-        if plan.is_settled or not moves or (other := with_inner_products(goal, _hopefully)) == goal:
+        if plan.is_settled or not (moves and any(op.name in goal.key for op in (ops.INNER, ops.TRANSPOSE))):
+            return plan
+        if (other := with_inner_products(goal, _hopefully)) == goal:
             return plan
         # The prover knows that ‖v‖² is vᵀv.
         other_plan = self._measured(other, moves, length)
