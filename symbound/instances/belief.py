@@ -12,7 +12,7 @@ from symbound.instances.premises import Role, keys_in
 from symbound.instances.setting import PRIME, Setting, is_rounded
 from symbound.instances.trial import Level, NearMiss, Trial
 from symbound.typed import operators as ops
-from symbound.typed.symbols import callee, shown
+from symbound.typed.symbols import callee, shown, stem
 from symbound.typed.terms import ZERO, Constant, Term, Variable, binder_of, walk
 from symbound.typed.types import Kind
 
@@ -166,7 +166,7 @@ class Belief:
             return False
         if self.circumstances.is_chancy and self.goal.op is not ops.EQUAL and trial.used() & self._varying:
             return True
-        if _sums_over_outcomes(self.goal):
+        if _sums_over_outcomes(self.goal) or (self.goal.op is not ops.EQUAL and self._may_leave_a_cube):
             return True
         opaque = {term for each in trial.failures for term in each.sample.ev.opaque}
         left, right = map(self._parts_of, self.goal.args)
@@ -174,6 +174,12 @@ class Belief:
         is_conditioned = any(part.op is ops.GIVEN for part in left | right)
         has_lone_side = not all(map(self.setting.leaves, self.goal.args))
         return bool(opaque - (left & right)) or (is_sketch and is_conditioned and has_lone_side)
+
+    @property
+    def _may_leave_a_cube(self) -> bool:
+        premises = self.setting.premises
+        free = premises.reach(self.goal) - premises.entries.keys()
+        return any(stem(key.name) in premises.in_cubes for key in free)
 
     @property
     def _varying(self) -> set[Key]:

@@ -123,7 +123,7 @@ def _extremum(ev: Evaluator, term: Term) -> Any:
 def _sequence(ev: Evaluator, term: Term) -> Any:
     if (domain := _domain(ev, term)) is None:
         raise Unsupported
-    values = map(_function(ev, term), domain)
+    values = [*map(_function(ev, term), domain)][:: -1 if label_of(term) == ops.DESCENDING else 1]
     return Finite(values) if term.op is ops.IMAGE else tuple(values)
 
 

@@ -55,6 +55,8 @@ def drawn_value(ev: Evaluator, key: Key, type: Type, indices: Sequence[Any], arg
         collection = setting.home_of(name)
     if name in setting.sets and not key.is_called:
         value = _members(ev, leaf, setting.sets[name])
+    elif type.is_array and (entries := setting.premises.entries.get(key)):
+        value = unknowns.array(instance, leaf, *shape(ev, type), entries)
     elif (value := _member(ev, leaf, collection, type) if collection else None) is None:
         value = unknowns.array(instance, leaf, *shape(ev, type)) if type.is_array else instance.scalar(leaf)
     ev.shown[Shown(key, leaf.slots)] = value

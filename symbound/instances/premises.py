@@ -10,7 +10,14 @@ from symbound.elaborate.table import Key, key_of
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
 from symbound.typed.memory import by_identity
-from symbound.typed.relations import ascending, conjuncts, is_infinite, mentions_infinity
+from symbound.typed.relations import (
+    ascending,
+    conjuncts,
+    is_a_cube,
+    is_infinite,
+    letters_in_cubes,
+    mentions_infinity,
+)
 from symbound.typed.symbols import called, callee, opened, shown
 from symbound.typed.terms import INTEGERS, REALS, Apply, Binder, Term, Variable, binder_of, value_of, walk
 from symbound.typed.types import UNKNOWN
@@ -139,6 +146,10 @@ class Premises:
         """The paper's own formula for a divergence between these very symbols."""
         self.constraints: list[Constraint] = []
         self.unused: list[Term] = []
+        self.in_cubes: set[str] = set()
+        """The letters whose coordinates have a range. An instance heeds that only through `entries`."""
+        self.entries: dict[Key, Bounds] = {}
+        """The range of the entries of an array, where its ends are numerals."""
         self._ranges: dict[Key, list[Constraint]] = {}
         self._counts = counts
         for given in sorted(givens, key=lambda given: not given.defines):
@@ -186,6 +197,7 @@ class Premises:
             return
         parts = list(conjuncts(statement))
         for part in parts:
+            self._note_a_cube(part)
             if part is not statement and part.op is ops.FOR_ALL:
                 self._take(part, given, domains)
             elif not (self._is_about_one_symbol(part, given) or self._is_a_definition(part, given)):
@@ -193,6 +205,16 @@ class Premises:
                     self.constraints.append(Constraint(part, given.general, domains, given.role))
                 elif part.op not in (ops.MAPS, ops.SUBSET) and not mentions_infinity(part):
                     self.unused.append(part)
+
+    def _note_a_cube(self, statement: Term) -> None:
+        self.in_cubes |= letters_in_cubes(statement)
+        if statement.op in (ops.MEMBER, ops.MAPS) and (key := key_of(statement.args[0])):
+            is_called = statement.op is ops.MAPS
+            if is_a_cube(cube := statement.args[1].args[1] if is_called else statement.args[1]):
+                low, high = map(value_of, ends := cube.args[0].args)
+                inside = Bounds(low, high, is_low_open=True, is_high_open=True)
+                if not any(end.free for end in ends) and (low is None or high is None or low < high):
+                    self.entries.setdefault(Key(key.name, key.is_called or is_called), inside)
 
     def _is_about_one_symbol(self, statement: Term, given: Given) -> bool:
         if statement.op in ops.ORDERS:

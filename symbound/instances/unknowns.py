@@ -39,11 +39,11 @@ def _properties(instance: Instance, name: str, specials: dict[Special, Property]
     return {*instance.setting.properties(name), *added}
 
 
-def array(instance: Instance, leaf: Leaf, rows: int, columns: int) -> Array:
+def array(instance: Instance, leaf: Leaf, rows: int, columns: int, entries: Bounds = _ANY) -> Array:
     """Each property holds by construction, so a search that moves an entry cannot break it."""
     name = leaf.key.name
 
-    def entry(i: int, j: int, bounds: Bounds = _ANY) -> Scalar:
+    def entry(i: int, j: int, bounds: Bounds = entries) -> Scalar:
         return instance.number(_part(leaf, f"{i + 1},{j + 1}"), bounds)
 
     said = _properties(instance, name, _SPECIAL_MATRICES)

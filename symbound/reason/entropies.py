@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations, permutations
 
+from symbound.elaborate.spelling import is_capital
 from symbound.reason.conditions import Condition, Need
 from symbound.reason.normal import Normaliser
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
-from symbound.typed.symbols import callee, is_symbol, separators
+from symbound.typed.symbols import callee, head, is_symbol, separators
 from symbound.typed.terms import ZERO, Apply, Term, equal
 
 _ENTROPIES, _INFORMATIONS = ("H", "\\mathrm{H}"), ("I", "\\mathrm{I}")
@@ -59,6 +60,9 @@ def _parts(term: Term) -> tuple[Group, Group, Group] | None:
         place = {";": 1, "|": 2}.get(mark, place)
         groups[place].update(argument.args if argument.op is ops.TUPLE else [argument])
     if not all(is_symbol(each) for group in groups for each in group):
+        return None
+    if not all(is_capital(head(each).name) for each in groups[2]):
+        # H(X | y) is at one value of Y, where it may exceed H(X).
         return None
     first, second, given = map(frozenset, groups)
     return first, second, given

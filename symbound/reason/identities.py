@@ -21,10 +21,10 @@ from symbound.typed.terms import (
     TWO,
     ZERO,
     Apply,
-    Binder,
     Term,
     Variable,
     as_term,
+    averaged,
     bind,
     binder_of,
     equal,
@@ -330,8 +330,5 @@ def _as_a_covariance(term: Term, algebra: Normaliser) -> Term | None:
     if not is_fitting or separators(term) not in ([], [","]) or algebra.variables.drawn & term.free:
         return None
     second = second if second.type.is_number else Apply(ops.TRANSPOSE, second)
-    joint, one, other = (
-        Apply(ops.MEAN, Apply(ops.DRAW), Binder(Variable(""), body))
-        for body in (first * second, first, second)
-    )
+    joint, one, other = map(averaged, (first * second, first, second))
     return joint - one * other if algebra.assumes(Condition(Need.COVARIANCE, name)) else None

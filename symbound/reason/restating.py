@@ -24,7 +24,6 @@ from symbound.typed.terms import (
     Apply,
     Term,
     TooLarge,
-    Variable,
     binder_of,
     rebuilt,
     replaced,
@@ -91,17 +90,16 @@ def _counted(total: Term, algebra: Normaliser) -> Value | None:
 
 
 def _vanishing(limit: Term, algebra: Normaliser) -> Value | None:
-    """An explicit term whose order is below that of a constant tends to 0."""
+    """An explicit term whose order is below that of a constant tends to 0. Any other letter may grow along."""
     if limit.op is not ops.LIMIT or limit.args[0] != Apply(ops.TENDING, INFINITY) or not limit.type.is_number:
         return None
     (variable, body), valuing = algebra.opened(limit), Valuing(algebra)
-    if not all(isinstance(each, Variable) for each in atoms(body)):
+    if [*atoms(body)] != [variable]:
         return None
     try:
         is_negligible = Growth({variable.name: Trend.GROWS}).of(body).is_negligible_beside(Order())
     except (NotExplicit, TooLarge):
         return None
-    valuing.need(*(each > ZERO for each in atoms(body) if each != variable))
     return valuing.value(ZERO, Condition(Need.DEFINED)) if is_negligible else None
 
 

@@ -155,6 +155,7 @@ def _binding(term: Apply) -> str:
     if op is ops.WHERE:
         return f"\\{{{_ranging(name, term)}\\}}"
     if op is ops.SEQUENCE:
+        domain = Apply(ops.RANGE, *domain.args[::-1]) if term.label == ops.DESCENDING else domain
         return f"({_latex(body)}){_scripts(name, domain)}"
     if op in (ops.FOR_ALL, ops.EXISTS):
         return f"{op.pattern} {_ranging(name, domain)}: {_latex(body)}"

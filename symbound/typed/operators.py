@@ -233,6 +233,8 @@ INTERSECTION = _binder("intersection", _always(SET), r"\bigcap", may_diverge=Fal
 IMAGE = _binder("image", _always(SET), r"\mathrm{set}", may_diverge=False)
 MAPPING = _binder("mapping", lambda given: given[1], r"\mathrm{map}", may_diverge=False)
 SEQUENCE = _binder("sequence", _always(UNKNOWN), "", may_diverge=False)
+DESCENDING = "descending"
+"""The label of a sequence that runs through its range from the end, as x_n, …, x_1 does."""
 INTEGRAL = _binder("integral", _of_body(_averaged), r"\int")
 MEAN = _binder("mean", _of_body(_averaged), r"\mathbb{E}")
 VARIANCE = _binder("variance", _of_body(types.real_if_numbers), r"\mathrm{Var}")

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from symbound.typed import operators as ops
 from symbound.typed.operators import Operator
+from symbound.typed.symbols import head, is_symbol, stem
 from symbound.typed.terms import (
     INFINITY,
     INTEGERS,
@@ -79,6 +80,18 @@ def whole(term: Term) -> Term:
 
 def says_whole(statement: Term) -> bool:
     return statement.op is ops.MEMBER and statement.args[1] == INTEGERS
+
+
+def is_a_cube(values: Term) -> bool:
+    """As [0, 1]ⁿ is."""
+    return values.op is ops.SPACE and values.args[0].op is ops.INTERVAL
+
+
+def letters_in_cubes(statement: Term) -> set[str]:
+    """The x of x ∈ [0, 1]ⁿ, and the f of f: X → [0, 1]ⁿ."""
+    placings = (part for part in walk(statement) if part.op in (ops.MEMBER, ops.MAPS))
+    subjects = (part.args[0] for part in placings if any(map(is_a_cube, walk(part.args[1]))))
+    return {stem(head(subject).name) for subject in subjects if is_symbol(subject)}
 
 
 def conjuncts(statement: Term) -> Iterator[Term]:

@@ -292,6 +292,11 @@ def equal(left: Term, right: Term) -> Term:
     return Apply(ops.EQUAL, left, right)
 
 
+def averaged(body: Term, op: Operator = ops.MEAN) -> Term:
+    """A mean, a variance or a probability that does not say what is drawn."""
+    return Apply(op, Apply(ops.DRAW), Binder(Variable(""), body))
+
+
 def has_dots(operand: Term) -> bool:
     """Whether it is an ellipsis, or one that has run into the next operand."""
     return operand == DOTS or (operand.op is ops.OTHER and DOTS in (*operand.args[:1], *operand.args[-1:]))

@@ -12,7 +12,6 @@ from symbound.typed.symbols import is_symbol
 from symbound.typed.terms import (
     DOTS,
     Apply,
-    Binder,
     Term,
     Variable,
     as_term,
@@ -20,6 +19,7 @@ from symbound.typed.terms import (
     label_of,
     rebuilt,
     value_of,
+    walk,
 )
 
 MARKS = {"": " ", "\\cdot": "·", "\\times": "×", "*": "*"}
@@ -75,9 +75,13 @@ def without_dots(
     if not at or any(operand.sign not in joins for operand in operands[1:]):
         return operands
     values = [operand.value for operand in operands]
-    if (found := progression(values[:at], values[at + 1 :])) is None:
+    if (found := _progression(values[:at], values[at + 1 :])) is None:
         return operands
-    total = Apply(op, *found)
+    are_named = any(part.op in (ops.AT, ops.CALL) for part in walk(values[0]))
+    if op is ops.PRODUCT and label_of(found) == ops.DESCENDING and are_named:
+        # A product over a range ascends, and these factors may not commute.
+        return operands
+    total = Apply(op, *found.args)
     reading.guesses[f"the dots stand for ${to_latex(total)}$"] = None
     return [operands[0]._replace(value=total)]
 
@@ -90,8 +94,8 @@ def items(reading: Pass, values: Sequence[Term]) -> list[Term]:
     at = values.index(DOTS)
     for start in range(at):
         for stop in range(len(values), at + 1, -1):
-            if found := progression(values[start:at], values[at + 1 : stop]):
-                return [*values[:start], Apply(ops.SEQUENCE, *found), *items(reading, values[stop:])]
+            if found := _progression(values[start:at], values[at + 1 : stop]):
+                return [*values[:start], found, *items(reading, values[stop:])]
     return list(values)
 
 
@@ -100,8 +104,8 @@ def _lacks_a_comma(item: Term) -> bool:
     return item.op is ops.OTHER and label_of(item) == "#  #" and item.args[0] == DOTS
 
 
-def progression(first: Sequence[Term], last: Sequence[Term]) -> tuple[Term, Binder] | None:
-    """The range and the general term, if the terms before and after the dots go in steps of one."""
+def _progression(first: Sequence[Term], last: Sequence[Term]) -> Apply | None:
+    """The sequence, if the terms before and after the dots go in steps of one."""
     if not (first and last) or DOTS in last:
         return None
     taken = {variable.name for term in (*first, *last) for variable in term.free}
@@ -119,7 +123,8 @@ def progression(first: Sequence[Term], last: Sequence[Term]) -> tuple[Term, Bind
         expected = (_at(general, index, base, offset + direction * at) for at in range(len(terms)))
         if [*expected] != [*terms]:
             return None
-    return Apply(ops.RANGE, *ends[0][::step]), binder
+    domain = Apply(ops.RANGE, *ends[0][::step])
+    return Apply(ops.SEQUENCE, domain, binder, label="" if rises else ops.DESCENDING)
 
 
 def _generalised(first: Term, last: Term, index: Variable, ends: list[tuple[Term, Term]]) -> Term:

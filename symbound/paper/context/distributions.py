@@ -8,7 +8,7 @@ from symbound.facts import wordings
 from symbound.typed import operators as ops
 from symbound.typed.families import Family, shows_a_square
 from symbound.typed.symbols import head, is_symbol
-from symbound.typed.terms import ONE, ZERO, Apply, Binder, Term, Variable, bind, equal
+from symbound.typed.terms import ONE, ZERO, Apply, Term, Variable, averaged, bind, equal
 from symbound.typed.types import Kind
 
 
@@ -20,15 +20,11 @@ class Said(NamedTuple):
 
 
 def moment(op: ops.Operator, sign: ops.Operator, value: Term) -> Said:
-    return Said(lambda variable: Apply(sign, _averaged(op, variable), value), value)
+    return Said(lambda variable: Apply(sign, averaged(variable, op), value), value)
 
 
 def within(values: Term) -> Said:
     return Said(lambda variable: Apply(ops.MEMBER, variable, values), values)
-
-
-def _averaged(op: ops.Operator, body: Term) -> Term:
-    return Apply(op, Apply(ops.DRAW), Binder(Variable(""), body))
 
 
 def _exp(exponent: Term) -> Term:
@@ -43,9 +39,7 @@ def said_by(family: Family | None, parameters: Sequence[Term]) -> Iterator[Said]
             yield from _of_a_normal(mean, variance)
         case Family.NORMAL, [mean, covariance] if mean == ZERO and _is_isotropic(covariance):
             yield moment(ops.MEAN, ops.EQUAL, mean)
-            yield Said(
-                lambda x: equal(_averaged(ops.MEAN, x * Apply(ops.TRANSPOSE, x)), covariance), covariance
-            )
+            yield Said(lambda x: equal(averaged(x * Apply(ops.TRANSPOSE, x)), covariance), covariance)
         case Family.BINOMIAL, [count, chance]:
             yield from _of_a_binomial(count, chance)
         case Family.BERNOULLI, [chance]:
@@ -78,7 +72,7 @@ def _of_a_binomial(count: Term, chance: Term) -> Iterator[Said]:
     def weights(variable: Term) -> Term:
         k = _unused(("k", "j", "r"), variable + count + chance)
         weight = Apply(ops.SCALAR["binomial"], count, k) * chance**k * (ONE - chance) ** (count - k)
-        statement = equal(_averaged(ops.PROBABILITY, equal(variable, k)), weight)
+        statement = equal(averaged(equal(variable, k), ops.PROBABILITY), weight)
         return Apply(ops.FOR_ALL, Apply(ops.RANGE, ZERO, count), bind(k, statement))
 
     yield Said(weights, count * chance)
@@ -92,14 +86,14 @@ def _unused(letters: Sequence[str], beside: Term) -> Variable:
 def _generating(function: Callable[[Term], Term], parameters: Term) -> Said:
     def of(variable: Term) -> Term:
         s = _unused(("s", "t", "\\lambda"), variable + parameters)
-        statement = equal(_averaged(ops.MEAN, _exp(s * variable)), function(s))
+        statement = equal(averaged(_exp(s * variable)), function(s))
         return Apply(ops.FOR_ALL, Apply(ops.UNSTATED), bind(s, statement))
 
     return Said(of, parameters)
 
 
 def _by_its_moments(variable: Term) -> Term:
-    mean, variance = _averaged(ops.MEAN, variable), _averaged(ops.VARIANCE, variable)
+    mean, variance = averaged(variable), averaged(variable, ops.VARIANCE)
     return _generating(lambda s: _exp(s * mean + s**2 * variance / 2), ZERO).of(variable)
 
 

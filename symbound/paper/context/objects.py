@@ -10,7 +10,7 @@ from symbound.paper.source.document import Genre
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
 from symbound.typed.symbols import is_symbol, shown
-from symbound.typed.terms import ONE, TWO, Apply, Term, Variable, bind, binder_of, equal
+from symbound.typed.terms import ONE, TWO, Apply, Term, Variable, bind, binder_of, equal, label_of
 
 DESCRIBING = words.listed("diameter rows event")
 _OF_A_SET = words.listed(
@@ -80,7 +80,7 @@ def _rows(sentence: Clause, terms: _Terms, at: int) -> _Found:
     matrix, space = named.args if named.op is ops.MEMBER else (named, named)
     listed = terms[end].args[0] if terms[end].op is ops.TUPLE and len(terms[end].args) == 1 else terms[end]
     index = Variable("\\cdot")
-    if listed.op is ops.SEQUENCE:
+    if listed.op is ops.SEQUENCE and not label_of(listed):
         domain, row = listed.args[0], binder_of(listed).at(index)
     elif space.op is ops.SPACE and len(space.args) == 3:
         domain, row = Apply(ops.RANGE, ONE, space.args[1]), listed

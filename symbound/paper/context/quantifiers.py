@@ -6,19 +6,21 @@ from itertools import takewhile
 
 from symbound.elaborate.table import key_of
 from symbound.paper.context import vocabulary as words
+from symbound.paper.context.generality import is_a_range
 from symbound.paper.context.items import Clause, Math
 from symbound.paper.context.reading import letters_of
 from symbound.paper.context.statements import parts_of, subjects_of
 from symbound.paper.context.survey import Survey
 from symbound.tex.atoms import has_relation
 from symbound.typed import operators as ops
-from symbound.typed.terms import REALS, Term
+from symbound.typed.terms import REALS, Term, Variable
 from symbound.typed.types import Kind
 
 _REACH = 4
 _LIMITING = words.listed(
     "some there exists exist even odd large small sufficiently most almost infinitely but suitable certain particular"
 )
+_TAKING = words.listed("take pick choose select consider fix")
 _EXCEPTING = words.listed("distinct eventually")
 _CUTS = ("with", "such", "in", "satisfying", "that", "for", "except", "other")
 _WITH, _RESTRICTING = ("with", "satisfying"), (("such", "that"), ("for", "which"), ("that", "satisfies"))
@@ -84,7 +86,7 @@ class Quantifiers:
             )
             if is_member or (is_every and term.type.kind is not Kind.PROPOSITION):
                 found |= subject_names(term)
-        return frozenset(found) - self.confined() - self.limited() if found else frozenset()
+        return frozenset(found) - self.confined() - self.limited() - self.taken() if found else frozenset()
 
     def _after_for(self, start: int = 0) -> Iterator[tuple[Term, bool]]:
         """The formulas after a "for", from a place in the sentence on, each with whether it is "for all"."""
@@ -102,11 +104,18 @@ class Quantifiers:
         """The letters of a "for all", whatever their range."""
         if self.sentence.words.isdisjoint(words.QUANTIFIERS) and len(self._clauses) == 1:
             return frozenset()
-        # In "any u with ‖u‖ = 1", the formula restricts the u before it, and is not claimed for every u.
+        return frozenset().union(*(subject_names(term) for term, is_every in self._governing() if is_every))
+
+    def ranging(self) -> frozenset[str]:
+        """The letters of a "for all", or of a "for" with a range."""
+        ranges = (term for term, _ in self._governing() if term.type.kind is Kind.PROPOSITION)
+        return self.universal().union(*map(subject_names, filter(is_a_range, ranges)))
+
+    def _governing(self) -> Iterator[tuple[Term, bool]]:
+        """In "any u with ‖u‖ = 1", the formula restricts the u before it, and is not claimed for every u."""
         own = next((at for at, item in enumerate(self.sentence.items) if item is self.math), 0)
         before = self.sentence.word(own - 2), self.sentence.word(own - 1)
-        found = self._after_for(own if before in _RESTRICTING or before[1] in _WITH else 0)
-        return frozenset().union(*(subject_names(term) for term, is_every in found if is_every))
+        return self._after_for(own if before in _RESTRICTING or before[1] in _WITH else 0)
 
     def limited(self) -> frozenset[str]:
         """The letters of a "for some", a "there is" or a "for all even"."""
@@ -119,6 +128,19 @@ class Quantifiers:
             before = [*takewhile(bool, (clause.word(place) for place in range(at - 1, at - _REACH - 1, -1)))]
             if term and _LIMITING.intersection(takewhile(lambda word: word not in (",", "and"), before)):
                 found |= subject_names(term)
+        return frozenset(found)
+
+    def taken(self) -> frozenset[str]:
+        """The x of "take any x at which …". What the sentence goes on to suppose is of that one x."""
+        if self.sentence.words.isdisjoint(_TAKING):
+            return frozenset()
+        found: set[str] = set()
+        for at, item in enumerate(takewhile(lambda item: item is not self.math, self.sentence.items)):
+            before = takewhile(bool, (self.sentence.word(place) for place in range(at - 1, at - _REACH, -1)))
+            if isinstance(item, Math) and not item.shown and _TAKING.intersection(before):
+                readings = self.survey.readings(self.sentence, item)
+                subjects = subjects_of(readings.each[0].term) if readings else ()
+                found.update(each.name for each in subjects if isinstance(each, Variable))
         return frozenset(found)
 
     def conditions(self) -> list[Term]:

@@ -49,6 +49,7 @@ _DEFINITION_ROUNDS = 3
 _MOST_LOOKED_AT = 150
 _ARBITRARY = words.listed("fix let given for consider arbitrary take")
 _PICKING = words.listed("pick choose exists exist such")
+_NAMING = words.listed("define let set write denote put")
 _CHOOSING = _PICKING | words.listed("choosing some small large enough sufficiently")
 _INTRODUCING = words.COPULAS | words.listed("by as where with let define function loss kernel map and so")
 _SINGLING_OUT = words.listed(
@@ -134,9 +135,7 @@ class _Entry:
 
     @cached_property
     def ranging(self) -> frozenset[str]:
-        """The letters of a "for all", or of a "for" with a range."""
-        ranges = filter(is_a_range, Quantifiers(self.owner.survey, self.sentence, self.math).conditions())
-        return self.universal.union(*map(subject_names, ranges))
+        return Quantifiers(self.owner.survey, self.sentence, self.math).ranging()
 
     @cached_property
     def claim(self) -> Term:
@@ -214,7 +213,9 @@ class _Entry:
             self._introduces(),
         )
         letters, unseen = general.letters()
-        limited = Quantifiers(survey, sentence, self.math).limited()
+        quantifiers = Quantifiers(survey, sentence, self.math)
+        is_supposed = self.role in (Role.ASSUMPTION, Role.DEFINITION) and sentence.words.isdisjoint(_NAMING)
+        limited = quantifiers.limited().union(quantifiers.taken() if is_supposed else ())
         letters, unseen = letters - limited, unseen - limited
         if self.is_a_choice and self.role is Role.ASSUMPTION:
             letters = unseen = frozenset()

@@ -9,7 +9,7 @@ from symbound.reason.draws import without_its_condition
 from symbound.reason.forms import ANY_VECTOR, at_a_vector, of_the_inverse
 from symbound.reason.polynomials import product_of
 from symbound.typed import operators as ops
-from symbound.typed.relations import ascending, compares_numbers, conjuncts, contrary
+from symbound.typed.relations import ascending, compares_numbers, conjuncts, contrary, is_a_cube
 from symbound.typed.symbols import is_symbol
 from symbound.typed.terms import (
     INFINITY,
@@ -21,6 +21,7 @@ from symbound.typed.terms import (
     Binder,
     Term,
     Variable,
+    averaged,
     bind,
     binder_of,
     equal,
@@ -61,7 +62,7 @@ def _of_a_simple_one(statement: Term) -> Iterator[Consequence]:
     ):
         yield statement, []
         yield from ((other, []) for other in (*_logarithms(statement), *_of_the_complement(statement)))
-        yield from _averaged(statement)
+        yield from _without_the_condition(statement)
         if statement.op is ops.MEMBER:
             yield from ((each, []) for each in _of_a_member(*statement.args))
 
@@ -70,8 +71,7 @@ def _of_a_member(member: Term, values: Term) -> Iterator[Term]:
     """The size of a sign, and the norms of a vector in a cube such as [0, 1]ⁿ."""
     if values.op is ops.LISTED and {*map(value_of, values.args)} == {-1, 1} and member.type.is_number:
         yield from (equal(abs(member), ONE), equal(member**2, ONE))
-    is_a_cube = values.op is ops.SPACE and len(values.args) == 2 and values.args[0].op is ops.INTERVAL
-    if is_a_cube and member.type.kind is Kind.VECTOR:
+    if is_a_cube(values) and len(values.args) == 2 and member.type.kind is Kind.VECTOR:
         (low, high), count = values.args[0].args, values.args[1]
         if low in (ZERO, -high) and high.type.is_number:
             yield Apply(ops.NORM, member, INFINITY) <= high
@@ -114,7 +114,7 @@ def _of_an_optimum(point: Term, best: Term) -> Iterator[Consequence]:
         yield equal(slope, ZERO), [Apply(ops.OTHER, point, label=wordings.INTERIOR)]
 
 
-def _averaged(comparison: Term) -> Iterator[Consequence]:
+def _without_the_condition(comparison: Term) -> Iterator[Consequence]:
     """From E[X | F] ≤ Y it follows that E[X] ≤ E[Y]. An equation may first be multiplied by what F determines."""
     if comparison.op not in (ops.EQUAL, ops.AT_MOST, ops.AT_LEAST):
         return
@@ -123,17 +123,13 @@ def _averaged(comparison: Term) -> Iterator[Consequence]:
         return
     body = found[0]
     needs: list[Term] = [Apply(ops.OTHER, mean, label=wordings.CONDITIONAL)]
-    yield rebuilt(comparison, [_mean(body), _mean(other) if other.free else other]), needs
+    yield rebuilt(comparison, [averaged(body), averaged(other) if other.free else other]), needs
     if comparison.op is ops.EQUAL and (body.type.is_number or body.type.kind is Kind.VECTOR):
         factor = Variable(KNOWN_FACTOR, body.type)
         op = ops.MULTIPLY if body.type.is_number else ops.INNER
-        weighted = _mean(Apply(op, other, factor)) if other != ZERO else ZERO
+        weighted = averaged(Apply(op, other, factor)) if other != ZERO else ZERO
         known = Apply(ops.OTHER, factor, mean, label=wordings.KNOWN)
-        yield equal(_mean(Apply(op, body, factor)), weighted), [*needs, known]
-
-
-def _mean(body: Term) -> Term:
-    return Apply(ops.MEAN, Apply(ops.DRAW), Binder(Variable(""), body))
+        yield equal(averaged(Apply(op, body, factor)), weighted), [*needs, known]
 
 
 def failure_in(comparison: Term) -> Term | None:

@@ -15,8 +15,9 @@ from symbound.reason.argument import Attempt, Reasoner
 from symbound.reason.conditions import Budget, Fact
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
-from symbound.typed.relations import compares_numbers
+from symbound.typed.relations import compares_numbers, letters_in_cubes
 from symbound.typed.scalar import atoms, from_formula
+from symbound.typed.symbols import stem
 from symbound.typed.terms import Constant, Term, as_term, walk
 from symbound.typed.types import UNKNOWN
 
@@ -127,12 +128,14 @@ class Doubter:
             return unchecked(Category.UNDECIDED, site.hedge)
         if may_be_rounded(goal, [ground.fact for ground in self.used], self.reasoner):
             return unchecked(Category.ASYMPTOTIC, "It holds up to the rounding of a numeral.")
+        in_cubes = {name for known in site.known for name in letters_in_cubes(known.term)}
         for symbol in self.case.elaborated.symbols:
             if Property.GENERIC in symbol.properties:
                 return unchecked(Category.ASYMPTOTIC, f"${symbol.key.latex}$ may change from line to line.")
             is_described = Property.RESTRICTED in symbol.properties or (
                 symbol.depends and not self._is_fixed_by_equation(symbol.key.name)
             )
+            is_described = is_described or stem(symbol.key.name) in in_cubes
             if symbol.is_narrowed_in_words or (is_described and symbol.source is not Source.DECLARED):
                 return unchecked(
                     Category.UNDECIDED,

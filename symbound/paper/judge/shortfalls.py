@@ -152,13 +152,17 @@ def _may_be_a_range(edit: Edit, goal: Term, plan: Plan, follower: Follower) -> b
 
 
 def _may_be_too_crude(edit: Edit, goal: Term, plan: Plan) -> bool:
-    """Whether the number of terms comes in after each was bounded by a fact that the text does not cite."""
+    """Whether a bound that the text does not cite brings in a power, or the number of terms that it was used on."""
     counts = {each for part in walk(goal) if part.op is ops.RANGE for each in part.free}
-    laws = (
-        move.use.law for move in plan.moves if move.opened and move.use.law.conclusion.op is not ops.EQUAL
-    )
-    is_guessed = any(law.provenance is Provenance.LIBRARY and not law.is_cited for law in laws)
-    return is_guessed and not counts.isdisjoint(edit.new.free - edit.old.free)
+    guessed = [
+        move
+        for move in plan.moves
+        if (law := move.use.law).provenance is Provenance.LIBRARY
+        and not (law.is_cited or law.conclusion.op is ops.EQUAL)
+    ]
+    if edit.change is Change.POWER:
+        return bool(guessed)
+    return any(move.opened for move in guessed) and not counts.isdisjoint(edit.new.free - edit.old.free)
 
 
 def _falls_short(plan: Plan, follower: Follower) -> bool:
