@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations, permutations
 
-from symbound.elaborate.spelling import is_capital
+from symbound.elaborate.spelling import bare, is_capital, is_script
 from symbound.reason.conditions import Condition, Need
 from symbound.reason.normal import Normaliser
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
 from symbound.typed.symbols import callee, head, is_symbol, separators
 from symbound.typed.terms import ZERO, Apply, Term, equal
+from symbound.typed.types import Kind
 
 _ENTROPIES, _INFORMATIONS = ("H", "\\mathrm{H}"), ("I", "\\mathrm{I}")
 _MOST_GROUPS = 8
@@ -39,6 +40,13 @@ def entropy_facts(terms: Sequence[Term], algebra: Normaliser) -> Iterator[Term]:
         yield from (_joint(a) <= _joint(b) for a, b in permutations([frozenset(), *known], 2) if a < b)
 
 
+def _is_a_variable(given: Term) -> bool:
+    """At one value y or on one event E, the entropy may exceed H(X)."""
+    name = head(given).name
+    is_an_event = given.type.kind in (Kind.SET, Kind.PROPOSITION) or is_script(name) or bare(name) == "E"
+    return is_capital(name) and not is_an_event
+
+
 def _joint(group: Group) -> Term:
     members = sorted(group, key=lambda each: each.key)
     return Apply(ops.VALUE, Apply(ops.TUPLE, *members), label="entropy") if members else ZERO
@@ -61,8 +69,7 @@ def _parts(term: Term) -> tuple[Group, Group, Group] | None:
         groups[place].update(argument.args if argument.op is ops.TUPLE else [argument])
     if not all(is_symbol(each) for group in groups for each in group):
         return None
-    if not all(is_capital(head(each).name) for each in groups[2]):
-        # H(X | y) is at one value of Y, where it may exceed H(X).
+    if not all(map(_is_a_variable, groups[2])):
         return None
     first, second, given = map(frozenset, groups)
     return first, second, given

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from symbound.formula.errors import MAX_NESTING
 from symbound.tex import vocabulary as known
-from symbound.tex.atoms import Atom, Gap, Shape, TexError
+from symbound.tex.atoms import Atom, Gap, Shape, TexError, spell
 from symbound.tex.brackets import pair_brackets
 from symbound.tex.signs import as_meant
 from symbound.tex.tidy import accented, in_font, join_signs, named, settle_groups
@@ -50,6 +51,12 @@ def _gap_of(length: str) -> Gap:
     if (points := _points(length)) is None:
         return Gap.NONE if length.lstrip().startswith("-") else Gap.WIDE
     return Gap.WIDE if points >= _WIDE_POINTS else Gap.THIN if points > 0 else Gap.NONE
+
+
+def _repeats_one_item(atoms: Sequence[Atom]) -> bool:
+    """As a + … + a does, where nothing after the dots says how far they go."""
+    runs = " ".join(spell(join_signs([*atoms]))).split("\\dots")
+    return any({*after.split()} <= {*before.split(), *"),]"} for before, after in pairwise(runs))
 
 
 def lay_out(tokens: Sequence[Token]) -> list[Atom]:
@@ -281,6 +288,8 @@ class _Layout:
             self.texts[self.index] = "}"  # The group of the \mathop now ends after the note.
         else:
             self.skip_note(mark)
+        if _repeats_one_item(shown):
+            return [Atom(Shape.FAULT, f"The count at this {command} is not read.", start, self.index)]
         return [Atom(Shape.GROUP, "", start, self.index, (shown,), size="brace")]
 
     def box(self, command: str, start: int) -> list[Atom]:

@@ -89,6 +89,11 @@ def bracketed(cursor: Cursor, atom: Atom) -> Term:
     if is_described:
         return inner(cursor, inside)
     if is_listed:
+        runs, ends = split(inside, _is_item_end)
+        if any(end.is_sign(";") for end in ends):
+            # [A; B] stacks what [A, B] sets side by side.
+            pattern = f"{atom.text}#{''.join(end.text + '#' for end in ends)}{atom.closing}"
+            return other(pattern, *(inner(cursor, run) for run in runs))
         values = _listed(cursor, inside)
         is_round = atom.text + atom.closing == "()"
         pattern = f"{atom.text}{','.join('#' * len(values))}{atom.closing}"

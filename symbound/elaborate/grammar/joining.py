@@ -16,10 +16,10 @@ from symbound.typed.terms import (
     Variable,
     as_term,
     bind,
+    binder_of,
     label_of,
     rebuilt,
     value_of,
-    walk,
 )
 
 MARKS = {"": " ", "\\cdot": "·", "\\times": "×", "*": "*"}
@@ -77,8 +77,7 @@ def without_dots(
     values = [operand.value for operand in operands]
     if (found := _progression(values[:at], values[at + 1 :])) is None:
         return operands
-    are_named = any(part.op in (ops.AT, ops.CALL) for part in walk(values[0]))
-    if op is ops.PRODUCT and label_of(found) == ops.DESCENDING and are_named:
+    if op is ops.PRODUCT and label_of(found) == ops.DESCENDING and binder_of(found).free:
         # A product over a range ascends, and these factors may not commute.
         return operands
     total = Apply(op, *found.args)
