@@ -93,14 +93,14 @@ def _vanishing(limit: Term, algebra: Normaliser) -> Value | None:
     """An explicit term whose order is below that of a constant tends to 0. Any other letter may grow along."""
     if limit.op is not ops.LIMIT or limit.args[0] != Apply(ops.TENDING, INFINITY) or not limit.type.is_number:
         return None
-    (variable, body), valuing = algebra.opened(limit), Valuing(algebra)
+    variable, body = algebra.opened(limit)
     if [*atoms(body)] != [variable]:
         return None
     try:
         is_negligible = Growth({variable.name: Trend.GROWS}).of(body).is_negligible_beside(Order())
     except (NotExplicit, TooLarge):
         return None
-    return valuing.value(ZERO, Condition(Need.DEFINED)) if is_negligible else None
+    return Value(ZERO) if is_negligible and algebra.assumes(Condition(Need.DEFINED)) else None
 
 
 def _product(term: Term, algebra: Normaliser) -> Value | None:

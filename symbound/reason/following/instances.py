@@ -26,7 +26,6 @@ class Instances:
     def __init__(self, laws: Sequence[Law], matcher: Matcher) -> None:
         self._matcher, self._algebra = matcher, matcher.algebra
         self._laws = [law for law in laws if _is_general(law)]
-        self._patterns: dict[Law, list[Term]] = {}
 
     def among(self, claim: Term) -> Iterator[Use]:
         """Each brings in one other term at most, and only if it has several."""
@@ -40,10 +39,8 @@ class Instances:
                     yield from islice(self._of(law, terms), _MOST_OF_ONE_LAW)
 
     def _of(self, law: Law, terms: Sequence[Term]) -> Iterator[Use]:
-        if law not in self._patterns:
-            wanted = map(as_an_inner_product, self._opaque(law.conclusion))
-            self._patterns[law] = sorted(wanted, key=lambda pattern: -pattern.size)
-        patterns, seen = self._patterns[law], set[Term]()
+        wanted = map(as_an_inner_product, self._opaque(law.conclusion))
+        patterns, seen = sorted(wanted, key=lambda pattern: -pattern.size), set[Term]()
         for values in self._matches(patterns, terms, {}, may_skip=len(patterns) > 1):
             if values.keys() >= law.slots.keys():
                 instance = substituted(law.conclusion, values, self._algebra.variables)
