@@ -32,6 +32,7 @@ _BEFORE_A_SYSTEM = {None, "\\\\", *known.IMPLICATIONS}
 _OPEN_ENDS = {*"+-=<>/", *known.RELATIONS, *known.commands("leq geq leqslant geqslant cdot times")}
 _GOING_ON = re.compile(r"(?:[&~]|\\q?quad|\\[,;:!\\])*(?:[-+=<>]|\\[lg]eq?|\\cdot|\\times)")
 _BRACES = ("\\underbrace", "\\overbrace", "\\underbracket", "\\overbracket")
+_JOINS = known.commands("cdot times circ otimes oplus cup cap wedge vee") | {*"+-,;*"}
 _TAG = re.compile(r"\((?:[0-9.]+|[a-z]|[ivx]+|\*+)\)")
 _UP_TO_CONSTANTS = known.commands("lesssim gtrsim asymp")
 _DEFINING = re.compile(r"def|\\triangle|\\Delta|\\vartriangle|^\{?\.\}?$")
@@ -54,9 +55,15 @@ def _gap_of(length: str) -> Gap:
 
 
 def _repeats_one_item(atoms: Sequence[Atom]) -> bool:
-    """As a + … + a does, where nothing after the dots says how far they go."""
-    runs = " ".join(spell(join_signs([*atoms]))).split("\\dots")
-    return any({*after.split()} <= {*before.split(), *"),]"} for before, after in pairwise(runs))
+    """As a + … + a + b does, where nothing after the dots says how far they go."""
+    runs = [run.split() for run in " ".join(spell(join_signs([*atoms]))).split("\\dots")]
+    for before, after in pairwise(runs):
+        has_join = after[:1] == before[-1:] and len(before) > 1 and after[0] in _JOINS
+        left, right = (before[:-1], after[1:]) if has_join else (before, after)
+        is_repeated = any(left[-length:] == right[:length] for length in range(1, len(right) + 1))
+        if is_repeated or {*after} <= {*before, *"),]"}:
+            return True
+    return False
 
 
 def lay_out(tokens: Sequence[Token]) -> list[Atom]:

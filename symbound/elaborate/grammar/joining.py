@@ -116,6 +116,9 @@ def _progression(first: Sequence[Term], last: Sequence[Term]) -> Apply | None:
     if None in (start := _offset(ends[0][0]), stop := _offset(ends[0][1])):
         return None
     assert start and stop
+    if start[0] == stop[0] and len(first) + len(last) > abs(stop[1] - start[1]) + 1:
+        # In 0, …, 0, 1 the dots repeat an item.
+        return None
     rises = start[1] <= stop[1] if start[0] == stop[0] else start[0] is None or (stop[0] is not None)
     step, binder = 1 if rises else -1, bind(index, general)
     for terms, (base, offset), direction in ((first, start, step), (last[::-1], stop, -step)):
