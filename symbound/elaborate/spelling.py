@@ -4,7 +4,8 @@ from functools import lru_cache
 
 from symbound.tex.atoms import bare_letter
 from symbound.tex.vocabulary import commands
-from symbound.typed.symbols import letter
+from symbound.typed.symbols import head, is_symbol, letter
+from symbound.typed.terms import Term
 
 _SCALARS = frozenset("cdkmnt") | commands("alpha gamma delta epsilon varepsilon eta lambda kappa tau rho")
 _INCREMENT = "\\Delta{"
@@ -46,6 +47,10 @@ def usually_counts(name: str) -> bool:
 
 def may_be_a_matrix(name: str) -> bool:
     return is_capital(name) and not (usually_counts(name) or is_script(name))
+
+
+def is_spelt_as_an_identity(term: Term) -> bool:
+    return is_symbol(term) and bare(head(term).name) == "I"
 
 
 def is_usually_random(name: str) -> bool:

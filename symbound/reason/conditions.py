@@ -48,7 +48,7 @@ class Need(Enum):
         "the total variation distance is the largest gap between the probabilities of an event, or half the 1-norm, "
         "and is of probability laws"
     )
-    ENTROPY = "$H$ is the entropy and $I$ the mutual information of random variables, and all are finite"
+    ENTROPY = "$H$ is the entropy, $I$ the mutual information, all are finite, and each argument is a random variable"
     DISCRETE = "the entropies are of discrete variables"
     NORMAL = "$N(m, v)$ is the normal law with mean $m$ and variance $v$"
     BERNOULLI = "a Bernoulli law is named by its mean"

@@ -6,7 +6,6 @@ from symbound.elaborate import spelling
 from symbound.facts import wordings
 from symbound.reason.polynomials import product_of
 from symbound.typed import operators as ops
-from symbound.typed.symbols import head, is_symbol
 from symbound.typed.terms import ZERO, Apply, Term, Variable, label_of
 from symbound.typed.types import VECTOR, Kind
 
@@ -25,8 +24,11 @@ def of_the_inverse(statement: Term, vector: Term) -> Iterator[tuple[Term, list[T
     is_rising = (_WEAK | _STRICT)[label_of(statement)] is ops.AT_MOST
     low, high = statement.args if is_rising else statement.args[::-1]
     *scales, unit = low.args if low.op is ops.MULTIPLY else (low,)
-    is_an_identity = is_symbol(unit) and spelling.bare(head(unit).name) == "I"
-    if is_an_identity and high.type.kind is Kind.MATRIX and all(each.type.is_number for each in scales):
+    if (
+        spelling.is_spelt_as_an_identity(unit)
+        and high.type.kind is Kind.MATRIX
+        and all(each.type.is_number for each in scales)
+    ):
         row, scale = Apply(ops.TRANSPOSE, vector), product_of(scales)
         form = Apply(ops.MULTIPLY, row, Apply(ops.INVERSE, high), vector)
         needs = [scale > ZERO, Apply(ops.OTHER, unit, label=wordings.IDENTITY)]

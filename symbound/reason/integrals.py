@@ -25,6 +25,7 @@ from symbound.typed.terms import (
     as_term,
     binder_of,
     equal,
+    exp,
     replaced,
     walk,
 )
@@ -77,10 +78,6 @@ def _on_each_side_of_zero(integral: Term, variable: Variable, body: Term, valuin
         for ends, value in halves
     )
     return valuing.algebra.normal(left + right)
-
-
-def _exp(exponent: Term) -> Term:
-    return Apply(ops.EXP, exponent)
 
 
 @dataclass
@@ -150,7 +147,7 @@ class _Integrand:
 
     def between(self, low: Term, high: Term) -> Term:
         parts = self._coefficients(self.exponent)
-        scale = self.scale * _exp(parts.pop(0)) if 0 in parts else self.scale
+        scale = self.scale * exp(parts.pop(0)) if 0 in parts else self.scale
         if not parts:
             return scale * (self._of_a_power(high) - self._of_a_power(low))
         if self.base not in (None, self.variable):
@@ -158,7 +155,7 @@ class _Integrand:
         if (low, high) == (-INFINITY, INFINITY) and self.base is None and max(parts) == 2 and min(parts) > 0:
             rate, slope = -parts[2], parts.get(1, ZERO)
             self.valuing.need(rate > ZERO)
-            return scale * Apply(ops.SQRT, PI / rate) * _exp(slope**2 / (rate * 4))
+            return scale * Apply(ops.SQRT, PI / rate) * exp(slope**2 / (rate * 4))
         ((degree, rate), *others) = parts.items()
         if others or degree < 1:
             raise NoValue
@@ -178,7 +175,7 @@ class _Integrand:
             return ZERO
         self.valuing.need(Apply(ops.UNEQUAL, rate, ZERO))
         is_by_parts = (degree, self.power) == (1, ONE)
-        return product_of([*[end - ONE / rate] * is_by_parts, _exp(rate * end**degree)]) / (rate * degree)
+        return product_of([*[end - ONE / rate] * is_by_parts, exp(rate * end**degree)]) / (rate * degree)
 
     def _of_a_power(self, end: Term) -> Term:
         """The antiderivative. A linear base that is positive at both ends is so between them."""

@@ -292,6 +292,10 @@ def equal(left: Term, right: Term) -> Term:
     return Apply(ops.EQUAL, left, right)
 
 
+def exp(exponent: Term) -> Term:
+    return Apply(ops.EXP, exponent)
+
+
 def averaged(body: Term, op: Operator = ops.MEAN) -> Term:
     """A mean, a variance or a probability that does not say what is drawn."""
     return Apply(op, Apply(ops.DRAW), Binder(Variable(""), body))

@@ -108,7 +108,11 @@ def _about(clause: Clause, start: int, stop: int, blank: Mention, *, is_elliptic
     is_idiom = apposed.text in words.IDIOMS and clause.word(start - len(apposed.head) - 1) == "in"
     if apposed.words and not is_idiom and clause.word(stop) != "-":
         count = 1 if _is_about_one(apposed, before, blank.maths) else len(blank.maths)
-        yield replace(blank, maths=blank.maths[:count], phrase=apposed, is_apposed=True)
+        first = start - len(apposed.head)
+        is_one_of_two = clause.word(first - 1) == "or" and clause.word(first - 2) in words.ADJECTIVES
+        yield replace(
+            blank, maths=blank.maths[:count], phrase=apposed, is_apposed=True, is_negated=is_one_of_two
+        )
         if blank.maths[count:] and clause.word(stop) not in words.COPULAS:
             yield replace(blank, maths=blank.maths[count:])
     if (
@@ -219,7 +223,9 @@ def _paired(clause: Clause, mention: Mention, *, is_singular: bool) -> Iterator[
         phrases.append(following)
     if len(phrases) == len(mention.maths):
         yield from (
-            replace(mention, maths=[math], phrase=phrase)
+            replace(
+                mention, maths=[math], phrase=phrase, is_negated=mention.is_negated or "or" in phrase.tail[:1]
+            )
             for math, phrase in zip(mention.maths, phrases, strict=True)
         )
         return

@@ -7,8 +7,7 @@ from symbound.elaborate import spelling
 from symbound.facts import wordings
 from symbound.typed import operators as ops
 from symbound.typed.families import Family, shows_a_square
-from symbound.typed.symbols import head, is_symbol
-from symbound.typed.terms import ONE, ZERO, Apply, Term, Variable, averaged, bind, equal
+from symbound.typed.terms import ONE, ZERO, Apply, Term, Variable, averaged, bind, equal, exp
 from symbound.typed.types import Kind
 
 
@@ -27,10 +26,6 @@ def within(values: Term) -> Said:
     return Said(lambda variable: Apply(ops.MEMBER, variable, values), values)
 
 
-def _exp(exponent: Term) -> Term:
-    return Apply(ops.EXP, exponent)
-
-
 def said_by(family: Family | None, parameters: Sequence[Term]) -> Iterator[Said]:
     if any(each.type.kind is Kind.PROPOSITION for each in parameters):
         return
@@ -45,20 +40,19 @@ def said_by(family: Family | None, parameters: Sequence[Term]) -> Iterator[Said]
         case Family.BERNOULLI, [chance]:
             yield moment(ops.MEAN, ops.EQUAL, chance)
             yield moment(ops.VARIANCE, ops.EQUAL, chance * (ONE - chance))
-            yield _generating(lambda s: ONE - chance + chance * _exp(s), chance)
+            yield _generating(lambda s: ONE - chance + chance * exp(s), chance)
 
 
 def _is_isotropic(covariance: Term) -> bool:
     """σ²I, or I."""
     *scales, unit = covariance.args if covariance.op is ops.MULTIPLY else (covariance,)
-    is_an_identity = is_symbol(unit) and spelling.bare(head(unit).name) == "I"
-    return is_an_identity and len(scales) < 2 and all(map(shows_a_square, scales))
+    return spelling.is_spelt_as_an_identity(unit) and len(scales) < 2 and all(map(shows_a_square, scales))
 
 
 def _of_a_normal(mean: Term, variance: Term) -> Iterator[Said]:
     yield moment(ops.MEAN, ops.EQUAL, mean)
     yield moment(ops.VARIANCE, ops.EQUAL, variance)
-    yield _generating(lambda s: _exp(s * mean + s**2 * variance / 2), mean + variance)
+    yield _generating(lambda s: exp(s * mean + s**2 * variance / 2), mean + variance)
     if variance.op is not ops.DIVIDE:
         deviation = variance.args[0] if variance.args else variance
         yield Said(lambda x: Apply(ops.OTHER, x, deviation, label=wordings.SUB_GAUSSIAN), deviation)
@@ -67,7 +61,7 @@ def _of_a_normal(mean: Term, variance: Term) -> Iterator[Said]:
 def _of_a_binomial(count: Term, chance: Term) -> Iterator[Said]:
     yield moment(ops.MEAN, ops.EQUAL, count * chance)
     yield moment(ops.VARIANCE, ops.EQUAL, count * chance * (ONE - chance))
-    yield _generating(lambda s: (ONE - chance + chance * _exp(s)) ** count, count * chance)
+    yield _generating(lambda s: (ONE - chance + chance * exp(s)) ** count, count * chance)
 
     def weights(variable: Term) -> Term:
         k = _unused(("k", "j", "r"), variable + count + chance)
@@ -86,7 +80,7 @@ def _unused(letters: Sequence[str], beside: Term) -> Variable:
 def _generating(function: Callable[[Term], Term], parameters: Term) -> Said:
     def of(variable: Term) -> Term:
         s = _unused(("s", "t", "\\lambda"), variable + parameters)
-        statement = equal(averaged(_exp(s * variable)), function(s))
+        statement = equal(averaged(exp(s * variable)), function(s))
         return Apply(ops.FOR_ALL, Apply(ops.UNSTATED), bind(s, statement))
 
     return Said(of, parameters)
@@ -94,7 +88,7 @@ def _generating(function: Callable[[Term], Term], parameters: Term) -> Said:
 
 def _by_its_moments(variable: Term) -> Term:
     mean, variance = averaged(variable), averaged(variable, ops.VARIANCE)
-    return _generating(lambda s: _exp(s * mean + s**2 * variance / 2), ZERO).of(variable)
+    return _generating(lambda s: exp(s * mean + s**2 * variance / 2), ZERO).of(variable)
 
 
 NORMAL = Said(_by_its_moments, ZERO)

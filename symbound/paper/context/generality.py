@@ -12,7 +12,7 @@ from symbound.paper.context.premises import Known, Tenure
 from symbound.paper.context.statements import parameters_of, parts_of
 from symbound.typed import operators as ops
 from symbound.typed.memory import by_identity
-from symbound.typed.symbols import head, shown, stem
+from symbound.typed.symbols import shown, stem
 from symbound.typed.terms import Term, Variable, walk
 
 _PLAIN_LETTER = re.compile(
@@ -69,7 +69,9 @@ def _is_a_letter(term: Term) -> bool:
 @by_identity
 def indices_in(term: Term) -> frozenset[str]:
     """That of an identity matrix is a size."""
-    families = (part for part in walk(term) if part.op is ops.AT and spelling.bare(head(part).name) != "I")
+    families = (
+        part for part in walk(term) if part.op is ops.AT and not spelling.is_spelt_as_an_identity(part)
+    )
     return _in_places(index for family in families for index in shown(family))
 
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from symbound.elaborate.table import key_of
 from symbound.paper.context import vocabulary as words
 from symbound.paper.context.generality import is_a_range
 from symbound.paper.context.items import Clause, Math
+from symbound.paper.context.phrases import is_open_word
 from symbound.paper.context.reading import letters_of
 from symbound.paper.context.statements import parts_of, subjects_of
 from symbound.paper.context.survey import Survey
@@ -34,6 +35,14 @@ def subject_names(term: Term) -> frozenset[str]:
 def _lists_a_family(term: Term) -> bool:
     """As a_1, …, a_n does."""
     return term.op is ops.TUPLE and all(each.op is ops.SEQUENCE for each in term.args)
+
+
+def _is_taken(sentence: Clause, at: int) -> bool:
+    """Whether the formula is the object of a verb, which may be one that is not known."""
+    before = [*takewhile(bool, (sentence.word(place) for place in range(at - 1, at - _REACH, -1)))]
+    return not _TAKING.isdisjoint(before) or any(
+        word in words.QUANTIFIERS and is_open_word(verb) for word, verb in pairwise(before)
+    )
 
 
 @dataclass
@@ -132,12 +141,9 @@ class Quantifiers:
 
     def taken(self) -> frozenset[str]:
         """The x of "take any x at which …". What the sentence goes on to suppose is of that one x."""
-        if self.sentence.words.isdisjoint(_TAKING):
-            return frozenset()
         found: set[str] = set()
         for at, item in enumerate(takewhile(lambda item: item is not self.math, self.sentence.items)):
-            before = takewhile(bool, (self.sentence.word(place) for place in range(at - 1, at - _REACH, -1)))
-            if isinstance(item, Math) and not item.shown and _TAKING.intersection(before):
+            if isinstance(item, Math) and not item.shown and _is_taken(self.sentence, at):
                 readings = self.survey.readings(self.sentence, item)
                 subjects = subjects_of(readings.each[0].term) if readings else ()
                 found.update(each.name for each in subjects if isinstance(each, Variable))

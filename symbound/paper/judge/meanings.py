@@ -16,7 +16,7 @@ from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
 from symbound.typed.relations import COMPLEMENT_MARKS, says_whole
 from symbound.typed.symbols import called, callee, head, is_symbol, letter, opened, symbols_in
-from symbound.typed.terms import Binder, Term, Variable, binder_of, label_of, walk
+from symbound.typed.terms import DOTS, Binder, Term, Variable, binder_of, label_of, walk
 from symbound.typed.types import Kind
 
 _EVENT_LETTERS = frozenset(("A", "B", "C", "E", "F", "G", "H", "\\Omega", "\\xi"))
@@ -31,6 +31,8 @@ def taken_for_granted(case: Case, used: Sequence[Ground], conditions: Sequence[C
     terms = [case.goal, *(ground.statement for ground in used if not ground.is_general)]
     parts = [*walk(*map(opened, terms))]
     yield from _one_meaning(case, used)
+    if DOTS in parts:
+        yield "dots that are written alike leave out the same terms"
     probabilities = (part for part in parts if part.op is ops.PROBABILITY)
     if others := [f"${to_latex(binder_of(p).body)}$" for p in probabilities if _may_be_other(p, case.typing)]:
         listed = ", ".join(dict.fromkeys(others))

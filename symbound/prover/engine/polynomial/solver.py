@@ -120,7 +120,7 @@ class Solver:
         return values
 
 
-def fresh_solver() -> Solver:
+def restarted_solver() -> Solver:
     """The same, made to forget what it was asked before. A second context would hold another 17 MB."""
     if hasattr(_local, "solver"):
         _local.solver.restart()

@@ -20,7 +20,7 @@ from symbound.prover.engine.lemmas.bundled import bundled, telling
 from symbound.prover.engine.lemmas.matching import instances
 from symbound.prover.engine.outcome import Lemma, Step
 from symbound.prover.engine.polynomial.abstraction import Depth, by_abstraction
-from symbound.prover.engine.polynomial.solver import Solver, fresh_solver, reused_solver
+from symbound.prover.engine.polynomial.solver import Solver, restarted_solver, reused_solver
 from symbound.prover.engine.rules import Inference
 from symbound.prover.engine.strategy import structure
 from symbound.prover.engine.strategy.forms import simplifications
@@ -154,7 +154,7 @@ class Strategy:
 
     def _by_abstraction(self, goal: Goal, depth: Depth, lemmas: Mapping[Clause, str]) -> Step | None:
         if self._effort and self._own_solver is None:
-            self._own_solver = fresh_solver()
+            self._own_solver = restarted_solver()
         solver = self._own_solver if self._effort and self._own_solver else reused_solver()
         try:
             proof, candidate = by_abstraction(goal, depth, solver, self._budget, lemmas)
