@@ -25,6 +25,7 @@ UNWEIGHTED = "the norms of # are plain sums or maxima over entries, and no integ
 INTERIOR = "# is an optimum without constraints, of a function that is differentiable there"
 CONDITIONAL = "# is conditional on random variables or a σ-field, and what is said of it holds almost surely"
 SAME_LAW = "the probability of the step is over the sample #, with the law that the earlier result gives it"
+ALIKE_IN_LAW = "# meets all that the cited result supposes of #"
 IDENTITY = "# is the identity matrix"
 KNOWN = "# is determined by what # is given"
 SQUARE, ROWS = "# is square", "# has # rows"

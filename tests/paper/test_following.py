@@ -10,7 +10,7 @@ from symbound.facts.files import bundled
 from symbound.facts.reading import laws_of
 from symbound.reason.algebra import Variables
 from symbound.reason.conditions import Budget, Fact
-from symbound.reason.following.checker import Checker, Move, Rejected, Use
+from symbound.reason.following.checker import Checker, Layer, Move, Rejected, Use
 from symbound.reason.following.scope import Grounds, Scope
 from symbound.reason.following.substitution import Drawn
 from symbound.typed import operators as ops
@@ -103,6 +103,31 @@ def test_the_checker_replays_a_sound_move():
 def test_the_checker_rejects_a_move_that_the_search_got_wrong(goal, changes):
     with pytest.raises(Rejected):
         replayed(goal, replace(MOVE, **changes))
+
+
+def added(weight, slack=KL - BOUND):
+    return replace(MOVE, path=(0,), replacement=Q + weight * slack, layers=(Layer(weight),))
+
+
+def test_the_checker_adds_a_multiple_of_a_law():
+    assert replayed(Q <= P, added(P)) == (Q + P * (KL - BOUND) <= P)
+
+
+@pytest.mark.parametrize(
+    ("goal", "move"),
+    [
+        (Q >= P, added(P)),
+        (Q <= P, added(P - 1)),
+        (Q <= P, added(P - Q)),
+        (Q <= P, added(P / Q)),
+        (Q <= P, added(P, KL - BOUND * 2)),
+        (Apply(ops.EQUAL, Q, P), added(P)),
+    ],
+    ids=["sign", "negative", "either", "undefined", "slack", "equation"],
+)
+def test_the_checker_rejects_a_wrong_multiple(goal, move):
+    with pytest.raises(Rejected):
+        replayed(goal, move)
 
 
 @pytest.mark.parametrize(("loss", "is_confirmed"), [("2", True), ("3", False)])

@@ -6,6 +6,7 @@ instance, establishes its hypotheses, shows that the new term follows from it, a
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from symbound.elaborate import spelling
 from symbound.facts import wordings
@@ -15,7 +16,7 @@ from symbound.reason.conditions import Condition, Fact, Need
 from symbound.reason.following.places import slope, takes_a_value
 from symbound.reason.following.scope import Grounds, Scope, narrows
 from symbound.reason.following.substitution import Values, rebuilt_plainly, substituted
-from symbound.reason.standing import finiteness
+from symbound.reason.standing import domain_of, finiteness
 from symbound.typed import operators as ops
 from symbound.typed.relations import ascending, compares_numbers, conjuncts, negated, says_whole, whole
 from symbound.typed.scalar import atoms
@@ -43,6 +44,14 @@ class Use:
     values: Values
 
 
+class Layer(NamedTuple):
+    """A factor, and the sum or mean that is taken of it times what the next layers give."""
+
+    weight: Term
+    operator: Term | None = None
+    variable: Variable | None = None
+
+
 @dataclass(frozen=True, eq=False)
 class Move:
     use: Use
@@ -53,6 +62,8 @@ class Move:
     replacement: Term
     frame: Binder | None = None
     """The term at that place, as a function of the side of an equation that is part of it."""
+    layers: tuple[Layer, ...] = ()
+    """With these, the term changes by a multiple of the slack of the law, the outermost layer first."""
 
 
 @dataclass
@@ -143,7 +154,7 @@ class Checker:
         scope: Scope,
     ) -> Term:
         if not path:
-            self._justify(term, move, direction, scope)
+            (self._justify_sum if move.layers else self._justify)(term, move, direction, scope)
             return move.replacement
         place, is_equation = path[0], move.use.law.conclusion.op is ops.EQUAL
         how = None if is_equation else slope(term, place)
@@ -151,8 +162,7 @@ class Checker:
         old, variable = term.args[place], None
         if isinstance(old, Binder):
             variable, *opened = opened
-            _require(is_fresh(variable) and variable not in term.free and variable not in scope.bound)
-            _require(variable.type == bound_type(term))
+            _require(_is_new(variable, term, scope))
             # A derivative needs the equation near the point, and not only at it.
             _require(term.op not in ops.DERIVATIVES or move.use.law.provenance is Provenance.DEFINITION)
             if how and term.op is ops.INTEGRAL:
@@ -207,6 +217,35 @@ class Checker:
             self.basis.conditions += algebra.conditions
         else:
             self.close(claim, scope.given(instance), may_guess_signs=True)
+
+    def _justify_sum(self, target: Term, move: Move, direction: int, scope: Scope) -> None:
+        slack, algebra = self._slack(move.use, move.layers, scope), self.grounds.algebra(scope)
+        change = move.replacement - target
+        if direction:
+            _require(not algebra.expand((change if direction > 0 else -change) - slack))
+        else:
+            _require(move.use.law.conclusion.op is ops.EQUAL)
+            _require(not algebra.expand(change - slack) or not algebra.expand(change + slack))
+        self.basis.conditions += [*algebra.conditions, *finiteness(slack >= ZERO, ())]
+
+    def _slack(self, use: Use, layers: Sequence[Layer], scope: Scope) -> Term:
+        """A term that the law shows to be 0, if it is an equation, and else to be at least 0."""
+        if not layers:
+            instance = self.grounds.draws.shown(self._instance(use, scope), scope.bound)
+            _require(compares_numbers(instance) and instance.op is not ops.UNEQUAL)
+            low, high = ascending(instance).args
+            return high - low
+        weight, operator, variable = layers[0]
+        if operator and variable:
+            _require(operator.op in (ops.SUM, ops.MEAN) and _is_new(variable, operator, scope))
+            scope = scope.inside(operator, variable)
+        _require(weight.type.is_number and all(each in scope.bound for each in weight.free if is_fresh(each)))
+        slack = weight * self._slack(use, layers[1:], scope)
+        for needed in domain_of(weight):
+            self.establish(needed.args[0] > ZERO if needed.op is ops.UNEQUAL else needed, scope)
+        if use.law.conclusion.op is not ops.EQUAL:
+            self.establish(weight >= ZERO, scope)
+        return over(operator, variable, slack) if operator and variable else slack
 
     def _conclusion(self, use: Use) -> Term:
         return substituted(use.law.conclusion, use.values, self.grounds.variables)
@@ -394,6 +433,11 @@ class Checker:
 def _require(is_met: bool) -> None:
     if not is_met:
         raise Rejected
+
+
+def _is_new(variable: Variable, operator: Term, scope: Scope) -> bool:
+    is_unused = is_fresh(variable) and variable not in operator.free and variable not in scope.bound
+    return is_unused and variable.type == bound_type(operator)
 
 
 def _is_usable(law: Law, scope: Scope) -> bool:

@@ -204,7 +204,7 @@ class Mover:
                     continue
                 how, opened = slope(term, place) if spot.direction else None, spot.opened
                 if isinstance(arg, Binder):
-                    variable, arg = self._opened(term)
+                    variable, arg = self.opened(term)
                     opened += (variable,)
                 direction, is_averaged = spot.direction * how.sign if how else 0, term.op in ops.AVERAGES
                 top = spot.top or (None if is_arithmetic(arg) else arg)
@@ -213,7 +213,7 @@ class Mover:
                 )
         return found
 
-    def _opened(self, operator: Term) -> tuple[Variable, Term]:
+    def opened(self, operator: Term) -> tuple[Variable, Term]:
         if operator not in self._bodies:
             self._bodies[operator] = self.algebra.opened(operator)
         return self._bodies[operator]
@@ -331,9 +331,13 @@ class Mover:
         whole = [each for each in options if each.keys() >= law.slots.keys()]
         options = [each for each in whole if not _is_made_up(each, values, pool)] or options
         for each in options[:_MOST_COMPLETIONS]:
-            missing = [slot for name, slot in law.slots.items() if name not in each]
-            if not missing or law.provenance is not Provenance.LIBRARY:
-                yield {**each, **{slot.name: self._own_letter(slot, law, letters) for slot in missing}}
+            if each.keys() >= law.slots.keys() or law.provenance is not Provenance.LIBRARY:
+                yield self.with_own_letters(law, each, letters)
+
+    def with_own_letters(self, law: Law, values: Values, letters: dict[str, Variable]) -> Values:
+        """`letters` has the variable that stands for each bound one."""
+        missing = (slot for name, slot in law.slots.items() if name not in values)
+        return {**values, **{slot.name: self._own_letter(slot, law, letters) for slot in missing}}
 
     def _by_hypotheses(self, law: Law, options: list[Values]) -> list[Values]:
         for hypothesis in law.hypotheses:
@@ -461,10 +465,7 @@ class Mover:
             if law.provenance is Provenance.PAPER and law.failure is None and _is_a_range(trigger):
                 for values in self._match(trigger.pattern, term)[:1]:
                     letters = {self.variables.letters.get(each, ""): each for each in term.free}
-                    missing = {
-                        n: self._own_letter(s, law, letters) for n, s in law.slots.items() if n not in values
-                    }
-                    yield trigger, {**values, **missing}
+                    yield trigger, self.with_own_letters(law, values, letters)
 
     @cached_property
     def _as_written(self) -> list[tuple[Use, set[Term]]]:
@@ -475,7 +476,7 @@ class Mover:
             is_telling |= law.conclusion.op is ops.EQUAL and law.conclusion.args[1] == ONE
             if law.provenance is Provenance.PAPER and is_telling and not law.is_unrolled:
                 with suppress(IllTyped):
-                    values = {name: self._own_letter(slot, law, {}) for name, slot in law.slots.items()}
+                    values = self.with_own_letters(law, {}, {})
                     statement = substituted(law.conclusion, values, self.variables)
                     found.append((Use(law, values), self._opaque(atoms(statement))))
         return found

@@ -1,6 +1,6 @@
 """Looks for a short list of moves that brings the two sides of a step together."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -12,6 +12,7 @@ from symbound.facts.wordings import WITH_A_CONSTANT
 from symbound.reason.algebra import is_fresh
 from symbound.reason.conditions import Condition, OutOfTime, Permit, Share
 from symbound.reason.following.checker import Basis, Checker, Move, Rejected, Use
+from symbound.reason.following.combinations import Combiner, rewritten
 from symbound.reason.following.instances import Instances
 from symbound.reason.following.moves import Mover, Trigger, applied, moment_of
 from symbound.reason.following.scope import Grounds, Scope
@@ -53,6 +54,8 @@ _MOST_CREDIT = 4
 _NEAR = 6
 """A search that a telling move brings nearer than this gets more work."""
 _FOR_INSTANCES = Share(reasoning=0.08, proving=0.15)
+_FOR_COMBINING = Share(reasoning=0.3, proving=0.3)
+_MOST_COMBINATIONS, _MOST_CONTINUED = 2, 1
 _REARRANGING = Law("", Provenance.LIBRARY, equal(ZERO, ZERO), is_cited=True)
 
 
@@ -101,7 +104,7 @@ class Follower:
         grounds = self.grounds
         self.algebra = Normaliser([], grounds.permit, grounds.budget, grounds.variables, _hopefully)
         self.mover = Mover(self.laws, self.algebra, grounds.failure, self.is_worth_trying, grounds.draws)
-        self._work = 0
+        self._combiner, self._work = Combiner(self.mover), 0
         self._marks: dict[Term, tuple[frozenset[Term], frozenset[Variable]]] = {}
 
     def checker(self) -> Checker:
@@ -116,7 +119,16 @@ class Follower:
         first = [Plan(goal)] if is_new or not tried.issuperset(near) else []
         if basis := self._by_instances(goal):
             return basis
-        for plan in chain(first, self.plans(goal, _MOST_EXPANDED)):
+        if basis := self._by_combining(goal, Plan(goal)):
+            return basis
+        if basis := self._by_one_of(goal, chain(first, self.plans(goal, _MOST_EXPANDED))):
+            return basis
+        moved = [plan for plan in self.failed if plan.moves and not plan.moves[-1].layers]
+        nearest = sorted(moved, key=lambda plan: plan.rank)[:_MOST_CONTINUED]
+        return next(filter(None, (self._by_combining(goal, plan) for plan in nearest)), None)
+
+    def _by_one_of(self, goal: Term, plans: Iterable[Plan]) -> Basis | None:
+        for plan in plans:
             ending, checker = self.checker(), self.checker()
             try:
                 # The end is tried first, since most plans fail there.
@@ -131,6 +143,24 @@ class Follower:
                     return checker.basis
             except Rejected as rejection:
                 self.refused += [(plan, rejection.condition)] if rejection.condition else []
+        return None
+
+    def _by_combining(self, goal: Term, start: Plan) -> Basis | None:
+        def plans() -> Iterator[Plan]:
+            for each in self._combiner.combinations(start.goal)[:_MOST_COMBINATIONS]:
+                with suppress(IllTyped, TooLarge):
+                    moves = [*self._combiner.moves(start.goal, each)]
+                    yield self._plan(
+                        rewritten(start.goal, moves), (*start.moves, *moves), start.length + len(moves)
+                    )
+
+        share = replace(_FOR_COMBINING)
+        try:
+            with self.grounds.budget.limited(share):
+                return self._by_one_of(goal, plans())
+        except OutOfTime:
+            if not share.has_run_out:
+                raise
         return None
 
     def _by_instances(self, goal: Term) -> Basis | None:
@@ -205,9 +235,7 @@ class Follower:
         for trigger, moves in by_trigger.items():
             sides = [each for side in (0, 1) if (each := [move for move in moves if move.path[0] == side])]
             if _unfolds(trigger):
-                is_shared = len(sides) > 1 and not (
-                    trigger.pattern.args or trigger.result.free <= plan.goal.free
-                )
+                is_shared = len(sides) > 1 and not (trigger.pattern.args or _ties(trigger.result, plan.goal))
                 groups = [moves] * plan.is_settled if is_shared else [moves, *sides * (len(sides) > 1)]
                 is_defined = trigger.law.provenance is Provenance.DEFINITION and not _is_recursive(
                     trigger.law
@@ -393,3 +421,8 @@ def _unfolds(trigger: Trigger) -> bool:
 def _are_apart(move: Move, other: Move) -> bool:
     common = min(len(move.path), len(other.path))
     return move.path[:common] != other.path[:common]
+
+
+def _ties(value: Term, goal: Term) -> bool:
+    """Whether a letter that both sides have is worth unfolding, since its value is in the terms of the goal."""
+    return value.free <= goal.free or any(each.type.is_array for each in value.free & goal.free)

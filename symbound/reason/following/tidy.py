@@ -44,6 +44,13 @@ def tidied(term: Term) -> Term:
             return scale * respelt(term, [rest[0], term.args[1]])
     if term.op is ops.MEAN and (binder := binder_of(term)).body.op is ops.INDICATOR:
         return Apply(ops.PROBABILITY, term.args[0], Binder(binder.variable, binder.body.args[0]))
+    if term.op is ops.PROBABILITY and (event := binder_of(term).body).op is ops.EXISTS:
+        inside = binder_of(event).body
+        if inside.op not in (*ops.ORDERS, ops.EXISTS, ops.AND):
+            # The union bound has a form of its own for a comparison.
+            return respelt(
+                term, [term.args[0], Binder(binder_of(term).variable, Apply(ops.UNION, *event.args))]
+            )
     if term.op in (ops.SUM, ops.PRODUCT, ops.SUPREMUM, ops.INFIMUM, ops.EXISTS, ops.FOR_ALL):
         return _over_a_range(term) or term
     return term
