@@ -21,12 +21,19 @@ from symbound.elaborate.grammar.names import inner, spelled
 from symbound.tex import vocabulary as known
 from symbound.tex.atoms import Atom, Atoms, Shape, TexError, bases, has_relation, spell, split, split_at
 from symbound.typed import operators as ops
+from symbound.typed.latex import to_latex
 from symbound.typed.operators import Operator
-from symbound.typed.symbols import is_symbol, shown
-from symbound.typed.terms import Apply, Term, Variable, walk
+from symbound.typed.symbols import head, is_symbol, shown
+from symbound.typed.symbols import letter as letter_of
+from symbound.typed.terms import Apply, Term, Variable, rebuilt, walk
 
 _EXPONENTS = frozenset("kmnpqr")
 _OF_EVENTS = {"\\cap": ops.AND, "\\bigcap": ops.AND, "\\cup": ops.OR, "\\bigcup": ops.OR}
+_UPRIGHT = ("\\mathrm{P}", "\\mathsf{P}", "Prob")
+_EVENTS = frozenset((name,) for each in "ABCEFG" for name in (each, f"\\mathcal{{{each}}}"))
+_INDICATOR_NAMES = frozenset(
+    f"{name}_{{#}}" for name in ("\\mathbf{1}", "\\mathbb{1}", "\\mathbb{I}", "\\chi")
+)
 _VARIANCES = ("Var", "var", "\\mathbb{V}")
 
 
@@ -46,6 +53,9 @@ def probabilistic(cursor: Cursor, letter: Atom) -> Term | None:
         # ℙ(f) is the mean of f in the notation of empirical processes.
         of_a_set = name == "\\mathbb{P}" and inside and not inside[0].text.lstrip("\\").islower()
         is_joined = name == "\\mathbb{P}" and _is_joined(inside)
+        if name in _UPRIGHT and bracket and spell(inside[:1]) in _EVENTS and len(bases(inside)) == 1:
+            cursor.reading.guesses[f"${name}$ is a probability"] = None
+            return probability(cursor, letter)
         return probability(cursor, letter) if is_event or of_a_set or is_joined else None
     if name in known.INDICATORS:
         return _indicator(cursor, name, scripts, bracket)
@@ -260,8 +270,21 @@ def _expectation(cursor: Cursor, operator: Atom) -> Term:
             body = _on_an_event(cursor, atoms) or inner(cursor, atoms)
         else:
             body, given = with_summands(cursor, _until_next_mean(cursor), header, operator), []
-    mean = _averaged(cursor, ops.MEAN, header, body, given)
+    mean = _averaged(cursor, ops.MEAN, header, _with_indicators(cursor, body), given)
     return mean ** cursor.expression(power.inside, power) if power else mean
+
+
+def _with_indicators(cursor: Cursor, body: Term) -> Term:
+    """Elsewhere, a bold 1 with a letter below it is a vector of ones."""
+    if body.op in (ops.ADD, ops.SUBTRACT, ops.MULTIPLY):
+        return rebuilt(body, [_with_indicators(cursor, arg) for arg in body.args])
+    if body.op is not ops.AT or head(body).name not in _INDICATOR_NAMES:
+        return body
+    named = body.args[1].args[0] if body.args[1].op is ops.POWER else body.args[1]
+    if not (is_symbol(named) and (letter_of(head(named).name),) in _EVENTS):
+        return body
+    cursor.reading.guesses[f"${to_latex(body)}$ is the indicator of an event"] = None
+    return Apply(ops.INDICATOR, body.args[1])
 
 
 def _on_an_event(cursor: Cursor, atoms: Atoms) -> Term | None:

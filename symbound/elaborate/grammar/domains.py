@@ -28,10 +28,12 @@ from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
 from symbound.typed.operators import Operator
 from symbound.typed.symbols import depending, head, is_symbol, shown, stem, stems_in, symbols_in
-from symbound.typed.terms import Apply, Binder, Term, Variable, bind, label_of, replaced, value_of, walk
+from symbound.typed.terms import ONE, Apply, Binder, Term, Variable, bind, label_of, replaced, value_of, walk
 
 _A_TIME = re.compile(r"[kt][-+]1")
 _USUAL_INDICES = frozenset("ijklst")
+_MEMBER_INDICES = frozenset("ijk")
+_OVER_MEMBERS = (ops.SUPREMUM, ops.INFIMUM, ops.SUM, ops.PRODUCT)
 _USUAL_BOUNDS = frozenset("nmd") | known.commands("epsilon varepsilon delta")
 
 
@@ -347,6 +349,9 @@ def closed(cursor: Cursor, op: Operator, header: Header, body: Term, label: str 
         body = everything_depending(cursor, last.variable, body)
     if op in (ops.ARGMIN, ops.ARGMAX, ops.LIMIT) and len(rangings) > 1:
         label = f"{label or op.pattern}^{{{len(rangings)}}}"
+    if op in _OVER_MEMBERS and (limit := _upper_limit(header, rangings, body)):
+        cursor.reading.guesses["an index with an upper limit alone starts at 1"] = None
+        return Apply(op, Apply(ops.RANGE, ONE, limit), closed_over(cursor, last, body))
     for one in reversed(rangings):
         doubts = (one.variable,) if one.is_doubtful else ()
         domain = one.domain or Apply(ops.UNSTATED, *one.indices, *doubts, label=one.variable.name)
@@ -355,6 +360,17 @@ def closed(cursor: Cursor, op: Operator, header: Header, body: Term, label: str 
             domain = Apply(ops.WHERE, domain, closed_over(cursor, one, condition))
         body = Apply(op, domain, closed_over(cursor, one, body), label=label)
     return body
+
+
+def _upper_limit(header: Header, rangings: Sequence[Ranging], body: Term) -> Term | None:
+    """The n of max_{j ≤ n} Y_j, where the index only names members of families."""
+    if len(rangings) != 1 or rangings[0].domain or [each.op for each in header.conditions] != [ops.AT_MOST]:
+        return None
+    index, limit = header.conditions[0].args
+    uses = [part for part in walk(body) if index in part.args]
+    is_an_index = index == rangings[0].variable and to_latex(index) in _MEMBER_INDICES and bool(uses)
+    is_a_count = isinstance(limit, Variable) and limit != index
+    return limit if is_an_index and is_a_count and all(part.op is ops.AT for part in uses) else None
 
 
 def _unnamed(cursor: Cursor, op: Operator, body: Term) -> Ranging:

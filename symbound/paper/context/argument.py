@@ -10,6 +10,7 @@ from symbound.paper.context.generality import is_a_range
 from symbound.paper.context.items import Clause, Math
 from symbound.paper.context.links import Link
 from symbound.paper.context.moods import Mood, Stance, signposts, turns
+from symbound.paper.context.phrases import phrase_before
 from symbound.paper.context.premises import Known, Premises, Tenure, single
 from symbound.paper.context.quantifiers import Quantifiers, subject_names
 from symbound.paper.context.record import holds_everywhere
@@ -122,14 +123,8 @@ class Argument:
             )
             self._add(frame, sentence, math, replace(known, is_in_words=True))
         if readings and statement:
-            verb = clause.word(list(clause.items).index(math) + 1)
-            if (
-                statement.op is ops.EQUAL
-                and key_of(statement.args[0])
-                and verb in words.PREDICATES
-                and not stance.is_hypothesis
-            ):
-                # As in "then $Z = X + Y$ is normal".
+            is_named = statement.op is ops.EQUAL and key_of(statement.args[0])
+            if is_named and not stance.is_hypothesis and _is_a_subject(clause, math, statement):
                 stance = replace(_SET, defines=True)
             is_conclusion = sentence.place.genre is Genre.CLAIM and not stance.is_hypothesis
             known = self._known(readings, origin, math, sentence, stance)
@@ -238,7 +233,7 @@ class Argument:
         """The "if" of a theorem with one case is a hypothesis of its whole proof."""
         units = sentence.place.units
         said = [item for clause in self.survey.in_unit[units[-1]] for item in clause.items] if units else []
-        return sum(item in words.CONDITIONALS for item in said) == 1 and "otherwise" not in said
+        return sum(item in words.CONDITIONALS | {"event"} for item in said) == 1 and "otherwise" not in said
 
     def _known(
         self, readings: Readings, origin: Origin, math: Math, sentence: Clause, stance: Stance
@@ -271,6 +266,17 @@ class Argument:
             each.active.append(known)
         if known.tenure is Tenure.SETTING and known.term.op is not ops.EQUAL and holds_everywhere(sentence):
             self._everywhere.add(known)
+
+
+def _is_a_subject(clause: Clause, math: Math, equation: Term) -> bool:
+    """As in "then $Z = X + Y$ is normal" and "the bias $b = m - θ$", which name something."""
+    at, (name, value) = list(clause.items).index(math), equation.args
+    phrase = phrase_before(clause, at)
+    is_a_thing = bool(phrase.words) and phrase.words[-1].removesuffix("s") not in words.STATEMENT_NOUNS
+    is_apposed = is_a_thing and clause.word(at - len(phrase.head) - 1) == "the" and not name.args
+    return clause.word(at + 1) in words.PREDICATES or (
+        is_apposed and bool(value.free) and name not in value.free and clause.place.genre is Genre.CLAIM
+    )
 
 
 def _may_be_chancy(sentence: Clause, math: Math, stance: Stance, statement: Term) -> bool:

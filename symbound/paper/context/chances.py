@@ -1,4 +1,4 @@
-"""What a sentence says of the probability with which its formulas hold, and of a bound that it solves for a letter."""
+"""What a sentence says of the probability with which its formulas hold."""
 
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, replace
@@ -20,9 +20,6 @@ _AT_LEAST = words.listed(
 )
 _CITING = words.listed("inequality lemma theorem proposition corollary") | {"\\ref"}
 _GATHERING = words.listed("same event union combining together thus hence therefore implies equivalently")
-_EQUATING = words.listed("equals equal equating equate setting set")
-A_BOUND = words.listed("right right-hand rhs r.h.s last expression bound this")
-_EQUATING_REACH = 7
 _AT_ONCE = words.listed("uniformly simultaneously jointly")
 _ONE_BY_ONE = words.listed("each every either any respectively individually separately")
 _NAMES_OF_RESULTS = _CITING | words.listed("bound bounds inequalities")
@@ -155,18 +152,3 @@ def chance_of(survey: Survey, sentence: Clause, math: Math, asides: Sequence[Cla
     return Chance(
         failure, frozenset(uniform), is_conditional, is_new and not is_for_each, is_plain, is_for_each
     )
-
-
-def equated_to(survey: Survey, sentence: Clause, math: Math) -> Term | None:
-    """The δ of "the right side equals δ when" and of "setting this to δ gives", before the formula."""
-    before = sentence.items[: sentence.items.index(math)]
-    for at, item in enumerate(before):
-        if (
-            isinstance(item, Math)
-            and not has_relation(item.atoms)
-            and sentence.word(at - 1) in ("to", "equals")
-        ):
-            lead = {each for each in before[max(at - _EQUATING_REACH, 0) : at] if isinstance(each, str)}
-            if lead & _EQUATING and lead & A_BOUND:
-                return only_reading(survey, sentence, item)
-    return None

@@ -11,6 +11,7 @@ from symbound.paper.context.links import Link
 from symbound.paper.context.moods import signposts
 from symbound.paper.context.premises import Known, Premises, Tenure
 from symbound.paper.source.document import Genre, Scope
+from symbound.typed import operators as ops
 from symbound.typed.terms import Term
 
 _LAST_DISPLAYS = 2
@@ -53,13 +54,21 @@ class Proof:
             moment
             for side in sides
             for moment in moments
-            if any(known.tenure is Tenure.CLAIM and side in known.term.args for known in moment)
+            if any(known.tenure is Tenure.CLAIM and _speaks_of(known, side) for known in moment)
         )
         moment = next(about_it, moments[0])
         places = sorted({known.offset for known in moment if known.link})
-        speaking = [known.offset for known in moment if known.link and {*sides} & {*known.term.args}]
+        speaking = [
+            known.offset for known in moment if known.link and any(_speaks_of(known, side) for side in sides)
+        ]
         first = min((*places[-_LAST_DISPLAYS:], *speaking[-1:]), default=self.end)
         return [known for known in reversed(moment) if not known.link or known.offset >= first]
+
+
+def _speaks_of(known: Known, side: Term) -> bool:
+    """Whether that is one of its sides, or is what something is taken from on its left."""
+    left = known.term.args[:1]
+    return side in known.term.args or any(each.op is ops.SUBTRACT and each.args[0] == side for each in left)
 
 
 def _before_narrowing(knowns: Sequence[Known], names: set[str], granted: set[Term]) -> list[Known]:

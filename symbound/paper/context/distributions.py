@@ -22,6 +22,11 @@ def moment(op: ops.Operator, sign: ops.Operator, value: Term) -> Said:
     return Said(lambda variable: Apply(sign, averaged(variable, op), value), value)
 
 
+def second_moments(covariance: Term) -> Said:
+    """For a vector with mean 0."""
+    return Said(lambda x: equal(averaged(x * Apply(ops.TRANSPOSE, x)), covariance), covariance)
+
+
 def within(values: Term) -> Said:
     return Said(lambda variable: Apply(ops.MEMBER, variable, values), values)
 
@@ -34,7 +39,7 @@ def said_by(family: Family | None, parameters: Sequence[Term]) -> Iterator[Said]
             yield from _of_a_normal(mean, variance)
         case Family.NORMAL, [mean, covariance] if mean == ZERO and _is_isotropic(covariance):
             yield moment(ops.MEAN, ops.EQUAL, mean)
-            yield Said(lambda x: equal(averaged(x * Apply(ops.TRANSPOSE, x)), covariance), covariance)
+            yield second_moments(covariance)
         case Family.BINOMIAL, [count, chance]:
             yield from _of_a_binomial(count, chance)
         case Family.BERNOULLI, [chance]:

@@ -57,6 +57,10 @@ class Surroundings:
 
     def _is_qualified(self, premises: Premises) -> bool:
         said = self.sentence.words.union(*(aside.words for aside in self.asides))
+        items = self.sentence.items
+        if "then" in items and "some" not in items[items.index("then") :]:
+            # In "if a > ε for some ε, then", the claim is for every such ε.
+            said -= {"some"}
         # The only "if" of a theorem lasts through its proof, as a case does.
         own = {math.offset for math in self.sentence.maths if not math.shown}
         has_condition = any(

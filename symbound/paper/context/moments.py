@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from symbound.elaborate.table import Key, Property, key_of
 from symbound.paper.context import vocabulary as words
-from symbound.paper.context.distributions import NORMAL, Said, moment, said_by, within
+from symbound.paper.context.distributions import NORMAL, Said, moment, said_by, second_moments, within
 from symbound.paper.context.generality import indices_in, names_in
 from symbound.paper.context.items import Clause, Math
 from symbound.paper.context.moods import Mood, stances
@@ -24,11 +24,19 @@ _NUMERALS = {"zero": ZERO, "unit": ONE, "one": ONE}
 _COMPOUNDS = {
     "zero-mean": (ops.MEAN, ZERO),
     "mean-zero": (ops.MEAN, ZERO),
+    "centred": (ops.MEAN, ZERO),
+    "centered": (ops.MEAN, ZERO),
     "unit-variance": (ops.VARIANCE, ONE),
 }
-_PARAMETERS = {"binomial": ("parameters", "", "and", ""), "bernoulli": ("parameter", "")}
+_AROUND = words.listed("at around about on near in")
+_PARAMETERS = {"binomial": 2, "bernoulli": 1}
+_BEFORE_A_PARAMETER = words.listed(
+    "random variable variables distributed trials , each with and common the same success probability "
+    "parameter parameters"
+)
+_WITH_TAILS, _TO_A_PARAMETER = words.listed("sub-gaussian subgaussian"), 5
 _PLACING = words.listed("values lies lie supported")
-TELLING = frozenset((*_PLACING, *_MOMENTS, *_COMPOUNDS, *_PARAMETERS, "gaussian"))
+TELLING = frozenset((*_PLACING, *_MOMENTS, *_COMPOUNDS, *_PARAMETERS, "gaussian", "martingale"))
 _BETWEEN = words.listed(
     "be is are has have having with and , a an each all the same common finite independent i.i.d iid identically "
     "distributed random variable variables real real-valued gaussian normal normally bounded nonnegative "
@@ -116,7 +124,7 @@ def _in_words(sentence: Clause, terms: Mapping[int, Term], place: int) -> Iterat
         return
     while word := sentence.word(place):
         following = sentence.word(place + 1)
-        if word in _COMPOUNDS:
+        if word in _COMPOUNDS and following not in _AROUND:
             yield moment(_COMPOUNDS[word][0], ops.EQUAL, _COMPOUNDS[word][1])
         elif word in ("zero", "unit") and following in _MOMENTS:
             yield moment(_MOMENTS[following], ops.EQUAL, _NUMERALS[word])
@@ -139,18 +147,38 @@ def _in_words(sentence: Clause, terms: Mapping[int, Term], place: int) -> Iterat
                 yield within(Apply(ops.INTERVAL, *value.args, label="[]"))
         elif word in ("gaussian", "normal") and following in ("with", "."):
             yield NORMAL
+        elif word in _WITH_TAILS:
+            place = next((at for at in range(place, place + _TO_A_PARAMETER) if at in terms), place)
         elif word in _PARAMETERS:
-            while sentence.word(place + 1) in ("random", "variable", "variables"):
-                place += 1
-            is_by_its_mean = word == "bernoulli" and sentence.word(place + 2) == "mean"
-            wanted = ("with", "mean", "") if is_by_its_mean else ("with", *_PARAMETERS[word])
-            places = range(place + 1, place + 1 + len(wanted))
-            if tuple(map(sentence.word, places)) == wanted and sentence.word(places.stop) in _AFTER_A_VALUE:
-                given = (terms[each] for each in places if each in terms)
-                yield from said_by(
-                    Family(word), [each.args[0] if each.op is ops.EQUAL else each for each in given]
-                )
+            yield from said_by(Family(word), _parameters(sentence, terms, place))
+            return
+        elif word == "martingale":
+            yield from [moment(ops.MEAN, ops.EQUAL, ZERO)] * following.startswith("difference")
+            return
+        elif word == "covariance" and _says_mean_zero(sentence, place):
+            place += 1 + (following == "matrix")
+            if place in terms and sentence.word(place + 1) in _AFTER_A_VALUE:
+                yield second_moments(terms[place])
             return
         elif word not in _BETWEEN or (word in ("and", ",") and following in words.DETERMINERS):
             return
         place += 1
+
+
+def _parameters(sentence: Clause, terms: Mapping[int, Term], start: int) -> list[Term]:
+    """Those of the law that is named at this place, if nothing else is said of them."""
+    law, found = sentence.word(start), list[Term]()
+    fillers = _BEFORE_A_PARAMETER | ({"mean"} if law == "bernoulli" else set())
+    for place in range(start + 1, len(sentence.items)):
+        if (term := terms.get(place)) and "with" in sentence.items[start:place]:
+            found.append(term.args[0] if term.type.kind is Kind.PROPOSITION and term.args else term)
+        elif sentence.word(place) not in fillers:
+            break
+        if len(found) == _PARAMETERS[law]:
+            return found if sentence.word(place + 1) in _AFTER_A_VALUE else []
+    return []
+
+
+def _says_mean_zero(sentence: Clause, stop: int) -> bool:
+    said = [*map(sentence.word, range(max(stop - 4, 0), stop))]
+    return {"mean", "zero"} <= {*said} or any(_COMPOUNDS.get(word) == (ops.MEAN, ZERO) for word in said)

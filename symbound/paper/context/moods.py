@@ -20,7 +20,7 @@ _SUPPOSES_DISPLAY = re.compile(
 )
 _PLURAL_CLAIM = re.compile(
     r"\b(the|these|its|their|both)( [\w$-]+){0,3} "
-    r"(?!\w*(roots|values|points|solutions|zeros))[\w-]+s( \$)? satisfy[ ,:]*$"
+    r"((?!\w*(roots|values|points|solutions|zeros))[\w-]+s( \$)?|and( [\w$-]+){1,6}) satisfy[ ,:]*$"
 )
 """As in "the iterates satisfy". What the roots satisfy is a condition."""
 _DEFINES_DISPLAY = re.compile(
@@ -79,7 +79,9 @@ def stances(clause: Clause, *, is_aside: bool = False) -> list[Stance]:
     for at, item in enumerate(clause.items):
         word, later = clause.word(at), clause.items[at + 1 :]
         if isinstance(item, Math):
-            is_alternative = "or" in (clause.word(at - 1), clause.word(at + 1)) or "either" in clause.words
+            is_alternative = (
+                any(_offers_another(clause, at + side) for side in (-1, 1)) or "either" in clause.words
+            )
             own = _of_display(clause, at, stance, plain) if item.shown else stance
             is_doubted = is_alternative or (is_equivalence and at >= claimed)
             is_doubted &= not (own.introduces or own.quantifies)
@@ -111,7 +113,7 @@ def stances(clause: Clause, *, is_aside: bool = False) -> list[Stance]:
             word == "some" and clause.place.genre is Genre.CLAIM and not stance.is_hypothesis
         ):
             exists = True
-        elif word in words.CONDITIONALS and not is_blocked:
+        elif (word in words.CONDITIONALS or _names_an_event(clause, at)) and not is_blocked:
             stance, brief = Stance(Mood.CONDITIONAL), False
         elif (clause.word(at - 1), word) in words.FIXED_PHRASES or _joins(clause, at):
             pass
@@ -145,6 +147,17 @@ def stances(clause: Clause, *, is_aside: bool = False) -> list[Stance]:
             stance, brief = plain, False
         found.append(stance)
     return found
+
+
+def _offers_another(clause: Clause, at: int) -> bool:
+    return clause.word(at) == "or" and "equivalently" not in clause.items[at : at + 3]
+
+
+def _names_an_event(clause: Clause, at: int) -> bool:
+    """As in "on the event $X \\le t$", which is a condition for the rest of its sentence."""
+    named = next((each for each in clause.items[at + 1 : at + 3] if each not in ("that", "where")), "")
+    is_on = [*map(clause.word, range(at - 2, at + 1))] == ["on", "the", "event"]
+    return is_on and isinstance(named, Math) and not named.shown and has_relation(named.atoms)
 
 
 def _has(clause: Clause, first: str, second: str) -> bool:

@@ -182,13 +182,16 @@ def _statement(sentence: Clause, terms: dict[int, Term], at: int) -> Term | None
         return None
     adjective = sentence.word(at + 2) if sentence.word(at + 1) == "-" else ""
     adjective = adjective.removesuffix("-convex").removesuffix("-continuous")
-    is_a_parameter = before[-1:] in (["parameter"], ["proxy"]) and not _SUB_GAUSSIAN.isdisjoint(before)
+    is_a_parameter = before[-1:] in (["parameter"], ["proxy"], ["factor"]) and not _SUB_GAUSSIAN.isdisjoint(
+        before
+    )
     subject = _subject(sentence, terms, at)
     if subject is not None and (adjective in _SUB_GAUSSIAN or is_a_parameter):
-        is_a_square = constant.op is ops.POWER and constant.args[1] == TWO
-        if is_a_square or before[-1] != "proxy":
-            parameter = constant.args[0] if is_a_square else constant
-            return Apply(ops.OTHER, subject, parameter, label=wordings.SUB_GAUSSIAN)
+        if constant.op is ops.POWER and constant.args[1] == TWO:
+            constant = constant.args[0]
+        elif "variance" in before[-2:] or before[-1] == "proxy":
+            constant = Apply(ops.SQRT, constant)
+        return Apply(ops.OTHER, subject, constant, label=wordings.SUB_GAUSSIAN)
     is_concave = "concave" in (sentence.word(at + 3), sentence.word(at + 4))
     is_of_a_function = adjective in _OF_FUNCTIONS and not (is_concave or _names_another_norm(sentence, at))
     return _of_a_function(sentence, terms, at, _OF_FUNCTIONS[adjective]) if is_of_a_function else None

@@ -1,37 +1,82 @@
-"""What an inequality is solved for, as in "the right side is at most δ as soon as n ≥ …"."""
+"""What a step is solved for, as in "the right side is at most δ as soon as n ≥ …" and "it equals δ at t = …"."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 
 from symbound.paper.context import vocabulary as words
-from symbound.paper.context.chances import A_BOUND, only_reading
+from symbound.paper.context.chances import only_reading
 from symbound.paper.context.items import Clause, Item, Math
-from symbound.paper.context.references import Target
 from symbound.paper.context.survey import Survey
 from symbound.tex.atoms import has_relation
 from symbound.typed import operators as ops
 from symbound.typed.terms import Term
+from symbound.typed.types import Kind
 
-_THE_LAST_BOUND = A_BOUND - {"bound", "expression"}
-_THE_WHOLE_OF_IT = A_BOUND | words.listed(
-    "the side hand quantity probability is be will and so now then hence thus therefore above of in ( )"
+_A_BOUND = words.listed("right right-hand rhs r.h.s last expression bound this")
+_STATEMENTS = words.listed("theorem lemma corollary proposition claim")
+_THE_WHOLE_OF_IT = (
+    _A_BOUND
+    | _STATEMENTS
+    | words.listed(
+        "the side hand quantity probability failure upper final resulting above of in ( ) \\ref is be will "
+        "becomes falls "
+        "drops and so now then hence thus therefore to for we if make makes making ensure guarantee that want require "
+        "requiring need order set setting"
+    )
 )
-_OPENING = words.listed(
-    ", for given solving a an any every fixed level accuracy confidence target tolerance so now then hence thus "
-    "therefore finally in particular"
-) | {""}
+_OPENING = words.listed("for given fix solving so now then hence thus therefore finally in") | {""}
+_A_TARGET = words.listed("a any the our some prescribed given target desired level")
+_EQUATING = words.listed("equals equal equating equate setting set")
+_EQUATING_REACH = 12
+_LEAST = words.listed("smallest minimal minimized minimised minimum minimizer minimiser")
+_BEST = words.listed("optimal optimum optimizing optimising minimizing minimising best")
+_AROUND_A_MINIMUM = (
+    _THE_WHOLE_OF_IT
+    | _LEAST
+    | _BEST
+    | words.listed(
+        "its it which over with respect at by when attained attains achieved achieves choice value gives yields get , :"
+    )
+    | {""}
+)
 _BEFORE_A_SOLUTION = words.listed(", and so then thus hence take choose up is") | {""}
 _GIVING = words.listed("for in , : gives yields we get obtain find that this is which namely given by") | {""}
 _SOLVING = words.listed("solving solve solution root")
 _INEXACTLY = words.listed("ignoring neglecting dropping order leading approximate")
-_AT_MOST = ("at most", "does not exceed", "at most a prescribed", "at most a given", "no larger than")
-_SUFFICIENT = ("as soon as", "once", "when", "whenever", "if", "provided", "provided that", "as long as")
-_EXACT = ("if and only if", "exactly when", "precisely when", "iff")
+_AT_MOST = (
+    *("at most", "does not exceed", "no larger than", "no greater than", "no more than", "less than"),
+    *("smaller than", "below", "bounded by"),
+)
+_SUFFICIENT = _GIVING | words.listed(
+    "as soon once when whenever if provided long it suffices enough sufficient to take choose have and solving"
+)
+_EXACT = ("if and only if", "exactly when", "precisely when", "iff", "exactly if", "precisely if")
 _EQUIVALENT = (
     *("which is equivalent to", "is equivalent to", "or equivalently", "or , equivalently", "if and only if"),
     *("holds if and only if", "which holds if and only if", "which rearranges to", "which is the same as"),
 )
 _WANTING = words.GOALS | words.CONDITIONALS | words.listed("require requires needs condition suffices")
+
+
+class Pointer(Enum):
+    """Which bound the words are about."""
+
+    LAST = auto()
+    REFERENCED = auto()
+    STATED = auto()
+    """That of the last theorem or lemma."""
+
+
+@dataclass(frozen=True)
+class Aim:
+    """What the text says of a bound at the value that a step gives to one of its letters."""
+
+    target: Term | None
+    """What it equals there. With none, it is least there."""
+    pointer: Pointer
+    is_outright: bool = True
+    """An "optimal" value may be so only up to a constant."""
 
 
 @dataclass(frozen=True)
@@ -40,22 +85,23 @@ class Purpose:
     """A relation, or what a bound is to be at most."""
     is_equivalent: bool
     """The step is said to be needed for it too."""
-    is_referenced: bool = False
-    """The bound is that of the display which the text refers to, and else that of the last."""
+    pointer: Pointer = Pointer.LAST
     is_about_the_left: bool = False
     """It is the bounded quantity that must be small, so any bound of a chain would do."""
 
 
-def solved_for(survey: Survey, sentence: Clause, math: Math, cited: Sequence[Target]) -> Purpose | None:
+def solved_for(survey: Survey, sentence: Clause, math: Math) -> Purpose | None:
     """From "this is at most δ as soon as" and from "A, which is equivalent to", before the formula."""
     own = sentence.items.index(math)
-    at = next((at for at in range(own - 1, -1, -1) if isinstance(sentence.items[at], Math)), None)
+    places = (at for at in range(own - 1, -1, -1) if isinstance(sentence.items[at], Math))
+    at = next(
+        (at for at in places if (sentence.word(at - 2), sentence.word(at - 1)) != ("solving", "for")), None
+    )
     if at is None or sentence.word(own + 1) not in ("", ".") or math is not sentence.maths[-1]:
         return None
     item, between = sentence.items[at], " ".join(map(sentence.word, range(at + 1, own))).strip(",: ")
     assert isinstance(item, Math)
-    start = next((p + 1 for p in range(at, -1, -1) if _is_shown(sentence.items[p])), 0)
-    lead = [*map(sentence.word, range(start, at))]
+    lead = _words_before(sentence, at)
     comparing = next((each.split() for each in _AT_MOST if " ".join(lead).endswith(each)), [])
     lead = lead[: len(lead) - len(comparing)]
     term = None if item.shown else only_reading(survey, sentence, item)
@@ -66,21 +112,63 @@ def solved_for(survey: Survey, sentence: Clause, math: Math, cited: Sequence[Tar
         # After "we have A, which is equivalent to", the text claims the formula itself.
         is_claimed = between.startswith(("which", "or")) and _WANTING.isdisjoint(sentence.items[:at])
         return Purpose(term, True) if between in _EQUIVALENT and is_whole and not is_claimed else None
-    # An opening such as "given ε > 0," gives ranges, which are among the premises.
-    subject = lead[len(lead) - lead[::-1].index(",") :] if "," in lead else lead
+    subject, target = _subject(lead), _target(term)
     is_about_the_left = "probability" in subject
-    if not _OPENING.issuperset(lead[: len(lead) - len(subject)]) or (is_about_the_left and between in _EXACT):
+    if between in _EXACT:
+        is_linked = not is_about_the_left
+    else:
+        is_linked = bool(between) and _SUFFICIENT.issuperset(between.split())
+    if not (comparing and target and is_linked and _names_a_bound(subject)):
         return None
-    is_referenced = "\\ref" in subject and len(cited) == 1 and isinstance(cited[0], Math)
-    is_named = is_referenced or ("\\ref" not in lead and not _THE_LAST_BOUND.isdisjoint(subject))
-    is_whole = (_THE_WHOLE_OF_IT | {"\\ref"}).issuperset(subject) and not A_BOUND.isdisjoint(subject)
-    if not (comparing and is_named and is_whole and between in (*_SUFFICIENT, *_EXACT)):
+    return Purpose(target, between in _EXACT, _pointer(subject), is_about_the_left)
+
+
+def aim_of(survey: Survey, sentence: Clause, math: Math) -> Aim | None:
+    """From "the right side equals δ when", "setting this to δ gives" and "it is smallest at", before the formula."""
+    own = sentence.items.index(math)
+    for at, item in enumerate(sentence.items[:own]):
+        lead = _words_before(sentence, at)[-_EQUATING_REACH:] if isinstance(item, Math) else []
+        if isinstance(item, Math) and not item.shown and lead[-1:] in (["to"], ["equals"]):
+            target = _target(only_reading(survey, sentence, item))
+            if target and not (_EQUATING.isdisjoint(lead) or _A_BOUND.isdisjoint(lead)):
+                return Aim(target, _pointer(lead))
+    lead = _words_before(sentence, own)
+    has_a_relation = any(has_relation(each.atoms[2:]) for each in sentence.maths if each is not math)
+    if (_LEAST | _BEST).isdisjoint(lead) or has_a_relation or not _AROUND_A_MINIMUM.issuperset(lead):
         return None
-    if term.op in ops.COMPARISONS:
-        return None
-    return Purpose(
-        term.args[0] if term.op is ops.MEMBER else term, between in _EXACT, is_referenced, is_about_the_left
+    return Aim(
+        None, _pointer(lead), _BEST.isdisjoint(lead) and "" not in lead and not _A_BOUND.isdisjoint(lead)
     )
+
+
+def _words_before(sentence: Clause, at: int) -> list[str]:
+    """Since the last display, and without those of "a prescribed δ"."""
+    start = next((p + 1 for p in range(at - 1, -1, -1) if _is_shown(sentence.items[p])), 0)
+    while at > start and sentence.word(at - 1) in _A_TARGET:
+        at -= 1
+    return [*map(sentence.word, range(start, at))]
+
+
+def _subject(lead: list[str]) -> list[str]:
+    """An opening such as "given ε > 0," gives ranges, which are among the premises."""
+    return lead[len(lead) - lead[::-1].index(",") :] if "," in lead and lead[0] in _OPENING | {","} else lead
+
+
+def _names_a_bound(subject: Sequence[str]) -> bool:
+    return _THE_WHOLE_OF_IT.issuperset(subject) and not _A_BOUND.isdisjoint(subject)
+
+
+def _pointer(subject: Sequence[str]) -> Pointer:
+    if "\\ref" in subject:
+        return Pointer.REFERENCED
+    return Pointer.LAST if _STATEMENTS.isdisjoint(subject) else Pointer.STATED
+
+
+def _target(term: Term | None) -> Term | None:
+    """The δ of δ ∈ (0, 1)."""
+    if term is None or term.type.kind is not Kind.PROPOSITION:
+        return term
+    return term.args[0] if term.op is ops.MEMBER else None
 
 
 def _is_shown(item: Item) -> bool:

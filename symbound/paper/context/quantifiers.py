@@ -7,7 +7,7 @@ from itertools import pairwise, takewhile
 from symbound.elaborate.table import key_of
 from symbound.paper.context import vocabulary as words
 from symbound.paper.context.generality import is_a_range
-from symbound.paper.context.items import Clause, Math
+from symbound.paper.context.items import Clause, Item, Math
 from symbound.paper.context.phrases import is_open_word
 from symbound.paper.context.reading import letters_of
 from symbound.paper.context.statements import parts_of, subjects_of
@@ -35,6 +35,10 @@ def subject_names(term: Term) -> frozenset[str]:
 def _lists_a_family(term: Term) -> bool:
     """As a_1, …, a_n does."""
     return term.op is ops.TUPLE and all(each.op is ops.SEQUENCE for each in term.args)
+
+
+def _is_inline(item: Item) -> bool:
+    return isinstance(item, Math) and not item.shown
 
 
 def _is_taken(sentence: Clause, at: int) -> bool:
@@ -83,10 +87,7 @@ class Quantifiers:
             # After "for all z there is a C", that C depends on z.
             if term is None or clause.word(at + 1) in _CUTS or "there" in clause.items[at : at + 3]:
                 continue
-            first = at
-            while first > 2 and clause.word(first - 1) == "and" and not clause.word(first - 2):
-                # As in "for all $f$ and $z$". A relation after the "and" is more likely the next claim.
-                first -= 2 if term.type.kind is not Kind.PROPOSITION else first
+            first = self._first_of_its_list(clause, at, term)
             is_every = (
                 bool(words.QUANTIFIERS & {clause.word(first - 1), clause.word(first - 2)}) and first > 0
             )
@@ -102,12 +103,24 @@ class Quantifiers:
         for clause, at, _, term in self._others():
             if clause is self.sentence and at < start:
                 continue
-            before = [*takewhile(bool, (clause.word(place) for place in range(at - 1, at - _REACH, -1)))]
+            first = self._first_of_its_list(clause, at, term)
+            before = [
+                *takewhile(bool, (clause.word(place) for place in range(first - 1, first - _REACH, -1)))
+            ]
             is_every = bool(words.QUANTIFIERS.intersection(before)) and "some" not in before
             is_about_letters = term is not None and not any(each.args for each in subjects_of(term))
             is_about_letters |= term is not None and is_every and _lists_a_family(term)
             if term and is_about_letters and subjects_of(term) and (is_every or before[:1] == ["for"]):
                 yield term, is_every
+
+    def _first_of_its_list(self, clause: Clause, at: int, term: Term | None) -> int:
+        """The place of the x in "for all x and y". A relation is in that list if it is a range and a claim follows."""
+        is_followed = clause is self.sentence and self.math in clause.items[at + 1 :]
+        if term is None or (term.type.kind is Kind.PROPOSITION and not (is_followed and is_a_range(term))):
+            return at
+        while at > 2 and clause.word(at - 1) == "and" and _is_inline(clause.items[at - 2]):
+            at -= 2
+        return at
 
     def universal(self) -> frozenset[str]:
         """The letters of a "for all", whatever their range."""

@@ -346,6 +346,9 @@ class PlacedTable(Table):
         traits = Trait(0)
         # "The risk R" may be a number or a function.
         is_either = any(entry.position == symbol.position for entry in (*near, *far))
+        is_either &= not any(
+            each.words.startswith("in $") and each.type for each in self.said(Key(name)).near
+        )
         if symbol.type.kind is Kind.FUNCTION:
             traits |= Trait.FUNCTION
         elif Property.SIGN in symbol.properties:

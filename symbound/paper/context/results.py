@@ -53,7 +53,7 @@ _NAMING = words.listed("define let set write denote put")
 _CHOOSING = _PICKING | words.listed("choosing some small large enough sufficiently")
 _INTRODUCING = words.COPULAS | words.listed("by as where with let define function loss kernel map and so")
 _SINGLING_OUT = words.listed(
-    "satisfies satisfy solve solves solution optimum point condition equation if when"
+    "satisfies satisfy solve solves solution optimum point condition equation if when at there"
 )
 _PROVISOS = words.CONDITIONALS | words.listed("long unless assuming")
 _COMPARING = words.listed("exceed exceeds smaller larger below above")
@@ -234,7 +234,8 @@ class _Entry:
     def _introduces(self) -> bool:
         at = next((at for at, item in enumerate(self.sentence.items) if item is self.math), 0)
         before = self.sentence.word(at - 1 - (self.sentence.word(at - 1) == ","))
-        return before in _INTRODUCING and self.sentence.words.isdisjoint(_SINGLING_OUT)
+        is_led_to = before in _INTRODUCING or (self.sentence.word(at - 1) == "," and not self.place.units)
+        return is_led_to and self.sentence.words.isdisjoint(_SINGLING_OUT)
 
     def _uniform(self) -> frozenset[str]:
         """The letters for all values of which it holds on one event."""

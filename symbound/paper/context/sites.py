@@ -14,7 +14,7 @@ from symbound.facts.files import NamedFact
 from symbound.paper.context import vocabulary as words
 from symbound.paper.context.argument import Argument
 from symbound.paper.context.caveats import Caveats
-from symbound.paper.context.chances import Chance, chance_of, equated_to
+from symbound.paper.context.chances import Chance, chance_of
 from symbound.paper.context.citations import cited_beside, clauses_beside
 from symbound.paper.context.conclusions import Proof, theorem_proved_in
 from symbound.paper.context.generality import Role
@@ -24,7 +24,7 @@ from symbound.paper.context.links import Link, links_of
 from symbound.paper.context.moods import Mood, Stance, stances
 from symbound.paper.context.openings import Opening
 from symbound.paper.context.premises import Known, Premises, Tenure, single
-from symbound.paper.context.purposes import Purpose, equation_solved, solved_for
+from symbound.paper.context.purposes import Aim, Purpose, aim_of, equation_solved, solved_for
 from symbound.paper.context.quantifiers import Quantifiers
 from symbound.paper.context.record import PlacedTable
 from symbound.paper.context.references import References
@@ -75,10 +75,9 @@ class Site:
     """The steps of one argument are judged in order."""
     chance: Chance | None
     """It is claimed only with some probability."""
-    equated: Term | None
-    """What an earlier bound is said to equal at the value that this step gives."""
-    solved: tuple[Link, Term] | None
-    """The last such step of its argument, with that term."""
+    aim: Aim | None
+    solved: Link | None
+    """The last step of its argument that gave the value at which a bound equals something."""
     chancy: Sequence[tuple[Known, Chance]]
     """The premises that are no steps, and that hold only with some probability."""
     results: Sequence[Result]
@@ -124,7 +123,7 @@ class _Walker:
         self.previous: Clause | None = None
         self.proofs: dict[Scope, Proof] = {}
         self.chances: dict[float, Chance] = {}
-        self.solved: dict[object, tuple[Link, Term]] = {}
+        self.solved: dict[object, Link] = {}
 
     def _proof_of(self, site: Site) -> Proof | None:
         place = site.table.spot.clause.place
@@ -257,10 +256,8 @@ class _Walker:
         is_incomplete = any(declaration in survey.refused for declaration in math.declarations)
         links = sorted(links_of(shown, table, survey.formulas), key=lambda link: link.sign.start)
         argument = next(iter(place.units), place.section)
-        equated = equated_to(survey, sentence, math) if len(links) == 1 else None
-        purpose = None
-        if len(links) == 1 and math.shown:
-            purpose = solved_for(survey, sentence, math, self.references.cited_in([sentence], math))
+        aim = aim_of(survey, sentence, math) if len(links) == 1 else None
+        purpose = solved_for(survey, sentence, math) if len(links) == 1 and math.shown else None
         equation = equation_solved(survey, sentence, math) if len(links) == 1 and math.shown else None
         for link in links:
             own, asides, stage = (
@@ -300,7 +297,7 @@ class _Walker:
                     caveats=Caveats(survey, sentence, math, link, asides),
                     argument=argument,
                     chance=chance_of(survey, sentence, math, asides),
-                    equated=equated,
+                    aim=aim,
                     purpose=purpose,
                     equation=equation,
                     solved=self.solved.get(argument),
@@ -310,8 +307,8 @@ class _Walker:
                     ),
                     said=cited_beside(link, beside),
                 )
-                if equated:
-                    self.solved[argument] = link, equated
+                if aim and aim.target:
+                    self.solved[argument] = link
             if math.shown:
                 self.argument.claim(frame, sentence, math, stance, link, conditions)
 

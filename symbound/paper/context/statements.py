@@ -309,12 +309,18 @@ class _Without(Table):
         return self._table.by_style(name)
 
 
+def _may_be_a_product(call: Term) -> bool:
+    """The first reading of μ(1 + s) is a call, which must not settle the others."""
+    is_of_a_sum = [each.op for each in call.args[2:]] in ([ops.ADD], [ops.SUBTRACT])
+    return is_of_a_sum and isinstance(letter := call.args[1], Variable) and not spelling.is_bold(letter.name)
+
+
 def uses_in(formula: Term, blank: Entry, table: Table) -> Iterator[Entry]:
     """What a formula shows by how it uses its symbols, whether or not it is asserted."""
     blank = replace(blank, source=Source.INFERRED, introduces=False)
     parts = list(walk(opened(formula)))
     for part in parts:
-        if part.op is ops.CALL and (function := callee(part)):
+        if part.op is ops.CALL and (function := callee(part)) and not _may_be_a_product(part):
             yield replace(blank, key=Key(stem(head(function).name), is_called=True))
         is_naming = part.op in (ops.AT, ops.FROM, ops.FOLLOWS) or (part.op is ops.CALL and len(part.args) > 3)
         if (is_naming and PI in part.args) or (part.op is ops.CALL and part.args[1] == Variable("\\pi")):

@@ -69,6 +69,8 @@ NOUNS: dict[str, Meaning] = {
     **_each("function functional kernel hypothesis predictor classifier activation", type=FUNCTION),
     **_each("distribution measure density law prior posterior", P.MEASURE, type=FUNCTION, value=REAL),
     **_each("vector gradient eigenvector subgradient direction", type=VECTOR, value=VECTOR, is_exact=True),
+    **_each("column", type=VECTOR),
+    **_each("coordinate", type=REAL),
     **_each("matrix hessian jacobian laplacian gramian", type=MATRIX, value=MATRIX, is_exact=True),
     **_each("projector", P.PROJECTION, type=MATRIX),
     **_each(

@@ -189,6 +189,8 @@ class Hypotheses(Permits):
             case wordings.ROWS:
                 symbol = self.typing.symbol(terms[0]) if is_symbol(terms[0]) else None
                 return to_latex(terms[1]) == ((symbol and symbol.type.sizes) or ("d",))[0]
+            case wordings.ALIKE_IN_LAW:
+                return is_symbol(terms[0]) and not is_learnt(head(terms[0]).name)
             case wordings.FINITE | wordings.COUNTABLE:
                 return _may_be_counted(terms[0], is_finite=label == wordings.FINITE)
             case wordings.EUCLIDEAN:
@@ -326,6 +328,7 @@ class Hypotheses(Permits):
             is_centred = variable.op is ops.SUBTRACT and self._may_be_its_mean(*variable.args)
             parts = (variable, *(variable.args if variable.op is ops.MULTIPLY else ()))
             parts += (binder_of(variable).body,) if variable.op is ops.SUM else ()
+            is_centred |= variable in self._with_tails and all(variable != each for each, _ in self._means)
             return is_centred or any(self._has(part, Property.CENTRED, Property.SIGN) for part in parts)
         if mean.op is ops.MEAN:
             outline = [_outline(term) for term in (variable, binder_of(mean).body)]

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
 
 from symbound.elaborate.grammar.readings import Readings
 from symbound.elaborate.table import key_of
+from symbound.paper.context.generality import Role
 from symbound.paper.context.links import Link
 from symbound.paper.context.premises import Known
+from symbound.paper.context.purposes import Pointer
 from symbound.paper.context.sites import Site
 from symbound.paper.judge.chains import resting_on, spans
 from symbound.paper.judge.failures import Decide
@@ -17,6 +18,7 @@ from symbound.paper.report.summary import FLAGGED
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
 from symbound.typed.relations import ascending, conjuncts
+from symbound.typed.symbols import shown
 from symbound.typed.terms import Term, Variable, binder_of, equal, rebuilt, replaced, walk
 from symbound.typed.types import INTEGER
 
@@ -54,25 +56,45 @@ def _solution(link: Link) -> tuple[Term, Term] | None:
     return (term.args[0], term.args[1]) if is_solved else None
 
 
+def _bound_meant(site: Site, pointer: Pointer) -> Known | None:
+    """The display or the statement whose right side the text speaks of."""
+    stated = [result for result in site.results if result.role is Role.THEOREM]
+    before = [known for known in site.known if known.origin is Origin.DISPLAY][:1]
+    if pointer is Pointer.REFERENCED:
+        referenced = [result for result in site.results if result.is_referenced]
+        found = [each.known for each in [each for each in referenced if each in stated] or referenced]
+    elif stated and (
+        pointer is Pointer.STATED or all(k.offset < r.known.offset for k in before for r in stated[:1])
+    ):
+        last = max(stated, key=lambda result: result.known.offset)
+        found = [result.known for result in stated if result.known.paragraph == last.known.paragraph]
+    else:
+        found = [known for known in before if known.link and pointer is Pointer.LAST]
+    # A label may belong to any row, so all that is said there must end in one bound.
+    if len({known.term.args[1:] for known in found}) != 1 or found[0].readings.each[1:]:
+        return None
+    return found[0] if found[0].term.op in (ops.AT_MOST, ops.LESS, ops.EQUAL) else None
+
+
 def solved(site: Site, earlier: Mapping[Link, Finding], decide: Decide) -> Finding | None:
-    """For a step that gives the value at which the last tail bound, or else the last bound, equals something."""
-    solution, target = _solution(site.link), site.equated
-    if not (solution and target and target.free & solution[1].free):
+    """For a step that gives the value at which a bound equals something, or is least."""
+    solution, aim = _solution(site.link), site.aim
+    if not (solution and aim) or (aim.target and not aim.target.free & solution[1].free):
         return None
-    others = (Tail(span.start, span.end, span.links) for span in spans(site.known))
-    tail = next(chain(_tails(site.known), others), None)
-    if not (tail and solution[0] in tail.bound.free):
+    tail = next(_tails(site.known), None) if aim.target and aim.pointer is Pointer.LAST else None
+    links = tail.links if tail else [*filter(None, [_bound_meant(site, aim.pointer)])]
+    if not links or solution[0] not in (bound := links[-1].term.args[1]).free:
         return None
-    if any(k.link and k.link in earlier and earlier[k.link].status in FLAGGED for k in tail.links):
+    if any(k.link and k.link in earlier and earlier[k.link].status in FLAGGED for k in links):
         return None
-    value, place = replaced(tail.bound, dict([solution])), tail.links[-1].position
-    verdict = decide(equal(value, target))
+    value, subject = replaced(bound, dict([solution])), f"At this value the bound at {links[-1].position}"
+    verdict = decide(equal(value, aim.target) if aim.target else value <= bound)
     if verdict and verdict.status in CONFIRMED:
-        reason = f"At this value the bound at {place} equals ${to_latex(target)}$."
-        return resting_on([verdict], (), earlier, reason)
-    if verdict:
-        lead = f"At this value the bound at {place} does not equal ${to_latex(target)}$."
-        return replace(verdict, reason=f"{lead} {verdict.reason}")
+        outcome = f"equals ${to_latex(aim.target)}$" if aim.target else "is least"
+        return resting_on([verdict], (), earlier, f"{subject} {outcome}.")
+    if verdict and aim.is_outright and (aim.target or solution[1].free <= bound.free):
+        outcome = f"does not equal ${to_latex(aim.target)}$" if aim.target else "is not least"
+        return replace(verdict, reason=f"{subject} {outcome}. {verdict.reason}")
     return None
 
 
@@ -117,23 +139,12 @@ def _wanted(site: Site, step: Term) -> Term | None:
     target, letter = site.purpose.target, step.args[0]
     if target.op in ops.ORDERS:
         return target
-    if site.purpose.is_referenced:
-        # A label may belong to any row, so all that the display says must end in one bound.
-        displays = [result.known for result in site.results if result.is_referenced]
-        displays *= len({known.term.args[1:] for known in displays}) == 1
-    else:
-        displays = [known for known in site.known if known.origin is Origin.DISPLAY][:1]
-        displays = [known for known in displays if known.link]
-    if (
-        not displays
-        or displays[0].term.op not in (ops.AT_MOST, ops.LESS, ops.EQUAL)
-        or displays[0].readings.each[1:]
-    ):
+    if (known := _bound_meant(site, site.purpose.pointer)) is None:
         return None
-    link = displays[0].link
+    link = known.link
     if site.purpose.is_about_the_left and not (link and link.left[:1] == link.chain.atoms[:1]):
         return None
-    bound = displays[0].term.args[1]
+    bound = known.term.args[1]
     is_solved = isinstance(letter, Variable) and letter in bound.free and target.free & step.free
     return bound <= target if is_solved else None
 
@@ -147,9 +158,13 @@ def _is_a_slip(goal: Term, step: Term, decide: DecideGiven, is_equivalent: bool)
     return turned is not None and turned.status in CONFIRMED
 
 
+def _is_one_member(term: Term) -> bool:
+    return term.op is ops.AT and not any(index.free for index in shown(term))
+
+
 def _is_closed(claim: Term, supposed: Term) -> bool:
     """Whether both are about the same numbers, none of which may have to be whole."""
-    operators = {part.op for part in walk(claim, supposed) if part.op}
+    operators = {part.op for part in walk(claim, supposed) if part.op and not _is_one_member(part)}
     return claim.free == supposed.free and all(op.plain and op not in ops.ROUNDINGS for op in operators)
 
 
@@ -166,8 +181,8 @@ def inverted(
     threshold, upper, place = _threshold(tail.event, step), step.args[1], tail.links[-1].position
     assert threshold
     attempts = []
-    if site.solved and (solution := _solution(site.solved[0])) and solution[0] == threshold:
-        if site.solved[0] in earlier and earlier[site.solved[0]].status in FLAGGED:
+    if site.solved and (solution := _solution(site.solved)) and solution[0] == threshold:
+        if site.solved in earlier and earlier[site.solved].status in FLAGGED:
             return None
         attempts.append((solution[1], [solution[1] <= upper] * (solution[1] != upper)))
     is_free = _is_free(threshold, tail, step, knowns) and not _is_whole(threshold, site)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 
+from symbound.elaborate import spelling
 from symbound.elaborate.grammar.readings import Reading
 from symbound.elaborate.table import Key, Property
 from symbound.elaborate.typing import Elaborated, Typing
@@ -22,7 +23,7 @@ from symbound.facts.law import (
     with_slots,
 )
 from symbound.facts.reading import laws_of
-from symbound.paper.context.generality import Role
+from symbound.paper.context.generality import Role, names_in
 from symbound.paper.context.premises import Known
 from symbound.paper.context.results import Result
 from symbound.paper.judge.case import Ground
@@ -181,6 +182,8 @@ def paper_laws(result: Result, step: Reading, typing: Typing, *, is_cited: bool)
             yield from _on_its_event(law)
             if law.is_cited and (listed := _for_a_listed_class(law, typing)):
                 yield listed
+            if law.is_referenced and (general := _for_another_variable(law, typing)):
+                yield general
 
 
 def _on_its_event(law: Law) -> Iterator[Law]:
@@ -221,6 +224,26 @@ def _for_a_listed_class(law: Law, typing: Typing) -> Law | None:
     words = Apply(ops.OTHER, member, members, label="the # are distinct members of #")
     hypotheses = (*law.hypotheses, Apply(ops.FOR_ALL, indices, bind(index, words)))
     return replace(law, conclusion=rebuilt(law.conclusion, [largest, bound]), hypotheses=hypotheses)
+
+
+def _for_another_variable(law: Law, typing: Typing) -> Law | None:
+    """A bound on the tail or a moment of X is cited for L_j too, if its right side does not speak of X."""
+    left, *others = (*law.conclusion.args, *law.hypotheses)
+    if law.conclusion.op not in ops.ORDERS or left.op not in ops.AVERAGES or left.args[0] != Apply(ops.DRAW):
+        return None
+    elsewhere = names_in(*others)
+    own = [each for each in left.free if not (is_slot(each) or each.name in elsewhere)]
+    if len(own) != 1 or not own[0].type.is_number or not spelling.is_capital(own[0].name):
+        return None
+    if any(own[0].name in typing.dependence(Key(name)) for name in elsewhere):
+        return None
+    slot = Variable(SLOT + own[0].name, own[0].type)
+    return replace(
+        law,
+        conclusion=replaced(law.conclusion, {own[0]: slot}),
+        hypotheses=(*law.hypotheses, Apply(ops.OTHER, slot, own[0], label=wordings.ALIKE_IN_LAW)),
+        random=law.random | {slot.name},
+    )
 
 
 def _random(law: Law, result: Result) -> Iterator[str]:

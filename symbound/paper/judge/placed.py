@@ -55,7 +55,7 @@ class Placed:
         if found is None:
             ending = [*filter(self.history.is_of_the_proof, self.history.lapsed)]
             found = overstated(site, step, [*ending, *self.knowns], self.budget)
-        if found is None or (found.status in FLAGGED and not (site.equated or site.equation or site.purpose)):
+        if found is None or (found.status in FLAGGED and not (site.aim or site.equation or site.purpose)):
             own = self.finding(reading)
             found = own if found is None or own.status in CONFIRMED else found
         if found.status is Status.UNCHECKED and any(

@@ -28,7 +28,7 @@ from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
 from symbound.typed.relations import is_infinite
 from symbound.typed.symbols import head, is_symbol
-from symbound.typed.terms import Term, TooLarge, rebuilt, walk
+from symbound.typed.terms import Term, TooLarge, Variable, rebuilt, walk
 
 BROKE_DOWN = "The reasoning broke down on this step"
 _MOST_READINGS, _MOST_TRIED = 8, 4
@@ -75,7 +75,7 @@ def _as_meant(placed: Placed, readings: Readings, findings: Sequence[Finding]) -
     if is_plus_or_minus or placed.site.antecedents:
         return None
     for at, reading in enumerate(readings.each[:_MOST_TRIED]):
-        if not _is_plausible(reading, readings):
+        if not _is_plausible(reading, readings, placed.site):
             continue
         found = findings[at] if at < len(findings) else placed.confirmed(reading)
         if found and found.status in CONFIRMED:
@@ -84,9 +84,12 @@ def _as_meant(placed: Placed, readings: Readings, findings: Sequence[Finding]) -
     return None
 
 
-def _is_plausible(reading: Reading, readings: Readings) -> bool:
+def _is_plausible(reading: Reading, readings: Readings, site: Site) -> bool:
     """It may take a letter for a function, or for a factor if that also stands alone. It settles no other doubt."""
     alone = frozenset.intersection(*(_standing_alone(each.term) for each in readings.each))
+    knowns = (*site.known, *(each.known for each in site.results))
+    compared = (known.term.args[0] for known in knowns if known.term.op in (ops.EQUAL, *ops.ORDERS))
+    alone |= {side.name for side in compared if isinstance(side, Variable)}
     for question, answer in reading.choices - frozenset.intersection(
         *(each.choices for each in readings.each)
     ):
