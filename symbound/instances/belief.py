@@ -170,10 +170,18 @@ class Belief:
             return True
         opaque = {term for each in trial.failures for term in each.sample.ev.opaque}
         left, right = map(self._parts_of, self.goal.args)
+        if self.goal.op is not ops.EQUAL and any(map(self._marks_an_unread_event, left ^ right)):
+            return True
         is_sketch = all(each.sample.ev.is_sketch for each in trial.failures)
         is_conditioned = any(part.op is ops.GIVEN for part in left | right)
         has_lone_side = not all(map(self.setting.leaves, self.goal.args))
         return bool(opaque - (left & right)) or (is_sketch and is_conditioned and has_lone_side)
+
+    def _marks_an_unread_event(self, term: Term) -> bool:
+        """What happens on an event that was named in words may well bound the other factors."""
+        named = (key for key in keys_in(term) if key.name in self.setting.sets)
+        unread = (key for key in named if key not in self.setting.premises.definitions)
+        return term.op is ops.INDICATOR and not all(map(self.circumstances.is_described, unread))
 
     @property
     def _may_leave_a_cube(self) -> bool:

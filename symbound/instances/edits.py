@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
+from itertools import chain
 
 from symbound.elaborate.spelling import usually_counts
 from symbound.elaborate.table import key_of
@@ -97,6 +98,7 @@ def edits(
     Unless it `is_any`, an inequality gets no edit that would only weaken it, and none of what both its sides have.
     """
     found: dict[Term, Edit] = {}
+    arrays = list(dict.fromkeys(part for part in walk(step) if part.type.is_array and is_symbol(part)))
     matrices = list(
         dict.fromkeys(
             f
@@ -111,7 +113,7 @@ def edits(
     indices.update(*(walk(part) for part in walk(step) if part.op is ops.WHERE))
     for side in (1, 0):
         for term, around, put_back in places_on(step, side, opaque, copied):
-            for change, new in _variants(term, around, letters, matrices):
+            for change, new in chain(_variants(term, around, letters, matrices), _mistaken(term, arrays)):
                 if around in indices and change in (Change.FACTOR, Change.POWER):
                     continue
                 if step.op is not ops.EQUAL and not is_any and _only_weakens(change, term, new, around):
@@ -258,6 +260,12 @@ def _variants(
         yield from ((Change.FACTOR, _times(Apply(ops.SQRT, count), term)) for count in counts)
 
 
+def _mistaken(term: Term, arrays: Sequence[Term]) -> Iterator[tuple[Change, Term]]:
+    """Another vector or matrix of the step in the place of one."""
+    if term in arrays:
+        yield from ((Change.LETTER, each) for each in arrays if each != term and each.type == term.type)
+
+
 def _times(factor: Term, term: Term) -> Term:
     """As an author would write it."""
     if term.op in (ops.NEGATE, ops.DIVIDE):
@@ -327,6 +335,9 @@ def _of_a_number(term: Term, outer: ops.Operator | None) -> Iterator[tuple[Chang
         yield from ((Change.INDEX, rebuilt(term, [term.args[0], each])) for each in others)
     if is_symbol(term) and outer is ops.MULTIPLY:
         yield Change.OPERATOR, ONE / term
+        yield Change.LETTER, ONE - term
+    if term.op is ops.SUBTRACT and term.args[0] == ONE and is_symbol(term.args[1]):
+        yield Change.LETTER, term.args[1]
     if term.op is ops.SQRT or (term.op is ops.POWER and term.args[1] == TWO):
         yield Change.POWER, term.args[0]
     if term.op is ops.POWER and term.args[1].free:

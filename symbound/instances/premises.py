@@ -262,7 +262,14 @@ class Premises:
         left, right = equation.args
         if left.op is ops.DIVERGENCE and right.op is ops.SUM and left not in walk(right):
             return self.spelt_out.setdefault(left, right) == right
-        return self._defines(left, right, given) or self._defines(right, left, given)
+        if self._defines(left, right, given):
+            return True
+        # In ‖X_j‖² = n and in 𝔼_t[Y] = y, it is the left side that is described.
+        indices = {each for part in applications(left) for slot in parameters(part) for each in slot.free}
+        is_described = any(each.name in given.general for each in indices - right.free) or (
+            left.op is ops.MEAN and left.args[0].op is not ops.FROM and bool(left.args[0].args)
+        )
+        return not is_described and self._defines(right, left, given)
 
     def _defines(self, subject: Term, value: Term, given: Given) -> bool:
         key, slots = key_of(subject), parameters(subject)

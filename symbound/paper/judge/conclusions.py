@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from symbound.elaborate import spelling
+from symbound.paper.context import vocabulary as words
 from symbound.paper.context.hedges import QUALIFIED
 from symbound.paper.context.links import Link
 from symbound.paper.context.moods import Mood
@@ -59,7 +60,10 @@ def reached(
 def overstated(site: Site, step: Term, knowns: Sequence[Known], budget: Budget) -> Finding | None:
     """The claim must be the stronger one on every instance, since an unread condition may settle any other case."""
     direction = DIRECTIONS.get(step.op) if step.op else None
-    is_claimed = site.stance.mood is Mood.ASSERTED and site.hedge != QUALIFIED and site.link.is_alone
+    # What a statement supposes in words, its proof supposes too.
+    is_shared = site.is_concluded and site.table.spot.clause.words.isdisjoint(words.HEDGES)
+    is_claimed = site.stance.mood is Mood.ASSERTED and site.link.is_alone
+    is_claimed &= site.hedge != QUALIFIED or is_shared
     if not (direction and is_claimed and (site.is_concluded or site.chance)):
         return None
     subject, claimed = step.args

@@ -170,12 +170,20 @@ class Following:
         with suppress(OutOfTime):
             self.follower = self._follower(is_sure=False)
             if basis := self.follower.follow(self.goal, is_new=self.goal != self.case.goal):
-                return self._followed(basis)
+                return None if self._voids_a_mean(basis) else self._followed(basis)
             general = self._for_an_arbitrary_point()
             if general and (basis := self._follower(is_sure=True).follow(general[0], is_new=True)):
                 basis.conditions.append(Condition(Need.ARBITRARY, general[1]))
                 return self._followed(basis)
         return None
+
+    def _voids_a_mean(self, basis: Basis) -> bool:
+        """Whether it takes w for fixed to get a bound on F(w) from one on 𝔼 F(w). The author wrote 𝔼 for a reason."""
+        fixed = {each.subject for each in basis.conditions if each.is_argument}
+        stated = (use.law.conclusion for use in basis.uses if use.law.provenance is not Provenance.LIBRARY)
+        means = {part for part in walk(*stated) if part.op is ops.MEAN} - {*walk(self.goal)}
+        bodies = (binder_of(mean).body for mean in means)
+        return any(body.op is ops.CALL and fixed.issuperset(body.args[2:]) for body in bodies)
 
     def flag(self) -> Finding | None:
         with suppress(OutOfTime):

@@ -82,13 +82,16 @@ def _stray_index(site: Site, step: Term, chain: list[Term]) -> Finding | None:
 
 
 def _against_the_rest(link: Link, terms: dict[Link, Term], holds: Callable[[Term], bool]) -> Finding | None:
-    """Of two signs that point different ways, the later is blamed unless it can be derived."""
+    """Of two signs that point different ways, the later is blamed unless it or the other's reverse can be derived."""
     ways = {each: DIRECTIONS[term.op] for each, term in terms.items() if term.op}
     against = [each for each in ways if ways[each] == -ways[link] != 0]
     if not against or [*ways.values()].count(ways[link]) > 1:
         return None
     other = against[0]
-    if len(against) == 1 and other.sign.start > link.sign.start and not holds(terms[other]):
-        return None
+    if len(against) == 1:
+        is_first = link.sign.start < other.sign.start
+        is_turned = holds(reversal(terms[link if is_first else other]).relation)
+        if (is_turned or (is_first and holds(terms[other]))) != is_first:
+            return None
     reason = f"It points the other way than the sign at {other.position}, so the chain bounds nothing."
     return Finding(Status.SUSPECT, reason=reason, edit=reversal(opened(terms[link])))

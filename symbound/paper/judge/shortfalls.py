@@ -43,8 +43,12 @@ def shortfalls(goal: Term, follower: Follower) -> Iterator[Finding]:
     # A search that spent its share on the step as it stands has made no move yet.
     is_unmoved = len(follower.failed) == 1 and not follower.failed[0].moves
     failed = follower.plans_anew(goal, _FEW_ROUNDS) if is_unmoved else follower.failed
-    plans = [plan for plan in failed if plan.moves and _written_sides(plan, goal, follower)]
-    shortest = sorted(plans, key=lambda plan: plan.length)[:_MOST_TRIED]
+    leading: dict[Term, Plan | None] = {follower.algebra.normal(goal.args[0] - goal.args[1]): None}
+    for plan in sorted(failed, key=lambda plan: plan.length):
+        if plan.moves and _written_sides(plan, goal, follower):
+            leading.setdefault(follower.algebra.normal(plan.goal.args[0] - plan.goal.args[1]), plan)
+    plans = [*filter(None, leading.values())]
+    shortest = plans[:_MOST_TRIED]
     nearest = [plan for plan in sorted(plans, key=lambda plan: plan.apart)[:1] if plan not in shortest]
     for plan in (*shortest, *nearest):
         for side in _written_sides(plan, goal, follower):
