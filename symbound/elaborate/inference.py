@@ -425,8 +425,9 @@ class Inference:
             for arg in term.args:
                 if self.type_of(arg) == UNKNOWN:
                     self._want_array(arg, known, is_sure=False)
-            if term.op is ops.EQUAL and (named := self._symbol(term.args[0])) and named.is_narrowed_in_words:
-                # An "error" or a "gap" is a vector if it is defined as one.
+            named = self._symbol(term.args[0]) if term.op is ops.EQUAL else None
+            if named and named.is_narrowed_in_words and all(part.op is not ops.CALL for part in walk(term)):
+                # An "error" is a vector if it is defined as one. What a function gives is less sure.
                 self._want_array(term.args[0], known)
 
     # Numbers.

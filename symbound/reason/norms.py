@@ -166,13 +166,17 @@ def _is_weighted(term: Term) -> bool:
     return term.op is ops.NORM and [arg.type.kind for arg in term.args] == [Kind.VECTOR, Kind.MATRIX]
 
 
-def as_a_form(term: Term, algebra: Algebra) -> Term | None:
+def as_a_form(term: Term) -> Term | None:
     """The square of a weighted norm."""
-    return _form(term.args[0], term.args[1], algebra) if _is_weighted(term) else None
+    return _written_form(*term.args) if _is_weighted(term) else None
+
+
+def _written_form(vector: Term, matrix: Term) -> Term:
+    return Apply(ops.MULTIPLY, Apply(ops.TRANSPOSE, vector), matrix, vector)
 
 
 def _form(vector: Term, matrix: Term, algebra: Algebra) -> Term:
-    return algebra.normal(Apply(ops.MULTIPLY, Apply(ops.TRANSPOSE, vector), matrix, vector))
+    return algebra.normal(_written_form(vector, matrix))
 
 
 def _by_eigenvalues(terms: Sequence[Term], algebra: Normaliser) -> Iterator[Term]:

@@ -16,6 +16,7 @@ from symbound.reason.following.matching import Matcher, is_open
 from symbound.reason.following.parts import Product, bare, factors, summands, total
 from symbound.reason.following.places import seeming_sign, slope, takes_a_value
 from symbound.reason.following.substitution import Drawn, Values, rebuilt_plainly, substituted
+from symbound.reason.norms import as_a_form
 from symbound.reason.polynomials import product_of
 from symbound.typed import operators as ops
 from symbound.typed.relations import ascending, compares_numbers
@@ -459,10 +460,14 @@ class Mover:
                     found.setdefault(sides[0], []).append(law)
         return found
 
-    def _stated(self, term: Term) -> Iterator[tuple[Trigger, Values]]:
+    def _stated(self, term: Term, *, is_any_bound: bool = False) -> Iterator[tuple[Trigger, Values]]:
         for trigger in self._triggers_at(bare(term)):
             law = trigger.law
-            if law.provenance is Provenance.PAPER and law.failure is None and _is_a_range(trigger):
+            if (
+                law.provenance is Provenance.PAPER
+                and law.failure is None
+                and (is_any_bound or _is_a_range(trigger))
+            ):
                 for values in self._match(trigger.pattern, term)[:1]:
                     letters = {self.variables.letters.get(each, ""): each for each in term.free}
                     yield trigger, self.with_own_letters(law, values, letters)
@@ -497,10 +502,11 @@ class Mover:
                 matched = ((law, each) for law in stating for each in self._match(law.conclusion, claim)[:1])
                 return [Use(law, values) for law, values in matched if values.keys() >= law.slots.keys()]
             terms = atoms(claim) if compares_numbers(claim) else claim.args
-            for term in (*terms, *(side for side in claim.args if side.op is ops.ABS)):
+            forms = [*filter(None, map(as_a_form, terms))]
+            for term in (*terms, *forms, *(side for side in claim.args if side.op is ops.ABS)):
                 worded = (law for law in self._ranges.get(term, ()) if law.is_in_words)
                 found.update({(law, str({})): Use(law, {}) for law in worded})
-                for trigger, values in self._stated(term):
+                for trigger, values in self._stated(term, is_any_bound=term in forms):
                     substituted(trigger.law.conclusion, values, self.variables)
                     found[trigger.law, str(values)] = Use(trigger.law, values)
             opaque = self._opaque(terms)

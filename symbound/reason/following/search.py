@@ -13,7 +13,6 @@ from symbound.reason.algebra import is_fresh
 from symbound.reason.conditions import Condition, OutOfTime, Permit, Share
 from symbound.reason.following.checker import Basis, Checker, Move, Rejected, Use
 from symbound.reason.following.combinations import Combiner, rewritten
-from symbound.reason.following.instances import Instances
 from symbound.reason.following.moves import Mover, Trigger, applied, moment_of
 from symbound.reason.following.scope import Grounds, Scope
 from symbound.reason.following.substitution import substituted
@@ -53,7 +52,6 @@ _SLACK = 2
 _MOST_CREDIT = 4
 _NEAR = 6
 """A search that a telling move brings nearer than this gets more work."""
-_FOR_INSTANCES = Share(reasoning=0.08, proving=0.15)
 _FOR_COMBINING = Share(reasoning=0.3, proving=0.3)
 _MOST_COMBINATIONS, _MOST_CONTINUED = 2, 1
 _REARRANGING = Law("", Provenance.LIBRARY, equal(ZERO, ZERO), is_cited=True)
@@ -117,8 +115,6 @@ class Follower:
         )
         tried = {fact.statement for fact in self.grounds.optional}
         first = [Plan(goal)] if is_new or not tried.issuperset(near) else []
-        if basis := self._by_instances(goal):
-            return basis
         if basis := self._by_combining(goal, Plan(goal)):
             return basis
         if basis := self._by_one_of(goal, chain(first, self.plans(goal, _MOST_EXPANDED))):
@@ -158,25 +154,6 @@ class Follower:
         try:
             with self.grounds.budget.limited(share):
                 return self._by_one_of(goal, plans())
-        except OutOfTime:
-            if not share.has_run_out:
-                raise
-        return None
-
-    def _by_instances(self, goal: Term) -> Basis | None:
-        """It has a share of its own, so that it takes no work from the search."""
-        share = replace(_FOR_INSTANCES)
-        try:
-            with self.grounds.budget.limited(share), suppress(Rejected):
-                if uses := [*Instances(self.laws, self.mover.matcher).among(goal)]:
-                    checker = Checker(
-                        self.grounds,
-                        self._for_a_hypothesis,
-                        lambda claim: [*self.mover.nearby(claim), *(uses if claim == goal else ())],
-                    )
-                    checker.close(goal, Scope())
-                    checker.finish()
-                    return checker.basis
         except OutOfTime:
             if not share.has_run_out:
                 raise
