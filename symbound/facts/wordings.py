@@ -26,6 +26,7 @@ INTERIOR = "# is an optimum without constraints, of a function that is different
 CONDITIONAL = "# is conditional on random variables or a σ-field, and what is said of it holds almost surely"
 SAME_LAW = "the probability of the step is over the sample #, with the law that the earlier result gives it"
 ALIKE_IN_LAW = "# meets all that the cited result supposes of #"
+PRIMED = "# is a derivative, with one order for each prime"
 IDENTITY = "# is the identity matrix"
 KNOWN = "# is determined by what # is given"
 SQUARE, ROWS = "# is square", "# has # rows"

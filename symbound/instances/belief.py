@@ -8,12 +8,13 @@ from itertools import pairwise
 
 from symbound.elaborate.table import Key, key_of
 from symbound.instances.edits import Change, Edit
-from symbound.instances.premises import Role, keys_in
-from symbound.instances.setting import PRIME, Setting, is_rounded
+from symbound.instances.premises import Role, keys_in, nests
+from symbound.instances.setting import Setting, is_rounded
 from symbound.instances.trial import Level, NearMiss, Trial
 from symbound.typed import operators as ops
-from symbound.typed.symbols import callee, shown, stem
-from symbound.typed.terms import ZERO, Constant, Term, Variable, binder_of, walk
+from symbound.typed.relations import ascending
+from symbound.typed.symbols import PRIME, callee, shown, stem
+from symbound.typed.terms import ONE, ZERO, Constant, Term, Variable, binder_of, replaced, walk
 from symbound.typed.types import Kind
 
 _LOOSEST = 3
@@ -136,13 +137,19 @@ class Belief:
         if self.goal.op is ops.EQUAL:
             return True
         if edit.change is not Change.DIRECTION:
-            return self.circumstances.follows(edit.relation)
+            return self.circumstances.follows(edit.relation) and not self._holds_for_any_chance(edit.relation)
         is_understood = self.circumstances.is_unconditional and self._meets_all(trial)
         if trial.constraints and (not is_understood or self._is_a_converse):
             return False
         return (is_understood and self._leaves_nothing_out(trial)) or self.circumstances.follows(
             edit.relation
         )
+
+    def _holds_for_any_chance(self, inequality: Term) -> bool:
+        """Such a mend says only that a probability is at most 1."""
+        low, high = ({*walk(side)} for side in ascending(inequality).args)
+        chances = {part: ONE for part in low - high if part.op is ops.PROBABILITY}
+        return bool(chances) and self.circumstances.follows(replaced(inequality, chances))
 
     @property
     def _is_a_converse(self) -> bool:
@@ -165,6 +172,8 @@ class Belief:
         if trial.level is Level.ABSTRACT:
             return False
         if self.circumstances.is_chancy and self.goal.op is not ops.EQUAL and trial.used() & self._varying:
+            return True
+        if any(nests(each) and keys_in(each) & keys_in(self.goal) for each in self.setting.premises.unused):
             return True
         if _sums_over_outcomes(self.goal) or (self.goal.op is not ops.EQUAL and self._may_leave_a_cube):
             return True

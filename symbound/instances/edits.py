@@ -83,6 +83,7 @@ _OPPOSITES = {
     ops.MAX: (ops.MIN,),
 }
 _ADDITIVE = (ops.ADD, ops.SUBTRACT)
+_QUANTITIES = (ops.NORM, ops.ABS, ops.BARS, ops.LOG, ops.TRACE, *ops.AVERAGES)
 _USUAL_NORMS = (ONE, TWO, INFINITY)
 _UNEDITED = (ops.DRAW, ops.FROM, ops.UNSTATED, ops.SPELLED, ops.OTHER, ops.SPACE, ops.TENDING)
 _UNMARKED: dict[ops.Operator | None, int] = {ops.NORM: 1, ops.INNER: 2}
@@ -323,7 +324,7 @@ def _nearby(value: Fraction) -> Iterator[Fraction]:
 
 
 def _of_a_number(term: Term, outer: ops.Operator | None) -> Iterator[tuple[Change, Term]]:
-    is_atom = key_of(term) is not None or term in (E, PI) or term.op in (ops.NORM, ops.ABS, ops.MEAN, ops.LOG)
+    is_atom = key_of(term) is not None or term in (E, PI) or term.op in _QUANTITIES
     if (is_atom or (term.op in _ADDITIVE and outer in (ops.MULTIPLY, ops.DIVIDE))) and outer not in (
         ops.POWER,
         ops.RANGE,

@@ -6,6 +6,7 @@ from symbound.elaborate import spelling
 from symbound.elaborate.table import Key, Property
 from symbound.instances.edits import Change, Edit
 from symbound.instances.instance import Excuse, Special
+from symbound.instances.premises import keys_in
 from symbound.instances.setting import Setting
 from symbound.instances.unknowns import FUNCTION_SPECIALS
 from symbound.typed import operators as ops
@@ -49,6 +50,9 @@ _UNDOING = {
 def excuses(setting: Setting, loose: Iterable[Key], edit: Edit, *, is_tight: bool) -> Iterator[Excuse]:
     """For the symbols that are not fully described: each alone, and then all of a kind together."""
     groups: dict[Special, list[str]] = {Special.ONE_SIZE: [], Special.OTHER_CONVENTION: []}
+    if is_tight and edit.change is Change.FACTOR and keys_in(edit.old) == keys_in(edit.new):
+        # A lost numeral is no matter of sizes.
+        del groups[Special.ONE_SIZE]
     edited = setting.premises.reach(edit.old, edit.new)
     for key in sorted(loose):
         is_ranged = setting.bounds(key).is_ranged

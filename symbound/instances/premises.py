@@ -203,7 +203,7 @@ class Premises:
             elif not (self._is_about_one_symbol(part, given) or self._is_a_definition(part, given)):
                 if part.op in ops.COMPARISONS and not any(map(is_infinite, part.args)):
                     self.constraints.append(Constraint(part, given.general, domains, given.role))
-                elif part.op not in (ops.MAPS, ops.SUBSET) and not mentions_infinity(part):
+                elif nests(part) or not (part.op in (ops.MAPS, ops.SUBSET) or mentions_infinity(part)):
                     self.unused.append(part)
 
     def _note_a_cube(self, statement: Term) -> None:
@@ -301,6 +301,11 @@ class Premises:
         return bool(slots) and (
             _looks_back(slots) or any(_looks_back(each.parameters) or each.earliest < 0 for each in others)
         )
+
+
+def nests(statement: Term) -> bool:
+    """Whether it puts one member of a family of sets in another."""
+    return statement.op is ops.SUBSET and all(side.op is ops.AT for side in statement.args)
 
 
 def _looks_back(slots: tuple[Term, ...]) -> bool:

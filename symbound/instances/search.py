@@ -185,7 +185,8 @@ class _Search:
         )
         if miss is None or trial.holds_if_read_wider():
             return None
-        if not is_closed and self.belief.is_discrete and trial.is_coarse(miss.edit):
+        may_be_luck = not is_closed and self.belief.is_discrete and trial.is_coarse(miss.edit)
+        if may_be_luck and not (self.goal.op is ops.EQUAL and self.circumstances.follows(miss.edit.relation)):
             return None
         if trial.custom or (is_closed and self.belief.is_declared(trial)):
             return miss

@@ -20,11 +20,10 @@ from symbound.instances.premises import (
 )
 from symbound.typed import operators as ops
 from symbound.typed.relations import is_infinite
-from symbound.typed.symbols import head, is_symbol, opened, shown, stem
+from symbound.typed.symbols import PRIME, head, is_symbol, opened, shown, stem
 from symbound.typed.terms import DOTS, Binder, Term, Variable, binder_of, label_of, walk
 from symbound.typed.types import UNKNOWN, Kind, Type, content
 
-PRIME = "^{'}"
 INDEX_LETTERS = frozenset("aijklmnrst") | {"\\ell", "\\tau"}
 _LETTER = re.compile(r"(?:(?:\\[A-Za-z]+\{)+[^{}]*\}+|\\[A-Za-z]+|[A-Za-z])(?:\^\{'\}|')?")
 _SUBSCRIPT = re.compile(r"_(?:\{(?:[^{}]|\{[^{}]*\})*\}|\\[A-Za-z]+|.)")

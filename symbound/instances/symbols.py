@@ -14,10 +14,10 @@ from symbound.instances.evaluator import Evaluator
 from symbound.instances.instance import spelt
 from symbound.instances.premises import parameters
 from symbound.instances.scalars import ZERO, Unsupported, apply, whole
-from symbound.instances.setting import PRIME, drawn_letters
+from symbound.instances.setting import drawn_letters
 from symbound.instances.shapes import is_identity
 from symbound.typed.latex import to_latex
-from symbound.typed.symbols import callee, head, shown, stem
+from symbound.typed.symbols import PRIME, callee, head, shown, stem
 from symbound.typed.terms import Term, Variable
 from symbound.typed.types import REAL, Kind
 

@@ -13,12 +13,11 @@ from symbound.instances.instance import Finite, Leaf, Special, spelt
 from symbound.instances.laws import Density, Law
 from symbound.instances.premises import Bounds
 from symbound.instances.scalars import ONE
-from symbound.instances.setting import PRIME
 from symbound.instances.shapes import is_identity, shape, shaped
 from symbound.numeric.program import NoValue
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
-from symbound.typed.symbols import callee, head, is_symbol, shown, stem
+from symbound.typed.symbols import PRIME, callee, head, is_symbol, shown, stem
 from symbound.typed.terms import Term
 from symbound.typed.types import Kind, Type
 

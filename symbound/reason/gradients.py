@@ -3,11 +3,23 @@
 from symbound.reason.algebra import Algebra, is_finite_range, over
 from symbound.reason.arrays import is_run
 from symbound.reason.conditions import Condition, Need
-from symbound.reason.polynomials import Polynomial, product_of
+from symbound.reason.polynomials import Polynomial, product_of, to_term
 from symbound.typed import operators as ops
 from symbound.typed.symbols import head, symbols_in
 from symbound.typed.symbols import opened as with_names
-from symbound.typed.terms import ONE, TWO, Apply, Binder, Term, Variable, bind, binder_of, value_of, walk
+from symbound.typed.terms import (
+    ONE,
+    TWO,
+    ZERO,
+    Apply,
+    Binder,
+    Term,
+    Variable,
+    bind,
+    binder_of,
+    value_of,
+    walk,
+)
 from symbound.typed.types import REAL, Kind
 
 
@@ -95,6 +107,12 @@ class _Slopes:
         if op is ops.SUM and varying == [1] and is_finite_range(args[0]):
             index, summand = self.algebra.opened(term)
             return over(term, index, self.of(summand))
+        if (
+            op is ops.DERIVATIVE
+            and term.type.is_number
+            and (inner := derivative(self.algebra, term)) is not None
+        ):
+            return self.of(slope) if variable in (slope := to_term(inner)).free else ZERO
         if op is ops.CALL and term.type.is_number:
             return over(self.operator, variable, term, variable)
         raise _NoRule

@@ -21,6 +21,7 @@ from symbound.typed.terms import (
 )
 from symbound.typed.types import UNKNOWN, Type, function_to
 
+PRIME = "^{'}"
 _LETTER = re.compile(r"(?:\\[A-Za-z]+\{)+[^{}]*\}+|\\[A-Za-z]+|.")
 _MARKS = re.compile(r"\^\{[^{}#]*\}")
 

@@ -274,6 +274,8 @@ def _is_a_subject(clause: Clause, math: Math, equation: Term) -> bool:
     phrase = phrase_before(clause, at)
     is_a_thing = bool(phrase.words) and phrase.words[-1].removesuffix("s") not in words.STATEMENT_NOUNS
     is_apposed = is_a_thing and clause.word(at - len(phrase.head) - 1) == "the" and not name.args
+    if name.op is ops.CALL and (clause.word(at - 2), clause.word(at - 1)) == ("the", "function"):
+        return True
     return clause.word(at + 1) in words.PREDICATES or (
         is_apposed and bool(value.free) and name not in value.free and clause.place.genre is Genre.CLAIM
     )

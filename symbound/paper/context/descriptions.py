@@ -333,6 +333,9 @@ def described(
             )
             if (is_conclusion or mention.may_be_an_object) and entry.standing is Standing.FIRM:
                 entry = replace(entry, standing=Standing.LOOSE)
+            if entry.standing is Standing.UNCLEAR and math.atoms[0].is_bracket("(") and not is_relation:
+                # "The examples (x, y)" are pairs, whatever x and y are.
+                entry = replace(entry, standing=Standing.LOOSE, is_implied=True)
             if entry.words == USUAL:
                 entry = replace(entry, type=None, standing=Standing.LOOSE)
             yield from _for_values_too(entry, sense)
@@ -351,7 +354,9 @@ def _unread(entry: Entry, mention: Mention, clause: Clause, read: Read) -> Itera
     is_explained = is_open_word(following) or (
         clause.word(after) in (",", ":", "(") and following in words.DETERMINERS
     )
-    is_doubtful = spelling.may_be_a_matrix(entry.key.name) or (
+    start = list(clause.items).index(mention.maths[0])
+    is_a_bound = (clause.word(start - 2), clause.word(start - 1)) in (("at", "most"), ("at", "least"))
+    is_doubtful = (spelling.may_be_a_matrix(entry.key.name) and not is_a_bound) or (
         is_explained and clause.word(after) != "-" and not spelling.is_usually_a_scalar(entry.key.name)
     )
     others = (

@@ -16,7 +16,8 @@ from symbound.tex.atoms import has_relation
 from symbound.typed import operators as ops
 from symbound.typed.families import Family, family_of
 from symbound.typed.latex import to_latex
-from symbound.typed.terms import ONE, ZERO, Apply, Term, label_of, walk
+from symbound.typed.symbols import called
+from symbound.typed.terms import ONE, ZERO, Apply, Term, Variable, bind, label_of, walk
 from symbound.typed.types import Kind
 
 _MOMENTS = {"mean": ops.MEAN, "expectation": ops.MEAN, "variance": ops.VARIANCE}
@@ -35,14 +36,20 @@ _BEFORE_A_PARAMETER = words.listed(
     "parameter parameters"
 )
 _WITH_TAILS, _TO_A_PARAMETER = words.listed("sub-gaussian subgaussian"), 5
+_FUNCTIONS = ("f", "g", "h", "\\phi", "\\varphi", "\\psi")
 _PLACING = words.listed("values lies lie supported")
-TELLING = frozenset((*_PLACING, *_MOMENTS, *_COMPOUNDS, *_PARAMETERS, "gaussian", "martingale"))
+_LENGTHS, _AT_MOST = words.listed("norm norms length"), (("at", "most"), ("bounded", "by"))
+_OF_LENGTH_ONE = _LENGTHS | {"vector", "vectors"}
+TELLING = frozenset(
+    (*_LENGTHS, "unit", *_PLACING, *_MOMENTS, *_COMPOUNDS, *_PARAMETERS, "gaussian", "martingale")
+)
 _BETWEEN = words.listed(
     "be is are has have having with and , a an each all the same common finite independent i.i.d iid identically "
     "distributed random variable variables real real-valued gaussian normal normally bounded nonnegative "
-    "non-negative positive observations mutually pairwise uncorrelated take takes taking"
+    "non-negative positive observations mutually pairwise uncorrelated take takes taking its their "
+    "vector vectors point points of euclidean"
 )
-_AFTER_A_VALUE = words.listed("and , . ; where for then so") | {""}
+_AFTER_A_VALUE = words.listed("and , . ; where for then so satisfies satisfy obeys") | {""}
 _UNDER_ANOTHER_LAW = words.listed(
     "conditional conditionally conditioned conditioning given under approximately asymptotically roughly limit "
     "respectively or either otherwise case posterior prior truncated clipped censored"
@@ -54,11 +61,16 @@ def moments_stated(
 ) -> Iterator[Term]:
     """Of the variables that the formula at this place lists. `terms` are the formulas of the sentence."""
     first, *others = parts_of(term := terms[at])
-    named = first.args[0] if first.op in (ops.FOLLOWS, ops.MEMBER) and not others else term
+    is_placed = all(part.op is ops.MEMBER for part in (first, *others)) or (
+        first.op is ops.FOLLOWS and not others
+    )
+    named = [part.args[0] for part in (first, *others)] if is_placed else [term]
     if first.op is ops.FOLLOWS and not others:
         moments = [*said_by(*family_of(first.args[1]))]
     else:
         moments = [*_in_words(sentence, terms, _after_its_complement(sentence, terms, at))]
+        if sentence.word(at - 2) == "unit" and sentence.word(at - 1) in ("vector", "vectors"):
+            moments.append(_length(ops.EQUAL, ONE))
     if not (moments and _is_laid_down(sentence, at)):
         return
     # With a random parameter, as in Z ∼ N(Y, 1), they are only the conditional moments.
@@ -66,7 +78,7 @@ def moments_stated(
     if any(Property.RANDOM in table.symbol(Key(name)).properties for name in parameters):
         return
     is_a_list = any(part.op in (ops.SEQUENCE, ops.FOR_ALL) for part in walk(term))
-    for subject in filter(key_of, named_in(named)):
+    for subject in filter(key_of, (each for part in named for each in named_in(part))):
         if first.op is ops.FOLLOWS and table.symbol(key_of(subject) or Key("")).type.kind is Kind.MATRIX:
             continue
         for about, value in moments:
@@ -74,7 +86,20 @@ def moments_stated(
             is_own = indices_in(value) <= (frozenset() if is_a_list else indices_in(subject))
             is_empirical = any(mark in to_latex(value) for mark in ("\\bar", "\\hat", "\\overline"))
             if is_own and not is_empirical and value.type.kind is not Kind.PROPOSITION:
-                yield about(subject)
+                yield _of_its_values(about(subject), table)
+
+
+def _of_its_values(statement: Term, table: PlacedTable) -> Term:
+    """It is the values of a function that lie in the set."""
+    subject = statement.args[0]
+    is_a_function = isinstance(subject, Variable) and (
+        subject.name in _FUNCTIONS or any(table.said(Key(subject.name, is_called=True)))
+    )
+    if statement.op is ops.MEMBER and is_a_function:
+        point = Variable("\\cdot")
+        value = Apply(ops.MEMBER, called(subject, point), statement.args[1])
+        return Apply(ops.FOR_ALL, Apply(ops.UNSTATED), bind(point, value))
+    return statement
 
 
 def _is_laid_down(sentence: Clause, at: int) -> bool:
@@ -93,7 +118,8 @@ def _is_laid_down(sentence: Clause, at: int) -> bool:
 
 def is_an_object(sentence: Clause, at: int) -> bool:
     """As Y is in "the sum of X and Y" and in "the square of the variable Y"."""
-    for item in reversed(sentence.items[:at]):
+    # A sentence that opens with "As" gives a reason.
+    for item in reversed(sentence.items[sentence.word(0) == "as" : at]):
         if isinstance(item, Math):
             if item.shown or has_relation(item.atoms):
                 break
@@ -140,13 +166,18 @@ def _in_words(sentence: Clause, terms: Mapping[int, Term], place: int) -> Iterat
                 # As in "X and Y have means 0 and 1".
                 return
             if word in _MOMENTS:
-                has_a_range = value.op in (*ops.ORDERS, ops.MEMBER) and not value.args[1].free
-                value = value.args[0] if has_a_range else value
-                yield moment(_MOMENTS[word], ops.AT_MOST if is_a_bound else ops.EQUAL, value)
+                yield moment(_MOMENTS[word], ops.AT_MOST if is_a_bound else ops.EQUAL, _unranged(value))
             elif value.op is ops.OTHER and label_of(value) == "[#,#]":
                 yield within(Apply(ops.INTERVAL, *value.args, label="[]"))
-        elif word in ("gaussian", "normal") and following in ("with", "."):
+        elif word in ("gaussian", "normal") and _ends_a_noun(sentence, place + 1):
             yield NORMAL
+        elif word in _LENGTHS and (following, sentence.word(place + 2)) in _AT_MOST:
+            is_whole = place + 3 in terms and sentence.word(place + 4) in _AFTER_A_VALUE
+            yield from [_length(ops.AT_MOST, _unranged(terms[place + 3]))] if is_whole else ()
+            return
+        elif word == "unit" and following in _OF_LENGTH_ONE:
+            yield _length(ops.EQUAL, ONE)
+            return
         elif word in _WITH_TAILS:
             place = next((at for at in range(place, place + _TO_A_PARAMETER) if at in terms), place)
         elif word in _PARAMETERS:
@@ -163,6 +194,22 @@ def _in_words(sentence: Clause, terms: Mapping[int, Term], place: int) -> Iterat
         elif word not in _BETWEEN or (word in ("and", ",") and following in words.DETERMINERS):
             return
         place += 1
+
+
+def _unranged(value: Term) -> Term:
+    """The σ of σ > 0."""
+    return value.args[0] if value.op in (*ops.ORDERS, ops.MEMBER) and not value.args[1].free else value
+
+
+def _length(sign: ops.Operator, value: Term) -> Said:
+    return Said(lambda vector: Apply(sign, Apply(ops.NORM, vector), value), value)
+
+
+def _ends_a_noun(sentence: Clause, at: int) -> bool:
+    """As "random variable" does, unlike "mixture" or "vector"."""
+    at += sentence.word(at) == "random"
+    at += sentence.word(at) in ("variable", "variables")
+    return sentence.word(at) in ("with", ".", ",")
 
 
 def _parameters(sentence: Clause, terms: Mapping[int, Term], start: int) -> list[Term]:

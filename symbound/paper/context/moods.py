@@ -23,6 +23,10 @@ _PLURAL_CLAIM = re.compile(
     r"((?!\w*(roots|values|points|solutions|zeros))[\w-]+s( \$)?|and( [\w$-]+){1,6}) satisfy[ ,:]*$"
 )
 """As in "the iterates satisfy". What the roots satisfy is a condition."""
+_CLAIMS_OF_A_SUBJECT = re.compile(
+    r"(^|, )(every|each|any)( (?!that|which)[\w$-]+){1,8} satisfies[ ,:]*$|"
+    r"(?<!that )(?<!which )\b(has|admits|contains) an?( [\w$-]+){1,5} with[ ,:]*$"
+)
 _DEFINES_DISPLAY = re.compile(
     r"\b(let|put|defin\w+( \S+){0,8}|where|with|denot\w+( \S+){0,6}|"
     r"set|setting|take|taking|choose|choosing|write|given by)"
@@ -86,6 +90,7 @@ def stances(clause: Clause, *, is_aside: bool = False) -> list[Stance]:
             is_doubted = is_alternative or (is_equivalence and at >= claimed)
             is_doubted &= not (own.introduces or own.quantifies)
             is_doubted |= not item.shown and has_relation(item.atoms) and _is_not_meant(clause, at)
+            is_doubted |= not item.shown and _describes_an_event(clause, at)
             found.append(Stance(Mood.DENIED) if is_doubted or _is_denied_after(clause, at) else own)
             is_listed = clause.word(at + 1) in ("and", ",") and any(isinstance(i, Math) for i in later[1:3])
             is_described = clause.word(at + 1) in ("with", "such", "satisfying", "in", "-")
@@ -160,6 +165,13 @@ def _names_an_event(clause: Clause, at: int) -> bool:
     return is_on and isinstance(named, Math) and not named.shown and has_relation(named.atoms)
 
 
+def _describes_an_event(clause: Clause, at: int) -> bool:
+    """In "let A be the event that $X > t$", the relation may well fail."""
+    at -= clause.word(at - 1) in ("that", "where")
+    is_named = clause.word(at - 3) in words.COPULAS | words.NAMING_VERBS | {"consider", "define", ""}
+    return (clause.word(at - 2), clause.word(at - 1)) == ("the", "event") and is_named and at > 2
+
+
 def _has(clause: Clause, first: str, second: str) -> bool:
     return second in clause.words and (first, second) in pairwise(clause.text())
 
@@ -194,7 +206,7 @@ def _sets_a_goal(clause: Clause, at: int) -> bool:
 def _concludes(clause: Clause, at: int, mood: Mood) -> bool:
     """After a goal, "so" may lead to what that takes."""
     before, word, after = map(clause.word, (at - 1, at, at + 1))
-    is_so = word == "so" and after not in ("that", "as") and mood is Mood.DENIED
+    is_so = word == "so" and after != "as" and mood is Mood.DENIED
     is_observed = word in _OBSERVING and after == "that"
     return (before == "," and (is_so or is_observed)) or word in ("hence", "thus", "therefore")
 
@@ -280,6 +292,8 @@ def _of_display(clause: Clause, at: int, stance: Stance, plain: Stance) -> Stanc
     is_claimed = (
         clause.place.genre is Genre.CLAIM and not stance.is_hypothesis and _PLURAL_CLAIM.search(before)
     )
+    if clause.place.genre is Genre.CLAIM and _is_claimed_of_a_subject(clause, at):
+        return plain
     if (_SUPPOSES_DISPLAY.search(before) and not is_claimed) or (
         stance.is_hypothesis and "satisfies" in before[-12:]
     ):
@@ -297,6 +311,13 @@ def _of_display(clause: Clause, at: int, stance: Stance, plain: Stance) -> Stanc
     ):
         return replace(stance, mood=Mood.SET, quantifies=False, defines=True)
     return plain
+
+
+def _is_claimed_of_a_subject(clause: Clause, at: int) -> bool:
+    """As in "every estimator satisfies" and "the ball has a net $N$ with", where nothing is supposed."""
+    before = [clause.word(place) or "$" for place in range(at)]
+    is_supposing = not (words.SUPPOSERS | words.CONDITIONALS | words.INTRODUCERS).isdisjoint(before)
+    return not is_supposing and bool(_CLAIMS_OF_A_SUBJECT.search(" ".join(before)))
 
 
 def _is_a_supposed_subject(clause: Clause, at: int) -> bool:

@@ -97,7 +97,8 @@ def solved_for(survey: Survey, sentence: Clause, math: Math) -> Purpose | None:
     at = next(
         (at for at in places if (sentence.word(at - 2), sentence.word(at - 1)) != ("solving", "for")), None
     )
-    if at is None or sentence.word(own + 1) not in ("", ".") or math is not sentence.maths[-1]:
+    after = [item for item in sentence.items[own + 1 :] if item not in (",", ".")]
+    if at is None or after[:1] not in ([], ["which"]) or any(map(_is_a_relation, after)):
         return None
     item, between = sentence.items[at], " ".join(map(sentence.word, range(at + 1, own))).strip(",: ")
     assert isinstance(item, Math)
@@ -165,10 +166,15 @@ def _pointer(subject: Sequence[str]) -> Pointer:
 
 
 def _target(term: Term | None) -> Term | None:
-    """The δ of δ ∈ (0, 1)."""
+    """The δ of δ ∈ (0, 1) and of δ > 0."""
     if term is None or term.type.kind is not Kind.PROPOSITION:
         return term
-    return term.args[0] if term.op is ops.MEMBER else None
+    is_a_range = term.op is ops.MEMBER or (term.op is ops.GREATER and not term.args[1].free)
+    return term.args[0] if is_a_range else None
+
+
+def _is_a_relation(item: Item) -> bool:
+    return isinstance(item, Math) and has_relation(item.atoms)
 
 
 def _is_shown(item: Item) -> bool:

@@ -25,7 +25,7 @@ from symbound.reason.draws import without_its_condition
 from symbound.typed import operators as ops
 from symbound.typed.memory import by_identity
 from symbound.typed.relations import ascending
-from symbound.typed.symbols import head, is_symbol, shown
+from symbound.typed.symbols import PRIME, head, is_symbol, shown
 from symbound.typed.terms import (
     REALS,
     Apply,
@@ -469,7 +469,8 @@ class Results:
         if cited:
             self._referring[link] = view, cited
         own = names_in(*(each.term for each in link.readings.each))
-        definitions = view.definitions(own)
+        called = (key for each in link.readings.each for part in walk(each.term) if (key := key_of(part)))
+        definitions = view.definitions(own | {key.name.replace(PRIME, "") for key in called if key.is_called})
         reached = own.union(*(entry.known.names for entry in definitions))
         stated = [
             entry

@@ -1,17 +1,18 @@
 """Follows a step that the premises alone do not confirm, from the library's facts and the paper's own results."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import filterfalse
 
-from symbound.elaborate.grammar.readings import Reading
+from symbound.elaborate.grammar.readings import Reading, Readings
+from symbound.elaborate.table import key_of
 from symbound.facts.files import NamedFact
-from symbound.facts.law import Law, Provenance
+from symbound.facts.law import Law, Provenance, is_slot
 from symbound.paper.context.generality import Role, names_in
 from symbound.paper.context.hedges import QUALIFIED
-from symbound.paper.context.premises import Known
+from symbound.paper.context.premises import Known, Tenure
 from symbound.paper.context.sites import Site
 from symbound.paper.judge.case import Case, Ground
 from symbound.paper.judge.chains import from_end_to_end
@@ -19,7 +20,15 @@ from symbound.paper.judge.consequences import by_markov
 from symbound.paper.judge.findings import Finding
 from symbound.paper.judge.guesses import guessed_ranges
 from symbound.paper.judge.hypotheses import Hypotheses
-from symbound.paper.judge.laws import Source, ground_law, library_laws, paper_laws, terms_of, value_laws
+from symbound.paper.judge.laws import (
+    Source,
+    derivative_laws,
+    ground_law,
+    library_laws,
+    paper_laws,
+    terms_of,
+    value_laws,
+)
 from symbound.paper.judge.misuses import misuse
 from symbound.paper.report.step import Origin, Premise
 from symbound.prover.decide import Verdict
@@ -39,8 +48,8 @@ from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
 from symbound.typed.relations import ascending, compares_numbers, conjuncts
 from symbound.typed.scalar import atoms
-from symbound.typed.symbols import symbols_in
-from symbound.typed.terms import IllTyped, Term, TooLarge, binder_of, walk
+from symbound.typed.symbols import callee, head, symbols_in
+from symbound.typed.terms import IllTyped, Term, TooLarge, Variable, binder_of, walk
 
 _CITING = ("\\ref", "lemma", "theorem", "proposition", "corollary", "fact", "claim")
 _UNROLLING = ("induct", "unroll", "recurs", "iterating", "repeated")
@@ -102,6 +111,7 @@ class Following:
         more = [term for result in self.results for term in terms_of(result, reading)]
         if site.is_concluded:
             knowns = [*from_end_to_end(knowns), *knowns]
+        knowns = [*_threshold(site, reading.term), *knowns]
         self.case = case = Case(site, reading, knowns, [*more, *filter(None, [site.failure])])
         kept = {ground.premise: ground.is_doubted for ground in declared}
         case.declared = [replace(g, is_doubted=kept[g.premise]) for g in case.declared if g.premise in kept]
@@ -123,7 +133,7 @@ class Following:
                 for law in paper_laws(result, reading, self.case.typing, is_cited=is_cited):
                     if result.role is Role.THEOREM and self._is_false(law):
                         continue
-                    yield law
+                    yield from (law, *derivative_laws(law, self.goal))
                     for each in unrolled(law, plain) if result.role is not Role.THEOREM else ():
                         yield replace(each, is_cited=any(word in self.site.said for word in _UNROLLING))
         stated = {id(result.known.readings) for result in self.results}
@@ -178,12 +188,22 @@ class Following:
         return None
 
     def _voids_a_mean(self, basis: Basis) -> bool:
-        """Whether it takes w for fixed to get a bound on F(w) from one on 𝔼 F(w). The author wrote 𝔼 for a reason."""
-        fixed = {each.subject for each in basis.conditions if each.is_argument}
-        stated = (use.law.conclusion for use in basis.uses if use.law.provenance is not Provenance.LIBRARY)
+        """Whether it takes all that a mean is made of for fixed. The author wrote that mean for a reason."""
+        fixed = [each for each in basis.conditions if each.need is Need.NOT_RANDOM and not each.is_named_draw]
+        stated = [use.law.conclusion for use in basis.uses if use.law.provenance is not Provenance.LIBRARY]
+        arguments = {each.subject for each in fixed if each.is_argument}
         means = {part for part in walk(*stated) if part.op is ops.MEAN} - {*walk(self.goal)}
         bodies = (binder_of(mean).body for mean in means)
-        return any(body.op is ops.CALL and fixed.issuperset(body.args[2:]) for body in bodies)
+        if any(body.op is ops.CALL and arguments.issuperset(body.args[2:]) for body in bodies):
+            return True
+        names = names_in(*filter(None, (each.subject for each in fixed)))
+        names |= {
+            head(callee(each.args[0]) or each.args[0]).name
+            for each in stated
+            if each.op is ops.EQUAL and key_of(each.args[0]) and _is_made_of(each.args[1], names)
+        }
+        spread = (binder_of(part).body for part in walk(self.goal) if part.op is ops.VARIANCE)
+        return any(key_of(body) and head(callee(body) or body).name in names for body in spread)
 
     def flag(self) -> Finding | None:
         with suppress(OutOfTime):
@@ -238,6 +258,15 @@ class Following:
         return Followed(case, self.permits, Support((), tuple(dict.fromkeys(conditions))), used, reason)
 
 
+def _threshold(site: Site, step: Term) -> Iterator[Known]:
+    """The value at which a tail bound was said to equal δ, for a step that holds but for that probability."""
+    readings = site.solved.readings if site.solved and site.chance else None
+    if site.solved and isinstance(readings, Readings) and (term := readings.each[0].term).op is ops.EQUAL:
+        is_free = isinstance(term.args[0], Variable) and term.args[0] not in step.free
+        known = Known(readings, Origin.DISPLAY, site.solved.position, Tenure.SENTENCE)
+        yield from [replace(known, subjects=names_in(term.args[0]))] * is_free
+
+
 def _grounds_of(law: Law) -> Iterator[Ground]:
     fact, source = Fact(law.conclusion), law.source
     if isinstance(source, NamedFact):
@@ -253,3 +282,7 @@ def _grounds_of(law: Law) -> Iterator[Ground]:
             text = f"${to_latex(known.term)}$ at every step of the induction" if known else premise.text
             premise = replace(premise, text=text, prose=True)
         yield Ground(fact, premise, elaborated, reading.guesses if reading else (), known, is_general=True)
+
+
+def _is_made_of(value: Term, names: Set[str]) -> bool:
+    return not value.has_binder and all(each.name in names or is_slot(each) for each in value.free)

@@ -191,6 +191,10 @@ class Hypotheses(Permits):
                 return to_latex(terms[1]) == ((symbol and symbol.type.sizes) or ("d",))[0]
             case wordings.ALIKE_IN_LAW:
                 return is_symbol(terms[0]) and not is_learnt(head(terms[0]).name)
+            case wordings.PRIMED:
+                keys = (Key(head(terms[0]).name, is_called) for is_called in (False, True))
+                said = (each for key in keys for each in self.typing.table.said(key).near)
+                return all("derivative" in each.words or not (each.words or each.introduces) for each in said)
             case wordings.FINITE | wordings.COUNTABLE:
                 return _may_be_counted(terms[0], is_finite=label == wordings.FINITE)
             case wordings.EUCLIDEAN:

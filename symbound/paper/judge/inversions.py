@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from symbound.elaborate.grammar.readings import Readings
 from symbound.elaborate.table import key_of
-from symbound.paper.context.generality import Role
+from symbound.paper.context.generality import Role, is_a_range
 from symbound.paper.context.links import Link
 from symbound.paper.context.premises import Known
 from symbound.paper.context.purposes import Pointer
@@ -18,7 +18,6 @@ from symbound.paper.report.summary import FLAGGED
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
 from symbound.typed.relations import ascending, conjuncts
-from symbound.typed.symbols import shown
 from symbound.typed.terms import Term, Variable, binder_of, equal, rebuilt, replaced, walk
 from symbound.typed.types import INTEGER
 
@@ -58,7 +57,7 @@ def _solution(link: Link) -> tuple[Term, Term] | None:
 
 def _bound_meant(site: Site, pointer: Pointer) -> Known | None:
     """The display or the statement whose right side the text speaks of."""
-    stated = [result for result in site.results if result.role is Role.THEOREM]
+    stated = [each for each in site.results if each.role is Role.THEOREM and not is_a_range(each.known.term)]
     before = [known for known in site.known if known.origin is Origin.DISPLAY][:1]
     if pointer is Pointer.REFERENCED:
         referenced = [result for result in site.results if result.is_referenced]
@@ -116,21 +115,33 @@ def sufficient(site: Site, step: Term, decide: DecideGiven) -> Finding | None:
     goal, is_equivalent = _wanted(site, step), site.purpose.is_equivalent
     if goal is None:
         return None
-    claims = [(goal, step), *[(step, goal)] * is_equivalent]
     reason = f"{'equivalent to' if is_equivalent else 'enough for'} ${to_latex(goal)}$"
-    if not step.free <= claims[0][0].free:
+    goal = _with_values(goal, step, site.known)
+    claims = [(goal, step), *[(step, goal)] * is_equivalent]
+    if not step.free <= goal.free:
         return None
     verdicts = []
     for claim, supposed in claims:
         if (verdict := decide(claim, supposed)) is None:
             return None
         if verdict.status in FLAGGED:
-            if not (_is_closed(claim, supposed) and _is_a_slip(claims[0][0], step, decide, is_equivalent)):
+            if not (
+                _is_closed(claim, supposed, step.args[0]) and _is_a_slip(goal, step, decide, is_equivalent)
+            ):
                 return None
             return replace(verdict, reason=f"It is not {reason}. {verdict.reason}", mends=(), edit=None)
         verdicts.append(verdict)
     found = resting_on(verdicts, (), {}, f"It is {reason}, which is all that the text claims of it.")
     return replace(found, premises=tuple(p for p in found.premises if p.position != site.link.position))
+
+
+def _with_values(goal: Term, step: Term, knowns: Sequence[Known]) -> Term:
+    """With the value of each quantity that the step does not have, as after "take α = 1/L"."""
+    given = (
+        k.term.args for k in knowns[::-1] if k.term.op is ops.EQUAL and not (k.link or k.readings.each[1:])
+    )
+    own = {*walk(step)}
+    return replaced(goal, {name: value for name, value in given if name not in own and key_of(name)})
 
 
 def _wanted(site: Site, step: Term) -> Term | None:
@@ -158,14 +169,18 @@ def _is_a_slip(goal: Term, step: Term, decide: DecideGiven, is_equivalent: bool)
     return turned is not None and turned.status in CONFIRMED
 
 
-def _is_one_member(term: Term) -> bool:
-    return term.op is ops.AT and not any(index.free for index in shown(term))
+def _is_closed(claim: Term, supposed: Term, letter: Term) -> bool:
+    """Whether both are about the same numbers. None may have to be whole, or hide the letter that is solved for."""
+    own, others = ({*_quantities(each)} for each in (claim, supposed))
+    is_hidden = any(each != letter and letter.free & each.free for each in own)
+    return own == others and not is_hidden and all(each.op not in ops.ROUNDINGS for each in own)
 
 
-def _is_closed(claim: Term, supposed: Term) -> bool:
-    """Whether both are about the same numbers, none of which may have to be whole."""
-    operators = {part.op for part in walk(claim, supposed) if part.op and not _is_one_member(part)}
-    return claim.free == supposed.free and all(op.plain and op not in ops.ROUNDINGS for op in operators)
+def _quantities(term: Term) -> Iterator[Term]:
+    if term.op and term.op.plain and term.op not in ops.ROUNDINGS:
+        yield from (each for arg in term.args for each in _quantities(arg))
+    elif term.free:
+        yield term
 
 
 def inverted(

@@ -33,19 +33,21 @@ from symbound.reason.following.tidy import tidied
 from symbound.reason.forms import BY_FORMS, orders_matrices
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
-from symbound.typed.symbols import is_a_value_of
+from symbound.typed.relations import contrary
+from symbound.typed.symbols import PRIME, is_a_value_of
 from symbound.typed.terms import (
     Apply,
     Term,
     Variable,
     bind,
     binder_of,
+    equal,
     label_of,
     rebuilt,
     replaced,
     walk,
 )
-from symbound.typed.types import SET, UNKNOWN, function_to
+from symbound.typed.types import REAL, SET, UNKNOWN, function_to
 
 _MOST_READINGS = 2
 _LONGEST_QUOTE = 45
@@ -187,16 +189,21 @@ def paper_laws(result: Result, step: Reading, typing: Typing, *, is_cited: bool)
 
 
 def _on_its_event(law: Law) -> Iterator[Law]:
-    """Pr[a ≤ b for all h] ≥ 1 - δ says that a ≤ b for all h, but for a probability of δ."""
-    if law.failure is not None or (failure := failure_in(law.conclusion)) is None:
+    """Pr[a ≤ b for all h] ≥ 1 - δ says that a ≤ b for all h, but for a probability of δ. So does Pr[a > b] ≤ δ."""
+    if law.failure is not None or law.conclusion.op not in ops.ORDERS:
         return
-    chance = law.conclusion.args[0]
-    event = binder_of(chance)
-    if chance.args[0].op is ops.GIVEN or any(each.hidden for each in event.free):
+    chance, bound = law.conclusion.args
+    if chance.op is not ops.PROBABILITY or chance.args[0].op is ops.GIVEN:
+        return
+    event, failure = binder_of(chance), failure_in(law.conclusion)
+    likely: Term | None = event.at(event.variable)
+    if law.conclusion.op in (ops.AT_MOST, ops.LESS) and not bound.has_binder:
+        likely, failure = contrary(event.at(event.variable)), bound
+    if likely is None or failure is None or any(each.hidden for each in event.free):
         return
     is_bare = chance.args[0] == Apply(ops.DRAW)
     same = [] if is_bare else [Apply(ops.OTHER, Variable(event.variable.name), label=wordings.SAME_LAW)]
-    for conclusion, more in consequences(event.at(event.variable), [*same]):
+    for conclusion, more in consequences(likely, [*same]):
         uniform = {slot.name for slot in slots_in(conclusion)} - law.slots.keys()
         if conclusion.op in ops.ORDERS:
             yield replace(
@@ -244,6 +251,28 @@ def _for_another_variable(law: Law, typing: Typing) -> Law | None:
         hypotheses=(*law.hypotheses, Apply(ops.OTHER, slot, own[0], label=wordings.ALIKE_IN_LAW)),
         random=law.random | {slot.name},
     )
+
+
+def derivative_laws(law: Law, step: Term) -> Iterator[Law]:
+    """For the g' and g'' of a step, from a formula for g at every point."""
+    if law.provenance is not Provenance.DEFINITION or law.conclusion.op is not ops.EQUAL:
+        return
+    left, value = law.conclusion.args
+    if left.op is not ops.CALL or len(left.args) != 3 or not isinstance(function := left.args[1], Variable):
+        return
+    point, variable = left.args[2], Variable("\\#", REAL)
+    if not (is_slot(point) and point.type == REAL and value.type.is_number) or function in value.free:
+        return
+    calls = {part.args[1]: part for part in walk(step) if part.op is ops.CALL and len(part.args) == 3}
+    for order in (1, 2):
+        value = Apply(ops.DERIVATIVE, point, bind(variable, replaced(value, {point: variable})))
+        for primed, call in calls.items():
+            if isinstance(primed, Variable) and primed.name == function.name + PRIME * order:
+                yield replace(
+                    law,
+                    conclusion=equal(rebuilt(call, [*call.args[:2], point]), value),
+                    hypotheses=(*law.hypotheses, Apply(ops.OTHER, primed, label=wordings.PRIMED)),
+                )
 
 
 def _random(law: Law, result: Result) -> Iterator[str]:

@@ -37,6 +37,7 @@ _SIZE = re.compile(r"\b(?:radius|bound|constant|diameter|width|budget)\b")
 _NOT_SQUARE = re.compile(r"column|projection|projector|times|×")
 _SIZES = frozenset("nNT")
 _LAWS = ("P", "Q", "D", "\\mu", "\\nu")
+_STARS = ("^{*}", "^{\\star}", "^{\\ast}")
 _PROCESSES = frozenset("BMNSUWXYZfgh")
 
 
@@ -85,7 +86,13 @@ class Permits:
             return name in self._outside and bool(_SIZE.search(self._symbol(name).words))
         said = self._symbol(name).properties.get(Property.RESTRICTED)
         is_unread = said is not None and said.type is None and not said.words.startswith("in $")
-        if is_unread and name not in _SIZES and said in self.typing.table.said(Key(name)).near:
+        # What has a star is usually an optimum of the population, and a "radius" is a parameter.
+        is_unread &= not name.endswith(_STARS)
+        near = self.typing.table.said(Key(name)).near
+        is_unread &= not any(
+            each.words and each.type and each.type.is_number and not each.properties for each in near
+        )
+        if is_unread and name not in _SIZES and said in near:
             return False
         return spelling.is_usually_a_parameter(name) or (name in self._outside and not is_unread)
 

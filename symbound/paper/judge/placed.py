@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from symbound.elaborate.grammar.readings import Reading, Readings
+from symbound.paper.context.generality import Role, is_a_range
 from symbound.paper.context.links import Link
 from symbound.paper.context.premises import Known, Tenure, single
 from symbound.paper.context.sites import Site
@@ -25,6 +26,7 @@ from symbound.paper.judge.stages import Stages
 from symbound.paper.report.step import Category, Origin, Status
 from symbound.paper.report.summary import FLAGGED
 from symbound.reason.conditions import Budget, OutOfTime
+from symbound.typed import operators as ops
 from symbound.typed.terms import Term
 
 
@@ -86,7 +88,22 @@ class Placed:
         """For a comparison that is not in the paper, and that the step stands or falls with."""
         place = self.site.link.position
         knowns = [Known(single(each), Origin.DISPLAY, place, Tenure.SENTENCE) for each in supposed]
-        aside = Stages(self.history, [*knowns, *(k for k in self.knowns if not k.link)], self.budget)
+        # A letter that is solved for may have been given its value already.
+        solved_for = {each.args[0] for each in (comparison, *supposed) if supposed and each.args}
+        others = (
+            k
+            for k in self.knowns
+            if not (k.link or (k.term.op is ops.EQUAL and k.term.args[0] in solved_for))
+        )
+        ranges = (
+            each.known
+            for each in self.site.results
+            if supposed
+            and each.role is Role.ASSUMPTION
+            and is_a_range(each.known.term)
+            and not each.hypotheses
+        )
+        aside = Stages(self.history, [*dict.fromkeys((*knowns, *others, *ranges))], self.budget)
         found = aside.one_way(Reading(comparison), (), may_doubt=False)
         if found.status in CONFIRMED:
             return found

@@ -23,13 +23,14 @@ from symbound.reason.algebra import is_fresh
 from symbound.reason.argument import Reasoner
 from symbound.reason.conditions import Fact
 from symbound.reason.following.checker import Rejected
+from symbound.reason.following.combinations import number_of_terms
 from symbound.reason.following.scope import Scope
 from symbound.reason.following.search import Follower, Plan
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
 from symbound.typed.scalar import atoms, is_arithmetic
 from symbound.typed.symbols import is_symbol, opened
-from symbound.typed.terms import ONE, ZERO, Constant, E, Term, Variable, binder_of, walk
+from symbound.typed.terms import ZERO, Constant, E, Term, Variable, walk
 
 _MOST_TRIED, _FEW_ROUNDS = 2, 5
 DIFFERENTIAL = "\\mathrm{d}"
@@ -44,6 +45,7 @@ def shortfalls(goal: Term, follower: Follower) -> Iterator[Finding]:
     is_unmoved = len(follower.failed) == 1 and not follower.failed[0].moves
     failed = follower.plans_anew(goal, _FEW_ROUNDS) if is_unmoved else follower.failed
     leading: dict[Term, Plan | None] = {follower.algebra.normal(goal.args[0] - goal.args[1]): None}
+    failed = [each for plan in failed for each in (plan, follower.before_unfolding(goal, plan))]
     for plan in sorted(failed, key=lambda plan: plan.length):
         if plan.moves and _written_sides(plan, goal, follower):
             leading.setdefault(follower.algebra.normal(plan.goal.args[0] - plan.goal.args[1]), plan)
@@ -115,9 +117,8 @@ def _mends(
 
 def _value(term: Term, dropped: Container[Term]) -> Real:
     """At a point where no two quantities are related, counts are large and all else is small."""
-    if term.op is ops.SUM and term.args[0].op is ops.RANGE and binder_of(term).body == ONE:
-        first, last = term.args[0].args
-        return _value(last + 1 - first, dropped)
+    if (count := number_of_terms(term)) is not None:
+        return _value(count, dropped)
     if not is_arithmetic(term):
         share = Fraction(crc32(term.key.encode()) % 1009 + 200, 2003)
         is_a_count = isinstance(term, Variable) and usually_counts(term.name)
@@ -149,7 +150,11 @@ def _may_be_a_range(edit: Edit, goal: Term, plan: Plan, follower: Follower) -> b
     changed = {each for each in changed if not each.type.is_array}
     counts = {each for part in walk(goal) if part.op is ops.RANGE for each in part.free}
     facts = (*follower.grounds.given, *follower.grounds.optional)
-    ranged = {each for fact in facts if len(fact.statement.free) == 1 for each in fact.statement.free}
+    stated = (
+        *(fact.statement for fact in facts),
+        *(law.conclusion for law in follower.laws if not law.slots),
+    )
+    ranged = {each for statement in stated if len(statement.free) == 1 for each in statement.free}
     derived, before = (each.args[0 if edit.side else 1].free for each in (plan.goal, goal))
     brought, stray = derived - before, changed - derived
     return goal.op is not ops.EQUAL and bool(stray or changed - brought - counts - ranged)

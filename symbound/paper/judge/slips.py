@@ -7,11 +7,10 @@ from itertools import filterfalse
 
 from symbound.elaborate.grammar.readings import Reading
 from symbound.elaborate.table import Property, Standing, key_of
-from symbound.facts.files import bundled
 from symbound.instances.belief import Circumstances
-from symbound.instances.edits import Edit, reversal
+from symbound.instances.edits import Edit
 from symbound.instances.premises import keys_in
-from symbound.instances.search import Held, Slip, failure, holds, may_be_reversed, search, slip_in_rearranging
+from symbound.instances.search import Held, Slip, failure, holds, search, slip_in_rearranging
 from symbound.instances.wording import edit_sentence, failure_sentence, held_sentence
 from symbound.instances.work import Work
 from symbound.paper.context import vocabulary as words
@@ -24,6 +23,7 @@ from symbound.paper.context.quantifiers import subject_names
 from symbound.paper.context.sites import Site
 from symbound.paper.judge.findings import CONFIRMED, Finding, unchecked
 from symbound.paper.judge.history import History
+from symbound.paper.judge.misapplied import misapplied
 from symbound.paper.judge.neighbours import out_of_line
 from symbound.paper.judge.shortfalls import DIFFERENTIAL
 from symbound.paper.judge.staging import Stage, as_read, stages
@@ -139,26 +139,13 @@ def _tried(
             )
         if found and not flag:
             flag = _flag(found, is_read=not (site.has_remark or stage.elaborated.guesses or reading.guesses))
-    if flag is None and stage.setting.goal.op in ops.ORDERS and not (given.is_excused or given.is_in_passing):
-        flag = _reversed(site, stage, derived, budget)
+    if flag is None and not (given.is_excused or given.is_in_passing):
+        flag = misapplied(site, stage.setting, lambda term: derived(as_read(term)), Work(budget.check))
     if flag and len(lasting) < len(lapsed):
         stage = next(stages(site, reading, [*knowns, *lapsed], implied))
         if holds(stage.setting, Work(budget.check)):
             return unchecked(Category.UNDECIDED, ENDED_SUPPOSITION)
     return flag
-
-
-def _reversed(site: Site, stage: Stage, derived: Derived, budget: Budget) -> Finding | None:
-    """A flag for an inequality whose reverse is the fact that it cites, though no instance could show that."""
-    cited = {fact.title for fact in (*site.facts, *bundled()) if fact.is_named_in(site.said)}
-    if not cited or not may_be_reversed(stage.setting, Work(budget.check)):
-        return None
-    edit = reversal(stage.setting.goal)
-    reverse = derived(as_read(edit.relation))
-    if not any(title in reverse.reason for title in cited):
-        return None
-    reason = f"The reverse holds, so it holds only where its sides are equal. {reverse.reason}"
-    return Finding(Status.SUSPECT, reason=reason, mends=(edit_sentence(edit),), edit=edit)
 
 
 def unreached(site: Site, reading: Reading, knowns: Sequence[Known], budget: Budget) -> Finding | None:

@@ -8,14 +8,14 @@ from symbound.elaborate.grammar.readings import Reading
 from symbound.elaborate.table import Key, Property, Source, Standing, Symbol, key_of
 from symbound.elaborate.typing import Elaborated, Typing
 from symbound.instances.premises import Given, Role, applications, parameters
-from symbound.instances.setting import PRIME, Descriptions, Setting
+from symbound.instances.setting import Descriptions, Setting
 from symbound.paper.context.generality import names_in
 from symbound.paper.context.links import Link
 from symbound.paper.context.premises import Known, Tenure
 from symbound.paper.context.sites import Site
 from symbound.paper.report.step import Origin
 from symbound.typed import operators as ops
-from symbound.typed.symbols import head, opened, stem
+from symbound.typed.symbols import PRIME, head, opened, stem
 from symbound.typed.terms import Binder, Constant, Term, Variable, bind, respelt, walk
 from symbound.typed.types import UNKNOWN, Kind, function_to
 

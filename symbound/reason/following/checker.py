@@ -119,7 +119,11 @@ class Checker:
         laws = [use.law for use in basis.uses]
         readings = {(id(law.origin), law.reading) for law in laws}
         _require(len(readings) == len({origin for origin, _ in readings}))
-        _require(sum(law.failure is not None for law in laws) < 2)
+        # A law that may fail is allowed the whole probability of the step, so nothing else may fail.
+        failing = sum(law.failure is not None for law in laws)
+        is_sure = all(fact.is_sure for fact in basis.facts)
+        is_sure &= all(law.is_sure for law in laws if law.failure is None)
+        _require(failing <= is_sure)
         stated = [self._conclusion(use) for use in basis.uses if use.law.provenance is not Provenance.LIBRARY]
         assumed = [each.subject for each in basis.conditions if each.need is Need.HOLDS and each.subject]
         _require(self.grounds.can_hold([*(fact.statement for fact in basis.facts), *stated, *assumed]))

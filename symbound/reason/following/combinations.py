@@ -136,23 +136,33 @@ class Combiner:
 
     def _with_values(self, monomial: Monomial, size: Fraction) -> Polynomial:
         """With L/μ for κ, so that what the prover will see to cancel does so here."""
-        if not (named := [pair for pair in monomial.powers if pair[0] in self._values]):
-            return {monomial: size}
-        values = (self._algebra.expand(self._values[letter] ** power) for letter, power in named)
-        return self._algebra.times({monomial.without(named): size}, *values)
+        named = {
+            pair: value
+            for pair in monomial.powers
+            if (value := self._values.get(pair[0], number_of_terms(pair[0])))
+        }
+        values = (self._algebra.expand(value**power) for (_, power), value in named.items())
+        return self._algebra.times({monomial.without([*named]): size}, *values) if named else {monomial: size}
 
     def _children(self, parent: Combination, is_an_equation: bool) -> Iterator[Combination]:
-        """The ways to be rid of one term, and last to keep it. Terms with a body come first, and letters last."""
+        """The ways to be rid of one term, or to keep it. Terms with a body come first, and letters last.
+
+        A name is unfolded out of its turn if that cancels something.
+        """
+        is_first = True
         for power in sorted(parent.pending, key=lambda each: (not each[0].args, is_symbol(each[0]))):
-            if steps := [*self._eliminations(parent, power, is_an_equation)]:
-                for row, multiplier in steps:
-                    gap = add(parent.gap, scaled(self._algebra.times(multiplier, row.expanded), -1))
-                    rows = (*parent.rows, (row, to_term(multiplier)))
-                    yield self._measured(gap, rows, parent.kept, is_an_equation)
-                yield replace(
-                    parent, kept=parent.kept | {power}, pending=(*filter(power.__ne__, parent.pending),)
+            if not (is_first or (is_symbol(power[0]) and power[0].args)):
+                continue
+            steps = [*self._eliminations(parent, power, is_an_equation)]
+            for row, multiplier in (step for step in steps if is_first or step[0].is_an_equation):
+                gap = add(parent.gap, scaled(self._algebra.times(multiplier, row.expanded), -1))
+                child = self._measured(
+                    gap, (*parent.rows, (row, to_term(multiplier))), parent.kept, is_an_equation
                 )
-                return
+                yield from [child] * (is_first or child.distance < parent.distance - 1)
+            if steps and is_first:
+                is_first, pending = False, (*filter(power.__ne__, parent.pending),)
+                yield replace(parent, kept=parent.kept | {power}, pending=pending)
 
     def _eliminations(
         self, parent: Combination, power: Power, is_an_equation: bool
@@ -211,8 +221,11 @@ class Combiner:
         for law in self._laws:
             if not any(each.name in names for each in law.conclusion.free) and not _is_abstract(law):
                 continue
-            if not term.args and (term != law.conclusion.args[0] or not (opened or _has_a_body(law))):
+            is_its_subject = term == law.conclusion.args[0] or law.failure is not None
+            if not term.args and not (is_its_subject and (opened or _has_a_body(law))):
                 # The prover has what is said of plain letters, unless they are under an operator.
+                continue
+            if opened and law.failure is not None:
                 continue
             patterns = self._patterns_of(law)
             fitting = (each for each in patterns if each.op is written.op and _may_be(each, names))
@@ -262,7 +275,7 @@ def rewritten(goal: Term, moves: Sequence[Move]) -> Term:
 def _is_a_row(law: Law) -> bool:
     """The prover has the ranges of plain letters, and a sum of its own induction is a move."""
     conclusion = law.conclusion
-    is_plain = law.provenance is not Provenance.LIBRARY and law.failure is None and not law.is_unrolled
+    is_plain = law.provenance is not Provenance.LIBRARY and not law.is_unrolled
     if not (is_plain and compares_numbers(conclusion)) or conclusion.op is ops.UNEQUAL:
         return False
     return _has_a_body(law) or (conclusion.op is ops.EQUAL and not law.slots)
@@ -274,6 +287,14 @@ def _has_a_body(law: Law) -> bool:
 
 def _is_a_ratio(term: Term) -> bool:
     return not term.args or (term.op in (ops.MULTIPLY, ops.DIVIDE) and all(map(_is_a_ratio, term.args)))
+
+
+def number_of_terms(term: Term) -> Term | None:
+    """The value of a sum of ones."""
+    if term.op is not ops.SUM or term.args[0].op is not ops.RANGE or binder_of(term).body != ONE:
+        return None
+    first, last = term.args[0].args
+    return last - first + 1
 
 
 def _with_its_mean_outside(total: Term) -> Term | None:

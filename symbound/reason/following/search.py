@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from heapq import heappop, heappush
-from itertools import chain, count
+from itertools import chain, count, dropwhile
 
 from symbound.facts.law import Law, Provenance, is_slot
 from symbound.facts.wordings import WITH_A_CONSTANT
@@ -52,7 +52,7 @@ _SLACK = 2
 _MOST_CREDIT = 4
 _NEAR = 6
 """A search that a telling move brings nearer than this gets more work."""
-_FOR_COMBINING = Share(reasoning=0.3, proving=0.3)
+_FOR_COMBINING = Share(reasoning=0.2, proving=0.3)
 _MOST_COMBINATIONS, _MOST_CONTINUED = 2, 1
 _REARRANGING = Law("", Provenance.LIBRARY, equal(ZERO, ZERO), is_cited=True)
 
@@ -102,7 +102,7 @@ class Follower:
         grounds = self.grounds
         self.algebra = Normaliser([], grounds.permit, grounds.budget, grounds.variables, _hopefully)
         self.mover = Mover(self.laws, self.algebra, grounds.failure, self.is_worth_trying, grounds.draws)
-        self._combiner, self._work = Combiner(self.mover), 0
+        self._combiner, self._for_combining, self._work = Combiner(self.mover), replace(_FOR_COMBINING), 0
         self._marks: dict[Term, tuple[frozenset[Term], frozenset[Variable]]] = {}
 
     def checker(self) -> Checker:
@@ -150,7 +150,8 @@ class Follower:
                         rewritten(start.goal, moves), (*start.moves, *moves), start.length + len(moves)
                     )
 
-        share = replace(_FOR_COMBINING)
+        if (share := self._for_combining).has_run_out:
+            return None
         try:
             with self.grounds.budget.limited(share):
                 return self._by_one_of(goal, plans())
@@ -161,6 +162,15 @@ class Follower:
 
     def _for_a_hypothesis(self, claim: Term, _: Scope) -> Iterator[Sequence[Move]]:
         return (plan.moves for plan in self.plans(claim, 3) if plan.is_settled)
+
+    def before_unfolding(self, goal: Term, plan: Plan) -> Plan:
+        """The plan without the definitions that it ends in."""
+        kept = [*dropwhile(lambda move: move.use.law.provenance is Provenance.DEFINITION, plan.moves[::-1])][
+            ::-1
+        ]
+        if len(kept) in (0, len(plan.moves)):
+            return plan
+        return self._plan(reduce(applied, kept, goal), (*kept,), min(plan.length - 1, len(kept)))
 
     def plans_anew(self, goal: Term, effort: int) -> Iterator[Plan]:
         """The work of earlier searches does not count against these."""
