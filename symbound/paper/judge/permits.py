@@ -1,11 +1,12 @@
 """Which conditions a step may rest on, and the premise that each one makes."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from symbound.elaborate import spelling
 from symbound.elaborate.table import Entry, Key, Property, Source, Standing, Symbol
 from symbound.elaborate.typing import Typing
+from symbound.facts.law import is_slot
 from symbound.paper.judge.usages import NEEDS, Usages
 from symbound.paper.report.step import Origin, Premise
 from symbound.reason.conditions import Condition, Need
@@ -45,6 +46,10 @@ def _name(symbol: Term) -> str:
     return head(symbol).name
 
 
+def _names_a_parameter(entry: Entry) -> bool:
+    return bool(entry.words and entry.type and entry.type.is_number and not entry.properties)
+
+
 def _outside_means(term: Term) -> Iterator[str]:
     if is_symbol(term):
         yield _name(term)
@@ -55,7 +60,7 @@ def _outside_means(term: Term) -> Iterator[str]:
 
 
 class Permits:
-    def __init__(self, goal: Term, typing: Typing) -> None:
+    def __init__(self, goal: Term, typing: Typing, stated: Sequence[Term] = ()) -> None:
         self.typing = typing
         self._usages = Usages(goal, typing)
         self._outside = set(_outside_means(goal))
@@ -64,9 +69,18 @@ class Permits:
         """A definition shows its arguments. These letters stand under a derivative as they are, and may hide one."""
         self._averaged: set[str] = set()
         """The symbols that are all that a mean has, so that one of them at least must vary."""
-        for mean in (part for part in walk(goal) if part.op in ops.AVERAGES and binder_of(part).is_vacuous):
-            inside = {_name(symbol) for symbol in symbols_in(binder_of(mean).body)}
-            if all(self._may_be_fixed(name, is_named_draw=mean.args[0].op is ops.FROM) for name in inside):
+        for mean in (
+            part
+            for part in (*walk(*stated), *walk(goal))
+            if part.op in ops.AVERAGES and binder_of(part).is_vacuous
+        ):
+            symbols = [*symbols_in(binder_of(mean).body)]
+            indices = {*symbols_in(*(index for each in symbols for index in each.args[1:]))}
+            inside = {_name(each) for each in symbols if not (each in indices or is_slot(head(each)))}
+            is_named = mean.args[0].op is ops.FROM
+            if self._averaged.isdisjoint(inside) and all(
+                self._may_be_fixed(name, is_named_draw=is_named) for name in inside
+            ):
                 self._averaged |= {
                     name for name in inside if not spelling.is_usually_a_parameter(name)
                 } or inside
@@ -89,9 +103,7 @@ class Permits:
         # What has a star is usually an optimum of the population, and a "radius" is a parameter.
         is_unread &= not name.endswith(_STARS)
         near = self.typing.table.said(Key(name)).near
-        is_unread &= not any(
-            each.words and each.type and each.type.is_number and not each.properties for each in near
-        )
+        is_unread &= not (said and not said.words and any(_names_a_parameter(each) for each in near))
         if is_unread and name not in _SIZES and said in near:
             return False
         return spelling.is_usually_a_parameter(name) or (name in self._outside and not is_unread)
