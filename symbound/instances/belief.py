@@ -173,7 +173,10 @@ class Belief:
             return False
         if self.circumstances.is_chancy and self.goal.op is not ops.EQUAL and trial.used() & self._varying:
             return True
-        if any(nests(each) and keys_in(each) & keys_in(self.goal) for each in self.setting.premises.unused):
+        if any(
+            nests(each) and {*map(key_of, each.args)} <= keys_in(self.goal)
+            for each in self.setting.premises.unused
+        ):
             return True
         if _sums_over_outcomes(self.goal) or (self.goal.op is not ops.EQUAL and self._may_leave_a_cube):
             return True

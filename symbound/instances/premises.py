@@ -304,8 +304,8 @@ class Premises:
 
 
 def nests(statement: Term) -> bool:
-    """Whether it puts one member of a family of sets in another."""
-    return statement.op is ops.SUBSET and all(side.op is ops.AT for side in statement.args)
+    """Whether it puts one named set in another, which no instance heeds."""
+    return statement.op is ops.SUBSET and all(map(key_of, statement.args))
 
 
 def _looks_back(slots: tuple[Term, ...]) -> bool:

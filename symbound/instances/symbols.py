@@ -5,7 +5,7 @@ from typing import Any
 
 from flint import fmpq
 
-from symbound.elaborate.table import Key
+from symbound.elaborate.table import Key, Property
 from symbound.instances import arrays, laws
 from symbound.instances.arrays import Identity, is_array
 from symbound.instances.definitions import defined, shown_by_value
@@ -141,6 +141,7 @@ def _usual(ev: Evaluator, term: Term, name: str) -> Any:
     """An unknown function may be any function, so it does no harm to take it for the one that its name suggests."""
     arguments = term.args[2:]
     is_primed = name.endswith(PRIME) and name not in ev.setting.running
+    is_primed &= ev.setting.properties(name).isdisjoint((Property.RESTRICTED, Property.SPOKEN_OF))
     if is_primed and len(arguments) == 1 and name.replace(PRIME, "") in ev.setting.formulas:
         order, plain = name.count(PRIME), name.replace(PRIME, "")
         indices = [ev(index) for index in shown(term.args[1])]

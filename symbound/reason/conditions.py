@@ -30,6 +30,7 @@ class Need(Enum):
     HOLDS = "#"
     IN_DOMAIN = "# is among the points that the extremum is over"
     NOT_RANDOM = "# does not vary under the expectation"
+    TOGETHER = "the probability is claimed for this relation alone, and for one value of each index at a time"
     INNER_MEAN = "an expectation inside another of the same kind is not random"
     INDEPENDENT_DRAWS = "the draws of the expectations that change places are independent"
     JOINTLY = "the sums, means and integrals that change places converge absolutely when taken together"

@@ -167,3 +167,10 @@ def test_a_claim_is_not_confirmed_by_its_equivalence_alone(last):
 def test_the_law_of_a_sign_is_printed(last):
     step = last(r"Let $\sigma$ be a random sign with mean $1/2$. Then \[ \E[e^{s\sigma}] = \cosh(s). \]")
     assert step.status not in CONFIRMED or any("uniform random sign" in p.text for p in step.premises)
+
+
+@pytest.mark.parametrize("claim", [r"b \le X \le a", r"X \le a, \quad i = 1, \dots, n"])
+def test_a_probability_that_a_display_may_share_is_printed(last, claim):
+    tails = r"Suppose $\Pr[X > a] \le \delta$ and $\Pr[X < b] \le \delta$. "
+    step = last(tails + rf"With probability at least $1-\delta$, \[ {claim}. \]")
+    assert step.status == CONDITIONAL and "for this relation alone" in printed(step)

@@ -29,7 +29,6 @@ _COMPOUNDS = {
     "centered": (ops.MEAN, ZERO),
     "unit-variance": (ops.VARIANCE, ONE),
 }
-_AROUND = words.listed("at around about on near in")
 _PARAMETERS = {"binomial": 2, "bernoulli": 1}
 _BEFORE_A_PARAMETER = words.listed(
     "random variable variables distributed trials , each with and common the same success probability "
@@ -150,9 +149,9 @@ def _in_words(sentence: Clause, terms: Mapping[int, Term], place: int) -> Iterat
         return
     while word := sentence.word(place):
         following = sentence.word(place + 1)
-        if word in _COMPOUNDS and following not in _AROUND:
+        if word in _COMPOUNDS and _ends_plainly(sentence, place + 1):
             yield moment(_COMPOUNDS[word][0], ops.EQUAL, _COMPOUNDS[word][1])
-        elif word in ("zero", "unit") and following in _MOMENTS:
+        elif word in ("zero", "unit") and following in _MOMENTS and _ends_plainly(sentence, place + 2):
             yield moment(_MOMENTS[following], ops.EQUAL, _NUMERALS[word])
             place += 1
         elif word in _MOMENTS or (word in _PLACING and following == "in"):
@@ -176,7 +175,7 @@ def _in_words(sentence: Clause, terms: Mapping[int, Term], place: int) -> Iterat
             yield from [_length(ops.AT_MOST, _unranged(terms[place + 3]))] if is_whole else ()
             return
         elif word == "unit" and following in _OF_LENGTH_ONE:
-            yield _length(ops.EQUAL, ONE)
+            yield from [_length(ops.EQUAL, ONE)] * (sentence.word(place + 2) in _AFTER_A_VALUE | {"in"})
             return
         elif word in _WITH_TAILS:
             place = next((at for at in range(place, place + _TO_A_PARAMETER) if at in terms), place)
@@ -184,7 +183,10 @@ def _in_words(sentence: Clause, terms: Mapping[int, Term], place: int) -> Iterat
             yield from said_by(Family(word), _parameters(sentence, terms, place))
             return
         elif word == "martingale":
-            yield from [moment(ops.MEAN, ops.EQUAL, ZERO)] * following.startswith("difference")
+            is_had = sentence.word(place - 1) in ("has", "have", "with")
+            yield from [moment(ops.MEAN, ops.EQUAL, ZERO)] * (
+                following.startswith("difference") and not is_had
+            )
             return
         elif word == "covariance" and _says_mean_zero(sentence, place):
             place += 1 + (following == "matrix")
@@ -203,6 +205,13 @@ def _unranged(value: Term) -> Term:
 
 def _length(sign: ops.Operator, value: Term) -> Said:
     return Said(lambda vector: Apply(sign, Apply(ops.NORM, vector), value), value)
+
+
+def _ends_plainly(sentence: Clause, at: int) -> bool:
+    """Whether an adjective before this place is about the subject, unlike in "has zero-mean noise"."""
+    while sentence.word(at) in (_BETWEEN | _WITH_TAILS | {*_COMPOUNDS}) - _AFTER_A_VALUE - {"with"}:
+        at += 1
+    return sentence.word(at) in _AFTER_A_VALUE | {"with", "such", "that", "values"}
 
 
 def _ends_a_noun(sentence: Clause, at: int) -> bool:

@@ -33,6 +33,7 @@ _DEFINES_DISPLAY = re.compile(
     r"( as| by| that)?[ ,:]*$"
 )
 _AFFIRMING = (("is", "satisfied"), ("is", "true"), ("is", "at"))
+_IMPOSSIBLE = words.listed("no none cannot can never impossible possible choose pick find exist exists")
 _SHOWING = words.listed("show prove check verify")
 _OBSERVING = words.listed("notice observe note recall")
 _SHOWERS = words.listed("sanity can they inequality inequalities lemmas calculations bounds together") | {
@@ -206,7 +207,8 @@ def _sets_a_goal(clause: Clause, at: int) -> bool:
 def _concludes(clause: Clause, at: int, mood: Mood) -> bool:
     """After a goal, "so" may lead to what that takes."""
     before, word, after = map(clause.word, (at - 1, at, at + 1))
-    is_so = word == "so" and after != "as" and mood is Mood.DENIED
+    is_a_purpose = after == "as" or (after == "that" and not _IMPOSSIBLE.isdisjoint(clause.items[:at]))
+    is_so = word == "so" and mood is Mood.DENIED and not is_a_purpose
     is_observed = word in _OBSERVING and after == "that"
     return (before == "," and (is_so or is_observed)) or word in ("hence", "thus", "therefore")
 

@@ -19,7 +19,7 @@ _THE_WHOLE_OF_IT = (
     _A_BOUND
     | _STATEMENTS
     | words.listed(
-        "the side hand quantity probability failure upper final resulting above of in ( ) \\ref is be will "
+        "the side hand quantity probability failure upper final above of in ( ) \\ref is be will "
         "becomes falls "
         "drops and so now then hence thus therefore to for we if make makes making ensure guarantee that want require "
         "requiring need order set setting"
@@ -28,6 +28,7 @@ _THE_WHOLE_OF_IT = (
 _OPENING = words.listed("for given fix solving so now then hence thus therefore finally in") | {""}
 _A_TARGET = words.listed("a any the our some prescribed given target desired level")
 _EQUATING = words.listed("equals equal equating equate setting set")
+_TURNS = words.listed(", ; : and that by")
 _EQUATING_REACH = 12
 _LEAST = words.listed("smallest minimal minimized minimised minimum minimizer minimiser")
 _BEST = words.listed("optimal optimum optimizing optimising minimizing minimising best")
@@ -44,9 +45,15 @@ _BEFORE_A_SOLUTION = words.listed(", and so then thus hence take choose up is") 
 _GIVING = words.listed("for in , : gives yields we get obtain find that this is which namely given by") | {""}
 _SOLVING = words.listed("solving solve solution root")
 _INEXACTLY = words.listed("ignoring neglecting dropping order leading approximate")
+_BELOW = ("less than", "smaller than", "below")
 _AT_MOST = (
-    *("at most", "does not exceed", "no larger than", "no greater than", "no more than", "less than"),
-    *("smaller than", "below", "bounded by"),
+    "at most",
+    "does not exceed",
+    "no larger than",
+    "no greater than",
+    "no more than",
+    "bounded by",
+    *_BELOW,
 )
 _SUFFICIENT = _GIVING | words.listed(
     "as soon once when whenever if provided long it suffices enough sufficient to take choose have and solving"
@@ -116,7 +123,7 @@ def solved_for(survey: Survey, sentence: Clause, math: Math) -> Purpose | None:
     subject, target = _subject(lead), _target(term)
     is_about_the_left = "probability" in subject
     if between in _EXACT:
-        is_linked = not is_about_the_left
+        is_linked = not is_about_the_left and " ".join(comparing) not in _BELOW
     else:
         is_linked = bool(between) and _SUFFICIENT.issuperset(between.split())
     if not (comparing and target and is_linked and _names_a_bound(subject)):
@@ -131,7 +138,10 @@ def aim_of(survey: Survey, sentence: Clause, math: Math) -> Aim | None:
         lead = _words_before(sentence, at)[-_EQUATING_REACH:] if isinstance(item, Math) else []
         if isinstance(item, Math) and not item.shown and lead[-1:] in (["to"], ["equals"]):
             target = _target(only_reading(survey, sentence, item))
-            if target and not (_EQUATING.isdisjoint(lead) or _A_BOUND.isdisjoint(lead)):
+            start = max((place + 1 for place, word in enumerate(lead) if word in _TURNS), default=0)
+            subject = [word for word in lead[start:] if word not in _EQUATING]
+            is_unique = any(each in " ".join(map(sentence.word, range(at, own))) for each in _EXACT)
+            if target and not (is_unique or _EQUATING.isdisjoint(lead)) and _names_a_bound(subject):
                 return Aim(target, _pointer(lead))
     lead = _words_before(sentence, own)
     has_a_relation = any(has_relation(each.atoms[2:]) for each in sentence.maths if each is not math)

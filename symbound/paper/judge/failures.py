@@ -7,6 +7,7 @@ from dataclasses import replace
 from symbound.elaborate.grammar.readings import Readings
 from symbound.paper.context import vocabulary as words
 from symbound.paper.context.chances import Chance
+from symbound.paper.context.generality import Role
 from symbound.paper.context.links import Link
 from symbound.paper.context.premises import Known, Tenure
 from symbound.paper.context.sites import Site
@@ -45,7 +46,7 @@ def with_failures(site: Site, earlier: Mapping[Link, Finding], finding: Finding,
         premise.position for premise in finding.premises if premise.origin in (Origin.DISPLAY, Origin.INLINE)
     }
     # A step that was not confirmed may rest on any display before it.
-    sources = [k.link for k in site.known if k.link in earlier and (k.position in used or not is_confirmed)]
+    sources = [k.link for k in (_among(site, used) if is_confirmed else site.known) if k.link in earlier]
     found = [event for link in sources if link for event in earlier[link].events]
     found += [
         _event(known.position, known.term, each)
@@ -77,6 +78,12 @@ def with_failures(site: Site, earlier: Mapping[Link, Finding], finding: Finding,
     return finding
 
 
+def _among(site: Site, used: Set[Position | None]) -> list[Known]:
+    """A display that is no longer in force may still be used as a result."""
+    shown = (each.known for each in site.results if each.role is Role.CLAIM)
+    return [known for known in (*site.known, *shown) if known.position in used]
+
+
 def _taken_for_granted(
     site: Site, used: Set[Position | None], events: Sequence[Event], earlier: Mapping[Link, Finding]
 ) -> Iterator[str]:
@@ -90,7 +97,7 @@ def _taken_for_granted(
             f"at a time of each letter{f' but {others}' if others else ''}"
         )
     counted = {known.position for known, _ in site.chancy}
-    claims = [k for k in site.known if k.position in used and k.tenure is Tenure.CLAIM]
+    claims = [k for k in _among(site, used) if k.tenure is Tenure.CLAIM]
     is_uncounted = any(not (k.is_sure or k.position in counted or (k.link and events)) for k in claims)
     if chance:
         # A probability may have been given in another sentence, or by a word such as "similarly".

@@ -240,6 +240,15 @@ class Following:
             else (binder_of(low).at(point) <= high, point)
         )
 
+    @property
+    def _shares_its_probability(self) -> bool:
+        """Whether an earlier relation of its display, or a range beside it, may claim a part of that probability."""
+        link, chance = self.site.link, self.site.chance
+        has_a_range = any(aside.maths for aside in link.shown.asides[link.chain])
+        signs = [sign for chain in link.shown.parts.chains for sign in chain.sides_and_signs()[1]]
+        is_later = any(sign.start < link.sign.start for sign in signs)
+        return chance is not None and not chance.is_for_each and (is_later or has_a_range)
+
     def _followed(self, basis: Basis) -> Followed:
         case, used = self.case, [self._optional.grounds[fact] for fact in dict.fromkeys(basis.facts)]
         laws = list(dict.fromkeys(use.law for use in basis.uses if use.law.source))
@@ -253,6 +262,8 @@ class Following:
         conditions += [Condition(Need.SIDES_DEFINED)] * any(map(is_partial, walk(self.goal)))
         if Condition(Need.SIDES_DEFINED) in conditions:
             conditions = [each for each in conditions if each.need is not Need.DEFINED]
+        if any(law.failure is not None for law in laws) and self._shares_its_probability:
+            conditions.append(Condition(Need.TOGETHER))
         titles = list(dict.fromkeys(law.title for law in basis.moved if law.source))
         reason = f"By {', then '.join(titles)}." if titles else ""
         return Followed(case, self.permits, Support((), tuple(dict.fromkeys(conditions))), used, reason)

@@ -86,6 +86,11 @@ def solved(site: Site, earlier: Mapping[Link, Finding], decide: Decide) -> Findi
         return None
     if any(k.link and k.link in earlier and earlier[k.link].status in FLAGGED for k in links):
         return None
+    ranges = (replaced(each, dict([solution])) for each in _stated_ranges(solution[0], site.known))
+    if any((found := decide(each)) and found.status in FLAGGED for each in ranges):
+        return None
+    if not aim.target and _is_whole(solution[0], site):
+        return None
     value, subject = replaced(bound, dict([solution])), f"At this value the bound at {links[-1].position}"
     verdict = decide(equal(value, aim.target) if aim.target else value <= bound)
     if verdict and verdict.status in CONFIRMED:
@@ -246,6 +251,10 @@ def _is_whole(threshold: Term, site: Site) -> bool:
 
 
 def _ranges(threshold: Term, knowns: Sequence[Known]) -> list[Term]:
-    """What was supposed of the threshold. One of which nothing is said is taken to be at least 0."""
+    """A threshold of which nothing is supposed is taken to be at least 0."""
+    return _stated_ranges(threshold, knowns) or [threshold >= 0]
+
+
+def _stated_ranges(letter: Term, knowns: Sequence[Known]) -> list[Term]:
     parts = (part for known in knowns if not known.link for part in conjuncts(known.term))
-    return [part for part in parts if part.op in ops.ORDERS and threshold in part.free] or [threshold >= 0]
+    return [part for part in parts if part.op in ops.ORDERS and letter in part.free]
