@@ -1,15 +1,14 @@
 """Follows a step that the premises alone do not confirm, from the library's facts and the paper's own results."""
 
-from collections.abc import Callable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import filterfalse
 
 from symbound.elaborate.grammar.readings import Reading, Readings
-from symbound.elaborate.table import key_of
 from symbound.facts.files import NamedFact
-from symbound.facts.law import Law, Provenance, is_slot
+from symbound.facts.law import Law, Provenance
 from symbound.paper.context.generality import Role, names_in
 from symbound.paper.context.hedges import QUALIFIED
 from symbound.paper.context.premises import Known, Tenure
@@ -48,7 +47,7 @@ from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
 from symbound.typed.relations import ascending, compares_numbers, conjuncts
 from symbound.typed.scalar import atoms
-from symbound.typed.symbols import callee, head, symbols_in
+from symbound.typed.symbols import symbols_in
 from symbound.typed.terms import IllTyped, Term, TooLarge, Variable, binder_of, walk
 
 _CITING = ("\\ref", "lemma", "theorem", "proposition", "corollary", "fact", "claim")
@@ -180,30 +179,12 @@ class Following:
         with suppress(OutOfTime):
             self.follower = self._follower(is_sure=False)
             if basis := self.follower.follow(self.goal, is_new=self.goal != self.case.goal):
-                return None if self._voids_a_mean(basis) else self._followed(basis)
+                return self._followed(basis)
             general = self._for_an_arbitrary_point()
             if general and (basis := self._follower(is_sure=True).follow(general[0], is_new=True)):
                 basis.conditions.append(Condition(Need.ARBITRARY, general[1]))
                 return self._followed(basis)
         return None
-
-    def _voids_a_mean(self, basis: Basis) -> bool:
-        """Whether it takes all that a mean is made of for fixed. The author wrote that mean for a reason."""
-        fixed = [each for each in basis.conditions if each.need is Need.NOT_RANDOM and not each.is_named_draw]
-        stated = [use.law.conclusion for use in basis.uses if use.law.provenance is not Provenance.LIBRARY]
-        arguments = {each.subject for each in fixed if each.is_argument}
-        means = {part for part in walk(*stated) if part.op is ops.MEAN} - {*walk(self.goal)}
-        bodies = (binder_of(mean).body for mean in means)
-        if any(body.op is ops.CALL and arguments.issuperset(body.args[2:]) for body in bodies):
-            return True
-        names = names_in(*filter(None, (each.subject for each in fixed)))
-        names |= {
-            head(callee(each.args[0]) or each.args[0]).name
-            for each in stated
-            if each.op is ops.EQUAL and key_of(each.args[0]) and _is_made_of(each.args[1], names)
-        }
-        spread = (binder_of(part).body for part in walk(self.goal) if part.op is ops.VARIANCE)
-        return any(key_of(body) and head(callee(body) or body).name in names for body in spread)
 
     def flag(self) -> Finding | None:
         with suppress(OutOfTime):
@@ -293,7 +274,3 @@ def _grounds_of(law: Law) -> Iterator[Ground]:
             text = f"${to_latex(known.term)}$ at every step of the induction" if known else premise.text
             premise = replace(premise, text=text, prose=True)
         yield Ground(fact, premise, elaborated, reading.guesses if reading else (), known, is_general=True)
-
-
-def _is_made_of(value: Term, names: Set[str]) -> bool:
-    return not value.has_binder and all(each.name in names or is_slot(each) for each in value.free)

@@ -58,8 +58,7 @@ class Hypotheses(Permits):
         self._beside = said
         self._partly_bent = names_in(*(each for each in statements if label_of(each) == wordings.PARTLY_BENT))
         self._with_tails = {each.args[0] for each in statements if label_of(each) == wordings.SUB_GAUSSIAN}
-        # On the right, a mean may come from taking expectations of a constant.
-        super().__init__(goal, typing, [each.args[0] for each in statements if each.args])
+        super().__init__(goal, typing)
         means = (part for part in walk(goal) if part.op in ops.AVERAGES)
         self._draws_signs = any("\\sigma" in binder_of(mean).variable.name for mean in means)
         equations = [each for each in statements if each.op in (ops.EQUAL, ops.MEMBER)]

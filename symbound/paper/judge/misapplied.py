@@ -1,6 +1,7 @@
 """A fact gives the step with another sign or operator, though no instance could show that the step fails."""
 
 from collections.abc import Callable, Iterator
+from functools import cache
 
 from symbound.facts.files import bundled
 from symbound.instances.edits import Change, Edit, places_on, reversal
@@ -30,17 +31,25 @@ def misapplied(
     for edit in _with_chances_added(step) if not any(map(nests, setting.premises.unused)) else ():
         if _UNION_BOUND in derived(edit.relation).reason:
             return _flag(edit, "The union bound adds the probabilities up.")
-    facts = (fact for fact in (*site.facts, *bundled()) if fact.is_named_in(site.said))
-    cited = {fact.title for fact in facts if step.op is not ops.EQUAL or _is_an_inequality(fact.conclusion)}
-    is_tight = step.op is ops.EQUAL and not _TIGHT.isdisjoint(site.said.split())
-    for edit in _with_another_sign(step) if cited and not is_tight else ():
+    facts = [fact for fact in (*site.facts, *bundled()) if fact.is_named_in(site.said)]
+    cited = {fact.title for fact in facts if _is_an_inequality(fact.conclusion)}
+    # Words such as "convex" stand beside many steps, and each derivation takes time.
+    is_by_name = any(
+        alias.istitle() and alias.lower() in site.said for fact in facts for alias in fact.aliases
+    )
+    is_an_equation, may_be_turned = step.op is ops.EQUAL, cache(lambda: may_be_reversed(setting, work))
+    if not cited or (is_an_equation and not (is_by_name and _TIGHT.isdisjoint(site.said.split()))):
+        return None
+    for edit in _with_another_sign(step):
+        if not (is_by_name or may_be_turned()):
+            break
         other = derived(edit.relation)
         is_guessed = any(p.origin is Origin.GUESSED and p.text.endswith(_SHAPES) for p in other.premises)
         if not any(title in other.reason for title in cited):
             continue
-        if step.op is ops.EQUAL:
+        if is_an_equation:
             return _flag(edit, f"The fact that it cites gives only an inequality. {other.reason}")
-        if not is_guessed or may_be_reversed(setting, work):
+        if not is_guessed or may_be_turned():
             return _flag(
                 edit, f"The reverse holds, so it holds only where its sides are equal. {other.reason}"
             )

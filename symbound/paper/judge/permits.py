@@ -1,12 +1,11 @@
 """Which conditions a step may rest on, and the premise that each one makes."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from symbound.elaborate import spelling
 from symbound.elaborate.table import Entry, Key, Property, Source, Standing, Symbol
 from symbound.elaborate.typing import Typing
-from symbound.facts.law import is_slot
 from symbound.paper.judge.usages import NEEDS, Usages
 from symbound.paper.report.step import Origin, Premise
 from symbound.reason.conditions import Condition, Need
@@ -60,7 +59,7 @@ def _outside_means(term: Term) -> Iterator[str]:
 
 
 class Permits:
-    def __init__(self, goal: Term, typing: Typing, stated: Sequence[Term] = ()) -> None:
+    def __init__(self, goal: Term, typing: Typing) -> None:
         self.typing = typing
         self._usages = Usages(goal, typing)
         self._outside = set(_outside_means(goal))
@@ -69,18 +68,9 @@ class Permits:
         """A definition shows its arguments. These letters stand under a derivative as they are, and may hide one."""
         self._averaged: set[str] = set()
         """The symbols that are all that a mean has, so that one of them at least must vary."""
-        for mean in (
-            part
-            for part in (*walk(*stated), *walk(goal))
-            if part.op in ops.AVERAGES and binder_of(part).is_vacuous
-        ):
-            symbols = [*symbols_in(binder_of(mean).body)]
-            indices = {*symbols_in(*(index for each in symbols for index in each.args[1:]))}
-            inside = {_name(each) for each in symbols if not (each in indices or is_slot(head(each)))}
-            is_named = mean.args[0].op is ops.FROM
-            if self._averaged.isdisjoint(inside) and all(
-                self._may_be_fixed(name, is_named_draw=is_named) for name in inside
-            ):
+        for mean in (part for part in walk(goal) if part.op in ops.AVERAGES and binder_of(part).is_vacuous):
+            inside = {_name(symbol) for symbol in symbols_in(binder_of(mean).body)}
+            if all(self._may_be_fixed(name, is_named_draw=mean.args[0].op is ops.FROM) for name in inside):
                 self._averaged |= {
                     name for name in inside if not spelling.is_usually_a_parameter(name)
                 } or inside
@@ -106,7 +96,8 @@ class Permits:
         is_unread &= not (said and not said.words and any(_names_a_parameter(each) for each in near))
         if is_unread and name not in _SIZES and said in near:
             return False
-        return spelling.is_usually_a_parameter(name) or (name in self._outside and not is_unread)
+        is_a_parameter = spelling.is_usually_a_parameter(name) and not self._symbol(name).type.is_array
+        return is_a_parameter or (name in self._outside and not is_unread)
 
     def _entry(self, condition: Condition) -> Entry | None:
         """Where the paper says that the condition holds."""

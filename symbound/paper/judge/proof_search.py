@@ -9,12 +9,14 @@ from symbound.paper.judge.confirmation import confirmation
 from symbound.paper.judge.findings import Finding
 from symbound.paper.judge.following import Following
 from symbound.paper.judge.history import History
+from symbound.paper.judge.idle_means import voids_a_mean
 from symbound.paper.judge.optional import OptionalGrounds
 from symbound.paper.judge.permits import Permits
+from symbound.paper.report.step import Origin
 from symbound.prover.decide import Decision, Verdict
 from symbound.reason.argument import Attempt
 from symbound.reason.conditions import Budget, OutOfTime, Share
-from symbound.reason.confirm import Confirmer
+from symbound.reason.confirm import Confirmer, Support
 from symbound.typed.scalar import atoms
 from symbound.typed.symbols import is_symbol
 
@@ -22,6 +24,11 @@ from symbound.typed.symbols import is_symbol
 _FOR_PREMISES = Share(reasoning=0.15, proving=0.5)
 _FOR_FACTS = Share(reasoning=0.2, proving=0.35, reserve=0.3)
 _UNFINISHED = Attempt(Decision(Verdict.UNKNOWN, "The work for this stage is used up."))
+
+
+def _is_void(case: Case, support: Support, used: Sequence[Ground]) -> bool:
+    stated = [each.statement for each in used if each.premise.origin is not Origin.FACT]
+    return voids_a_mean(case.goal, stated, support.conditions)
 
 
 class ProofSearch:
@@ -80,9 +87,9 @@ class ProofSearch:
         support = self._confirmer.confirm(
             [ground.fact for ground in case.declared], optional.facts, optional.cost
         )
-        if support is None:
+        if support is None or _is_void(case, support, used := optional.grounds(support.facts)):
             return None
-        return confirmation(self._history, case, self._permits, support, optional.grounds(support.facts))
+        return confirmation(self._history, case, self._permits, support, used)
 
     def _from_facts(self, share: Share) -> Finding | None:
         if self._knowns is None or not self._for_facts.has_run_out:
@@ -93,7 +100,7 @@ class ProofSearch:
         )
         with self._budget.limited(share):
             followed = self.following.confirmed()
-        if followed is None:
+        if followed is None or _is_void(followed.case, followed.support, followed.used):
             return None
         finding = confirmation(history, followed.case, followed.permits, followed.support, followed.used)
         return replace(finding, reason=f"{followed.reason} {finding.reason}".strip())

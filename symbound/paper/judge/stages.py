@@ -44,7 +44,7 @@ class Stages:
         case = Case(self.site, reading, [*supposed, *self.knowns])
         if doubtful := case.possible_matrix:
             return unchecked(Category.UNDECIDED, f"${doubtful.key.latex}$ may be a number or a matrix.")
-        permits = Permits(case.goal, case.typing, [each.statement for each in case.picked])
+        permits = Permits(case.goal, case.typing)
         reasoner = Reasoner(self.budget, permits)
         declared, replaced = in_force(case, reasoner)
         case.declared = declared
