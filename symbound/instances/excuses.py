@@ -50,15 +50,17 @@ _UNDOING = {
 def excuses(setting: Setting, loose: Iterable[Key], edit: Edit, *, is_tight: bool) -> Iterator[Excuse]:
     """For the symbols that are not fully described: each alone, and then all of a kind together."""
     groups: dict[Special, list[str]] = {Special.ONE_SIZE: [], Special.OTHER_CONVENTION: []}
-    if is_tight and edit.change is Change.FACTOR and keys_in(edit.old) == keys_in(edit.new):
-        # A lost numeral is no matter of sizes.
+    change = edit.change
+    if is_tight and change is Change.FACTOR and keys_in(edit.old) == keys_in(edit.new):
+        # A lost numeral is a wrong constant, and no matter of sizes.
+        change = Change.CONSTANT
         del groups[Special.ONE_SIZE]
     edited = setting.premises.reach(edit.old, edit.new)
     for key in sorted(loose):
         is_ranged = setting.bounds(key).is_ranged
         for special in _specials(setting, key, edit):
             is_a_range = special in _RANGES and setting.goal.op is not ops.EQUAL
-            is_undoing = key in edited and special in _UNDOING.get(edit.change, Special)
+            is_undoing = key in edited and special in _UNDOING.get(change, Special)
             if (
                 special in FUNCTION_SPECIALS
                 and not (special is Special.LINEAR and setting.goal.op is ops.EQUAL)
