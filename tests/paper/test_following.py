@@ -174,3 +174,11 @@ def test_a_probability_that_a_display_may_share_is_printed(last, claim):
     tails = r"Suppose $\Pr[X > a] \le \delta$ and $\Pr[X < b] \le \delta$. "
     step = last(tails + rf"With probability at least $1-\delta$, \[ {claim}. \]")
     assert step.status == CONDITIONAL and "for this relation alone" in printed(step)
+
+
+@pytest.mark.parametrize(
+    ("step", "status"),
+    [(r"[x + 1/2] = x + 1/2", CONDITIONAL), (r"\{2x\} = 2x", CONDITIONAL), ("2[x + 1] = 2x + 2", PROVED)],
+)
+def test_needless_brackets_only_group_as_a_guess(last, step, status):
+    assert last(f"\n% symbound: real x\n\\[ {step} \\]").status == status

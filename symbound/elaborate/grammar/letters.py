@@ -138,6 +138,9 @@ def _is_call(cursor: Cursor, letter: Atom, name: Name, bracket: Atom, *, powered
         doubt = f"{to_latex(name.symbol)} before a bracket may be a function or a factor."
         return reading.choose(("call", name.pattern), doubt)
 
+    if [atom.text for atom in bases(inside)] == ["1", "-", letter.text]:
+        # In p_i(1 - p_i), even a distribution is not applied.
+        return False
     if has_several_arguments(inside) or any(
         notation.has(each, Trait.FUNCTION) for each in (name.pattern, root)
     ):

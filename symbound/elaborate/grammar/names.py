@@ -169,6 +169,10 @@ def _is_an_index(cursor: Cursor, letter: Atom, script: Atom) -> bool:
         return spell(inside) != ("T",) or cursor.reading.choose(script, "A T above may be a transpose.")
     if len(inside) != 1:
         return False
+    if inside[0].is_bracket("[", "\\{") and not any(
+        atom.is_sign("/") or atom.parts for atom in inside[0].inside
+    ):
+        return True
     if inside[0].text in ("\\pi", "0") or _ITERATE.fullmatch("".join(spell(inside))):
         return True
     doubt = f"The superscript of {letter.text} may be an index or a power."

@@ -130,6 +130,7 @@ def chance_of(survey: Survey, sentence: Clause, math: Math, asides: Sequence[Cla
     """The last probability that the sentence gives before the formula, or else the first after it."""
     own, found = sentence.items.index(math), list(_failures(survey, sentence, sentence))
     found = [each for each in found if each[0] < own][-1:] or found
+    is_beside_a_row = not found
     found = found or [(own, failure) for aside in asides for _, failure in _failures(survey, sentence, aside)]
     if not found:
         return None
@@ -144,7 +145,7 @@ def chance_of(survey: Survey, sentence: Clause, math: Math, asides: Sequence[Cla
     )
     is_plain = not is_conditional and all(_is_plain(each, uniform) for each in (sentence, *asides))
     is_new = is_cited and not sentence.words & _GATHERING
-    is_for_each = any(
+    is_for_each = is_beside_a_row or any(
         word in _ONE_BY_ONE
         and not any(isinstance(m, Math) and not m.shown for m in sentence.items[at : at + 3])
         for at, word in enumerate(sentence.items)

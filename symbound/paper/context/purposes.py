@@ -95,6 +95,7 @@ class Purpose:
     pointer: Pointer = Pointer.LAST
     is_about_the_left: bool = False
     """It is the bounded quantity that must be small, so any bound of a chain would do."""
+    is_strict: bool = False
 
 
 def solved_for(survey: Survey, sentence: Clause, math: Math) -> Purpose | None:
@@ -128,7 +129,9 @@ def solved_for(survey: Survey, sentence: Clause, math: Math) -> Purpose | None:
         is_linked = bool(between) and _SUFFICIENT.issuperset(between.split())
     if not (comparing and target and is_linked and _names_a_bound(subject)):
         return None
-    return Purpose(target, between in _EXACT, _pointer(subject), is_about_the_left)
+    return Purpose(
+        target, between in _EXACT, _pointer(subject), is_about_the_left, " ".join(comparing) in _BELOW
+    )
 
 
 def aim_of(survey: Survey, sentence: Clause, math: Math) -> Aim | None:
@@ -140,8 +143,15 @@ def aim_of(survey: Survey, sentence: Clause, math: Math) -> Aim | None:
             target = _target(only_reading(survey, sentence, item))
             start = max((place + 1 for place, word in enumerate(lead) if word in _TURNS), default=0)
             subject = [word for word in lead[start:] if word not in _EQUATING]
-            is_unique = any(each in " ".join(map(sentence.word, range(at, own))) for each in _EXACT)
-            if target and not (is_unique or _EQUATING.isdisjoint(lead)) and _names_a_bound(subject):
+            is_unique = any(
+                each in " ".join(map(sentence.word, range(at, own))) for each in (*_EXACT, "only")
+            )
+            is_about_the_left = "probability" in subject and "bound" not in subject
+            if (
+                target
+                and not (is_unique or is_about_the_left or _EQUATING.isdisjoint(lead))
+                and _names_a_bound(subject)
+            ):
                 return Aim(target, _pointer(lead))
     lead = _words_before(sentence, own)
     has_a_relation = any(has_relation(each.atoms[2:]) for each in sentence.maths if each is not math)

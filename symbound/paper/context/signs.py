@@ -38,6 +38,7 @@ _ENCLOSING: dict[str, Operator] = {
     **{"|": ops.ABS, "\\|": ops.NORM, "\\langle": ops.INNER, "\\sqrt": ops.SQRT},
     **{"\\lfloor": ops.SCALAR["floor"], "\\lceil": ops.SCALAR["ceil"], "\\binom": ops.SCALAR["binomial"]},
 }
+_A_PART = re.compile(r"(integer|integral|fractional) part|(nearest|largest|greatest) integer|floor|ceiling")
 _NAMERS = frozenset({"is", "be", "write", "use", "by", "denote"})
 _FROM_ONE = re.compile(
     r"\\\{ ?1,(?: ?2,)?(?: ?3,)? ?\\dots,? ?\\?[A-Za-z]+ ?\\\}|positive integers|from 1 to"
@@ -165,7 +166,10 @@ def _is_an_own_function(mention: Mention, clause: Clause, math: Math) -> bool:
 
 
 def bracket_entries(clause: Clause) -> Iterator[Entry]:
-    """Where a sentence explains [n], and not as a set that starts at 1."""
+    """Where a sentence explains [x] or {x} as a part of a number, or [n] as no set that starts at 1."""
+    for each in clause.maths if clause.maths and _A_PART.search(" ".join(clause.text())) else ():
+        if len(each.atoms) == 1 and each.atoms[0].is_bracket("[", "\\{") and len(each.atoms[0].inside) == 1:
+            yield Entry(Key(each.atoms[0].text), Source.STATED, each.position, standing=Standing.UNCLEAR)
     for at, math in enumerate(clause.items):
         if not (isinstance(math, Math) and math.atoms and math.atoms[0].is_bracket("[", "\\llbracket")):
             continue

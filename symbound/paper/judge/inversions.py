@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from symbound.elaborate.grammar.readings import Readings
-from symbound.elaborate.table import key_of
+from symbound.elaborate.table import Key, key_of
 from symbound.paper.context.generality import Role, is_a_range
 from symbound.paper.context.links import Link
-from symbound.paper.context.premises import Known
+from symbound.paper.context.premises import Known, Tenure
 from symbound.paper.context.purposes import Pointer
 from symbound.paper.context.sites import Site
 from symbound.paper.judge.chains import resting_on, spans
@@ -55,10 +56,21 @@ def _solution(link: Link) -> tuple[Term, Term] | None:
     return (term.args[0], term.args[1]) if is_solved else None
 
 
+def _follows_a_bound_inline(site: Site) -> bool:
+    """Then "this bound" may be that one, and not the last display."""
+    later = takewhile(lambda known: known.origin is not Origin.DISPLAY, site.known)
+    claims = (known.term for known in later if known.tenure is Tenure.CLAIM)
+    return any(
+        term.op in ops.ORDERS and all(side.args and side.free for side in term.args) for term in claims
+    )
+
+
 def _bound_meant(site: Site, pointer: Pointer) -> Known | None:
     """The display or the statement whose right side the text speaks of."""
     stated = [each for each in site.results if each.role is Role.THEOREM and not is_a_range(each.known.term)]
     before = [known for known in site.known if known.origin is Origin.DISPLAY][:1]
+    if pointer is Pointer.LAST and _follows_a_bound_inline(site):
+        return None
     if pointer is Pointer.REFERENCED:
         referenced = [result for result in site.results if result.is_referenced]
         found = [each.known for each in [each for each in referenced if each in stated] or referenced]
@@ -78,13 +90,17 @@ def _bound_meant(site: Site, pointer: Pointer) -> Known | None:
 def solved(site: Site, earlier: Mapping[Link, Finding], decide: Decide) -> Finding | None:
     """For a step that gives the value at which a bound equals something, or is least."""
     solution, aim = _solution(site.link), site.aim
-    if not (solution and aim) or (aim.target and not aim.target.free & solution[1].free):
+    if not (solution and aim) or (aim.pointer is Pointer.LAST and _follows_a_bound_inline(site)):
+        return None
+    if aim.target and not aim.target.free & solution[1].free:
         return None
     tail = next(_tails(site.known), None) if aim.target and aim.pointer is Pointer.LAST else None
     links = tail.links if tail else [*filter(None, [_bound_meant(site, aim.pointer)])]
     if not links or solution[0] not in (bound := links[-1].term.args[1]).free:
         return None
     if any(k.link and k.link in earlier and earlier[k.link].status in FLAGGED for k in links):
+        return None
+    if _depends_on(bound, solution[0], site):
         return None
     ranges = (replaced(each, dict([solution])) for each in _stated_ranges(solution[0], site.known))
     if any((found := decide(each)) and found.status in FLAGGED for each in ranges):
@@ -100,6 +116,14 @@ def solved(site: Site, earlier: Mapping[Link, Finding], decide: Decide) -> Findi
         outcome = f"does not equal ${to_latex(aim.target)}$" if aim.target else "is not least"
         return replace(verdict, reason=f"{subject} {outcome}. {verdict.reason}")
     return None
+
+
+def _depends_on(bound: Term, letter: Term, site: Site) -> bool:
+    """Whether another of its letters is defined from the one that is solved for, and so moves with it."""
+    others = (each for each in bound.free if each != letter and "#" not in each.name)
+    return isinstance(letter, Variable) and any(
+        letter.name in site.table.dependence(Key(each.name)) for each in others
+    )
 
 
 def root(site: Site, earlier: Mapping[Link, Finding], decide: Decide) -> Finding | None:
@@ -123,7 +147,9 @@ def sufficient(site: Site, step: Term, decide: DecideGiven) -> Finding | None:
     reason = f"{'equivalent to' if is_equivalent else 'enough for'} ${to_latex(goal)}$"
     goal = _with_values(goal, step, site.known)
     claims = [(goal, step), *[(step, goal)] * is_equivalent]
-    if not step.free <= goal.free:
+    if not step.free <= goal.free or (
+        site.purpose.target.op not in ops.ORDERS and _depends_on(goal, step.args[0], site)
+    ):
         return None
     verdicts = []
     for claim, supposed in claims:
@@ -137,7 +163,9 @@ def sufficient(site: Site, step: Term, decide: DecideGiven) -> Finding | None:
             return replace(verdict, reason=f"It is not {reason}. {verdict.reason}", mends=(), edit=None)
         verdicts.append(verdict)
     found = resting_on(verdicts, (), {}, f"It is {reason}, which is all that the text claims of it.")
-    return replace(found, premises=tuple(p for p in found.premises if p.position != site.link.position))
+    premises = [each for each in found.premises if each.position != site.link.position]
+    premises += [Premise('"less than" allows equality', Origin.GUESSED, prose=True)] * site.purpose.is_strict
+    return replace(found, premises=tuple(premises))
 
 
 def _with_values(goal: Term, step: Term, knowns: Sequence[Known]) -> Term:
