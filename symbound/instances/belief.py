@@ -191,9 +191,11 @@ class Belief:
 
     def _marks_an_unread_event(self, term: Term) -> bool:
         """What happens on an event that was named in words may well bound the other factors."""
+        if term.op is not ops.INDICATOR:
+            return False
         named = (key for key in keys_in(term) if key.name in self.setting.sets)
         unread = (key for key in named if key not in self.setting.premises.definitions)
-        return term.op is ops.INDICATOR and not all(map(self.circumstances.is_described, unread))
+        return not all(map(self.circumstances.is_described, unread))
 
     @property
     def _may_leave_a_cube(self) -> bool:

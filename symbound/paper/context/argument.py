@@ -271,14 +271,15 @@ class Argument:
 def _is_a_subject(clause: Clause, math: Math, equation: Term) -> bool:
     """As in "then $Z = X + Y$ is normal" and "the bias $b = m - θ$", which name something."""
     at, (name, value) = list(clause.items).index(math), equation.args
+    if clause.word(at + 1) in words.PREDICATES:
+        return True
+    if name.op is ops.CALL:
+        return (clause.word(at - 2), clause.word(at - 1)) == ("the", "function")
+    if clause.place.genre is not Genre.CLAIM or name.args or not value.free or name in value.free:
+        return False
     phrase = phrase_before(clause, at)
     is_a_thing = bool(phrase.words) and phrase.words[-1].removesuffix("s") not in words.STATEMENT_NOUNS
-    is_apposed = is_a_thing and clause.word(at - len(phrase.head) - 1) == "the" and not name.args
-    if name.op is ops.CALL and (clause.word(at - 2), clause.word(at - 1)) == ("the", "function"):
-        return True
-    return clause.word(at + 1) in words.PREDICATES or (
-        is_apposed and bool(value.free) and name not in value.free and clause.place.genre is Genre.CLAIM
-    )
+    return is_a_thing and clause.word(at - len(phrase.head) - 1) == "the"
 
 
 def _may_be_chancy(sentence: Clause, math: Math, stance: Stance, statement: Term) -> bool:

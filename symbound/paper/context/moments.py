@@ -34,7 +34,8 @@ _BEFORE_A_PARAMETER = words.listed(
     "random variable variables distributed trials , each with and common the same success probability "
     "parameter parameters"
 )
-_WITH_TAILS, _TO_A_PARAMETER = words.listed("sub-gaussian subgaussian"), 5
+SUB_GAUSSIAN = words.listed("sub-gaussian subgaussian")
+_TO_A_PARAMETER = 5
 _FUNCTIONS = ("f", "g", "h", "\\phi", "\\varphi", "\\psi")
 _PLACING = words.listed("values lies lie supported")
 _LENGTHS, _AT_MOST = words.listed("norm norms length"), (("at", "most"), ("bounded", "by"))
@@ -49,6 +50,7 @@ _BETWEEN = words.listed(
     "vector vectors point points of euclidean"
 )
 _AFTER_A_VALUE = words.listed("and , . ; where for then so satisfies satisfy obeys") | {""}
+_IN_A_PHRASE = (_BETWEEN | SUB_GAUSSIAN | {*_COMPOUNDS}) - _AFTER_A_VALUE - {"with"}
 _UNDER_ANOTHER_LAW = words.listed(
     "conditional conditionally conditioned conditioning given under approximately asymptotically roughly limit "
     "respectively or either otherwise case posterior prior truncated clipped censored"
@@ -177,7 +179,7 @@ def _in_words(sentence: Clause, terms: Mapping[int, Term], place: int) -> Iterat
         elif word == "unit" and following in _OF_LENGTH_ONE:
             yield from [_length(ops.EQUAL, ONE)] * (sentence.word(place + 2) in _AFTER_A_VALUE | {"in"})
             return
-        elif word in _WITH_TAILS:
+        elif word in SUB_GAUSSIAN:
             place = next((at for at in range(place, place + _TO_A_PARAMETER) if at in terms), place)
         elif word in _PARAMETERS:
             yield from said_by(Family(word), _parameters(sentence, terms, place))
@@ -209,7 +211,7 @@ def _length(sign: ops.Operator, value: Term) -> Said:
 
 def _ends_plainly(sentence: Clause, at: int) -> bool:
     """Whether an adjective before this place is about the subject, unlike in "has zero-mean noise"."""
-    while sentence.word(at) in (_BETWEEN | _WITH_TAILS | {*_COMPOUNDS}) - _AFTER_A_VALUE - {"with"}:
+    while sentence.word(at) in _IN_A_PHRASE:
         at += 1
     return sentence.word(at) in _AFTER_A_VALUE | {"with", "such", "that", "values"}
 

@@ -8,7 +8,7 @@ from symbound.elaborate.table import key_of
 from symbound.facts import wordings
 from symbound.paper.context import vocabulary as words
 from symbound.paper.context.items import Clause, Math, gives_a_law
-from symbound.paper.context.moments import TELLING, is_an_object, moments_stated
+from symbound.paper.context.moments import SUB_GAUSSIAN, TELLING, is_an_object, moments_stated
 from symbound.paper.context.objects import DESCRIBING, described
 from symbound.paper.context.quantifiers import subject_names
 from symbound.paper.context.statements import subjects_of
@@ -24,7 +24,6 @@ _OF_FUNCTIONS = {
     "lipschitz": wordings.LIPSCHITZ,
     "strongly": wordings.STRONGLY_CONVEX,
 }
-_SUB_GAUSSIAN = words.listed("sub-gaussian subgaussian")
 _MOVING = words.listed("moves changes move change")
 _OBSERVATIONS = words.listed("observation observations example point coordinate sample variable")
 _SIZES = ("n", "m", "N")
@@ -48,7 +47,7 @@ _PARTS = words.listed(
 )
 _HAVING = words.listed("with has have having whose")
 _LINKING = words.COPULAS | {"has", "have"}
-_TELLING = frozenset((*_OF_FUNCTIONS, *_BENDS, *_OPTIMA)) | _SUB_GAUSSIAN | _MOVING | TELLING | _COMPOUNDS
+_TELLING = frozenset((*_OF_FUNCTIONS, *_BENDS, *_OPTIMA)) | SUB_GAUSSIAN | _MOVING | TELLING | _COMPOUNDS
 _TELLING |= DESCRIBING
 _NAMING = words.COPULAS | words.NAMING_VERBS
 _OCCURRING = words.listed("occurs holds happens")
@@ -182,11 +181,11 @@ def _statement(sentence: Clause, terms: dict[int, Term], at: int) -> Term | None
         return None
     adjective = sentence.word(at + 2) if sentence.word(at + 1) == "-" else ""
     adjective = adjective.removesuffix("-convex").removesuffix("-continuous")
-    is_a_parameter = before[-1:] in (["parameter"], ["proxy"], ["factor"]) and not _SUB_GAUSSIAN.isdisjoint(
+    is_a_parameter = before[-1:] in (["parameter"], ["proxy"], ["factor"]) and not SUB_GAUSSIAN.isdisjoint(
         before
     )
     subject = _subject(sentence, terms, at)
-    if subject is not None and (adjective in _SUB_GAUSSIAN or is_a_parameter):
+    if subject is not None and (adjective in SUB_GAUSSIAN or is_a_parameter):
         if constant.op is ops.POWER and constant.args[1] == TWO:
             constant = constant.args[0]
         elif "variance" in before[-2:] or before[-1] == "proxy":

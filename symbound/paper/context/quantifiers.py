@@ -41,9 +41,13 @@ def _is_inline(item: Item) -> bool:
     return isinstance(item, Math) and not item.shown
 
 
+def _words_back_from(clause: Clause, at: int) -> list[str]:
+    return [*takewhile(bool, map(clause.word, range(at - 1, at - _REACH, -1)))]
+
+
 def _is_taken(sentence: Clause, at: int) -> bool:
     """Whether the formula is the object of a verb, which may be one that is not known."""
-    before = [*takewhile(bool, (sentence.word(place) for place in range(at - 1, at - _REACH, -1)))]
+    before = _words_back_from(sentence, at)
     return not _TAKING.isdisjoint(before) or any(
         word in words.QUANTIFIERS and is_open_word(verb) for word, verb in pairwise(before)
     )
@@ -103,10 +107,7 @@ class Quantifiers:
         for clause, at, _, term in self._others():
             if clause is self.sentence and at < start:
                 continue
-            first = self._first_of_its_list(clause, at, term)
-            before = [
-                *takewhile(bool, (clause.word(place) for place in range(first - 1, first - _REACH, -1)))
-            ]
+            before = _words_back_from(clause, self._first_of_its_list(clause, at, term))
             is_every = bool(words.QUANTIFIERS.intersection(before)) and "some" not in before
             is_about_letters = term is not None and not any(each.args for each in subjects_of(term))
             is_about_letters |= term is not None and is_every and _lists_a_family(term)

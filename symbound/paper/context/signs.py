@@ -167,8 +167,11 @@ def _is_an_own_function(mention: Mention, clause: Clause, math: Math) -> bool:
 
 def bracket_entries(clause: Clause) -> Iterator[Entry]:
     """Where a sentence explains [x] or {x} as a part of a number, or [n] as no set that starts at 1."""
-    for each in clause.maths if clause.maths and _A_PART.search(" ".join(clause.text())) else ():
-        if len(each.atoms) == 1 and each.atoms[0].is_bracket("[", "\\{") and len(each.atoms[0].inside) == 1:
+    for each in clause.maths:
+        is_lone = (
+            len(each.atoms) == 1 and each.atoms[0].is_bracket("[", "\\{") and len(each.atoms[0].inside) == 1
+        )
+        if is_lone and _A_PART.search(" ".join(clause.text())):
             yield Entry(Key(each.atoms[0].text), Source.STATED, each.position, standing=Standing.UNCLEAR)
     for at, math in enumerate(clause.items):
         if not (isinstance(math, Math) and math.atoms and math.atoms[0].is_bracket("[", "\\llbracket")):

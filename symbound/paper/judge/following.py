@@ -19,6 +19,7 @@ from symbound.paper.judge.consequences import by_markov
 from symbound.paper.judge.findings import Finding
 from symbound.paper.judge.guesses import guessed_ranges
 from symbound.paper.judge.hypotheses import Hypotheses
+from symbound.paper.judge.inversions import solution_in
 from symbound.paper.judge.laws import (
     Source,
     derivative_laws,
@@ -48,7 +49,7 @@ from symbound.typed.latex import to_latex
 from symbound.typed.relations import ascending, compares_numbers, conjuncts
 from symbound.typed.scalar import atoms
 from symbound.typed.symbols import symbols_in
-from symbound.typed.terms import IllTyped, Term, TooLarge, Variable, binder_of, walk
+from symbound.typed.terms import IllTyped, Term, TooLarge, binder_of, walk
 
 _CITING = ("\\ref", "lemma", "theorem", "proposition", "corollary", "fact", "claim")
 _UNROLLING = ("induct", "unroll", "recurs", "iterating", "repeated")
@@ -252,11 +253,12 @@ class Following:
 
 def _threshold(site: Site, step: Term) -> Iterator[Known]:
     """The value at which a tail bound was said to equal δ, for a step that holds but for that probability."""
-    readings = site.solved.readings if site.solved and site.chance else None
-    if site.solved and isinstance(readings, Readings) and (term := readings.each[0].term).op is ops.EQUAL:
-        is_free = isinstance(term.args[0], Variable) and term.args[0] not in step.free
-        known = Known(readings, Origin.DISPLAY, site.solved.position, Tenure.SENTENCE)
-        yield from [replace(known, subjects=names_in(term.args[0]))] * is_free
+    link = site.solved
+    if link and site.chance and (solution := solution_in(link)) and solution[0] not in step.free:
+        assert isinstance(link.readings, Readings)
+        yield Known(
+            link.readings, Origin.DISPLAY, link.position, Tenure.SENTENCE, subjects=names_in(solution[0])
+        )
 
 
 def _grounds_of(law: Law) -> Iterator[Ground]:

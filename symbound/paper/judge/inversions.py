@@ -46,7 +46,7 @@ def _tails(knowns: Sequence[Known]) -> Iterator[Tail]:
             yield Tail(binder.at(binder.variable), span.end, span.links)
 
 
-def _solution(link: Link) -> tuple[Term, Term] | None:
+def solution_in(link: Link) -> tuple[Term, Term] | None:
     if not isinstance(link.readings, Readings) or len(link.readings.each) > 1:
         return None
     term = link.readings.each[0].term
@@ -89,7 +89,7 @@ def _bound_meant(site: Site, pointer: Pointer) -> Known | None:
 
 def solved(site: Site, earlier: Mapping[Link, Finding], decide: Decide) -> Finding | None:
     """For a step that gives the value at which a bound equals something, or is least."""
-    solution, aim = _solution(site.link), site.aim
+    solution, aim = solution_in(site.link), site.aim
     if not (solution and aim) or (aim.pointer is Pointer.LAST and _follows_a_bound_inline(site)):
         return None
     if aim.target and not aim.target.free & solution[1].free:
@@ -128,7 +128,7 @@ def _depends_on(bound: Term, letter: Term, site: Site) -> bool:
 
 def root(site: Site, earlier: Mapping[Link, Finding], decide: Decide) -> Finding | None:
     """For a step that gives the solution of an equation in its sentence."""
-    solution, equation = _solution(site.link), site.equation
+    solution, equation = solution_in(site.link), site.equation
     if not (solution and equation and solution[0] in equation.free and solution[1].free <= equation.free):
         return None
     verdict, quote = decide(replaced(equation, dict([solution]))), f"${to_latex(equation)}$"
@@ -229,7 +229,7 @@ def inverted(
     threshold, upper, place = _threshold(tail.event, step), step.args[1], tail.links[-1].position
     assert threshold
     attempts = []
-    if site.solved and (solution := _solution(site.solved)) and solution[0] == threshold:
+    if site.solved and (solution := solution_in(site.solved)) and solution[0] == threshold:
         if site.solved in earlier and earlier[site.solved].status in FLAGGED:
             return None
         attempts.append((solution[1], [solution[1] <= upper] * (solution[1] != upper)))

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
 from heapq import heappop, heappush
-from itertools import chain, count, dropwhile
+from itertools import chain, count
 
 from symbound.facts.law import Law, Provenance, is_slot
 from symbound.facts.wordings import WITH_A_CONSTANT
@@ -53,7 +53,7 @@ _MOST_CREDIT = 4
 _NEAR = 6
 """A search that a telling move brings nearer than this gets more work."""
 _FOR_COMBINING = Share(reasoning=0.2, proving=0.3)
-_MOST_COMBINATIONS, _MOST_CONTINUED = 2, 1
+_MOST_COMBINATIONS = 2
 _REARRANGING = Law("", Provenance.LIBRARY, equal(ZERO, ZERO), is_cited=True)
 
 
@@ -120,8 +120,7 @@ class Follower:
         if basis := self._by_one_of(goal, chain(first, self.plans(goal, _MOST_EXPANDED))):
             return basis
         moved = [plan for plan in self.failed if plan.moves and not plan.moves[-1].layers]
-        nearest = sorted(moved, key=lambda plan: plan.rank)[:_MOST_CONTINUED]
-        return next(filter(None, (self._by_combining(goal, plan) for plan in nearest)), None)
+        return self._by_combining(goal, min(moved, key=lambda plan: plan.rank)) if moved else None
 
     def _by_one_of(self, goal: Term, plans: Iterable[Plan]) -> Basis | None:
         for plan in plans:
@@ -165,9 +164,9 @@ class Follower:
 
     def before_unfolding(self, goal: Term, plan: Plan) -> Plan:
         """The plan without the definitions that it ends in."""
-        kept = [*dropwhile(lambda move: move.use.law.provenance is Provenance.DEFINITION, plan.moves[::-1])][
-            ::-1
-        ]
+        kept = [*plan.moves]
+        while kept and kept[-1].use.law.provenance is Provenance.DEFINITION:
+            kept.pop()
         if len(kept) in (0, len(plan.moves)):
             return plan
         return self._plan(reduce(applied, kept, goal), (*kept,), min(plan.length - 1, len(kept)))
