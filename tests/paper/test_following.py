@@ -182,3 +182,19 @@ def test_a_probability_that_a_display_may_share_is_printed(last, claim):
 )
 def test_needless_brackets_only_group_as_a_guess(last, step, status):
     assert last(f"\n% symbound: real x\n\\[ {step} \\]").status == status
+
+
+def test_sized_braces_that_are_needless_only_group_as_a_guess(last):
+    assert "fractional part" in printed(last("\n% symbound: real x\n" + r"\[ \left\{ 2x \right\} = 2x \]"))
+
+
+def test_a_probability_beside_a_row_may_be_shared_too(last):
+    tails = r"Suppose $\Pr[X > a] \le \delta$ and $\Pr[X < b] \le \delta$. Then "
+    step = last(tails + r"\[ b \le X \le a \quad \text{with probability at least } 1-\delta. \]")
+    assert "for this relation alone" in printed(step)
+
+
+def test_that_a_root_is_the_only_one_is_printed(last):
+    text = r"Let $\delta>0$. We have \[ R \le x^2. \] The right side equals $\delta$ precisely when \[ x = %s. \]"
+    assert "no other value" in printed(last(text % r"\sqrt{\delta}"))
+    assert last(text % r"2\sqrt{\delta}").status in FLAGGED

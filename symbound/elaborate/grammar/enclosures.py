@@ -107,7 +107,7 @@ def bracketed(cursor: Cursor, atom: Atom) -> Term:
         raise TexError(f"This {atom.text} is closed by {atom.closing}.", atom)
     has_a_sum = any(part.is_sign(*SIGNS) for part in inside[1:])
     is_needed = cursor.at_shape(Shape.SCRIPT) or (has_a_sum and len(cursor.atoms) > 1)
-    if atom.text in ("[", "\\{") and not (atom.size or is_needed):
+    if atom.text in ("[", "\\{") and not is_needed:
         cursor.reading.guesses["square brackets and braces take no integer or fractional part"] = None
     return cursor.expression(inside, atom)
 

@@ -138,7 +138,9 @@ def _is_call(cursor: Cursor, letter: Atom, name: Name, bracket: Atom, *, powered
         doubt = f"{to_latex(name.symbol)} before a bracket may be a function or a factor."
         return reading.choose(("call", name.pattern), doubt)
 
-    if [atom.text for atom in bases(inside)] == ["1", "-", letter.text]:
+    if [atom.text for atom in bases(inside)] == ["1", "-", letter.text] and bool(name.indices) == bool(
+        inside[3:]
+    ):
         # In p_i(1 - p_i), even a distribution is not applied.
         return False
     if has_several_arguments(inside) or any(

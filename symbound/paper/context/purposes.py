@@ -84,6 +84,8 @@ class Aim:
     pointer: Pointer
     is_outright: bool = True
     """An "optimal" value may be so only up to a constant."""
+    is_unique: bool = False
+    """No other value is said to do."""
 
 
 @dataclass(frozen=True)
@@ -143,16 +145,13 @@ def aim_of(survey: Survey, sentence: Clause, math: Math) -> Aim | None:
             target = _target(only_reading(survey, sentence, item))
             start = max((place + 1 for place, word in enumerate(lead) if word in _TURNS), default=0)
             subject = [word for word in lead[start:] if word not in _EQUATING]
-            is_unique = any(
-                each in " ".join(map(sentence.word, range(at, own))) for each in (*_EXACT, "only")
-            )
+            between = [*map(sentence.word, range(at, own))]
             is_about_the_left = "probability" in subject and "bound" not in subject
-            if (
-                target
-                and not (is_unique or is_about_the_left or _EQUATING.isdisjoint(lead))
-                and _names_a_bound(subject)
-            ):
-                return Aim(target, _pointer(lead))
+            is_unclear = "only" in between or is_about_the_left or _EQUATING.isdisjoint(lead)
+            if target and not is_unclear and _names_a_bound(subject):
+                return Aim(
+                    target, _pointer(lead), is_unique=any(each in " ".join(between) for each in _EXACT)
+                )
     lead = _words_before(sentence, own)
     has_a_relation = any(has_relation(each.atoms[2:]) for each in sentence.maths if each is not math)
     if (_LEAST | _BEST).isdisjoint(lead) or has_a_relation or not _AROUND_A_MINIMUM.issuperset(lead):

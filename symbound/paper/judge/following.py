@@ -225,11 +225,11 @@ class Following:
     @property
     def _shares_its_probability(self) -> bool:
         """Whether an earlier relation of its display, or a range beside it, may claim a part of that probability."""
-        link, chance = self.site.link, self.site.chance
+        link = self.site.link
         has_a_range = any(aside.maths for aside in link.shown.asides[link.chain])
         signs = [sign for chain in link.shown.parts.chains for sign in chain.sides_and_signs()[1]]
         is_later = any(sign.start < link.sign.start for sign in signs)
-        return chance is not None and not chance.is_for_each and (is_later or has_a_range)
+        return is_later or has_a_range
 
     def _followed(self, basis: Basis) -> Followed:
         case, used = self.case, [self._optional.grounds[fact] for fact in dict.fromkeys(basis.facts)]

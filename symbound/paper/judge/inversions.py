@@ -111,7 +111,9 @@ def solved(site: Site, earlier: Mapping[Link, Finding], decide: Decide) -> Findi
     verdict = decide(equal(value, aim.target) if aim.target else value <= bound)
     if verdict and verdict.status in CONFIRMED:
         outcome = f"equals ${to_latex(aim.target)}$" if aim.target else "is least"
-        return resting_on([verdict], (), earlier, f"{subject} {outcome}.")
+        found = resting_on([verdict], (), earlier, f"{subject} {outcome}.")
+        alone = [Premise("no other value does so", Origin.GUESSED, prose=True)] * aim.is_unique
+        return replace(found, premises=(*found.premises, *alone))
     if verdict and aim.is_outright and (aim.target or solution[1].free <= bound.free):
         outcome = f"does not equal ${to_latex(aim.target)}$" if aim.target else "is not least"
         return replace(verdict, reason=f"{subject} {outcome}. {verdict.reason}")

@@ -1,5 +1,6 @@
 """A fact gives the step with another sign or operator, though no instance could show that the step fails."""
 
+import re
 from collections.abc import Callable, Iterator
 from functools import cache
 
@@ -57,7 +58,7 @@ def misapplied(
 
 
 def _is_an_inequality(conclusion: str) -> bool:
-    return "\\le" in conclusion or "\\ge" in conclusion
+    return bool(re.search(r"\\[lg]eq?(slant)?(?![a-z])", conclusion))
 
 
 def _with_another_sign(step: Term) -> Iterator[Edit]:
