@@ -89,6 +89,13 @@ def _bearing(goal: Term, knowns: Sequence[Known]) -> list[Known]:
     return [known for known in knowns if known in kept]
 
 
+def _settings(terms: Sequence[Term], knowns: Sequence[Known]) -> list[Known]:
+    """Those that give a number to a letter of the terms. After "the lemma with B = 1", a step shows no B."""
+    letters = {name for term in terms for name in names_in(term)}
+    equations = (known for known in knowns if known.term.op is ops.EQUAL and not known.link)
+    return [known for known in equations if known.names & letters and not known.term.args[1].free]
+
+
 class Case:
     def __init__(
         self, site: Site, reading: Reading, knowns: Sequence[Known], more: Sequence[Term] = ()
@@ -100,7 +107,8 @@ class Case:
         signatures = signatures_of(self._called, knowns)
         picked = [known for known in picked if known.term.op is not ops.MAPS or known in signatures]
         about_them = (k for k in knowns if k.quantified and not k.link and self._called & k.names)
-        picked = [*dict.fromkeys((*picked, *signatures, *islice(about_them, _MOST_RANGES)))]
+        settings = _settings(more, knowns)
+        picked = [*dict.fromkeys((*picked, *signatures, *islice(about_them, _MOST_RANGES), *settings))]
         self._signatures = signatures
         declared = _connected(reading.term, site.declared, picked)
         chosen = {
