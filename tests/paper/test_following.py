@@ -184,6 +184,19 @@ def test_needless_brackets_only_group_as_a_guess(last, step, status):
     assert last(f"\n% symbound: real x\n\\[ {step} \\]").status == status
 
 
+@pytest.mark.parametrize(
+    ("step", "guess"),
+    [
+        ("f[x] = f(x)", "square brackets"),
+        ("f[x, x] = f(x, x)", "square brackets"),
+        ("{x^2}' = (x')^2", "a mark"),
+    ],
+)
+def test_notation_with_a_second_meaning_is_read_as_a_guess(last, step, guess):
+    found = last(f"\n% symbound: real x, x'\n% symbound: function f\n\\[ {step} \\]")
+    assert found.status == CONDITIONAL and guess in printed(found)
+
+
 def test_sized_braces_that_are_needless_only_group_as_a_guess(last):
     assert "fractional part" in printed(last("\n% symbound: real x\n" + r"\[ \left\{ 2x \right\} = 2x \]"))
 

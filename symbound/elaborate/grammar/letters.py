@@ -51,6 +51,9 @@ def applied(cursor: Cursor, function: Term, bracket: Atom) -> Term:
     arguments = [inner(cursor, run) for run in runs]
     if (shorter := items(cursor.reading, arguments)) != arguments and marks[: -1 or None].count(";") == 0:
         arguments, marks = shorter, marks[len(marks) - len(shorter) + 1 :]
+    if bracket.text == "[":
+        # f[x, y] may be a divided difference, and f[A] an image.
+        cursor.reading.guesses["square brackets after a function hold its arguments"] = None
     opening, closing = "()" if bracket.text != "\\{" else (bracket.text, bracket.closing)
     return called(function, *arguments, pattern=f"#{opening}#{''.join(f'{m}#' for m in marks)}{closing}")
 

@@ -203,6 +203,8 @@ def name_and_powers(cursor: Cursor, letter: Atom) -> tuple[Name, list[tuple[Atom
             and not any(atom.is_sign(",") for atom in inside)
             and not _is_a_root_of_a_pseudo_inverse(inside)
         ):
+            if powers:
+                cursor.reading.guesses["a mark after a power belongs to the letter"] = None
             for mark in inside[:marks]:
                 name = name.then("^", script_name(cursor, [mark]))
             powers += [(script, inside[marks:])] if inside[marks:] else []
