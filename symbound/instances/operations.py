@@ -30,6 +30,7 @@ from symbound.typed.terms import (
     Term,
     Variable,
     binder_of,
+    has_dots,
     label_of,
 )
 from symbound.typed.types import Kind
@@ -195,6 +196,8 @@ def _holds_at(ev: Evaluator, statement: Term, name: str, value: Any) -> bool:
 
 
 def _listed(ev: Evaluator, term: Term) -> tuple[Any, ...]:
+    if any(map(has_dots, term.args)):
+        raise Unsupported
     found = [each for arg in term.args for each in (ev(arg) if arg.op is ops.SEQUENCE else [ev(arg)])]
     return Finite(found) if term.op is ops.LISTED else tuple(found)
 

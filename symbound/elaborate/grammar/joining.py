@@ -94,6 +94,10 @@ def items(reading: Pass, values: Sequence[Term]) -> list[Term]:
     for start in range(at):
         for stop in range(len(values), at + 1, -1):
             if found := _progression(values[start:at], values[at + 1 : stop]):
+                wider = _progression(values[:start][-1:], values[stop - 1 : stop])
+                if wider and binder_of(wider) == binder_of(found):
+                    # In 2, 4, …, 10 the item before the run gives it another stride.
+                    return list(values)
                 return [*values[:start], found, *items(reading, values[stop:])]
     return list(values)
 

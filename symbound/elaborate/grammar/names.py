@@ -22,7 +22,7 @@ from symbound.tex.atoms import (
 )
 from symbound.tex.brackets import ends_operand
 from symbound.typed import operators as ops
-from symbound.typed.terms import DOTS, Apply, Constant, Term, Variable
+from symbound.typed.terms import DOTS, Apply, Constant, Term, Variable, walk
 from symbound.typed.types import FUNCTION
 
 MARKS = ("'", "*", "\\star", "\\dagger", "\\ddagger", "\\circ", "\\perp", "\\sharp", "\\#", "\\bullet")
@@ -108,6 +108,9 @@ def inner(cursor: Cursor, atoms: Atoms) -> Term:
     """An argument or an index. It may be a proposition, a placeholder, or notation that is only spelled."""
     if len(atoms) == 1 and atoms[0].is_sign("\\cdot", "\\bullet", "\\dots"):
         return DOTS if atoms[0].is_sign("\\dots") else Constant("\\cdot")
+    if len(atoms) > 2 and atoms[-1].text == "0" and atoms[-2].is_sign("+", "-"):
+        # F(t - 0) is a limit from one side.
+        return spelled(atoms)
     factors = set(cursor.reading.factors)
     try:
         if any(atom.is_sign("\\mapsto") for atom in atoms):
@@ -160,7 +163,11 @@ def _item(cursor: Cursor, atoms: Atoms) -> Name:
         and bare_letter(run[-1].text)
         for run in summands
     )
-    return Name("#", (spelled(atoms) if may_be_two else inner(cursor, atoms),))
+    is_a_total = len(atoms) > 1 and atoms[0].is_sign("+")  # As n_{+j} is.
+    index = spelled(atoms) if may_be_two or is_a_total else inner(cursor, atoms)
+    if any(atom.is_bracket("(") for atom in units) and ops.MULTIPLY in (each.op for each in walk(index)):
+        cursor.reading.guesses["a product in a subscript is one index, and not two side by side"] = None
+    return Name("#", (index,))
 
 
 def _is_an_index(cursor: Cursor, letter: Atom, script: Atom) -> bool:
@@ -184,7 +191,8 @@ def _is_an_index(cursor: Cursor, letter: Atom, script: Atom) -> bool:
 def name_and_powers(cursor: Cursor, letter: Atom) -> tuple[Name, list[tuple[Atom, list[Atom]]]]:
     """Takes the scripts of a letter. Each power is given by its script, and the atoms in it that are no marks."""
     name, powers = Name(spell([letter])[0].replace("#", "")), []
-    for script in (part for whole in cursor.scripts() for part in _transpose_apart(letter, whole)):
+    scripts = [*cursor.scripts()]
+    for script in (part for whole in scripts for part in _transpose_apart(letter, whole)):
         inside, following = script.inside, cursor.peek()
         marks = next((place for place, atom in enumerate(inside) if not atom.is_sign(*MARKS)), len(inside))
         if not inside:
@@ -214,7 +222,21 @@ def name_and_powers(cursor: Cursor, letter: Atom) -> tuple[Name, list[tuple[Atom
             name = name.then("^", script_name(cursor, inside))
         else:
             powers.append((script, inside))
+    if _may_be_of_the_matrix(letter, name, scripts, powers):
+        cursor.reading.guesses[
+            "a superscript beside two indices applies to the entry, and not to its matrix"
+        ] = None
     return name, powers
+
+
+def _may_be_of_the_matrix(
+    letter: Atom, name: Name, scripts: Atoms, powers: list[tuple[Atom, list[Atom]]]
+) -> bool:
+    """As in Σ^{-1}_{jj}. Only A_{ij}^2, typed in that order, is surely the entry's power."""
+    if len(name.indices) != 2 or not powers or not (bare_letter(letter.text) or "").lstrip("\\").istitle():
+        return False
+    is_above_first = min(scripts, key=lambda script: script.start).text == "^"
+    return is_above_first or any(spell(exponent) != ("2",) for _, exponent in powers)
 
 
 def _transpose_apart(letter: Atom, script: Atom) -> list[Atom]:

@@ -18,6 +18,7 @@ _PROBABILITY = words.listed("probability w.p prob confidence")
 _AT_LEAST = words.listed(
     "at least of greater larger more higher than exceeding no not less or equal to over . ("
 )
+_REVERSING = words.listed("no not less")
 _CITING = words.listed("inequality lemma theorem proposition corollary") | {"\\ref"}
 _GATHERING = words.listed("same event union combining together thus hence therefore implies equivalently")
 _AT_ONCE = words.listed("uniformly simultaneously jointly")
@@ -102,12 +103,13 @@ def _is_plain(clause: Clause, uniform: Set[str]) -> bool:
 
 
 def _failures(survey: Survey, sentence: Clause, clause: Clause) -> Iterator[tuple[int, Term]]:
-    is_expected = False
+    is_expected = is_at_most = False
     for at, item in enumerate(clause.items):
         if isinstance(item, str):
             is_expected = item in _PROBABILITY or (is_expected and item in _AT_LEAST)
+            is_at_most = item not in _PROBABILITY and is_at_most != (item in _REVERSING)
             continue
-        if is_expected and item.atoms and not item.shown:
+        if is_expected and not is_at_most and item.atoms and not item.shown:
             value = replace(item, atoms=item.atoms[1:]) if item.atoms[0].is_sign("\\ge", ">") else item
             term = only_reading(survey, sentence, value)
             if term and (failure := _complement(term) or _rest(term, clause, at)):
@@ -144,6 +146,9 @@ def chance_of(survey: Survey, sentence: Clause, math: Math, asides: Sequence[Cla
         if word not in ("condition", "conditions") or sentence.word(at + 1) == "on"
     )
     is_plain = not is_conditional and all(_is_plain(each, uniform) for each in (sentence, *asides))
+    # A range with no word before it may be meant for all its values at once, or for each.
+    beside = (only_reading(survey, sentence, each) for aside in asides for each in aside.maths)
+    is_plain &= all(term.op is ops.EQUAL or subject_names(term) <= uniform for term in beside if term)
     is_new = is_cited and not sentence.words & _GATHERING
     is_for_each = is_beside_a_row or any(
         word in _ONE_BY_ONE

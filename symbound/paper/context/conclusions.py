@@ -1,7 +1,8 @@
 """A theorem's statement is a step, whose premises are what its proof has reached."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass, field
+from math import inf
 
 from symbound.elaborate.grammar.readings import Readings
 from symbound.paper.context import vocabulary as words
@@ -27,10 +28,13 @@ class Proof:
     moments: list[Sequence[Known]] = field(default_factory=list)
     last: Sequence[Known] = ()
     """All that is in force at its end, under any supposition, the latest first."""
-    supposed_from: float = float("inf")
+    supposed_from: float = inf
     """Where it first supposes something in words alone, which nothing here can see the end of."""
+    chosen: dict[str, float] = field(default_factory=dict)
+    """Where words first give each letter a particular value."""
 
-    def note(self, sentence: Clause, frame: Premises) -> None:
+    def note(self, sentence: Clause, frame: Premises, chosen: Iterable[str]) -> None:
+        self.chosen = dict.fromkeys(chosen, sentence.offset) | self.chosen
         self.end = max([sentence.offset, *(math.offset for math in sentence.maths)]) + 0.5
         own = [known for known in frame.active if known.offset >= self.start]
         is_worded = not any(known.offset >= sentence.offset and known.tenure is Tenure.CASE for known in own)
@@ -39,8 +43,11 @@ class Proof:
         self.moments.append([known for known in own if known.offset < self.supposed_from])
         self.last = own[::-1]
 
-    def reached(self, statement: Link, hypotheses: Sequence[Known]) -> list[Known]:
-        """The latest first, as they stood when the proof last spoke of a side of the statement."""
+    def reached(self, statement: Link, hypotheses: Sequence[Known], universal: Set[str]) -> list[Known]:
+        """The latest first, as they stood when the proof last spoke of a side of the statement.
+
+        What it says of one value of a `universal` letter is left out.
+        """
         if not isinstance(statement.readings, Readings):
             return []
         claim = statement.readings.each[0].term
@@ -62,7 +69,15 @@ class Proof:
             known.offset for known in moment if known.link and any(_speaks_of(known, side) for side in sides)
         ]
         first = min((*places[-_LAST_DISPLAYS:], *speaking[-1:]), default=self.end)
-        return [known for known in reversed(moment) if not known.link or known.offset >= first]
+        return [
+            known
+            for known in reversed(moment)
+            if not known.link or known.offset >= first
+            if all(
+                known.offset < self.chosen.get(name, inf)
+                for name in (known.names & universal) - known.quantified
+            )
+        ]
 
 
 def _speaks_of(known: Known, side: Term) -> bool:

@@ -153,6 +153,15 @@ class Quantifiers:
                 found |= subject_names(term)
         return frozenset(found)
 
+    def particular(self) -> frozenset[str]:
+        """The letters that are limited, and the h of "let h be the minimiser"."""
+        named = (
+            term
+            for clause, at, _, term in self._others()
+            if term and clause.word(at + 1) in ("be", "denote") and clause.word(at + 2) == "the"
+        )
+        return self.limited().union(*map(subject_names, named))
+
     def taken(self) -> frozenset[str]:
         """The x of "take any x at which …". What the sentence goes on to suppose is of that one x."""
         found: set[str] = set()

@@ -135,7 +135,8 @@ class _Walker:
         proof = self._proof_of(site)
         if proof is None:
             return site
-        reached = proof.reached(site.link, site.known)[:_MOST_PREMISES]
+        universal = Quantifiers(self.survey, site.table.spot.clause, None).universal()
+        reached = proof.reached(site.link, site.known, universal)[:_MOST_PREMISES]
         ending = [known for known in proof.last[:_MOST_PREMISES] if known not in reached]
         known = [*reached, *site.known]
         end = last.get(site.table.spot.clause.place.units[-1])
@@ -206,7 +207,8 @@ class _Walker:
                 frame.active[-1].steps = [site.link for site in sites]
         self.argument.end(frame, sentence)
         if theorem := theorem_proved_in(sentence):
-            self.proofs.setdefault(theorem, Proof(sentence.offset)).note(sentence, frame)
+            chosen = Quantifiers(self.survey, sentence, None).particular()
+            self.proofs.setdefault(theorem, Proof(sentence.offset)).note(sentence, frame, chosen)
         self.previous = sentence
 
     def _declared(self, math: Math, table: PlacedTable) -> list[Known]:

@@ -33,6 +33,17 @@ def _event(position: Position, statement: Term, chance: Chance) -> Event:
     return Event(position, chance.failure, single, chance.is_conditional, chance.is_new)
 
 
+def _distinct(events: Iterable[Event]) -> tuple[Event, ...]:
+    return tuple({event.position: event for event in sorted(events, key=lambda e: e.is_needed)}.values())
+
+
+def _of_earlier_links(site: Site, earlier: Mapping[Link, Finding]) -> list[Event]:
+    """The probability of a chain is claimed for all its links together."""
+    chain = (earlier[link] for link in site.partners if link.chain is site.link.chain and link in earlier)
+    events = (event for each in chain if each.status in CONFIRMED for event in each.events)
+    return [event for event in events if event.position != site.link.shown.formula.position]
+
+
 def _step(link: Link) -> Term | None:
     return link.readings.each[0].term if isinstance(link.readings, Readings) else None
 
@@ -53,7 +64,7 @@ def with_failures(site: Site, earlier: Mapping[Link, Finding], finding: Finding,
         for known, each in site.chancy
         if known.position and (known.position in used or not is_confirmed)
     ]
-    events = tuple({event.position: event for event in sorted(found, key=lambda e: e.is_needed)}.values())
+    events = _distinct(found)
     if is_confirmed:
         guesses = (
             Premise(each, Origin.GUESSED, prose=True)
@@ -72,7 +83,8 @@ def with_failures(site: Site, earlier: Mapping[Link, Finding], finding: Finding,
     if chance and not chance.is_conditional and any(event.is_conditional for event in events):
         return unchecked(Category.UNDECIDED, "It rests on a probability that is conditional.")
     if events and chance:
-        return _added_up(finding, chance.failure, decide)
+        shared = () if chance.is_for_each else _of_earlier_links(site, earlier)
+        return _added_up(finding, _distinct([*shared, *events]), chance.failure, decide)
     if events and site.is_concluded and not site.table.spot.clause.words & words.CHANCY:
         return unchecked(Category.UNDECIDED, "Its proof reaches it only with some probability.")
     return finding
@@ -121,15 +133,15 @@ def _taken_for_all(site: Site, step: Term, events: Iterable[Event]) -> str | Non
     return min((name for event in events for name in needed & event.single), default=None)
 
 
-def _added_up(finding: Finding, allowed: Term, decide: Decide) -> Finding:
-    total, limit = _total(finding.events), to_latex(allowed)
+def _added_up(finding: Finding, events: Sequence[Event], allowed: Term, decide: Decide) -> Finding:
+    total, limit = _total(events), to_latex(allowed)
     if total == allowed:
         return finding
     verdict = decide(total <= allowed)
     if verdict and verdict.status in CONFIRMED:
         premises = tuple(dict.fromkeys((*finding.premises, *verdict.premises)))
         return replace(finding, premises=premises)
-    needed = [event for event in finding.events if event.is_needed]
+    needed = [event for event in events if event.is_needed]
     separate = [event for event in needed if event.is_new] if len(needed) > 1 else needed
     places = " and ".join(map(str, sorted(event.position for event in separate)))
     if separate and (verdict := decide(_total(separate) <= allowed)) and verdict.status not in CONFIRMED:

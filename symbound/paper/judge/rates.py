@@ -180,6 +180,8 @@ def by_rates(
         return found
     lead = f"Its proof reaches ${to_latex(span.end)}$ at {span.position}."
     if found.status is Status.CONDITIONAL:
+        one_sided = Premise("the $O$ bounds the left side from above only", Origin.GUESSED, prose=True)
+        found = replace(found, premises=(*found.premises, *[one_sided] * bool(span.direction)))
         return resting_on([found], span.links, earlier, lead)
     return replace(found, reason=f"{lead} {found.reason}")
 
