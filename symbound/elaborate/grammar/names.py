@@ -190,7 +190,8 @@ def _is_an_index(cursor: Cursor, letter: Atom, script: Atom) -> bool:
 
 def name_and_powers(cursor: Cursor, letter: Atom) -> tuple[Name, list[tuple[Atom, list[Atom]]]]:
     """Takes the scripts of a letter. Each power is given by its script, and the atoms in it that are no marks."""
-    name, powers = Name(spell([letter])[0].replace("#", "")), []
+    name = Name(spell([letter])[0].replace("#", ""))
+    powers: list[tuple[Atom, list[Atom]]] = []
     scripts = [*cursor.scripts()]
     for script in (part for whole in scripts for part in _transpose_apart(letter, whole)):
         inside, following = script.inside, cursor.peek()

@@ -22,7 +22,7 @@ from symbound.paper.source.document import Genre, Place, Scope
 from symbound.tex.atoms import has_relation
 from symbound.typed import operators as ops
 from symbound.typed.relations import NEGATED, conjuncts, negated
-from symbound.typed.terms import Term, equal
+from symbound.typed.terms import Term, equal, occurs
 from symbound.typed.types import Kind
 
 _LAST_DISPLAYS, _LAST_INLINE = 6, 12
@@ -181,6 +181,10 @@ class Argument:
             link.position,
             link if known.tenure is Tenure.CLAIM and link.is_step else None,
         )
+        tunings = [each for each in conditions if _tunes(each.term, known.term, link)]
+        conditions = [each for each in conditions if each not in tunings]
+        for each in tunings:
+            self._add(frame, sentence, math, replace(each, tenure=Tenure.DEFINITION, is_general=True))
         is_conditional = any(part.op is not ops.MEMBER for each in conditions for part in parts_of(each.term))
         is_hedged = any(
             aside.words & (words.HEDGES | words.CONDITIONALS) for aside in link.shown.asides[link.chain]
@@ -266,6 +270,16 @@ class Argument:
             each.active.append(known)
         if known.tenure is Tenure.SETTING and known.term.op is not ops.EQUAL and holds_everywhere(sentence):
             self._everywhere.add(known)
+
+
+def _tunes(condition: Term, update: Term, link: Link) -> bool:
+    """As η_t = 1/√t does beside an update, where it is a definition and no case."""
+    if not (link.is_alone and len(link.shown.parts.chains) == 1 and condition.op is update.op is ops.EQUAL):
+        return False
+    name, value = condition.args
+    is_worded = any(aside.words - {",", "where", "with", "and"} for aside in link.shown.asides[link.chain])
+    is_a_schedule = name.op is ops.AT and bool(name.free & value.free) and occurs(name, update.args[1])
+    return is_a_schedule and not is_worded and not any("#" in each.name for each in value.free)
 
 
 def _is_a_subject(clause: Clause, math: Math, equation: Term) -> bool:

@@ -98,3 +98,7 @@ def _by_its_moments(variable: Term) -> Term:
 
 NORMAL = Said(_by_its_moments, ZERO)
 """For a variable that is said to be normal in words."""
+NORMAL_TAILS = Said(
+    lambda x: Apply(ops.OTHER, x, Apply(ops.SQRT, averaged(x, ops.VARIANCE)), label=wordings.SUB_GAUSSIAN),
+    ZERO,
+)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from symbound.paper.context import vocabulary as words
 from symbound.paper.context.items import Clause, Item, Math
@@ -16,6 +17,7 @@ REASONED = "The reason that its sentence gives was not read."
 _NOTES = ("\\footnote", "\\tag", "\\underbrace", "\\overbrace")
 _BARE_CONDITION = frozenset({"for", "all", ",", ".", "and", "every", "each", "(", ")"})
 _LIMITING = frozenset({"long", "soon", "unless", "only"})
+_AFTER_ONLY = words.CONDITIONALS | words.PREPOSITIONS | words.listed("holds hold true valid need , .")
 _CASES = words.CONDITIONALS | {"former", "latter", "regime"}
 _REASON_REACH = 8
 
@@ -61,6 +63,9 @@ class Surroundings:
         if "then" in items and "some" not in items[items.index("then") :]:
             # In "if a > ε for some ε, then", the claim is for every such ε.
             said -= {"some"}
+        if not any(first == "only" and second in _AFTER_ONLY for first, second in pairwise(items)):
+            # As in "only the diagonal survives", which limits no claim.
+            said -= {"only"} - {*(word for aside in self.asides for word in aside.words)}
         # The only "if" of a theorem lasts through its proof, as a case does.
         own = {math.offset for math in self.sentence.maths if not math.shown}
         has_condition = any(

@@ -4,7 +4,15 @@ from collections.abc import Iterator, Mapping
 
 from symbound.elaborate.table import Key, Property, key_of
 from symbound.paper.context import vocabulary as words
-from symbound.paper.context.distributions import NORMAL, Said, moment, said_by, second_moments, within
+from symbound.paper.context.distributions import (
+    NORMAL,
+    NORMAL_TAILS,
+    Said,
+    moment,
+    said_by,
+    second_moments,
+    within,
+)
 from symbound.paper.context.generality import indices_in, names_in
 from symbound.paper.context.items import Clause, Math
 from symbound.paper.context.moods import Mood, stances
@@ -65,7 +73,8 @@ def moments_stated(
     is_placed = all(part.op is ops.MEMBER for part in (first, *others)) or (
         first.op is ops.FOLLOWS and not others
     )
-    named = [part.args[0] for part in (first, *others)] if is_placed else [term]
+    is_defined = term.op is ops.EQUAL and sentence.word(at + 1) == "is"
+    named = [part.args[0] for part in (first, *others)] if is_placed or is_defined else [term]
     if first.op is ops.FOLLOWS and not others:
         moments = [*said_by(*family_of(first.args[1]))]
     else:
@@ -79,7 +88,9 @@ def moments_stated(
     if any(Property.RANDOM in table.symbol(Key(name)).properties for name in parameters):
         return
     is_a_list = any(part.op in (ops.SEQUENCE, ops.FOR_ALL) for part in walk(term))
-    for subject in filter(key_of, (each for part in named for each in named_in(part))):
+    subjects = [*filter(key_of, (each for part in named for each in named_in(part)))]
+    # A product such as uᵀAv may be called normal too.
+    for subject in subjects or [term] * (term.op in (ops.MULTIPLY, ops.INNER) and NORMAL in moments):
         if first.op is ops.FOLLOWS and table.symbol(key_of(subject) or Key("")).type.kind is Kind.MATRIX:
             continue
         for about, value in moments:
@@ -171,7 +182,7 @@ def _in_words(sentence: Clause, terms: Mapping[int, Term], place: int) -> Iterat
             elif value.op is ops.OTHER and label_of(value) == "[#,#]":
                 yield within(Apply(ops.INTERVAL, *value.args, label="[]"))
         elif word in ("gaussian", "normal") and _ends_a_noun(sentence, place + 1):
-            yield NORMAL
+            yield from (NORMAL, NORMAL_TAILS)
         elif word in _LENGTHS and (following, sentence.word(place + 2)) in _AT_MOST:
             is_whole = place + 3 in terms and sentence.word(place + 4) in _AFTER_A_VALUE
             yield from [_length(ops.AT_MOST, _unranged(terms[place + 3]))] if is_whole else ()

@@ -6,6 +6,7 @@ from enum import Enum, auto
 
 from symbound.paper.context import vocabulary as words
 from symbound.paper.context.chances import only_reading
+from symbound.paper.context.generality import is_a_range
 from symbound.paper.context.items import Clause, Item, Math
 from symbound.paper.context.survey import Survey
 from symbound.tex.atoms import has_relation
@@ -43,7 +44,7 @@ _AROUND_A_MINIMUM = (
 )
 _BEFORE_A_SOLUTION = words.listed(", and so then thus hence take choose up is") | {""}
 _GIVING = words.listed("for in , : gives yields we get obtain find that this is which namely given by") | {""}
-_SOLVING = words.listed("solving solve solution root")
+_SOLVING = words.listed("solving solve solution root define defining")
 _INEXACTLY = words.listed("ignoring neglecting dropping order leading approximate")
 _BELOW = ("less than", "smaller than", "below")
 _AT_MOST = (
@@ -171,7 +172,8 @@ def _words_before(sentence: Clause, at: int) -> list[str]:
 
 def _subject(lead: list[str]) -> list[str]:
     """An opening such as "given ε > 0," gives ranges, which are among the premises."""
-    return lead[len(lead) - lead[::-1].index(",") :] if "," in lead and lead[0] in _OPENING | {","} else lead
+    rest = lead[len(lead) - lead[::-1].index(",") :] if "," in lead and lead[0] in _OPENING | {","} else lead
+    return rest[2:] if rest[:2] in (["for", ""], ["given", ""]) else rest
 
 
 def _names_a_bound(subject: Sequence[str]) -> bool:
@@ -204,15 +206,24 @@ def equation_solved(survey: Survey, sentence: Clause, math: Math) -> Term | None
     """From "solving A = B for t gives" and "the solution t of A = B is", before the formula."""
     before = sentence.items[: sentence.items.index(math)]
     start = next((at for at, item in enumerate(before) if item in _SOLVING), None)
-    if start is None or not (words.NEGATIONS | words.HEDGES | _INEXACTLY).isdisjoint(sentence.items):
+    if start is None or not (words.HEDGES | _INEXACTLY).isdisjoint(sentence.items):
         return None
-    stated = [each for each in before[start:] if isinstance(each, Math) and has_relation(each.atoms)]
-    if len(stated) != 1 or stated[0].shown:
+    terms = {
+        at: only_reading(survey, sentence, item)
+        for at, item in enumerate(before[start:], start)
+        if isinstance(item, Math) and has_relation(item.atoms)
+    }
+    stated = [(at, term) for at, term in terms.items() if not (term and is_a_range(term))]
+    if len(stated) != 1:
         return None
+    ((at, equation),) = stated
     lead = [sentence.word(start - 2), sentence.word(start - 1)]
     is_the_solution = lead[1] == "the" and lead[0] in _BEFORE_A_SOLUTION
-    later = map(sentence.word, range(before.index(stated[0]) + 1, len(before)))
-    if not (is_the_solution or sentence.word(start).startswith("solv")) or not _GIVING.issuperset(later):
+    if not (is_the_solution or sentence.word(start).startswith(("solv", "defin"))):
         return None
-    term = only_reading(survey, sentence, stated[0])
-    return term if term and term.op is ops.EQUAL else None
+    later = [*map(sentence.word, range(at + 1, len(before)))]
+    # Once "solving A = B for t" has named the letter, a value for it is that solution, whatever is said of it.
+    is_named = sentence.word(start) == "solving" and at == start + 1 and later[:2] == ["for", ""]
+    is_named = is_named and not any(word.startswith("round") for word in later)
+    is_given = _GIVING.issuperset(later) and words.NEGATIONS.isdisjoint(sentence.items)
+    return equation if equation and equation.op is ops.EQUAL and (is_named or is_given) else None

@@ -436,6 +436,13 @@ class Results:
             self._chain = link, replace(entry, known=whole, role=role)
             self._file(self._chain[1])
 
+    def shown_with(self, knowns: Sequence[Known]) -> list[Result]:
+        """The displays among these, each from end to end, for all the values that they were shown for."""
+        shown = (self.entries.get(id(known.readings)) for known in knowns if known.link)
+        maths = dict.fromkeys(entry.math for entry in shown if entry)
+        wholes = (entry for math in maths for entry in self._labelled[math][-1:] if entry.role is Role.CLAIM)
+        return [result for entry in wholes for result, _ in entry.versions if result.letters]
+
     def forget(self) -> None:
         """Its entries point back to it, so their memory would otherwise wait for a full collection."""
         vars(self).clear()

@@ -153,7 +153,7 @@ class _Walker:
             known=known,
             lapsed=[*ending, *site.lapsed],
             chancy=self._chancy(known),
-            results=(*cited, *site.results),
+            results=(*cited, *self.argument.results.shown_with(reached), *site.results),
             is_concluded=True,
         )
 

@@ -12,6 +12,9 @@ from symbound.paper.judge.findings import (
 )
 from symbound.paper.report.step import Category, Status
 from symbound.paper.report.summary import FLAGGED
+from symbound.typed import operators as ops
+from symbound.typed.scalar import atoms
+from symbound.typed.symbols import is_symbol
 
 Findings = Mapping[Link, Finding]
 
@@ -37,6 +40,12 @@ class History:
             self.earlier[link] for link in (known.link, *known.steps) if link and link in self.earlier
         ]
         return all(finding.may_be_cited for finding in findings)
+
+    def only_leads_up(self, known: Known) -> bool:
+        """Whether it is an earlier inequality of the same chain, and no plain range. Such a one seldom helps."""
+        is_alike = known.link is not None and known.link.chain is self.site.link.chain
+        is_a_bound = known.term.op in ops.ORDERS and all(side.free for side in known.term.args)
+        return is_alike and is_a_bound and not all(map(is_symbol, atoms(known.term)))
 
     def is_of_the_proof(self, known: Known) -> bool:
         """Whether it comes after the statement that is being judged."""

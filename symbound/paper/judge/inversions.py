@@ -19,7 +19,19 @@ from symbound.paper.report.summary import FLAGGED
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
 from symbound.typed.relations import ascending, conjuncts
-from symbound.typed.terms import Term, Variable, binder_of, equal, rebuilt, replaced, walk
+from symbound.typed.symbols import head, is_symbol
+from symbound.typed.terms import (
+    ONE,
+    Term,
+    Variable,
+    binder_of,
+    equal,
+    occurs,
+    rebuilt,
+    replaced,
+    value_of,
+    walk,
+)
 from symbound.typed.types import INTEGER
 
 DecideGiven = Callable[[Term, Term], Finding | None]
@@ -46,14 +58,15 @@ def _tails(knowns: Sequence[Known]) -> Iterator[Tail]:
             yield Tail(binder.at(binder.variable), span.end, span.links)
 
 
-def solution_in(link: Link) -> tuple[Term, Term] | None:
+def solution_in(link: Link, *, may_be_indexed: bool = False) -> tuple[Term, Term] | None:
     if not isinstance(link.readings, Readings) or len(link.readings.each) > 1:
         return None
     term = link.readings.each[0].term
-    is_solved = (
-        term.op is ops.EQUAL and isinstance(term.args[0], Variable) and term.args[0] not in term.args[1].free
-    )
-    return (term.args[0], term.args[1]) if is_solved else None
+    if term.op is not ops.EQUAL:
+        return None
+    letter, value = term.args
+    is_a_letter = isinstance(letter, Variable) or (may_be_indexed and is_symbol(letter))
+    return (letter, value) if is_a_letter and head(letter) not in value.free else None
 
 
 def _follows_a_bound_inline(site: Site) -> bool:
@@ -130,8 +143,8 @@ def _depends_on(bound: Term, letter: Term, site: Site) -> bool:
 
 def root(site: Site, earlier: Mapping[Link, Finding], decide: Decide) -> Finding | None:
     """For a step that gives the solution of an equation in its sentence."""
-    solution, equation = solution_in(site.link), site.equation
-    if not (solution and equation and solution[0] in equation.free and solution[1].free <= equation.free):
+    solution, equation = solution_in(site.link, may_be_indexed=True), site.equation
+    if not (solution and equation and occurs(solution[0], equation) and solution[1].free <= equation.free):
         return None
     verdict, quote = decide(replaced(equation, dict([solution]))), f"${to_latex(equation)}$"
     if verdict and verdict.status in CONFIRMED:
@@ -230,11 +243,14 @@ def inverted(
         return None
     threshold, upper, place = _threshold(tail.event, step), step.args[1], tail.links[-1].position
     assert threshold
-    attempts = []
-    if site.solved and (solution := solution_in(site.solved)) and solution[0] == threshold:
+    attempts, solution = [], site.solved and solution_in(site.solved)
+    if site.solved and solution and (scale := _multiple(threshold, solution[0])):
         if site.solved in earlier and earlier[site.solved].status in FLAGGED:
             return None
-        attempts.append((solution[1], [solution[1] <= upper] * (solution[1] != upper)))
+        reached = replaced(threshold, dict([solution]))
+        attempts.append((solution[1], [reached <= upper] * (reached != upper)))
+        if scale != ONE and _is_free(solution[0], tail, step, knowns) and not _is_whole(solution[0], site):
+            threshold, upper = solution[0], upper / scale
     is_free = _is_free(threshold, tail, step, knowns) and not _is_whole(threshold, site)
     attempts = [*attempts, (upper, [])] if is_free else [(threshold, [threshold <= upper])]
     verdict = None
@@ -256,6 +272,14 @@ def inverted(
         lead = f"At this threshold the tail bound at {place} exceeds ${to_latex(failure)}$."
         return replace(verdict, reason=f"{lead} {verdict.reason}")
     return None
+
+
+def _multiple(threshold: Term, letter: Term) -> Term | None:
+    """The positive numeral c of a threshold ct."""
+    if threshold == letter:
+        return ONE
+    scale, *others = threshold.args if threshold.op is ops.MULTIPLY else (threshold,)
+    return scale if others == [letter] and (value_of(scale) or 0) > 0 else None
 
 
 def _threshold(event: Term, step: Term) -> Term | None:

@@ -24,14 +24,19 @@ _TIGHT = listed("equality tight attained achieved exact exactly linear affine")
 _UNION_BOUND = "the union bound"
 
 
+def not_added(setting: Setting, derived: Callable[[Term], Finding]) -> Finding | None:
+    """Small instances seldom have two rare events at once, so this is asked even of a step that held on them."""
+    # Events that lie in one another are an exception, and a paper says so where they do.
+    for edit in _with_chances_added(setting.goal) if not any(map(nests, setting.premises.unused)) else ():
+        if _UNION_BOUND in derived(edit.relation).reason:
+            return _flag(edit, "The union bound adds the probabilities up.")
+    return None
+
+
 def misapplied(
     site: Site, setting: Setting, derived: Callable[[Term], Finding], work: Work
 ) -> Finding | None:
     step = setting.goal
-    # Events that lie in one another are an exception, and a paper says so where they do.
-    for edit in _with_chances_added(step) if not any(map(nests, setting.premises.unused)) else ():
-        if _UNION_BOUND in derived(edit.relation).reason:
-            return _flag(edit, "The union bound adds the probabilities up.")
     facts = [fact for fact in (*site.facts, *bundled()) if fact.is_named_in(site.said)]
     cited = {fact.title for fact in facts if _is_an_inequality(fact.conclusion)}
     # Words such as "convex" stand beside many steps, and each derivation takes time.

@@ -81,7 +81,7 @@ def _misquotations(goal: Term, follower: Follower) -> Iterator[Finding]:
 
 def _cited(plan: Plan) -> list[Move]:
     """Those with a law that has a constant to get wrong. Which way to apply Cauchy–Schwarz is for the author."""
-    moves = [move for move in plan.moves if move.use.law.is_cited and move.use.law.source]
+    moves = [m for m in plan.moves if (m.use.law.is_cited or m.use.law.is_referenced) and m.use.law.source]
     return [m for m in moves if m.use.law.provenance is not Provenance.LIBRARY or _is_a_tail_bound(m.use.law)]
 
 
@@ -94,10 +94,12 @@ def _is_a_tail_bound(law: Law) -> bool:
 
 
 def _quotes(plan: Plan, goal: Term, follower: Follower) -> bool:
-    """Whether one cited fact and the paper's own statements lead to a bound in the terms of the written one."""
+    """Whether what is cited and the paper's own statements lead to a bound in the terms of the written one."""
     cited = _cited(plan)
     others = {move.use.law for move in plan.moves} - {move.use.law for move in cited}
-    if len({move.use.law for move in cited}) != 1 or goal.op is ops.EQUAL or not compares_numbers(plan.goal):
+    facts = {move.use.law for move in cited if move.use.law.provenance is Provenance.LIBRARY}
+    is_one_quotation = len(facts) < 2 and len({move.path[0] for move in cited}) == 1
+    if not is_one_quotation or goal.op is ops.EQUAL or not compares_numbers(plan.goal):
         return False
     if any(law.provenance is Provenance.LIBRARY for law in others) or sum(map(_is_a_bound, others)) > 1:
         return False

@@ -96,7 +96,12 @@ class ProofSearch:
             return None
         case, history, self._for_facts = self._case, self._history, share
         self.following = self.following or Following(
-            case.site, case.reading, self._knowns, case.declared, history.may_be_cited, self._budget
+            case.site,
+            case.reading,
+            self._knowns,
+            case.declared,
+            lambda known: not history.only_leads_up(known) and history.may_be_cited(known),
+            self._budget,
         )
         with self._budget.limited(share):
             followed = self.following.confirmed()

@@ -28,6 +28,7 @@ from symbound.reason.following.scope import Scope
 from symbound.reason.following.search import Follower, Plan
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
+from symbound.typed.relations import compares_numbers
 from symbound.typed.scalar import atoms, is_arithmetic
 from symbound.typed.symbols import is_symbol, opened
 from symbound.typed.terms import ZERO, Constant, E, Term, Variable, walk
@@ -62,7 +63,9 @@ def _shortfall(goal: Term, plan: Plan, side: int, follower: Follower) -> Finding
         each for each in sorted(plan.goal.free, key=repr) if each.type.is_number and not is_fresh(each)
     ]
     own, mend = next(_mends(goal, plan.goal, side, letters, follower), (None, None))
-    if not (mend and own) or is_trivial(own.relation) or _may_be_a_range(own, goal, plan, follower):
+    if not (mend and own):
+        return _other_value(goal, plan, follower)
+    if is_trivial(own.relation) or _may_be_a_range(own, goal, plan, follower):
         return None
     if _may_be_too_crude(own, goal, plan):
         return None
@@ -81,6 +84,25 @@ def _shortfall(goal: Term, plan: Plan, side: int, follower: Follower) -> Finding
         f"${to_latex(own.relation.args[side])}$. What is written does not follow from that, unless more is known."
     )
     return Finding(Status.SUSPECT, reason=reason, mends=(edit_sentence(own),), edit=own)
+
+
+def _other_value(goal: Term, plan: Plan, follower: Follower) -> Finding | None:
+    """For an equation whose left side has a value in just the quantities of the right, so no edit need explain it."""
+    derived, written = ({*atoms(follower.algebra.normal(side))} for side in plan.goal.args)
+    if goal.op is not ops.EQUAL or derived != written or not compares_numbers(plan.goal):
+        return None
+    checker = follower.checker()
+    try:
+        checker.replay(goal, plan.moves, Scope())
+        checker.finish()
+    except Rejected:
+        return None
+    titles = dict.fromkeys(law.title for law in checker.basis.moved if law.source)
+    if not (titles and _falls_short(plan, follower)):
+        return None
+    left, right = map(to_latex, plan.goal.args)
+    reason = f"By {', then '.join(titles)}, it says that ${left}$ equals ${right}$. That fails, unless more is known."
+    return Finding(Status.SUSPECT, reason=reason)
 
 
 def _written_sides(plan: Plan, goal: Term, follower: Follower) -> list[int]:

@@ -23,7 +23,7 @@ from symbound.paper.context.quantifiers import subject_names
 from symbound.paper.context.sites import Site
 from symbound.paper.judge.findings import CONFIRMED, Finding, unchecked
 from symbound.paper.judge.history import History
-from symbound.paper.judge.misapplied import misapplied
+from symbound.paper.judge.misapplied import misapplied, not_added
 from symbound.paper.judge.neighbours import out_of_line
 from symbound.paper.judge.shortfalls import DIFFERENTIAL
 from symbound.paper.judge.staging import Stage, as_read, stages
@@ -127,19 +127,25 @@ def _tried(
     """None if the instances showed nothing. `implied` are the earlier steps that follow from the other premises."""
     if reading.term.op not in (ops.EQUAL, *ops.ORDERS):
         return None
-    flag, lasting = None, list(filter(_may_be_meant_to_last, lapsed))
+    flag, held, lasting = None, None, list(filter(_may_be_meant_to_last, lapsed))
     for stage in stages(site, reading, [*knowns, *lasting], implied):
         given = replace(
             _circumstances(site, stage), follows=lambda term: derived(as_read(term)).status in CONFIRMED
         )
         found = search(stage.setting, given, Work(budget.check))
         if isinstance(found, Held):
-            return Finding(
+            held = Finding(
                 Status.UNCHECKED, Category.TESTED, held_sentence(found.count), is_implied=found.is_free
             )
+            break
         if found and not flag:
             flag = _flag(found, is_read=not (site.has_remark or stage.elaborated.guesses or reading.guesses))
-    if flag is None and not (given.is_excused or given.is_in_passing):
+    may_be_misapplied = not (given.is_excused or given.is_in_passing)
+    if may_be_misapplied and (held or not flag):
+        flag = not_added(stage.setting, lambda term: derived(as_read(term)))
+    if held and not (flag and may_be_misapplied):
+        return held
+    if may_be_misapplied and not flag:
         flag = misapplied(site, stage.setting, lambda term: derived(as_read(term)), Work(budget.check))
     if flag and len(lasting) < len(lapsed):
         stage = next(stages(site, reading, [*knowns, *lapsed], implied))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import filterfalse
 
 from symbound.elaborate.grammar.readings import Reading
 from symbound.paper.context.premises import Known
@@ -41,7 +42,8 @@ class Stages:
     def one_way(
         self, reading: Reading, supposed: Sequence[Known], *, may_doubt: bool = True, follows: bool = False
     ) -> Finding:
-        case = Case(self.site, reading, [*supposed, *self.knowns])
+        knowns = [*supposed, *filterfalse(self.history.only_leads_up, self.knowns)]
+        case = Case(self.site, reading, knowns)
         if doubtful := case.possible_matrix:
             return unchecked(Category.UNDECIDED, f"${doubtful.key.latex}$ may be a number or a matrix.")
         permits = Permits(case.goal, case.typing)
@@ -56,7 +58,6 @@ class Stages:
             return unchecked(Category.UNDECIDED, "The declared assumptions contradict each other.")
         is_a_hypothesis = self.site.stance.is_hypothesis and self.site.link.is_alone
         is_followed = (may_doubt or follows) and not (replaced or is_a_hypothesis)
-        knowns = [*supposed, *self.knowns]
         search = ProofSearch(
             self.history, case, permits, replaced, knowns if is_followed else None, self.budget
         )

@@ -121,13 +121,16 @@ def _unless_reported(site: Site, earlier: Findings, finding: Finding, budget: Bu
         None,
     )
     flag = earlier.get(before) if before else None
-    if before and flag and flag.status in FLAGGED and finding.status in FLAGGED and finding.edit:
-        is_shared = finding.edit.side == 0 or (
-            flag.edit is not None and flag.edit.side == 1 and flag.edit.change is finding.edit.change
+    if not (before and flag and flag.status in FLAGGED and finding.status in FLAGGED):
+        return finding
+    if edit := finding.edit or flag.edit:
+        is_shared = finding.edit is not None and (
+            edit.side == 0
+            or (flag.edit is not None and flag.edit.side == 1 and flag.edit.change is edit.change)
         )
         if is_shared or _holds_across(site, before, budget):
             reason = f"It fails too, by the slip that is flagged at {before.position}."
-            return Finding(Status.UNCHECKED, Category.UNDECIDED, reason, edit=finding.edit)
+            return Finding(Status.UNCHECKED, Category.UNDECIDED, reason, edit=edit)
     return finding
 
 

@@ -52,7 +52,7 @@ _SLACK = 2
 _MOST_CREDIT = 4
 _NEAR = 6
 """A search that a telling move brings nearer than this gets more work."""
-_FOR_COMBINING = Share(reasoning=0.2, proving=0.3)
+_FOR_COMBINING, _FOR_REPLAYING = Share(reasoning=0.2, proving=0.3), Share(reasoning=0.6, proving=1)
 _MOST_COMBINATIONS = 2
 _REARRANGING = Law("", Provenance.LIBRARY, equal(ZERO, ZERO), is_cited=True)
 
@@ -103,6 +103,7 @@ class Follower:
         self.algebra = Normaliser([], grounds.permit, grounds.budget, grounds.variables, _hopefully)
         self.mover = Mover(self.laws, self.algebra, grounds.failure, self.is_worth_trying, grounds.draws)
         self._combiner, self._for_combining, self._work = Combiner(self.mover), replace(_FOR_COMBINING), 0
+        self._for_replaying = replace(_FOR_REPLAYING)
         self._marks: dict[Term, tuple[frozenset[Term], frozenset[Variable]]] = {}
 
     def checker(self) -> Checker:
@@ -132,10 +133,12 @@ class Follower:
                 self.failed.append(plan)
                 continue
             try:
-                if checker.replay(goal, plan.moves, Scope()) == plan.goal:
-                    checker.basis.extend(ending.basis)
-                    checker.finish()
-                    return checker.basis
+                # A plan that has come this far seldom fails, so it need not stop where the search would.
+                with self.grounds.budget.limited(self._for_replaying):
+                    if checker.replay(goal, plan.moves, Scope()) == plan.goal:
+                        checker.basis.extend(ending.basis)
+                        checker.finish()
+                        return checker.basis
             except Rejected as rejection:
                 self.refused += [(plan, rejection.condition)] if rejection.condition else []
         return None
@@ -252,7 +255,8 @@ class Follower:
                     is_a_guess = law.provenance is Provenance.LIBRARY and not (
                         law.is_cited or _splits(law) or _is_stated(law)
                     )
-                    if child.is_settled or not is_a_guess or child.apart <= plan.apart:
+                    is_idle = child.apart == plan.apart and not _kinds(goal) <= _kinds(plan.goal)
+                    if child.is_settled or not (is_a_guess and (is_idle or child.apart > plan.apart)):
                         yield child, urgency
 
     def _rearrangements(self, plan: Plan) -> Iterator[Move]:
@@ -338,6 +342,16 @@ class Follower:
 
 def _atoms_of(monomial: Monomial) -> tuple[Term, ...]:
     return atoms(*monomial.factors)
+
+
+def _kinds(goal: Term) -> set[object]:
+    """A fact that brings in a new one, and the sides no nearer, leads away."""
+    parts = (part for part in walk(goal) if part.op not in (ops.ADD, ops.SUBTRACT, ops.MULTIPLY, ops.DIVIDE))
+    return {part.args[1:] if part.op is ops.NORM else part.op for part in parts} | {
+        None,
+        ops.NEGATE,
+        ops.POWER,
+    }
 
 
 def _is_written_out(plan: Plan) -> bool:
