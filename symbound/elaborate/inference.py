@@ -5,12 +5,24 @@ from dataclasses import dataclass, replace
 
 from symbound.elaborate import spelling
 from symbound.elaborate.outline import EXTREMA, Outline, mentions, operands, symbol_key
-from symbound.elaborate.table import Key, Source, Standing, Symbol, Table, key_of
+from symbound.elaborate.table import Key, Property, Source, Standing, Symbol, Table, key_of
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
 from symbound.typed.memory import by_identity
 from symbound.typed.symbols import letter, shown, stem, stems_in
-from symbound.typed.terms import ONE, ZERO, Apply, Binder, Term, Variable, binder_of, label_of, respelt, walk
+from symbound.typed.terms import (
+    ONE,
+    TWO,
+    ZERO,
+    Apply,
+    Binder,
+    Term,
+    Variable,
+    binder_of,
+    label_of,
+    respelt,
+    walk,
+)
 from symbound.typed.types import (
     INTEGER,
     MATRIX,
@@ -204,7 +216,7 @@ class Inference:
         if is_complex and (bound := self._symbol(binder_of(term).variable)):
             self._set(bound, UNKNOWN, Source.INFERRED, Standing.FOREIGN)
         if op in (ops.TRANSPOSE, ops.NORM):
-            self._want_array(args[0], UNKNOWN, is_sure=op is ops.TRANSPOSE)
+            self._want_array(args[0], UNKNOWN, is_sure=op is ops.TRANSPOSE or self._is_a_length(term))
         elif op is ops.INNER:
             self._want_array(args[0], UNKNOWN)
             self._want_array(args[1], UNKNOWN)
@@ -227,6 +239,11 @@ class Inference:
             if len(capitals) > 1 and any(each.op is ops.POWER and each.args[1] == -ONE for each in capitals):
                 # No one writes AB⁻¹ of numbers.
                 self._settle_product(term, MATRIX, is_array=True)
+
+    def _is_a_length(self, norm: Term) -> bool:
+        """Whether it is the 1-norm or the 2-norm of a symbol. That of a random number would be a moment."""
+        symbol = self._symbol(norm.args[0])
+        return norm.args[1:] in ((ONE,), (TWO,)) and bool(symbol and Property.RANDOM not in symbol.properties)
 
     def _is_open_capital(self, term: Term) -> bool:
         symbol = self._symbol(term)
@@ -534,6 +551,7 @@ class Inference:
         value = term.args[1]
         if (
             symbol.standing is Standing.FOREIGN
+            or value == ZERO
             or self._symbol(value)
             or symbol.key in map(key_of, walk(value))
         ):

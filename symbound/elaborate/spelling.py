@@ -11,7 +11,7 @@ _SCALARS = frozenset("cdkmnt") | commands("alpha gamma delta epsilon varepsilon 
 _INCREMENT = "\\Delta{"
 _COUNTS = frozenset("nmdkKNT")
 _PARAMETERS = frozenset("nmNT") | commands("lambda eta delta epsilon varepsilon gamma")
-_DISTRIBUTIONS = frozenset("pqwPQ") | commands("pi rho nu mu")
+_DISTRIBUTIONS = frozenset("pqwDPQ") | commands("pi rho nu mu")
 _RANDOM = frozenset("SUVWXYZ")
 
 

@@ -52,8 +52,8 @@ class Law:
     """It is also tried from its right side."""
     is_unrolled: bool = False
     """It follows by induction from its source."""
-    is_in_words: bool = False
-    """The paper states it in words, so it is not among the premises of the step."""
+    is_naming: bool = False
+    """It is no definition, but gives a symbol its value as one does."""
     source: object = None
     origin: object = None
     """Laws of one origin and different `reading` exclude each other."""

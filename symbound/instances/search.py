@@ -134,7 +134,9 @@ class _Search:
     def _with_weights(self, free: Trial) -> Slip | None:
         """Jensen's inequality and its kin can be seen only with weights that add up to one."""
         names = frozenset(
-            key.name for key in free.used() if "#" in key.name and spelling.bare(key.name) in _WEIGHTS
+            key.name
+            for key in free.used()
+            if ("#" in key.name or key.is_called) and spelling.bare(key.name) in _WEIGHTS
         )
         if not names or self.goal.op is ops.EQUAL or self._has_excused or self.circumstances.is_excused:
             return None

@@ -42,6 +42,7 @@ class Need(Enum):
         "the functions in the ratio are the densities of their laws, and are positive at the same points"
     )
     NO_EVENT = "the inner expectation is given random variables, and no event or fixed value"
+    PAST = "a mean with a time below it is conditional on what is known by then"
     POSSIBLE = "each event that a mean is given has positive probability"
     INCREASING = "# does not decrease between the points at which it is used"
     DECREASING = "# does not increase between the points at which it is used"
@@ -90,6 +91,7 @@ class Need(Enum):
     EACH_ROW = "# adds up to 1 over its last index alone, whatever its other indices are"
     UNWEIGHTED = "the norms are plain sums or maxima over entries, and no integrals or averages"
     ENTRIES = "the indexed letters are the entries of #, and their index runs over all of them"
+    ENTRY = "the values of # are its entries, and its ∞-norm is the largest of them in size"
     DIMENSION = "# is the dimension of the vectors"
     ORDER = "the identity matrix under the trace has # rows"
     DUAL = "the starred norm is the dual of the other"

@@ -66,6 +66,10 @@ def draw_facts(terms: Sequence[Term], algebra: Normaliser) -> Iterator[Term]:
             yield equal(first, second)
 
 
+def is_at_a_time(domain: Term) -> bool:
+    return domain.op is ops.DRAW and len(domain.args) == 1 and bool(_A_TIME.fullmatch(label_of(domain)))
+
+
 def without_its_condition(mean: Term) -> tuple[Term, Term] | None:
     """The X and the F of E[X | F]. Below an 𝔼, a time t stands for what is known by then."""
     if mean.op is not ops.MEAN:
@@ -74,7 +78,7 @@ def without_its_condition(mean: Term) -> tuple[Term, Term] | None:
     if domain.op is ops.GIVEN:
         is_bare = domain.args[0] == Apply(ops.DRAW) and binder.is_vacuous and binder_of(domain).is_vacuous
         return (binder.at(ZERO), binder_of(domain).at(ZERO)) if is_bare else None
-    if domain.op is not ops.DRAW or len(domain.args) != 1 or not _A_TIME.fullmatch(label_of(domain)):
+    if not is_at_a_time(domain):
         return None
     (time,), variable = domain.args, Variable(FRESH, binder.variable.type)
     past = Apply(ops.AT, Variable("\\mathcal{F}_{#}", function_to(UNKNOWN)), time)

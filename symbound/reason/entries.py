@@ -40,6 +40,22 @@ def entry_facts(terms: Sequence[Term], algebra: Normaliser) -> Iterator[Term]:
                 yield algebra.outer(entries.written_out(term))
 
 
+def below_the_largest_entry(terms: Sequence[Term], algebra: Normaliser) -> Iterator[Term]:
+    """|U(s) - V(s)| ≤ ‖U - V‖∞, at each point where all those values are wanted."""
+    values = [term for term in terms if term.op in (ops.AT, ops.CALL) and term.type.is_number]
+    for norm in (term for term in terms if term.op is ops.NORM and subscript_of(term) == "\\infty"):
+        parts = algebra.expand(norm.args[0])
+        if not all(len(each.word) == 1 and is_symbol(each.word[0]) for each in parts):
+            continue
+        for point in dict.fromkeys(value.args[-1] for value in values):
+            here = [value for value in values if value.args[-1] == point]
+            entries = [next((v for v in here if _is_entry(v, each.word[0], 1)), None) for each in parts]
+            if all(entries) and all(algebra.assumes(Condition(Need.ENTRY, each.word[0])) for each in parts):
+                scales = (to_term({Monomial(each.powers): size}) for each, size in parts.items())
+                entry = sum((scale * v for scale, v in zip(scales, entries, strict=True) if v), start=ZERO)
+                yield algebra.outer(abs(entry) <= norm)
+
+
 def total_facts(terms: Sequence[Term], algebra: Normaliser) -> Iterator[Term]:
     """A distribution adds up to 1."""
     for term in terms:
@@ -76,8 +92,6 @@ def _may_be_all(domain: Term) -> bool:
 
 def _is_entry(value: Term, array: Term, count: int) -> bool:
     """Whether it is the array with so many more indices, as x_i or x(i) is for x."""
-    if not all(isinstance(index, Bound) for index in value.args[-count:]):
-        return False
     if value.op is ops.CALL:
         return len(value.args) == 2 + count and is_spelt_alike(value.args[1], array)
     names = [_INDICES.sub("", head(each).name) for each in (value, array)]
@@ -97,7 +111,8 @@ class _Entries:
 
     def _value(self, array: Term, *indices: Term) -> Term:
         count, domain = len(indices), self.operator.args[0]
-        like = next((v for v in self.values if is_symbol(array) and _is_entry(v, array, count)), None)
+        running = (v for v in self.values if all(isinstance(index, Bound) for index in v.args[-count:]))
+        like = next((v for v in running if is_symbol(array) and _is_entry(v, array, count)), None)
         if like is None or not _may_be_all(domain):
             raise _NoEntry
         is_misfit = domain.op is ops.RANGE and {*array.type.sizes} - {to_latex(domain.args[1])}

@@ -7,7 +7,7 @@ from symbound.reason.algebra import is_finite_range
 from symbound.reason.convexity import jensen_facts
 from symbound.reason.divergences import divergence_facts
 from symbound.reason.draws import draw_facts
-from symbound.reason.entries import entry_facts, total_facts
+from symbound.reason.entries import below_the_largest_entry, entry_facts, total_facts
 from symbound.reason.entropies import entropy_facts
 from symbound.reason.extrema import extremum_facts
 from symbound.reason.identities import identities
@@ -33,6 +33,7 @@ def lemmas_on(parts: Sequence[Term], algebra: Normaliser, *, is_equation: bool) 
             *norm_facts(terms, letters, algebra, is_equation=is_equation),
             *extremum_facts(terms, algebra),
             *entry_facts(terms, algebra),
+            *below_the_largest_entry(terms, algebra),
             *flip_facts(terms, algebra),
             *draw_facts(terms, algebra),
             *divergence_facts(terms, letters, algebra),

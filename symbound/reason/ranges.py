@@ -4,21 +4,25 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations, islice, permutations
 
-from symbound.reason.algebra import is_finite_range, over
+from symbound.reason.algebra import Algebra, is_finite_range, over
 from symbound.reason.conditions import Condition, Need
 from symbound.reason.normal import Normaliser
 from symbound.reason.polynomials import Polynomial, product_of, to_term
+from symbound.reason.standing import is_partial
 from symbound.typed import operators as ops
 from symbound.typed.symbols import is_symbol
 from symbound.typed.terms import (
     INFINITY,
+    ONE,
     ZERO,
     Apply,
+    Bound,
     Term,
     Variable,
     as_term,
     binder_of,
     equal,
+    replaced,
     value_of,
     walk,
 )
@@ -40,6 +44,8 @@ def range_facts(terms: Sequence[Term], algebra: Normaliser) -> Iterator[Term]:
             yield equal(second, algebra.outer(other))
         elif (other := _shifted(second, first, algebra)) is not None:
             yield equal(first, algebra.outer(other))
+    for total, other in _in_step(sums, algebra):
+        yield from [algebra.outer(equal(total, other))] if _is_ordered(total.args[0], algebra) else []
     products = [term for term in terms if term.op is ops.PRODUCT and is_finite_range(term.args[0])]
     for first, second in islice(permutations(products, 2), _MOST_PAIRS):
         if first.free ^ second.free <= first.args[0].free | second.args[0].free and (
@@ -66,7 +72,7 @@ def _has_limits(term: Term) -> bool:
     )
 
 
-def _is_ordered(limits: Term, algebra: Normaliser) -> bool:
+def _is_ordered(limits: Term, algebra: Algebra) -> bool:
     """Whether the limits are whole, and the upper is at most one below the lower."""
     return algebra.is_whole(limits.args[0]) if limits.args[1] == INFINITY else bool(algebra.count(limits))
 
@@ -130,6 +136,45 @@ def _shifted(first: Term, second: Term, algebra: Normaliser) -> Term | None:
     for offset in range(min(longer, 0) + 1, max(longer, 0) + 1):
         total = total + at(high + offset) if longer > 0 else total - at(high + offset)
     return total
+
+
+def telescoped(polynomial: Polynomial, algebra: Algebra) -> Polynomial:
+    """As it would be if the limits of its sums were whole and in order. That is for a search to go by."""
+    sums = dict.fromkeys(f for monomial in polynomial for f, _ in monomial.powers if f.op is ops.SUM)
+    values = dict(_in_step(sorted(sums, key=repr), algebra)) if len(sums) > 1 else {}
+    values |= {total: count for total in sums if (count := number_of_terms(total))}
+    return algebra.expand(replaced(to_term(polynomial), values)) if values else polynomial
+
+
+def number_of_terms(term: Term) -> Term | None:
+    """The value of a sum of ones."""
+    if term.op is not ops.SUM or not is_finite_range(term.args[0]) or binder_of(term).body != ONE:
+        return None
+    first, last = term.args[0].args
+    return last - first + 1
+
+
+def _in_step(sums: Sequence[Term], algebra: Algebra) -> Iterator[tuple[Term, Term]]:
+    """A sum in a_{t+1} as one in a_t, where another over the same range has those. So any weights telescope."""
+    for total in (each for each in sums if is_finite_range(each.args[0])):
+        ahead = _families(total, 1) - _families(total, 0)
+        if ahead and any(ahead & _families(each, 0) for each in sums if each.args[0] == total.args[0]):
+            (low, high), at, variable = total.args[0].args, binder_of(total).at, algebra.opened(total)[0]
+            if _is_a_polynomial(algebra.normal(at(variable)), variable):
+                yield total, over(total, variable, at(variable - 1)) - at(low - 1) + at(high)
+
+
+def _families(total: Term, lead: int) -> set[Term]:
+    """Those that the terms of a sum have with its index, moved ahead by so much."""
+    index = Bound(0, binder_of(total).variable.type)
+    forms = (index + lead, as_term(lead) + index) if lead else (index,)
+    members = (part for part in walk(binder_of(total).body) if part.op is ops.AT)
+    return {member.args[0] for member in members if member.args[1] in forms}
+
+
+def _is_a_polynomial(body: Term, variable: Variable) -> bool:
+    """In the index and in terms with no domain of their own, so that it has a value before the range starts."""
+    return not (body.has_binder or any(variable in part.free and is_partial(part) for part in walk(body)))
 
 
 def _joined(first: Term, second: Term, algebra: Normaliser) -> Term | None:

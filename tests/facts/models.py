@@ -203,6 +203,17 @@ class Instance:
             SETTINGS[label](self, *args)
         elif label == wordings.PROJECTION:
             self.values[args[1].name] = np.clip(self.values[args[1].name], -1, 1)
+        elif label == wordings.LEAST:
+            point, function, other = args[0].name, self.values[args[1].args[1].name], args[2].name
+            start, end = self.values[point], self.values[other]
+            # The function is quadratic along the segment.
+            first, middle, last = (function(start + (end - start) * t) for t in (0, 0.5, 1))
+            bend, slope = 2 * (first - 2 * middle + last), 4 * middle - 3 * first - last
+            shares = (0, 1, *([min(max(-slope / bend / 2, 0), 1)] if bend > 0 else []))
+            self.values[point] = min((start + (end - start) * t for t in shares), key=function)
+        elif label == wordings.STOCHASTIC:
+            weights = abs(self.values[args[0].name]) + 0.25
+            self.values[args[0].name] = weights / weights.sum(axis=1, keepdims=True)
         elif label == wordings.DETERMINED:
             known, given = (self.values[each.args[0].name] for each in args)
             self.values[args[0].args[0].name] = lambda coins: known(self.outcomes[given(coins) > 0][0])

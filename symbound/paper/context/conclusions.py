@@ -1,18 +1,20 @@
 """A theorem's statement is a step, whose premises are what its proof has reached."""
 
-from collections.abc import Iterable, Sequence, Set
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence, Set
+from dataclasses import dataclass, field, replace
 from math import inf
 
 from symbound.elaborate.grammar.readings import Readings
 from symbound.paper.context import vocabulary as words
-from symbound.paper.context.generality import indices_in
+from symbound.paper.context.generality import indices_in, names_in
 from symbound.paper.context.items import Clause
 from symbound.paper.context.links import Link
 from symbound.paper.context.moods import signposts
 from symbound.paper.context.premises import Known, Premises, Tenure
+from symbound.paper.context.statements import unfolded
 from symbound.paper.source.document import Genre, Scope
 from symbound.typed import operators as ops
+from symbound.typed.symbols import callee, is_symbol
 from symbound.typed.terms import Term
 
 _LAST_DISPLAYS = 2
@@ -51,9 +53,7 @@ class Proof:
         if not isinstance(statement.readings, Readings):
             return []
         claim = statement.readings.each[0].term
-        names = {each.name for each in claim.free}.union(
-            *(known.names for known in hypotheses if not known.link)
-        )
+        names = _tied_to(claim, hypotheses)
         sides = [side for side in claim.args if side.free]
         granted = {known.term for known in hypotheses}
         moments = [_before_narrowing(each, names, granted) for each in reversed(self.moments)]
@@ -69,7 +69,7 @@ class Proof:
             known.offset for known in moment if known.link and any(_speaks_of(known, side) for side in sides)
         ]
         first = min((*places[-_LAST_DISPLAYS:], *speaking[-1:]), default=self.end)
-        return [
+        kept = [
             known
             for known in reversed(moment)
             if not known.link or known.offset >= first
@@ -78,6 +78,40 @@ class Proof:
                 for name in (known.names & universal) - known.quantified
             )
         ]
+        return _without_abbreviations(kept, names, [*_in_its_terms(hypotheses, claim)])
+
+
+def _tied_to(claim: Term, hypotheses: Sequence[Known]) -> set[str]:
+    """Its letters, and those that the hypotheses tie to them."""
+    names, ties = {*names_in(claim)}, [each.names - each.quantified for each in hypotheses if not each.link]
+    while more := [each for each in ties if each & names and not each <= names]:
+        names.update(*more)
+    return names
+
+
+def _in_its_terms(knowns: Sequence[Known], claim: Term) -> Iterator[Known]:
+    """The general definitions of a symbol that the claim does not have, by those that it has."""
+    names = names_in(claim)
+    for known in (each for each in knowns if each.is_general and each.subjects.isdisjoint(names)):
+        subject, value = known.term.args
+        if names_in(value) - names_in(subject) <= names:
+            yield known
+
+
+def _without_abbreviations(knowns: Sequence[Known], names: Set[str], earlier: Sequence[Known]) -> list[Known]:
+    """The displays, with each symbol that the proof defines written out, and each of the `earlier` ones."""
+    found = [*knowns]
+    own = (each for each in knowns if each.tenure is Tenure.DEFINITION and each.subjects.isdisjoint(names))
+    for short in (each for each in (*own, *earlier) if not each.readings.each[1:]):
+        subject = short.term.args[0]
+        is_whole = is_symbol(callee(subject) or subject) and (short.is_general or not subject.args)
+        if not (is_whole and short.subjects.isdisjoint(names_in(short.term.args[1]))):
+            continue
+        for at, known in enumerate(found):
+            if known.link and known.offset > short.offset and known.names & short.subjects:
+                each = (replace(r, term=unfolded(r.term, short.term)) for r in known.readings.each)
+                found[at] = replace(known, readings=replace(known.readings, each=(*each,)))
+    return found
 
 
 def _speaks_of(known: Known, side: Term) -> bool:

@@ -47,6 +47,7 @@ _OF_MATRICES = {Property.SYMMETRIC, Property.ORTHOGONAL, Property.PROJECTION}
 _BEFORE_A_SUBJECT = words.listed(
     "let where here and , : ; ( that suppose assume if when since because as each all both then now throughout with"
 )
+_WITH_A_CONSTANT = words.listed("lipschitz smooth strongly bounded stable sub-gaussian subgaussian")
 _PARTICIPLES = ("ed", "en", "wn", "ing")
 
 
@@ -356,6 +357,7 @@ def _unread(entry: Entry, mention: Mention, clause: Clause, read: Read) -> Itera
     )
     start = list(clause.items).index(mention.maths[0])
     is_a_bound = (clause.word(start - 2), clause.word(start - 1)) in (("at", "most"), ("at", "least"))
+    is_a_bound |= clause.word(after) == "-" and clause.word(after + 1) in _WITH_A_CONSTANT
     is_doubtful = (spelling.may_be_a_matrix(entry.key.name) and not is_a_bound) or (
         is_explained and clause.word(after) != "-" and not spelling.is_usually_a_scalar(entry.key.name)
     )

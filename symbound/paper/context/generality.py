@@ -4,15 +4,17 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from itertools import chain
 
 from symbound.elaborate import spelling
 from symbound.elaborate.table import Key, Property, Table, key_of
 from symbound.facts.wordings import HOLE
 from symbound.paper.context.premises import Known, Tenure
 from symbound.paper.context.statements import parameters_of, parts_of
+from symbound.reason.draws import is_at_a_time
 from symbound.typed import operators as ops
 from symbound.typed.memory import by_identity
-from symbound.typed.symbols import shown, stem
+from symbound.typed.symbols import head, opened, shown, stem, symbols_in
 from symbound.typed.terms import Term, Variable, walk
 
 _PLAIN_LETTER = re.compile(
@@ -72,7 +74,8 @@ def indices_in(term: Term) -> frozenset[str]:
     families = (
         part for part in walk(term) if part.op is ops.AT and not spelling.is_spelt_as_an_identity(part)
     )
-    return _in_places(index for family in families for index in shown(family))
+    times = (part.args[0] for part in walk(term) if is_at_a_time(part))
+    return _in_places(chain(times, (index for family in families for index in shown(family))))
 
 
 def arguments_in(term: Term) -> frozenset[str]:
@@ -179,7 +182,13 @@ class Generality:
 
     def _hidden(self, names: frozenset[str]) -> frozenset[str]:
         """The letters on which a symbol depends by its definition, without showing them."""
-        return frozenset().union(*(self.table.dependence(Key(name)) for name in names))
+        symbols = [(head(each).name, names_in(*shown(each))) for each in symbols_in(opened(self.term))]
+
+        def unshown(name: str) -> frozenset[str]:
+            uses = [letters for other, letters in symbols if other == name] or [frozenset()]
+            return self.table.dependence(Key(name)) - frozenset.intersection(*uses)
+
+        return frozenset().union(*map(unshown, names))
 
     def _is_described(self, name: str) -> bool:
         symbol = self.table.symbol(Key(name))

@@ -79,8 +79,10 @@ def moments_stated(
         moments = [*said_by(*family_of(first.args[1]))]
     else:
         moments = [*_in_words(sentence, terms, _after_its_complement(sentence, terms, at))]
-        if sentence.word(at - 2) == "unit" and sentence.word(at - 1) in ("vector", "vectors"):
-            moments.append(_length(ops.EQUAL, ONE))
+    if is_an_object(sentence, at):
+        moments = []
+    if sentence.word(at - 2) == "unit" and sentence.word(at - 1) in ("vector", "vectors"):
+        moments.append(_length(ops.EQUAL, ONE))
     if not (moments and _is_laid_down(sentence, at)):
         return
     # With a random parameter, as in Z ∼ N(Y, 1), they are only the conditional moments.
@@ -98,27 +100,28 @@ def moments_stated(
             is_own = indices_in(value) <= (frozenset() if is_a_list else indices_in(subject))
             is_empirical = any(mark in to_latex(value) for mark in ("\\bar", "\\hat", "\\overline"))
             if is_own and not is_empirical and value.type.kind is not Kind.PROPOSITION:
-                yield _of_its_values(about(subject), table)
+                yield from _of_its_values(about(subject), table)
 
 
-def _of_its_values(statement: Term, table: PlacedTable) -> Term:
-    """It is the values of a function that lie in the set."""
+def _of_its_values(statement: Term, table: PlacedTable) -> Iterator[Term]:
+    """It is the values of a function that lie in the set. A loss has two arguments."""
     subject = statement.args[0]
     is_a_function = isinstance(subject, Variable) and (
         subject.name in _FUNCTIONS or any(table.said(Key(subject.name, is_called=True)))
     )
-    if statement.op is ops.MEMBER and is_a_function:
-        point = Variable("\\cdot")
-        value = Apply(ops.MEMBER, called(subject, point), statement.args[1])
-        return Apply(ops.FOR_ALL, Apply(ops.UNSTATED), bind(point, value))
-    return statement
+    if statement.op is not ops.MEMBER or not is_a_function:
+        yield statement
+        return
+    for points in ([Variable("\\cdot")], [Variable("\\cdot"), Variable("\\circ")]):
+        value: Term = Apply(ops.MEMBER, called(subject, *points), statement.args[1])
+        for point in points:
+            value = Apply(ops.FOR_ALL, Apply(ops.UNSTATED), bind(point, value))
+        yield value
 
 
 def _is_laid_down(sentence: Clause, at: int) -> bool:
     """What a theorem concludes is no premise of its proof, and what a proof supposes may end unseen."""
-    if sentence.words & (_UNDER_ANOTHER_LAW | words.CONDITIONALS | words.HEDGES) or is_an_object(
-        sentence, at
-    ):
+    if sentence.words & (_UNDER_ANOTHER_LAW | words.CONDITIONALS | words.HEDGES):
         return False
     stance, genre = stances(sentence)[at], sentence.place.genre
     if genre is Genre.CLAIM:

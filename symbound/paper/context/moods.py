@@ -43,6 +43,8 @@ _CHOICES = words.listed(
     "arm action label class expert hypothesis prediction decision guess positive negative discovery alarm rejection"
 )
 _NEW_SUBJECTS = (("with", "equality"), ("and", "equality"), ("the", "right-hand"), ("the", "right"))
+_RESTATING = words.listed("equivalently rearranging rearranged rearrangement simplifying words")
+_STAYING = words.listed("work argue remainder rest sequel throughout henceforth")
 _POINTING = words.listed("following this satisfy satisfies hold holds true obey obeys")
 
 
@@ -100,7 +102,9 @@ def stances(clause: Clause, *, is_aside: bool = False) -> list[Stance]:
             continue
         is_blocked = stance.mood in (Mood.GOAL, Mood.DENIED)
         # What is denied in a reason, or of one symbol, ends with that part of the sentence.
-        is_in_a_reason = word in ("since", "because") or (is_in_a_reason and word != ",")
+        is_in_a_reason = (
+            word in ("since", "because") or (word == "as" and not at) or (is_in_a_reason and word != ",")
+        )
         if _denies(clause, at):
             has_own_subject = any(
                 isinstance(each, Math) and not has_relation(each.atoms)
@@ -119,6 +123,10 @@ def stances(clause: Clause, *, is_aside: bool = False) -> list[Stance]:
             word == "some" and clause.place.genre is Genre.CLAIM and not stance.is_hypothesis
         ):
             exists = True
+        elif _names_an_event(clause, at) and not (is_blocked or _STAYING.isdisjoint(clause.items[:at])):
+            stance, brief = Stance(Mood.SUPPOSED), False
+        elif word == "by" and _denotes_another(clause, at) and not is_blocked:
+            stance, brief = Stance(Mood.SET, introduces=True, defines=True), False
         elif (word in words.CONDITIONALS or _names_an_event(clause, at)) and not is_blocked:
             stance, brief = Stance(Mood.CONDITIONAL), False
         elif (clause.word(at - 1), word) in words.FIXED_PHRASES or _joins(clause, at):
@@ -156,7 +164,7 @@ def stances(clause: Clause, *, is_aside: bool = False) -> list[Stance]:
 
 
 def _offers_another(clause: Clause, at: int) -> bool:
-    return clause.word(at) == "or" and "equivalently" not in clause.items[at : at + 3]
+    return clause.word(at) == "or" and _RESTATING.isdisjoint(map(clause.word, range(at, at + 4)))
 
 
 def _names_an_event(clause: Clause, at: int) -> bool:
@@ -164,6 +172,12 @@ def _names_an_event(clause: Clause, at: int) -> bool:
     named = next((each for each in clause.items[at + 1 : at + 3] if each not in ("that", "where")), "")
     is_on = [*map(clause.word, range(at - 2, at + 1))] == ["on", "the", "event"]
     return is_on and isinstance(named, Math) and not named.shown and has_relation(named.atoms)
+
+
+def _denotes_another(clause: Clause, at: int) -> bool:
+    """As the second "by" does in "denote by R the risk, and by r its estimate"."""
+    is_listed = clause.word(at - 1) in (",", "and") and not clause.word(at + 1)
+    return is_listed and ("denote", "by") in pairwise(map(clause.word, range(at)))
 
 
 def _describes_an_event(clause: Clause, at: int) -> bool:

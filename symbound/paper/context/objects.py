@@ -11,11 +11,14 @@ from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
 from symbound.typed.symbols import is_symbol, shown
 from symbound.typed.terms import ONE, TWO, Apply, Term, Variable, bind, binder_of, equal, label_of
+from symbound.typed.types import Kind
 
-DESCRIBING = words.listed("diameter rows event")
+DESCRIBING = words.listed("diameter rows event set elements cardinality")
 _OF_A_SET = words.listed(
     "be is has have with of and , a an the closed bounded compact convex nonempty non-empty set domain euclidean"
 )
+_OF_A_FINITE_SET = words.listed("be is has a finite set of cardinality")
+_AT_MOST, _MEMBERS = words.listed("at most"), words.listed("elements vectors points functions hypotheses")
 _OF_A_MATRIX = words.listed(
     "be is has have with whose denote denotes a the design data feature matrix nonzero"
 )
@@ -33,7 +36,7 @@ def described(sentence: Clause, terms: _Terms, at: int) -> Iterator[tuple[Math, 
         and not is_one_case
         and not (sentence.words & words.HEDGES - {"some"} or is_an_object(sentence, at))
     ):
-        for rule in (_diameter, _rows, _event):
+        for rule in (_diameter, _size, _rows, _event):
             for place, reading in rule(sentence, terms, at):
                 math = sentence.items[place]
                 assert isinstance(math, Math)
@@ -69,6 +72,20 @@ def _diameter(sentence: Clause, terms: _Terms, at: int) -> _Found:
     for subscript in ((), (TWO,)):
         near = Apply(ops.FOR_ALL, members, bind(y, Apply(ops.NORM, x - y, *subscript) <= size))
         yield end, Reading(Apply(ops.FOR_ALL, members, bind(x, near)), (guess,))
+
+
+def _size(sentence: Clause, terms: _Terms, at: int) -> _Found:
+    """From "A is a set of N vectors", "A has at most N elements" and "A is a set of cardinality N"."""
+    named, place = terms[at], _after(sentence, at + 1, _OF_A_FINITE_SET)
+    members, end = named.args[0] if named.op is ops.SUBSET else named, _after(sentence, place, _AT_MOST)
+    lead, size = [*map(sentence.word, range(at + 1, place))], terms.get(end)
+    if size is None or not is_symbol(members) or lead[:1] not in (["be"], ["is"], ["has"]):
+        return
+    is_counted = sentence.word(end + 1) in _MEMBERS and (lead[-2:] == ["set", "of"] or lead == ["has"])
+    is_whole = _ends(sentence, end + 1 + is_counted)
+    size = size.args[0] if size.op in (ops.AT_LEAST, ops.GREATER) and not size.args[1].free else size
+    if (is_counted or lead[-1] == "cardinality") and is_whole and size.type.kind is not Kind.PROPOSITION:
+        yield end, Reading(Apply(ops.AT_MOST if end > place else ops.EQUAL, Apply(ops.ABS, members), size))
 
 
 def _rows(sentence: Clause, terms: _Terms, at: int) -> _Found:

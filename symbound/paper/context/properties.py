@@ -12,6 +12,7 @@ from symbound.paper.context.moments import SUB_GAUSSIAN, TELLING, is_an_object, 
 from symbound.paper.context.objects import DESCRIBING, described
 from symbound.paper.context.quantifiers import subject_names
 from symbound.paper.context.statements import subjects_of
+from symbound.paper.context.subgradients import has_a_subdifferential, subgradients
 from symbound.paper.context.survey import Survey
 from symbound.tex.atoms import has_relation
 from symbound.typed import operators as ops
@@ -48,7 +49,7 @@ _PARTS = words.listed(
 _HAVING = words.listed("with has have having whose")
 _LINKING = words.COPULAS | {"has", "have"}
 _TELLING = frozenset((*_OF_FUNCTIONS, *_BENDS, *_OPTIMA)) | SUB_GAUSSIAN | _MOVING | TELLING | _COMPOUNDS
-_TELLING |= DESCRIBING
+_TELLING |= DESCRIBING | {"subgradient"}
 _NAMING = words.COPULAS | words.NAMING_VERBS
 _OCCURRING = words.listed("occurs holds happens")
 _CONFINING = words.listed("on over in within inside near around along locally for when")
@@ -57,7 +58,9 @@ _REACH = 6
 
 def stated_in_words(survey: Survey, sentence: Clause) -> Iterator[tuple[Math, Reading]]:
     """Each with the formula of its constant, or else of its subject."""
-    is_telling = any(map(gives_a_law, sentence.maths)) or not sentence.words.isdisjoint(_TELLING)
+    is_telling = not sentence.words.isdisjoint(_TELLING) or any(
+        gives_a_law(math) or has_a_subdifferential(math) for math in sentence.maths
+    )
     if not is_telling or sentence.words & (words.NEGATIONS | words.GOALS):
         return
     terms = {
@@ -67,6 +70,7 @@ def stated_in_words(survey: Survey, sentence: Clause) -> Iterator[tuple[Math, Re
         and (readings := survey.readings(sentence, item))
         and len(readings.each) == 1
     }
+    yield from subgradients(survey, sentence, terms)
     for at, constant in terms.items():
         math = sentence.items[at]
         assert isinstance(math, Math)

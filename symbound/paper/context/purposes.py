@@ -27,7 +27,9 @@ _THE_WHOLE_OF_IT = (
     )
 )
 _OPENING = words.listed("for given fix solving so now then hence thus therefore finally in") | {""}
-_A_TARGET = words.listed("a any the our some prescribed given target desired level")
+_A_TARGET = words.listed(
+    "a any the our some prescribed given target desired level accuracy precision tolerance"
+)
 _EQUATING = words.listed("equals equal equating equate setting set")
 _TURNS = words.listed(", ; : and that by")
 _EQUATING_REACH = 12
@@ -38,7 +40,8 @@ _AROUND_A_MINIMUM = (
     | _LEAST
     | _BEST
     | words.listed(
-        "its it which over with respect at by when attained attains achieved achieves choice value gives yields get , :"
+        "its it which over with respect at by when attained attains achieved achieves choice value gives yields get "
+        ", : derivative zero differentiating find"
     )
     | {""}
 )
@@ -127,7 +130,7 @@ def solved_for(survey: Survey, sentence: Clause, math: Math) -> Purpose | None:
     subject, target = _subject(lead), _target(term)
     is_about_the_left = "probability" in subject
     if between in _EXACT:
-        is_linked = not is_about_the_left and " ".join(comparing) not in _BELOW
+        is_linked = not is_about_the_left
     else:
         is_linked = bool(between) and _SUFFICIENT.issuperset(between.split())
     if not (comparing and target and is_linked and _names_a_bound(subject)):

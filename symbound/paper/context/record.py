@@ -26,6 +26,7 @@ _EVERYWHERE = re.compile(
     r"(in|of) (this|the) (paper|thesis|article|work)|from now on|what follows|we (will )?always"
 )
 _LOOKS_BACK = ("here", "where", "above")
+_POINTING = words.listed("the these those both")
 _MOST_NOTES = 16
 _MEMORY = 40_000
 """For so many characters of text, some twenty pages, a description is heeded outside its section."""
@@ -229,7 +230,7 @@ class Record:
         entry, there = note.entry, note.spot
         standing, properties, depends = entry.standing, entry.properties, entry.depends
         if note.is_sign and standing is Standing.LOOSE:
-            is_in_words = _is_in_words(there.clause)
+            is_in_words = _is_in_words(there.clause) and not _is_about_its_terms(there.clause)
             if note.is_general or (is_in_words and there.place.paragraph == here.place.paragraph):
                 return note.with_only(Standing.UNCLEAR, properties, depends) if is_in_words else entry
         if rank >= 5 and (properties or depends):
@@ -273,6 +274,11 @@ class Record:
 
 def _is_in_words(clause: Clause) -> bool:
     return all(math.shown for math in clause.maths)
+
+
+def _is_about_its_terms(clause: Clause) -> bool:
+    """As "the two sums may be exchanged" is, in a proof."""
+    return clause.place.genre is Genre.PROOF and not clause.words.isdisjoint(_POINTING)
 
 
 def _may_be_a_ruling(entry: Entry, clause: Clause) -> bool:

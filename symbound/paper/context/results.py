@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
-from itertools import compress, takewhile
+from itertools import compress, product, takewhile
 
-from symbound.elaborate.grammar.readings import Readings
+from symbound.elaborate.grammar.readings import Reading, Readings
 from symbound.elaborate.table import key_of
 from symbound.facts import wordings
 from symbound.paper.context import vocabulary as words
@@ -18,6 +18,7 @@ from symbound.paper.context.premises import Known, Premises, Tenure, single
 from symbound.paper.context.properties import drawn_anew, event_defined, events_assumed, stated_in_words
 from symbound.paper.context.quantifiers import Quantifiers, subject_names
 from symbound.paper.context.references import Target
+from symbound.paper.context.statements import unfolded
 from symbound.paper.context.survey import Survey
 from symbound.paper.report.step import Origin
 from symbound.paper.source.document import Genre, Place, Scope
@@ -25,18 +26,15 @@ from symbound.reason.draws import without_its_condition
 from symbound.typed import operators as ops
 from symbound.typed.memory import by_identity
 from symbound.typed.relations import ascending
-from symbound.typed.symbols import PRIME, head, is_symbol, shown
+from symbound.typed.symbols import PRIME
 from symbound.typed.terms import (
     REALS,
     Apply,
     Binder,
     Term,
-    Variable,
     bind,
     binder_of,
     label_of,
-    rebuilt,
-    replaced,
     walk,
 )
 
@@ -177,9 +175,7 @@ class _Entry:
         """As stated, and with its theorem's own definitions written out. Each hypothesis comes with its source."""
         known, written, suppositions = self.known, self.known.term, self._suppositions()
         for each in suppositions if self.role is Role.THEOREM and len(known.readings.each) == 1 else ():
-            written = (
-                _unfolded(written, each.known.term) if each.is_own and each.known.is_general else written
-            )
+            written = unfolded(written, each.known.term) if each.is_own and each.known.is_general else written
         others = [replace(known, readings=single(written))] if written != known.term else []
         return [found for each in (known, *others) if (found := self._result(each, suppositions))]
 
@@ -285,13 +281,18 @@ def _closed(supposition: Supposition, conclusion: Term) -> Term:
     return term
 
 
-def _unfolded(term: Term, definition: Term) -> Term:
-    subject, value = definition.args
-    is_its_subject = is_symbol(subject) and is_symbol(term) and head(term) == head(subject) and not term.loose
-    if is_its_subject and all(isinstance(index, Variable) for index in shown(subject)):
-        return replaced(value, dict(zip(shown(subject), shown(term), strict=True)))
-    start = int(term.op is ops.AT)
-    return rebuilt(term, [*term.args[:start], *(_unfolded(arg, definition) for arg in term.args[start:])])
+def _from_end_to_end(first: Readings, second: Readings) -> Readings | None:
+    """How the side between them is read makes no difference."""
+    found: dict[Term, Reading] = {}
+    for one, other in product(first.each, second.each):
+        is_alike = len(dict(choices := one.choices | other.choices)) == len(choices)
+        if is_alike and (joined := _joined(one.term, other.term)):
+            found.setdefault(joined, Reading(joined, (*one.guesses, *other.guesses), choices))
+    if any(len({each.choices for each in own.each}) < len(own.each) for own in (first, second)):
+        return None
+    if len(found) == 1:
+        return Readings((replace(*found.values(), choices=frozenset()),))
+    return replace(second, each=(*found.values(),)) if found else None
 
 
 def _joined(first: Term, second: Term) -> Term | None:
@@ -423,10 +424,8 @@ class Results:
         if is_first or chain is None or chain[0].chain is not link.chain:
             return
         before, known = chain[1], entry.known
-        joined = _joined(before.known.term, known.term)
-        if joined and len(before.known.readings.each) == len(known.readings.each) == 1:
-            guesses = (*before.known.readings.each[0].guesses, *known.readings.each[0].guesses)
-            readings = Readings((replace(known.readings.each[0], term=joined, guesses=guesses),))
+        if readings := _from_end_to_end(before.known.readings, known.readings):
+            joined = readings.each[0].term
             steps = (*(before.known.steps or chain[:1]), link)
             whole = replace(known, readings=readings, steps=steps, subjects=subject_names(joined))
             is_a_definition = before.role is Role.DEFINITION and joined.op is ops.EQUAL

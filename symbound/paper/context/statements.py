@@ -33,8 +33,11 @@ from symbound.typed.terms import (
     E,
     Term,
     Variable,
+    bind,
     binder_of,
     label_of,
+    rebuilt,
+    replaced,
     value_of,
     walk,
 )
@@ -338,3 +341,33 @@ def uses_in(formula: Term, blank: Entry, table: Table) -> Iterator[Entry]:
         is_shown = symbol.source is Source.INFERRED and not symbol.position and key.name not in bound
         if is_shown and (symbol.type.is_array or (symbol.type.is_number and key in unclear)):
             yield replace(blank, key=key, type=symbol.type, is_implied=symbol.type.is_number)
+
+
+def unfolded(term: Term, definition: Term) -> Term:
+    """With the value in the place of each use of the letter or the family that is defined."""
+    subject, value = definition.args
+    if head(callee(subject) or subject) not in term.free:
+        return term
+    if isinstance(term, Binder):
+        if term.variable in term.free:
+            return term
+        # As in the table of symbols, a value that has the bound letter varies with it.
+        return bind(term.variable, unfolded(term.at(term.variable), definition))
+    if (values := _arguments_for(subject, term)) is not None:
+        return replaced(value, values) if values.keys() <= value.free else term
+    start = int(term.op is ops.AT)
+    return rebuilt(term, [*term.args[:start], *(unfolded(arg, definition) for arg in term.args[start:])])
+
+
+def _arguments_for(subject: Term, use: Term) -> dict[Term, Term] | None:
+    """Those of the subject's letters that this use of it changes."""
+    if subject.op is not use.op or (subject.op is ops.CALL and subject.args[0] != use.args[0]):
+        return None
+    name, used = (callee(each) or each for each in (subject, use))
+    if not is_symbol(used) or head(name) != head(used):
+        return None
+    own, given = shown(name), shown(used)
+    if subject.op is ops.CALL:
+        own, given = (*own, *subject.args[2:]), (*given, *use.args[2:])
+    is_plain = all(isinstance(each, Variable) for each in own) and len({*own}) == len(own)
+    return {old: new for old, new in zip(own, given, strict=True) if old != new} if is_plain else None

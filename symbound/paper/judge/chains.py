@@ -12,7 +12,9 @@ from symbound.paper.report.step import Origin, Premise, Status
 from symbound.tex.tokens import Position
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
-from symbound.typed.terms import Apply, Term
+from symbound.typed.scalar import atoms
+from symbound.typed.symbols import is_symbol
+from symbound.typed.terms import Apply, Term, walk
 
 DIRECTIONS = {ops.AT_MOST: 1, ops.LESS: 1, ops.EQUAL: 0, ops.AT_LEAST: -1, ops.GREATER: -1}
 
@@ -43,7 +45,9 @@ def spans(knowns: Sequence[Known]) -> Iterator[Span]:
         if known.link:
             chains.setdefault(known.link.chain, []).insert(0, known)
     for links in chains.values():
-        if all(known.term.op in DIRECTIONS and len(known.readings.each) == 1 for known in links):
+        starts = {each.term.args[:1] for each in links[0].readings.each}
+        ends = {each.term.args[1:] for each in links[-1].readings.each}
+        if all(known.term.op in DIRECTIONS for known in links) and len(starts) == len(ends) == 1:
             directions = {DIRECTIONS[known.term.op] for known in links if known.term.op} - {0}
             is_joined = all(one.term.args[1] == two.term.args[0] for one, two in pairwise(links))
             if is_joined and len(directions) <= 1:
@@ -61,16 +65,32 @@ def continued(span: Span, others: Sequence[Span], directions: Sequence[int], goa
 
 def from_end_to_end(knowns: Sequence[Known]) -> Iterator[Known]:
     """Each chain of several steps as one premise."""
-    for span in (each for each in spans(knowns) if each.links[1:]):
-        last, sign = span.links[-1], (ops.EQUAL, ops.AT_MOST, ops.AT_LEAST)[span.direction]
-        guesses = tuple(guess for known in span.links for guess in known.readings.each[0].guesses)
-        yield replace(
-            last,
-            readings=Readings((Reading(Apply(sign, span.start, span.end), guesses),)),
-            steps=[known.link for known in span.links if known.link],
-            is_sure=all(known.is_sure for known in span.links),
-            quantified=frozenset(),
+    return (_as_one(span) for span in spans(knowns) if span.links[1:])
+
+
+def without_idle_links(knowns: Sequence[Known], step: Term) -> list[Known]:
+    """A chain through terms that the step does not have becomes one premise, which an instance can make tight."""
+    own, found = {*walk(step)}, [*knowns]
+    for span in (each for each in spans(knowns) if each.links[1:] and each.direction):
+        between = (
+            [each for each in atoms(link.term.args[0]) if not is_symbol(each)] for link in span.links[1:]
         )
+        if all(terms and own.isdisjoint(terms) for terms in between):
+            whole = _as_one(span)
+            found = [whole if k is span.links[-1] else k for k in found if k not in span.links[:-1]]
+    return found
+
+
+def _as_one(span: Span) -> Known:
+    last, sign = span.links[-1], (ops.EQUAL, ops.AT_MOST, ops.AT_LEAST)[span.direction]
+    guesses = tuple(guess for known in span.links for guess in known.readings.each[0].guesses)
+    return replace(
+        last,
+        readings=Readings((Reading(Apply(sign, span.start, span.end), guesses),)),
+        steps=[known.link for known in span.links if known.link],
+        is_sure=all(known.is_sure for known in span.links),
+        quantified=frozenset(),
+    )
 
 
 def resting_on(

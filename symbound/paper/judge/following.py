@@ -42,6 +42,7 @@ from symbound.reason.following.scope import Grounds
 from symbound.reason.following.search import Follower
 from symbound.reason.following.substitution import Drawn
 from symbound.reason.following.tidy import tidied
+from symbound.reason.following.times import PAST
 from symbound.reason.normal import Normaliser
 from symbound.reason.standing import is_partial
 from symbound.typed import operators as ops
@@ -246,6 +247,8 @@ class Following:
             conditions = [each for each in conditions if each.need is not Need.DEFINED]
         if any(law.failure is not None for law in laws) and self._shares_its_probability:
             conditions.append(Condition(Need.TOGETHER))
+        if any(PAST in each.free for each in (self.goal, *(ground.statement for ground in used))):
+            conditions.append(Condition(Need.PAST))
         titles = list(dict.fromkeys(law.title for law in basis.moved if law.source))
         reason = f"By {', then '.join(titles)}." if titles else ""
         return Followed(case, self.permits, Support((), tuple(dict.fromkeys(conditions))), used, reason)

@@ -10,7 +10,7 @@ from symbound.elaborate.table import Entry, Key, Property, Standing
 from symbound.elaborate.typing import Typing
 from symbound.facts import wordings
 from symbound.paper.context.generality import names_in
-from symbound.paper.judge.permits import ORIGINS, Permits
+from symbound.paper.judge.permits import ORIGINS, STARS, Permits, is_a_filtration
 from symbound.paper.judge.usages import IID, is_learnt
 from symbound.paper.report.step import Origin, Premise
 from symbound.reason.conditions import Condition, Need
@@ -18,7 +18,7 @@ from symbound.reason.draws import without_its_condition
 from symbound.reason.following.parts import factors
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
-from symbound.typed.symbols import callee, head, is_symbol, letter, shown, stem, symbols_in
+from symbound.typed.symbols import callee, head, is_symbol, shown, stem, symbols_in
 from symbound.typed.terms import ZERO, Apply, Term, Variable, binder_of, label_of, value_of, walk
 from symbound.typed.types import Kind
 
@@ -205,6 +205,10 @@ class Hypotheses(Permits):
                 return self._may_be_square(terms[0])
             case wordings.PROJECTION:
                 return (function := callee(terms[0])) is not None and _is_a_projection(head(function).name)
+            case wordings.LEAST:
+                return is_cited and self._may_be_least(terms[0], terms[2])
+            case wordings.STOCHASTIC:
+                return is_cited and is_symbol(terms[0]) and spelling.bare(head(terms[0]).name) == "P"
             case wordings.SIGN | wordings.SIGNS:
                 is_usual = is_symbol(terms[0]) and spelling.bare(head(terms[0]).name) == "\\sigma"
                 return bool(self._said(statement)) or (
@@ -244,6 +248,15 @@ class Hypotheses(Permits):
         indices = {index for symbol in symbols_in(body, given) for index in symbols_in(*shown(symbol))}
         drawn = names_in(body) - names_in(given, *indices)
         return names_in(factor).isdisjoint(drawn) and _is_determined(factor, given, self)
+
+    def _may_be_least(self, point: Term, other: Term) -> bool:
+        """Whether the paper has it for an optimum. Of two rounds, the earlier one is that of the earlier function."""
+        if not (is_symbol(point) and is_symbol(other)) or point == other:
+            return False
+        name = head(point).name
+        is_chosen = any(map(_is_a_choice, self._values.get(name, ()))) or name.endswith(STARS)
+        is_chosen |= any(each.words.startswith("minimi") for each in self._entries(name))
+        return is_chosen and not any(_time(index)[1] > 0 for index in shown(point))
 
     def _may_be_square(self, matrix: Term) -> bool:
         """Of a product, that cannot be told from its factors."""
@@ -351,7 +364,7 @@ class Hypotheses(Permits):
         """An event after the bar is none."""
         if term.op is ops.SEQUENCE or to_latex(term) == "\\dots":
             return True
-        return is_symbol(term) and (_is_a_filtration(term) or term.type.kind is not Kind.SET)
+        return is_symbol(term) and (is_a_filtration(term) or term.type.kind is not Kind.SET)
 
     def premise(self, condition: Condition) -> Premise:
         if condition.need is Need.WORDED and condition.subject and (entry := self._said(condition.subject)):
@@ -396,14 +409,6 @@ def _is_a_list_of(value: Term, names: Set[str]) -> bool:
 
 def _is_a_projection(name: str) -> bool:
     return spelling.bare(name) == "\\Pi" or "proj" in name.lower()
-
-
-def _is_a_filtration(term: Term) -> bool:
-    return (
-        is_symbol(term)
-        and letter(head(term).name) in ("\\mathcal{F}", "\\mathcal{G}", "\\mathcal{H}")
-        and bool(shown(term))
-    )
 
 
 def _outside_means(term: Term) -> Iterator[str]:
@@ -469,7 +474,7 @@ def _is_determined(term: Term, given: Term, hypotheses: Hypotheses) -> bool:
     name = head(term).name
     if not shown(term):
         return not (hypotheses._is_random(name) or spelling.is_usually_random(name))
-    if len(known) != 1 or not _is_a_filtration(known[0]) or len(shown(term)) != 1:
+    if len(known) != 1 or not is_a_filtration(known[0]) or len(shown(term)) != 1:
         return False
     (base, ahead), (now, lead) = (_time(shown(each)[0]) for each in (term, known[0]))
     return base == now and ahead <= lead

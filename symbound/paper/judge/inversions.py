@@ -179,7 +179,8 @@ def sufficient(site: Site, step: Term, decide: DecideGiven) -> Finding | None:
         verdicts.append(verdict)
     found = resting_on(verdicts, (), {}, f"It is {reason}, which is all that the text claims of it.")
     premises = [each for each in found.premises if each.position != site.link.position]
-    premises += [Premise('"less than" allows equality', Origin.GUESSED, prose=True)] * site.purpose.is_strict
+    if site.purpose.is_strict and not is_equivalent:
+        premises.append(Premise('"less than" allows equality', Origin.GUESSED, prose=True))
     return replace(found, premises=tuple(premises))
 
 
@@ -205,7 +206,8 @@ def _wanted(site: Site, step: Term) -> Term | None:
         return None
     bound = known.term.args[1]
     is_solved = isinstance(letter, Variable) and letter in bound.free and target.free & step.free
-    return bound <= target if is_solved else None
+    is_strict = site.purpose.is_strict and site.purpose.is_equivalent
+    return (bound < target if is_strict else bound <= target) if is_solved else None
 
 
 def _is_a_slip(goal: Term, step: Term, decide: DecideGiven, is_equivalent: bool) -> bool:

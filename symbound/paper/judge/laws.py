@@ -34,7 +34,7 @@ from symbound.reason.forms import BY_FORMS, orders_matrices
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
 from symbound.typed.relations import contrary
-from symbound.typed.symbols import PRIME, is_a_value_of
+from symbound.typed.symbols import PRIME, is_a_value_of, is_symbol
 from symbound.typed.terms import (
     Apply,
     Term,
@@ -174,7 +174,7 @@ def paper_laws(result: Result, step: Reading, typing: Typing, *, is_cited: bool)
                 is_sure=result.is_sure,
                 is_cited=is_cited and result.role is Role.THEOREM,
                 is_referenced=result.is_referenced,
-                is_in_words=result.known.origin is Origin.STATED,
+                is_naming=_names_a_value(result, conclusion),
                 source=source,
                 origin=result.known,
                 reading=number,
@@ -186,6 +186,14 @@ def paper_laws(result: Result, step: Reading, typing: Typing, *, is_cited: bool)
                 yield listed
             if law.is_referenced and (general := _for_another_variable(law, typing)):
                 yield general
+
+
+def _names_a_value(result: Result, statement: Term) -> bool:
+    """As "the learner observes g_t = ∇f(w_t)" does."""
+    if result.role is not Role.ASSUMPTION or statement.op is not ops.EQUAL:
+        return False
+    name, value = statement.args
+    return is_symbol(name) and not is_symbol(value) and bool(value.free)
 
 
 def _on_its_event(law: Law) -> Iterator[Law]:

@@ -81,7 +81,7 @@ def _misquotations(goal: Term, follower: Follower) -> Iterator[Finding]:
 
 def _cited(plan: Plan) -> list[Move]:
     """Those with a law that has a constant to get wrong. Which way to apply Cauchy–Schwarz is for the author."""
-    moves = [m for m in plan.moves if (m.use.law.is_cited or m.use.law.is_referenced) and m.use.law.source]
+    moves = [move for move in plan.moves if move.use.law.is_cited and move.use.law.source]
     return [m for m in moves if m.use.law.provenance is not Provenance.LIBRARY or _is_a_tail_bound(m.use.law)]
 
 

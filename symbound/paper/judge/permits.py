@@ -9,9 +9,11 @@ from symbound.elaborate.typing import Typing
 from symbound.paper.judge.usages import NEEDS, Usages
 from symbound.paper.report.step import Origin, Premise
 from symbound.reason.conditions import Condition, Need
+from symbound.reason.draws import is_at_a_time
+from symbound.reason.following.times import given_the_past
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
-from symbound.typed.symbols import head, is_symbol, letter, symbols_in
+from symbound.typed.symbols import head, is_symbol, letter, shown, symbols_in
 from symbound.typed.terms import Term, binder_of, walk
 from symbound.typed.types import Kind
 
@@ -37,12 +39,17 @@ _SIZE = re.compile(r"\b(?:radius|bound|constant|diameter|width|budget)\b")
 _NOT_SQUARE = re.compile(r"column|projection|projector|times|×")
 _SIZES = frozenset("nNT")
 _LAWS = ("P", "Q", "D", "\\mu", "\\nu")
-_STARS = ("^{*}", "^{\\star}", "^{\\ast}")
+_FILTRATIONS = ("\\mathcal{F}", "\\mathcal{G}", "\\mathcal{H}")
+STARS = ("^{*}", "^{\\star}", "^{\\ast}")
 _PROCESSES = frozenset("BMNSUWXYZfgh")
 
 
 def _name(symbol: Term) -> str:
     return head(symbol).name
+
+
+def is_a_filtration(term: Term) -> bool:
+    return is_symbol(term) and letter(_name(term)) in _FILTRATIONS and bool(shown(term))
 
 
 def _names_a_parameter(entry: Entry) -> bool:
@@ -62,13 +69,19 @@ class Permits:
     def __init__(self, goal: Term, typing: Typing) -> None:
         self.typing = typing
         self._usages = Usages(goal, typing)
+        self._has_a_past = any(map(is_at_a_time, walk(goal))) or any(
+            any(map(is_a_filtration, walk(part))) for part in walk(goal) if part.op is ops.GIVEN
+        )
         self._outside = set(_outside_means(goal))
         bodies = (part.args[1] for part in walk(goal) if part.op in ops.DERIVATIVES)
         self._differentiated = {_name(symbol) for symbol in symbols_in(*bodies)}
         """A definition shows its arguments. These letters stand under a derivative as they are, and may hide one."""
         self._averaged: set[str] = set()
         """The symbols that are all that a mean has, so that one of them at least must vary."""
-        for mean in (part for part in walk(goal) if part.op in ops.AVERAGES and binder_of(part).is_vacuous):
+        means = (part for part in walk(given_the_past(goal)) if part.op in ops.AVERAGES)
+        for mean in (each for each in means if binder_of(each).is_vacuous):
+            if any(map(self._is_ahead, symbols_in(binder_of(mean).body))):
+                continue
             inside = {_name(symbol) for symbol in symbols_in(binder_of(mean).body)}
             if all(self._may_be_fixed(name, is_named_draw=mean.args[0].op is ops.FROM) for name in inside):
                 self._averaged |= {
@@ -84,20 +97,24 @@ class Permits:
         called = self.typing.table.symbol(Key(name, is_called=True))
         if Property.RANDOM in {*self._symbol(name).properties, *called.properties}:
             return False
-        if self._symbol(name).type.kind is Kind.SET and name in self._outside:
+        if (self._has_a_past or self._symbol(name).type.kind is Kind.SET) and name in self._outside:
             return True
         if spelling.is_usually_random(name):
             return name in self._outside and bool(_SIZE.search(self._symbol(name).words))
         said = self._symbol(name).properties.get(Property.RESTRICTED)
         is_unread = said is not None and said.type is None and not said.words.startswith("in $")
         # What has a star is usually an optimum of the population, and a "radius" is a parameter.
-        is_unread &= not name.endswith(_STARS)
+        is_unread &= not name.endswith(STARS)
         near = self.typing.table.said(Key(name)).near
         is_unread &= not (said and not said.words and any(_names_a_parameter(each) for each in near))
         if is_unread and name not in _SIZES and said in near:
             return False
         is_a_parameter = spelling.is_usually_a_parameter(name) and not self._symbol(name).type.is_array
         return is_a_parameter or (name in self._outside and not is_unread)
+
+    def _is_ahead(self, symbol: Term) -> bool:
+        """That x_t is known by the time t says nothing of x_{t+1}."""
+        return self._has_a_past and any(index.op is ops.ADD for index in shown(symbol))
 
     def _entry(self, condition: Condition) -> Entry | None:
         """Where the paper says that the condition holds."""
@@ -148,6 +165,8 @@ class Permits:
         if condition.is_argument:
             random = symbol.properties.get(Property.RANDOM)
             return random is None or random.source is not Source.DECLARED
+        if need is Need.NOT_RANDOM and self._is_ahead(subject):
+            return False
         if need is Need.NOT_RANDOM:
             return name not in self._averaged and self._may_be_fixed(
                 name, is_named_draw=condition.is_named_draw

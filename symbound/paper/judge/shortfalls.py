@@ -23,9 +23,9 @@ from symbound.reason.algebra import is_fresh
 from symbound.reason.argument import Reasoner
 from symbound.reason.conditions import Fact
 from symbound.reason.following.checker import Rejected
-from symbound.reason.following.combinations import number_of_terms
 from symbound.reason.following.scope import Scope
 from symbound.reason.following.search import Follower, Plan
+from symbound.reason.ranges import number_of_terms
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
 from symbound.typed.relations import compares_numbers
@@ -33,7 +33,7 @@ from symbound.typed.scalar import atoms, is_arithmetic
 from symbound.typed.symbols import is_symbol, opened
 from symbound.typed.terms import ZERO, Constant, E, Term, Variable, walk
 
-_MOST_TRIED, _FEW_ROUNDS = 2, 5
+_MOST_TRIED, _FEW_ROUNDS, _READABLE = 2, 5, 40
 DIFFERENTIAL = "\\mathrm{d}"
 """Outside an integral it is read as a factor, which it is not."""
 _NEGLIGIBLE = 1e-9
@@ -89,7 +89,10 @@ def _shortfall(goal: Term, plan: Plan, side: int, follower: Follower) -> Finding
 def _other_value(goal: Term, plan: Plan, follower: Follower) -> Finding | None:
     """For an equation whose left side has a value in just the quantities of the right, so no edit need explain it."""
     derived, written = ({*atoms(follower.algebra.normal(side))} for side in plan.goal.args)
-    if goal.op is not ops.EQUAL or derived != written or not compares_numbers(plan.goal):
+    if goal.op is not ops.EQUAL or isinstance(goal.args[0], Variable) or not compares_numbers(plan.goal):
+        return None
+    own = atoms(*map(follower.algebra.normal, goal.args))
+    if derived != written or not all(map(is_symbol, derived.difference(own))):
         return None
     checker = follower.checker()
     try:
@@ -100,9 +103,10 @@ def _other_value(goal: Term, plan: Plan, follower: Follower) -> Finding | None:
     titles = dict.fromkeys(law.title for law in checker.basis.moved if law.source)
     if not (titles and _falls_short(plan, follower)):
         return None
-    left, right = map(to_latex, plan.goal.args)
-    reason = f"By {', then '.join(titles)}, it says that ${left}$ equals ${right}$. That fails, unless more is known."
-    return Finding(Status.SUSPECT, reason=reason)
+    claim = (
+        f"it says ${to_latex(plan.goal)}$, which fails" if plan.goal.size < _READABLE else "its sides differ"
+    )
+    return Finding(Status.SUSPECT, reason=f"By {', then '.join(titles)}, {claim}, unless more is known.")
 
 
 def _written_sides(plan: Plan, goal: Term, follower: Follower) -> list[int]:
@@ -110,12 +114,13 @@ def _written_sides(plan: Plan, goal: Term, follower: Follower) -> list[int]:
     terms = [{*atoms(follower.algebra.normal(side))} for side in plan.goal.args]
 
     def is_near(side: int) -> bool:
-        stray = terms[side] - terms[1 - side]
-        return len(stray) <= 1 and all(isinstance(each, Variable) for each in stray)
+        stray, missing = terms[side] - terms[1 - side], terms[1 - side] - terms[side]
+        is_kin = len(stray) == len(missing) == 1 and len({each.free for each in stray | missing}) == 1
+        return is_kin or (len(stray) <= 1 and all(isinstance(each, Variable) for each in stray))
 
     # The left side of an equation was copied or is a name. That of an inequality is in doubt if no move touched it.
     sides = (1, 0) if goal.op is not ops.EQUAL and plan.goal.args[0] == goal.args[0] else (1,)
-    return [*filter(is_near, sides)] if terms[0] & terms[1] else []
+    return [*filter(is_near, sides)] if terms[0] & terms[1] or len(terms[0] | terms[1]) == 2 else []
 
 
 def _mends(

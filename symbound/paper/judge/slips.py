@@ -21,6 +21,7 @@ from symbound.paper.context.moods import Mood
 from symbound.paper.context.premises import Known, Tenure
 from symbound.paper.context.quantifiers import subject_names
 from symbound.paper.context.sites import Site
+from symbound.paper.judge.chains import without_idle_links
 from symbound.paper.judge.findings import CONFIRMED, Finding, unchecked
 from symbound.paper.judge.history import History
 from symbound.paper.judge.misapplied import misapplied, not_added
@@ -51,7 +52,7 @@ def on_instances(
         return finding
     derived = cache(derived)
     lapsed = [*filterfalse(history.is_of_the_proof, history.lapsed)]
-    knowns = [*filterfalse(history.is_of_the_proof, knowns)]
+    knowns = without_idle_links([*filterfalse(history.is_of_the_proof, knowns)], reading.term)
     knowns += _earlier_definitions(history, reading.term, knowns)
     knowns += _cited_results(history, reading.term, knowns)
     implied = {link for link, each in history.cited.items() if each.is_implied or each.status in CONFIRMED}
@@ -90,6 +91,11 @@ def _without_deep_definitions(step: Term, knowns: list[Known]) -> list[Known]:
     def is_deep(term: Term) -> bool:
         return term.op is ops.EQUAL and key_of(term.args[0]) in own and term.args[1].has_binder
 
+    is_algebra = step.op is ops.EQUAL and keys_in(step.args[0]) == keys_in(step.args[1])
+    if is_algebra and any(
+        known.term.op is ops.EQUAL and key_of(known.term.args[0]) in own for known in knowns
+    ):
+        return [known for known in knowns if known.term.op is not ops.EQUAL and not known.term.has_binder]
     is_worth_it = not step.has_binder and any(is_deep(known.term) for known in knowns)
     return [known for known in knowns if not known.term.has_binder] if is_worth_it else knowns
 

@@ -1,11 +1,12 @@
 """The status of one step, under each of its readings."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 from symbound.elaborate.grammar.readings import Reading, Readings, TooAmbiguous
 from symbound.errors import SymboundError
+from symbound.instances.edits import closed
 from symbound.paper.context.links import Link
 from symbound.paper.context.sites import Site
 from symbound.paper.judge.findings import (
@@ -18,6 +19,7 @@ from symbound.paper.judge.history import Findings
 from symbound.paper.judge.placed import Placed
 from symbound.paper.judge.slips import always_holds
 from symbound.paper.judge.stages import OUT_OF_TIME
+from symbound.paper.judge.staging import as_read
 from symbound.paper.report.step import Category, Origin, Premise, Status
 from symbound.paper.report.summary import FLAGGED
 from symbound.prover.decide import Cancelled
@@ -81,6 +83,19 @@ def _as_meant(placed: Placed, readings: Readings, findings: Sequence[Finding]) -
         if found and found.status in CONFIRMED:
             guess = Premise(f"the step reads ${to_latex(reading.term)}$", Origin.GUESSED, prose=True)
             return replace(found, status=Status.CONDITIONAL, premises=(guess, *found.premises), comment="")
+    return _as_miswritten(placed, readings, findings)
+
+
+def _as_miswritten(placed: Placed, readings: Readings, findings: Sequence[Finding]) -> Finding | None:
+    """Where it holds in no reading, the author means the one in which it follows after a small edit."""
+    if any(found.category is Category.TESTED for found in findings):
+        return None
+    for reading, found in zip(readings.each, findings, strict=False):
+        if found.status in FLAGGED and found.edit and _is_plausible(reading, readings, placed.site):
+            mended = replace(reading, term=as_read(closed(found.edit.relation)))
+            if placed.confirmed(mended):
+                reason = f"{found.reason} The step was read as ${to_latex(reading.term)}$."
+                return replace(found, status=Status.SUSPECT, reason=reason)
     return None
 
 
@@ -90,16 +105,23 @@ def _is_plausible(reading: Reading, readings: Readings, site: Site) -> bool:
     knowns = (*site.known, *(each.known for each in site.results))
     compared = (known.term.args[0] for known in knowns if known.term.op in (ops.EQUAL, *ops.ORDERS))
     alone |= {side.name for side in compared if isinstance(side, Variable)}
+    alone |= {name for known in knowns if not known.readings.each[1:] for name in _factors(known.term)}
     for question, answer in reading.choices - frozenset.intersection(
         *(each.choices for each in readings.each)
     ):
         match question:
             case ("call", name) if answer or name in alone:
                 continue
-            case "increment":
+            case "increment" | ("reach", _):
                 continue
         return False
     return True
+
+
+def _factors(term: Term) -> Iterator[str]:
+    """The families whose members it multiplies by."""
+    products = (part for part in walk(term) if part.op is ops.MULTIPLY)
+    return (head(factor).name for part in products for factor in part.args[:-1] if factor.op is ops.AT)
 
 
 def _standing_alone(term: Term) -> frozenset[str]:

@@ -336,6 +336,10 @@ class Checker:
         if is_same and law.provenance is not Provenance.LIBRARY and law.failure is None:
             return
         draws = [draw_of(mean) for mean in law.means]
+        is_outright = law.provenance is Provenance.LIBRARY and law.failure is None and not law.hypotheses
+        if is_outright and all(draw.op is ops.FROM for draw in draws):
+            # A mean over one letter with a named law holds all else fixed.
+            return
         draws = [values.get(draw.name, draw) if isinstance(draw, Variable) else draw for draw in draws]
         if law.provenance is Provenance.DEFINITION:
             # A definition says what its mean draws, or else is used under an operator over its own letter.
@@ -351,7 +355,9 @@ class Checker:
                     self._assume(Condition(Need.NOT_RANDOM, symbol, is_argument=True))
             return
         # A mean that names its law holds an outer draw fixed. A bare one may average over it too.
-        _require(variables.drawn.isdisjoint(value.free) or all(draw.op is ops.FROM for draw in draws))
+        is_of_a_sample = law.provenance is Provenance.PAPER and all(map(_shows_its_sample, law.means))
+        is_named = all(draw.op is ops.FROM for draw in draws) or (is_of_a_sample and law.failure is None)
+        _require(variables.drawn.isdisjoint(value.free) or is_named)
         if not all(map(is_fresh, value.free)):
             self._assume(Condition(Need.FIXED, value, others=(*draws, self._conclusion(Use(law, values)))))
 
@@ -442,6 +448,11 @@ def _require(is_met: bool) -> None:
 def _is_new(variable: Variable, operator: Term, scope: Scope) -> bool:
     is_unused = is_fresh(variable) and variable not in operator.free and variable not in scope.bound
     return is_unused and variable.type == bound_type(operator)
+
+
+def _shows_its_sample(mean: Term) -> bool:
+    """As E_S[f(h, S)] does, which is over S alone."""
+    return mean.args[0].op is ops.DRAW and label_of(mean.args[0]) != "" and not binder_of(mean).is_vacuous
 
 
 def _is_usable(law: Law, scope: Scope) -> bool:

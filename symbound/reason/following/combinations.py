@@ -18,6 +18,7 @@ from symbound.reason.following.matching import as_an_inner_product, is_open
 from symbound.reason.following.moves import Mover
 from symbound.reason.following.substitution import Values, substituted
 from symbound.reason.polynomials import Monomial, Polynomial, add, scaled, to_term
+from symbound.reason.ranges import telescoped
 from symbound.typed import operators as ops
 from symbound.typed.relations import ascending, compares_numbers, conjuncts
 from symbound.typed.scalar import atoms
@@ -127,6 +128,7 @@ class Combiner:
             sizes = (size for monomial, size in gap.items() if term in atoms(*monomial.factors))
             return not is_an_equation and min(sizes) > 0 and self._algebra.extent(term).low >= 0
 
+        gap = telescoped(gap, self._algebra)
         gap = add(*(self._with_values(monomial, size) for monomial, size in gap.items()))
         terms = atoms(*(factor for monomial in gap for factor in monomial.factors))
         needed = [term for term in terms if not is_spare(term)]
@@ -136,11 +138,7 @@ class Combiner:
 
     def _with_values(self, monomial: Monomial, size: Fraction) -> Polynomial:
         """With L/μ for κ, so that what the prover will see to cancel does so here."""
-        named = {
-            pair: value
-            for pair in monomial.powers
-            if (value := self._values.get(pair[0], number_of_terms(pair[0])))
-        }
+        named = {pair: value for pair in monomial.powers if (value := self._values.get(pair[0]))}
         values = (self._algebra.expand(value**power) for (_, power), value in named.items())
         return self._algebra.times({monomial.without([*named]): size}, *values) if named else {monomial: size}
 
@@ -287,14 +285,6 @@ def _has_a_body(law: Law) -> bool:
 
 def _is_a_ratio(term: Term) -> bool:
     return not term.args or (term.op in (ops.MULTIPLY, ops.DIVIDE) and all(map(_is_a_ratio, term.args)))
-
-
-def number_of_terms(term: Term) -> Term | None:
-    """The value of a sum of ones."""
-    if term.op is not ops.SUM or term.args[0].op is not ops.RANGE or binder_of(term).body != ONE:
-        return None
-    first, last = term.args[0].args
-    return last - first + 1
 
 
 def _with_its_mean_outside(total: Term) -> Term | None:

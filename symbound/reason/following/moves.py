@@ -41,6 +41,7 @@ from symbound.typed.terms import (
 _MOST_COMPLETIONS = 3
 _RING = (ops.ADD, ops.SUBTRACT, ops.NEGATE, ops.MULTIPLY, ops.DIVIDE)
 _MOST_SPOTS = 160
+_ROUNDS = frozenset("kmnstKMNT")
 _MOMENTS = (ops.MEAN, ops.VARIANCE)
 
 
@@ -141,7 +142,8 @@ def _isolated(law: Law, side: Term, other: Term, direction: int) -> Iterator[Tri
         )
         cores = [(product_of(product.arrays), 1)] if product.arrays else list(product.numbers)
         # A plain letter among several factors is a scale, and seldom what the law is about.
-        for core, power in [pair for pair in cores if _has_a_body(pair[0])] or cores[: len(cores) == 1]:
+        telling = [pair for pair in cores if _has_a_body(pair[0])] or [pair for pair in cores if pair[0].args]
+        for core, power in telling or cores[: len(cores) == 1]:
             is_a_scale = direction and isinstance(core, Variable)
             if (
                 power > 0
@@ -229,6 +231,7 @@ class Mover:
             or not left.isdisjoint(atoms(self.algebra.normal(s.top)))
         ]
         names = [{_kind(spot.term) for spot in spots if spot.path[0] == side} for side in (0, 1)]
+        has_a_run = any(map(_may_come_of_a_run, walk(goal)))
         for spot in spots:
             for trigger in self._triggers_at(spot.term):
                 law = trigger.law
@@ -247,6 +250,10 @@ class Mover:
                 ):
                     continue
                 if not trigger.direction and not _has_the_same_event(trigger.pattern, spot.term):
+                    continue
+                if _is_far_fetched(trigger, spot.term, goal) or (
+                    law.is_unrolled and not (law.is_cited or has_a_run)
+                ):
                     continue
                 with suppress(IllTyped, TooLarge):
                     yield from ((trigger, move) for move in list(self._moves_at(trigger, spot, spots)))
@@ -504,8 +511,7 @@ class Mover:
             terms = atoms(claim) if compares_numbers(claim) else claim.args
             forms = [*filter(None, map(as_a_form, terms))]
             for term in (*terms, *forms, *(side for side in claim.args if side.op is ops.ABS)):
-                worded = (law for law in self._ranges.get(term, ()) if law.is_in_words)
-                found.update({(law, str({})): Use(law, {}) for law in worded})
+                found.update({(law, str({})): Use(law, {}) for law in self._ranges.get(term, ())})
                 for trigger, values in self._stated(term, is_any_bound=term in forms):
                     substituted(trigger.law.conclusion, values, self.variables)
                     found[trigger.law, str(values)] = Use(trigger.law, values)
@@ -549,12 +555,35 @@ def _has_the_same_event(pattern: Term, term: Term) -> bool:
     return ascending(binder_of(pattern).body).op is ascending(binder_of(term).body).op
 
 
+def _may_come_of_a_run(term: Term) -> bool:
+    """Whether unrolling a recurrence could give it: a first member, a sum, a product, or a count of steps."""
+    if term.op is ops.AT:
+        return not term.args[1].free and not term.args[1].loose
+    is_a_count = term.op in (ops.MULTIPLY, ops.DIVIDE, ops.POWER) and any(
+        isinstance(each, Variable) and each.name in _ROUNDS for each in term.args
+    )
+    return (
+        is_a_count or term.op in (ops.SUM, ops.PRODUCT) or (term.op is ops.POWER and bool(term.args[1].free))
+    )
+
+
+def _is_far_fetched(trigger: Trigger, term: Term, goal: Term) -> bool:
+    """A fact about every power is not guessed for a square, and an optimum is not written out for nothing."""
+    if trigger.result.op in (ops.ARGMIN, ops.ARGMAX):
+        return trigger.result.op.name not in goal.key
+    is_a_guess = trigger.law.provenance is Provenance.LIBRARY and not trigger.law.is_cited
+    is_a_power = trigger.pattern.op is term.op is ops.POWER
+    return is_a_guess and is_a_power and is_slot(trigger.pattern.args[1]) and not term.args[1].free
+
+
 def _steps_back(law: Law, values: Values, spots: Sequence[Spot]) -> bool:
     """Whether it takes x_t for x_{(t-1)+1}, though the goal has no t - 1. That could go on for ever."""
     shifted = [value for value in values.values() if value.op is ops.SUBTRACT and value.args[1] == ONE]
     is_a_recurrence = law.provenance is not Provenance.LIBRARY and not law.is_unrolled
-    return is_a_recurrence and any(
-        all(value not in walk(spot.term) for spot in spots[:8]) for value in shifted
+    is_before_the_start = law.conclusion.args[0].op is ops.AT and -ONE in values.values()
+    return is_a_recurrence and (
+        is_before_the_start
+        or any(all(value not in walk(spot.term) for spot in spots[:8]) for value in shifted)
     )
 
 

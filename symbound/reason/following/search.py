@@ -1,6 +1,6 @@
 """Looks for a short list of moves that brings the two sides of a step together."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
@@ -18,6 +18,7 @@ from symbound.reason.following.scope import Grounds, Scope
 from symbound.reason.following.substitution import substituted
 from symbound.reason.normal import Normaliser
 from symbound.reason.polynomials import Monomial, Polynomial, add, scaled
+from symbound.reason.ranges import telescoped
 from symbound.reason.restating import with_inner_products
 from symbound.typed import operators as ops
 from symbound.typed.relations import ascending
@@ -116,9 +117,12 @@ class Follower:
         )
         tried = {fact.statement for fact in self.grounds.optional}
         first = [Plan(goal)] if is_new or not tried.issuperset(near) else []
+        # With opaque terms left over, the goal as it stands is an unlikely plan, and may take all the work.
+        order = (first, self.plans(goal, _MOST_EXPANDED))
+        is_likely = first and self._plan(goal, (), 0).apart < _NEAR
         if basis := self._by_combining(goal, Plan(goal)):
             return basis
-        if basis := self._by_one_of(goal, chain(first, self.plans(goal, _MOST_EXPANDED))):
+        if basis := self._by_one_of(goal, chain(*order[:: 1 if is_likely else -1])):
             return basis
         moved = [plan for plan in self.failed if plan.moves and not plan.moves[-1].layers]
         return self._by_combining(goal, min(moved, key=lambda plan: plan.rank)) if moved else None
@@ -192,6 +196,8 @@ class Follower:
             for child, urgency in self._children(parent, goal):
                 child = replace(child, credit=parent.credit + (urgency if urgency < _URGENT else 1))
                 is_unfolded = child.moves[-1].use.law.provenance is Provenance.DEFINITION
+                if child.length > 1 and child.gap == start.gap and _undoes(child):
+                    continue
                 if (key := child.goal if is_unfolded else (child.gap, child.moves[-1].use.law)) not in seen:
                     seen.add(key)
                     if child.apart < 0:
@@ -221,26 +227,28 @@ class Follower:
                 by_trigger.setdefault(trigger, []).append(move)
         batches: list[tuple[list[Move], float]] = []
         lone: list[Move] = []
+        # A stated W_0 goes before the definition of every W_t.
+        valued = {
+            m.path: m for trigger, moves in by_trigger.items() if _gives_a_value(trigger) for m in moves
+        }
         for trigger, moves in by_trigger.items():
             sides = [each for side in (0, 1) if (each := [move for move in moves if move.path[0] == side])]
             if _unfolds(trigger):
                 is_shared = len(sides) > 1 and not (trigger.pattern.args or _ties(trigger.result, plan.goal))
                 groups = [moves] * plan.is_settled if is_shared else [moves, *sides * (len(sides) > 1)]
-                is_defined = trigger.law.provenance is Provenance.DEFINITION and not _is_recursive(
-                    trigger.law
-                )
-                lone += moves if len(sides) == 1 and is_defined else []
+                is_lone = len(sides) == 1 and _abbreviates(trigger.law)
+                lone += [valued.get(move.path, move) for move in moves] * is_lone
             else:
                 groups = [[move] for move in moves] + [moves] * (len({move.path for move in moves}) > 1)
             batches += [(group, _promise(trigger)) for group in groups]
         batches = sorted(batches, key=lambda batch: -batch[1])[:_MOST_CHILDREN]
         # To unfold a definition makes a goal look worse before a fact applies to it.
-        is_early = plan.length < 2 and all(
-            move.use.law.provenance is Provenance.DEFINITION for move in plan.moves
-        )
+        is_early = plan.length < 2 and all(_is_a_definition(move.use.law) for move in plan.moves)
         batches.insert(0, (lone, _URGENT if is_early else _SLACK))
         if is_early and (whole := [move for move in lone if len(move.path) == 1]):
             batches.insert(0, (whole, _URGENT + _SLACK))
+        if not plan.moves and len(named := [*_referenced_equations(by_trigger)]) > 1:
+            batches.insert(0, (named, _URGENT + _SLACK))
         if (plan.moves or self._averaged) and _REARRANGING not in plan.spent:
             batches += [([move], 0) for move in self._rearrangements(plan)]
         for moves, urgency in batches:
@@ -300,16 +308,12 @@ class Follower:
         """How far apart the sides are: the opaque terms and the letters that only one of them has."""
         low, high = ascending(goal).args
         self._work += goal.size
-        gap = add(self.algebra.expand(high), scaled(self.algebra.expand(low), -1))
+        own = [telescoped(self.algebra.expand(side), self.algebra) for side in (low, high)]
+        gap = add(own[1], scaled(own[0], -1))
         if not gap:
             return Plan(goal, moves, length, -1, is_settled=True)
         terms = [
-            {
-                atom
-                for monomial in self.algebra.expand(side).keys() & gap.keys()
-                for atom in _atoms_of(monomial)
-            }
-            for side in (low, high)
+            {atom for monomial in side.keys() & gap.keys() for atom in _atoms_of(monomial)} for side in own
         ]
         marks = [[self._marks_of(term) for term in side] for side in terms]
         parts, letters = (
@@ -352,6 +356,22 @@ def _kinds(goal: Term) -> set[object]:
         ops.NEGATE,
         ops.POWER,
     }
+
+
+def _referenced_equations(by_trigger: Mapping[Trigger, Sequence[Move]]) -> Iterator[Move]:
+    """As "subtract (2) from (1)" uses them: all at once, on the left side."""
+    for trigger, moves in by_trigger.items():
+        if (
+            trigger.law.is_referenced
+            and not trigger.direction
+            and trigger.pattern == trigger.law.conclusion.args[0]
+        ):
+            yield from (move for move in moves if not move.path[0])
+
+
+def _undoes(plan: Plan) -> bool:
+    """For a plan that is back where it started."""
+    return plan.moves[-1].use.law is plan.moves[0].use.law
 
 
 def _is_written_out(plan: Plan) -> bool:
@@ -415,7 +435,22 @@ def _unfolds(trigger: Trigger) -> bool:
         law.conclusion.op is ops.EQUAL and law.provenance is Provenance.PAPER and is_symbol(trigger.pattern)
     )
     is_defined = law.provenance is Provenance.DEFINITION and trigger.pattern == law.conclusion.args[0]
-    return is_defined or (is_named and trigger.is_forward and not trigger.pattern.args)
+    is_whole = not trigger.pattern.args or (_abbreviates(law) and trigger.pattern == law.conclusion.args[0])
+    return is_defined or (is_named and trigger.is_forward and is_whole)
+
+
+def _is_a_definition(law: Law) -> bool:
+    return law.provenance is Provenance.DEFINITION or law.is_naming
+
+
+def _abbreviates(law: Law) -> bool:
+    return _is_a_definition(law) and not _is_recursive(law)
+
+
+def _gives_a_value(trigger: Trigger) -> bool:
+    law = trigger.law
+    is_a_member = trigger.pattern.op is ops.AT and trigger.pattern == law.conclusion.args[0]
+    return is_a_member and law.conclusion.op is ops.EQUAL and not law.slots and not trigger.result.args
 
 
 def _are_apart(move: Move, other: Move) -> bool:

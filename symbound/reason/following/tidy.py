@@ -1,5 +1,6 @@
 """One spelling for what papers write in several ways, so that a fact needs only one."""
 
+from symbound.reason.following.times import given_the_past
 from symbound.typed import operators as ops
 from symbound.typed.relations import ascending
 from symbound.typed.symbols import head, shown
@@ -24,9 +25,13 @@ _OPERATOR_NORM = Constant("\\mathrm{op}")
 
 
 def tidied(term: Term) -> Term:
+    return _tidied(given_the_past(term))
+
+
+def _tidied(term: Term) -> Term:
     if not term.args:
         return term
-    term = respelt(term, [tidied(arg) for arg in term.args])
+    term = respelt(term, [_tidied(arg) for arg in term.args])
     if term.op is ops.NORM and isinstance(term.args[-1], Constant) and term.args[-1].text == "op":
         return Apply(ops.NORM, term.args[0], _OPERATOR_NORM)
     if (
@@ -63,10 +68,12 @@ def _over_a_range(term: Term) -> Term | None:
         return None
     condition = binder_of(domain).body
     parts = [ascending(part) for part in (condition.args if condition.op is ops.AND else [condition])]
-    if len(parts) > 2 or any(part.op is not ops.AT_MOST for part in parts):
+    if len(parts) > 2 or parts[0].op is not ops.AT_MOST or parts[-1].op not in ops.ORDERS:
         return None
     low, first = parts[0].args
     second, high = parts[1].args if parts[1:] else (first, INFINITY)
+    if parts[-1].op is ops.LESS:
+        high = Apply(ops.SCALAR["ceil"], high) - 1
     index = Variable(f"\\#{binder.variable.name}", INTEGER)
     if not (isinstance(first, Bound) and first == second and low.type == INTEGER) or low.loose or high.loose:
         return None
