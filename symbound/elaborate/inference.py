@@ -41,6 +41,7 @@ T = Variable("T")
 _ADDITIVE = (ops.ADD, ops.SUBTRACT, ops.NEGATE)
 _SILENT_ON_ARRAYS = frozenset((ops.AT, ops.CALL, ops.DIVIDE, ops.POWER, *_ADDITIVE, *ops.COMPARISONS))
 _VALUE_FUNCTIONS = frozenset("JQUVW")
+_OF_A_POLICY = ("V^{#}", "V}^{#}")
 _ENTRY_INDICES = frozenset("ijkl")
 _MATRIX_ORDERS = ("\\prec", "\\succ")
 
@@ -303,7 +304,7 @@ class Inference:
         keys = (Key(each, is_called=True) for each in (name, stem(name), spelling.bare(name)))
         is_described = self.table.symbol(Key(spelling.bare(name))).type.kind is Kind.FUNCTION
         return spelling.bare(name) in _VALUE_FUNCTIONS and (
-            is_described or any(map(self.symbols.__contains__, keys))
+            is_described or name.endswith(_OF_A_POLICY) or any(map(self.symbols.__contains__, keys))
         )
 
     def _settle_product(self, product: Term, wanted: Type, *, is_array: bool) -> None:
@@ -443,7 +444,10 @@ class Inference:
                 if self.type_of(arg) == UNKNOWN:
                     self._want_array(arg, known, is_sure=False)
             named = self._symbol(term.args[0]) if term.op is ops.EQUAL else None
-            if named and named.is_narrowed_in_words and all(part.op is not ops.CALL for part in walk(term)):
+            is_by_its_letter = named and named.source is Source.INFERRED and named.type.kind is Kind.MATRIX
+            if named and is_by_its_letter and self.type_of(term.args[1]).kind is Kind.VECTOR:
+                self._set(named, VECTOR, Source.INFERRED)
+            elif named and named.is_narrowed_in_words and all(part.op is not ops.CALL for part in walk(term)):
                 # An "error" is a vector if it is defined as one. What a function gives is less sure.
                 self._want_array(term.args[0], known)
 

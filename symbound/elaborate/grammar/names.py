@@ -174,18 +174,27 @@ def _is_an_index(cursor: Cursor, letter: Atom, script: Atom) -> bool:
     inside = script.inside
     if cursor.reading.notation.has(letter.text, Trait.INDEXED_ABOVE) and not inside[0].is_sign("-"):
         return spell(inside) != ("T",) or cursor.reading.choose(script, "A T above may be a transpose.")
+    if _is_a_policy(inside):
+        return True
     if len(inside) != 1:
         return False
     if inside[0].is_bracket("[", "\\{") and not any(
         atom.is_sign("/") or atom.parts for atom in inside[0].inside
     ):
         return True
-    if inside[0].text in ("\\pi", "0") or _ITERATE.fullmatch("".join(spell(inside))):
+    if inside[0].text == "0" or _ITERATE.fullmatch("".join(spell(inside))):
         return True
     doubt = f"The superscript of {letter.text} may be an index or a power."
     if inside[0].is_bracket("(") and not any(atom.is_sign("/") or atom.parts for atom in inside[0].inside):
         return cursor.reading.choose(script, doubt)
     return inside[0].text == "1" and cursor.reading.choose(script, doubt)
+
+
+def _is_a_policy(atoms: Atoms) -> bool:
+    """A π, perhaps with a hat, a star or a subscript."""
+    if len(bases(atoms)) != 1 or bare_letter(atoms[0].text) != "\\pi":
+        return False
+    return all(each.text == "_" or all(atom.is_sign(*MARKS) for atom in each.inside) for each in atoms[1:])
 
 
 def name_and_powers(cursor: Cursor, letter: Atom) -> tuple[Name, list[tuple[Atom, list[Atom]]]]:

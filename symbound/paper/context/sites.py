@@ -261,6 +261,9 @@ class _Walker:
         aim = aim_of(survey, sentence, math) if len(links) == 1 else None
         purpose = solved_for(survey, sentence, math) if len(links) == 1 and math.shown else None
         equation = equation_solved(survey, sentence, math) if len(links) == 1 and math.shown else None
+        statement = survey.in_unit[place.theorem.units[-1]] if place.theorem and place.theorem.units else []
+        # After "with λ as in (3)", that display holds through the proof.
+        supposed = [each for each in self.references.cited_in(statement, math) if isinstance(each, Math)]
         for link in links:
             own, asides, stage = (
                 Premises([*frame.active], [*frame.lapsed]),
@@ -305,7 +308,7 @@ class _Walker:
                     solved=self.solved.get(argument),
                     chancy=self._chancy(own.active),
                     results=self.argument.results.bearing_on(
-                        link, sentence, own, self.references.cited_in(beside, math)
+                        link, sentence, own, [*self.references.cited_in(beside, math), *supposed]
                     ),
                     said=cited_beside(link, beside),
                 )

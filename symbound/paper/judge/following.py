@@ -13,6 +13,7 @@ from symbound.paper.context.generality import Role, names_in
 from symbound.paper.context.hedges import QUALIFIED
 from symbound.paper.context.premises import Known, Tenure
 from symbound.paper.context.sites import Site
+from symbound.paper.judge.abbreviations import written_out
 from symbound.paper.judge.case import Case, Ground
 from symbound.paper.judge.chains import from_end_to_end
 from symbound.paper.judge.consequences import by_markov
@@ -109,6 +110,7 @@ class Following:
         """`declared` are the declarations that are in force."""
         self.site, self.budget, self.variables = site, budget, Variables()
         self.results = [result for result in site.results if is_usable(result.known)]
+        self.results += written_out(self.results, reading.term)
         more = [term for result in self.results for term in terms_of(result, reading)]
         if site.is_concluded:
             knowns = [*from_end_to_end(knowns), *knowns]

@@ -187,7 +187,7 @@ class Follower:
         start, order = self._plan(goal, (), 0), count()
         seen: set[object] = {goal}
         waiting, unsettled, settled = [(0.0, -1, start)], list[Plan](), 0
-        nearest, idle = start.apart, 0
+        nearest, idle = start.apart, 0.0
         for _ in range(effort):
             if not waiting or idle >= _MOST_IDLE or self._work > _MOST_WORK:
                 break
@@ -207,9 +207,12 @@ class Follower:
                         self.grounds.budget.encourage()
                     children.append(child)
                     if child.length < _MOST_MOVES:
-                        heappush(waiting, (child.rank - urgency * (urgency >= _URGENT), next(order), child))
+                        is_a_leap = _is_named(child) and child.apart <= parent.apart - _SLACK
+                        haste = _URGENT + 2 * _SLACK if is_a_leap else urgency * (urgency >= _URGENT)
+                        heappush(waiting, (child.rank - haste, next(order), child))
             best = min((child.apart for child in children), default=nearest)
-            nearest, idle = min(best, nearest), 0 if best < nearest else idle + 1
+            is_unfolding = bool(parent.moves) and all(_abbreviates(move.use.law) for move in parent.moves)
+            nearest, idle = min(best, nearest), 0 if best < nearest else idle + (0.5 if is_unfolding else 1)
             for child in sorted(children, key=lambda plan: plan.apart):
                 if child.is_settled and child.apart <= start.apart + _SLACK:
                     settled += 1
@@ -243,7 +246,7 @@ class Follower:
             batches += [(group, _promise(trigger)) for group in groups]
         batches = sorted(batches, key=lambda batch: -batch[1])[:_MOST_CHILDREN]
         # To unfold a definition makes a goal look worse before a fact applies to it.
-        is_early = plan.length < 2 and all(_is_a_definition(move.use.law) for move in plan.moves)
+        is_early = plan.length < 3 and all(_is_a_definition(move.use.law) for move in plan.moves)
         batches.insert(0, (lone, _URGENT if is_early else _SLACK))
         if is_early and (whole := [move for move in lone if len(move.path) == 1]):
             batches.insert(0, (whole, _URGENT + _SLACK))
@@ -380,6 +383,11 @@ def _is_written_out(plan: Plan) -> bool:
         return False
     left, right = ({stem(head(f).name) for f in map(callee, walk(side)) if f} for side in plan.goal.args)
     return left == right and bool(left)
+
+
+def _is_named(plan: Plan) -> bool:
+    """Whether its last move is by a statement of the paper that the text refers to, as that is written."""
+    return plan.moves[-1].use.law.is_referenced and plan.moves[-1].use.law.provenance is Provenance.PAPER
 
 
 def _is_pointed_to(plan: Plan) -> bool:
