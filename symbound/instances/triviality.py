@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from symbound.typed import operators as ops
-from symbound.typed.terms import ONE, Binder, Constant, Term, Variable, walk
+from symbound.typed.terms import ONE, Binder, Constant, Term, Variable, rebuilt, walk
 
 _ADDITIVE = (ops.ADD, ops.SUBTRACT)
 
@@ -49,6 +49,12 @@ def _summands(term: Term, sign: int) -> Iterator[str]:
         yield from _summands(term.args[0], sign)
         yield from _summands(term.args[1], sign if term.op is ops.ADD else -sign)
         return
+    if term.op is ops.DIVIDE and term.args[0].op in _ADDITIVE and isinstance(term.args[1], Variable):
+        top, divisor = term.args
+        if all(divisor in walk(part) for part in top.args):
+            # As (2γb + γa)/γ is 2b + a.
+            yield from _summands(rebuilt(top, [part / divisor for part in top.args]), sign)
+            return
     factors = list(_factors(term, 1))
     number = Fraction(sign)
     for factor, power in factors:

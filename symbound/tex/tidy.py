@@ -22,7 +22,9 @@ _JOINED = {(":", "="): ":=", ("=", ":"): ":=", ("<", "="): "\\le", (">", "="): "
 }
 # Names that are typed without a backslash, which no one means as a product of their letters.
 _TYPED_NAME = re.compile(r"log|exp|max|min|sup|inf|Var|Cov|diag|sign|sgn|[A-Z](?=[a-z]*[aeiou])[a-z]{3,}")
-_TYPED_CALL = re.compile(r"(?:ln|tr|Tr|Pr|KL|kl|VC|err|det|var|sin|cos|sqrt|poly|[A-Z][aeiou][a-z])$")
+_TYPED_CALL = re.compile(
+    r"(?:ln|tr|Tr|trace|rank|dim|Pr|KL|kl|TV|VC|err|det|var|sin|cos|tanh|sqrt|poly|[A-Z][aeiou][a-z])$"
+)
 
 
 def named(name: str, start: int, stop: int) -> Atom:

@@ -261,7 +261,9 @@ class _Walker:
         aim = aim_of(survey, sentence, math) if len(links) == 1 else None
         purpose = solved_for(survey, sentence, math) if len(links) == 1 and math.shown else None
         equation = equation_solved(survey, sentence, math) if len(links) == 1 and math.shown else None
-        statement = survey.in_unit[place.theorem.units[-1]] if place.theorem and place.theorem.units else []
+        statement = (
+            survey.in_unit.get(place.theorem.units[-1], []) if place.theorem and place.theorem.units else []
+        )
         # After "with λ as in (3)", that display holds through the proof.
         supposed = [each for each in self.references.cited_in(statement, math) if isinstance(each, Math)]
         for link in links:
