@@ -303,8 +303,9 @@ class Inference:
         """A value function in a norm is a vector of its values, as one of its kin may show."""
         keys = (Key(each, is_called=True) for each in (name, stem(name), spelling.bare(name)))
         is_described = self.table.symbol(Key(spelling.bare(name))).type.kind is Kind.FUNCTION
+        has_a_policy = spelling.bare(name) == "V" and any(k.name.endswith(_OF_A_POLICY) for k in self.symbols)
         return spelling.bare(name) in _VALUE_FUNCTIONS and (
-            is_described or name.endswith(_OF_A_POLICY) or any(map(self.symbols.__contains__, keys))
+            is_described or has_a_policy or any(map(self.symbols.__contains__, keys))
         )
 
     def _settle_product(self, product: Term, wanted: Type, *, is_array: bool) -> None:

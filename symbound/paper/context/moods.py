@@ -45,6 +45,7 @@ _CHOICES = words.listed(
 _NEW_SUBJECTS = (("with", "equality"), ("and", "equality"), ("the", "right-hand"), ("the", "right"))
 _RESTATING = words.listed("equivalently rearranging rearranged rearrangement simplifying words")
 _STAYING = words.listed("work argue remainder rest sequel throughout henceforth")
+_LEAVING = words.listed("outside off of from without avoid avoiding exclude excluding")
 _POINTING = words.listed("following this satisfy satisfies hold holds true obey obeys")
 
 
@@ -181,10 +182,11 @@ def _denotes_another(clause: Clause, at: int) -> bool:
 
 
 def _describes_an_event(clause: Clause, at: int) -> bool:
-    """In "let A be the event that $X > t$", the relation may well fail."""
+    """In "let A be the event that $X > t$" and "outside the event $X > t$", the relation may well fail."""
     at -= clause.word(at - 1) in ("that", "where")
     is_named = clause.word(at - 3) in words.COPULAS | words.NAMING_VERBS | {"consider", "define", ""}
-    return (clause.word(at - 2), clause.word(at - 1)) == ("the", "event") and is_named and at > 2
+    is_left = clause.word(at - 3) in _LEAVING
+    return (clause.word(at - 2), clause.word(at - 1)) == ("the", "event") and (is_named or is_left) and at > 2
 
 
 def _has(clause: Clause, first: str, second: str) -> bool:

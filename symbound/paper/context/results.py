@@ -146,6 +146,11 @@ class _Entry:
         is_arbitrary = bool(said & _ARBITRARY and not said & _CHOOSING) and is_a_range(self.known.term)
         return is_arbitrary, is_arbitrary and self.sentence.word(0) in _ARBITRARY
 
+    def is_written_out_in(self, names: frozenset[str]) -> bool:
+        """Whether it defines a function, and a step with these names has all that the value adds to the arguments."""
+        subject, value = self.known.term.args
+        return subject.op is ops.CALL and frozenset() < names_in(value) - names_in(subject) <= names
+
     def _suppositions(self) -> list[Supposition]:
         found, statement = (
             dict[Term, Supposition](),
@@ -477,6 +482,9 @@ class Results:
         own = names_in(*(each.term for each in link.readings.each))
         called = (key for each in link.readings.each for part in walk(each.term) if (key := key_of(part)))
         definitions = view.definitions(own | {key.name.replace(PRIME, "") for key in called if key.is_called})
+        last = (entry.known.names for entry in self._passage[-1:] if entry.role is Role.CLAIM)
+        before = view.definitions(frozenset().union(*last) - own)
+        definitions += [each for each in before if each not in definitions and each.is_written_out_in(own)]
         reached = own.union(*(entry.known.names for entry in definitions))
         stated = [
             entry

@@ -208,7 +208,8 @@ class Hypotheses(Permits):
             case wordings.LEAST:
                 return is_cited and self._may_be_least(terms[0], terms[2])
             case wordings.STOCHASTIC:
-                return is_cited and is_symbol(terms[0]) and spelling.bare(head(terms[0]).name) == "P"
+                is_usual = is_symbol(terms[0]) and spelling.bare(head(terms[0]).name) == "P"
+                return is_cited and is_usual and "column" not in self._beside
             case wordings.SIGN | wordings.SIGNS:
                 is_usual = is_symbol(terms[0]) and spelling.bare(head(terms[0]).name) == "\\sigma"
                 return bool(self._said(statement)) or (
