@@ -143,11 +143,20 @@ def _typed_names(atoms: list[Atom]) -> list[Atom]:
         run = "".join(atom.text for atom in atoms[place:end])
         called = end < len(atoms) and atoms[end].is_sign("(", "[")
         if match := len(run) > 1 and (_TYPED_NAME.search(run) or (called and _TYPED_CALL.search(run))):
-            first, last = atoms[place + match.start()], atoms[place + match.end() - 1]
-            found += atoms[place : place + match.start()]
-            found.append(replace(named(match[0], first.start, last.stop), gap=first.gap))
-            place += match.end()
+            start, stop = match.span()
+            if called and _is_one_word(run, match):
+                start, stop = 0, len(run)
+            first, last = atoms[place + start], atoms[place + stop - 1]
+            found += atoms[place : place + start]
+            found.append(replace(named(run[start:stop], first.start, last.stop), gap=first.gap))
+            place += stop
         else:
             found += atoms[place : max(end, place + 1)]
             place = max(end, place + 1)
     return found
+
+
+def _is_one_word(run: str, name: re.Match[str]) -> bool:
+    """As softmax, codim and atanh are. In nlog and 2nKL the first letter is a factor."""
+    rest = len(run) - len(name[0])
+    return run.islower() and rest > (name[0] in ("log", "ln", "exp", "sqrt"))

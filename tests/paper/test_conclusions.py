@@ -24,6 +24,25 @@ def test_a_statement_is_compared_with_the_end_of_its_proof(whole, bound, status)
     assert status != SUSPECT or first.mends == (r"Likely, the right side should be $2 B \sqrt{T}$.",)
 
 
+@pytest.mark.parametrize(
+    ("definition", "reached", "stated", "is_confirmed"),
+    [
+        ("Let $Q(x) = x + u$, where $u = z^2$.", "Q(y)", "y + z^2", True),
+        ("Let $Q(x) = x + u$, where $u = z^2$.", "Q(y)", "y + y^2", False),
+        (r"Let $Q(x) = \sup_z h(x, z)$.", "Q(z)", r"\sup_z h(z, z)", False),
+    ],
+)
+def test_a_proofs_abbreviations_are_written_out(whole, definition, reached, stated, is_confirmed):
+    first, *_ = whole(theorem(display(rf"S \le {stated}."), definition + display(rf"S \le {reached}."))).steps
+    assert (first.status in CONFIRMED) == is_confirmed
+
+
+def test_an_argument_goes_under_a_mean_only_if_it_is_fixed_there(whole):
+    proof = r"Let $Q(x) = \E[h(x, Z)]$." + display(r"S \le Q(Z).")
+    first, *_ = whole(theorem(display(r"S \le \E[h(Z, Z)]."), proof)).steps
+    assert "$Z$ does not vary under the expectation" in [each.text for each in first.premises]
+
+
 def test_a_statement_follows_from_two_displays(whole):
     proof = display(r"R(u) \le Q(u) + 1.") + "Also" + display(r"Q(u) \le 2B.")
     assert whole(theorem(display(r"R(u) \le 2B + 1."), proof)).steps[0].status == CONDITIONAL

@@ -17,7 +17,7 @@ from symbound.elaborate.grammar.cursor import (
     written,
 )
 from symbound.elaborate.grammar.joining import as_pattern, multiplied, summed, without_dots
-from symbound.elaborate.grammar.names import inner, is_label, is_transpose
+from symbound.elaborate.grammar.names import inner, is_label, is_transpose, spelled
 from symbound.formula.errors import MAX_DIGITS, MAX_NESTING
 from symbound.tex import vocabulary as known
 from symbound.tex.atoms import Atom, Atoms, Gap, Shape, TexError, bases, is_prose, spell, split
@@ -58,6 +58,9 @@ class Parser(Cursor):
 
     def _whole(self) -> Term:
         atoms = self.atoms
+        if len(atoms) == 2 and atoms[0].is_sign("+", "-") and atoms[1].text == "0":
+            # F(-0) is a limit from one side.
+            return spelled(atoms)
         if len(atoms) > 1 and any(atom.is_among(known.OTHER_SUMS) for atom in atoms):
             runs, signs = split(atoms, lambda atom: atom.is_among(known.OTHER_SUMS) or atom.is_sign(*SIGNS))
             values = [self.expression(run, signs[0]) if run else Constant("") for run in runs]

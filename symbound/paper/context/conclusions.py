@@ -14,7 +14,7 @@ from symbound.paper.context.premises import Known, Premises, Tenure
 from symbound.paper.context.statements import unfolded
 from symbound.paper.source.document import Genre, Scope
 from symbound.typed import operators as ops
-from symbound.typed.symbols import callee, is_symbol
+from symbound.typed.symbols import callee, head, is_symbol
 from symbound.typed.terms import Term
 
 _LAST_DISPLAYS = 2
@@ -107,11 +107,22 @@ def _without_abbreviations(knowns: Sequence[Known], names: Set[str], earlier: Se
         is_whole = is_symbol(callee(subject) or subject) and (short.is_general or not subject.args)
         if not (is_whole and short.subjects.isdisjoint(names_in(short.term.args[1]))):
             continue
+        if any(_varies_unseen(short.term, each) for each in (*knowns, *earlier) if each is not short):
+            continue
         for at, known in enumerate(found):
             if known.link and known.offset > short.offset and known.names & short.subjects:
                 each = (replace(r, term=unfolded(r.term, short.term)) for r in known.readings.each)
                 found[at] = replace(known, readings=replace(known.readings, each=(*each,)))
     return found
+
+
+def _varies_unseen(definition: Term, other: Known) -> bool:
+    """As the u of Q(x) = x + u does, where u = x²."""
+    subject, value = definition.args
+    if other.tenure is not Tenure.DEFINITION or other.subjects.isdisjoint(names_in(value)):
+        return False
+    arguments = names_in(subject) - {head(callee(subject) or subject).name}
+    return not arguments.isdisjoint(other.names - names_in(other.term.args[0]))
 
 
 def _speaks_of(known: Known, side: Term) -> bool:

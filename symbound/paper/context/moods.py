@@ -270,8 +270,14 @@ def _is_not_meant(clause: Clause, at: int) -> bool:
     )
     is_example = bool({("for", "example"), ("for", "instance")}.intersection(pairwise(before[-4:])))
     is_one_case = clause.word(at + 1) == "and" and "otherwise" in clause.items[at + 2 : at + 5]
+    # As in "solving 2n = m and taking the ceiling", whose result is no solution.
+    later = map(clause.word, range(at + 1, len(clause.items)))
+    is_altered = clause.word(at - 1) == "solving" and any(
+        word in ("suffices", "enough") or (word.endswith("ing") and word not in _RESTATING) for word in later
+    )
     return (
         is_by_others
+        or is_altered
         or is_weakened
         or is_example
         or is_one_case

@@ -47,6 +47,10 @@ _AROUND_A_MINIMUM = (
 )
 _BEFORE_A_SOLUTION = words.listed(", and so then thus hence take choose up is") | {""}
 _GIVING = words.listed("for in , : gives yields we get obtain find that this is which namely given by") | {""}
+_A_SOLUTION = words.listed(
+    "shows tells us see the right correct required desired critical explicit radius width threshold deviation level "
+    "value choice sample step size expression formula"
+)
 _SOLVING = words.listed("solving solve solution root define defining")
 _INEXACTLY = words.listed("ignoring neglecting dropping order leading approximate")
 _BELOW = ("less than", "smaller than", "below")
@@ -225,8 +229,5 @@ def equation_solved(survey: Survey, sentence: Clause, math: Math) -> Term | None
     if not (is_the_solution or sentence.word(start).startswith(("solv", "defin"))):
         return None
     later = [*map(sentence.word, range(at + 1, len(before)))]
-    # Once "solving A = B for t" has named the letter, a value for it is that solution, whatever is said of it.
-    is_named = sentence.word(start) == "solving" and at == start + 1 and later[:2] == ["for", ""]
-    is_named = is_named and not any(word.startswith("round") for word in later)
-    is_given = _GIVING.issuperset(later) and words.NEGATIONS.isdisjoint(sentence.items)
-    return equation if equation and equation.op is ops.EQUAL and (is_named or is_given) else None
+    is_given = (_GIVING | _A_SOLUTION).issuperset(later) and words.NEGATIONS.isdisjoint(sentence.items)
+    return equation if equation and equation.op is ops.EQUAL and is_given else None

@@ -482,9 +482,11 @@ class Results:
         own = names_in(*(each.term for each in link.readings.each))
         called = (key for each in link.readings.each for part in walk(each.term) if (key := key_of(part)))
         definitions = view.definitions(own | {key.name.replace(PRIME, "") for key in called if key.is_called})
-        last = (entry.known.names for entry in self._passage[-1:] if entry.role is Role.CLAIM)
-        before = view.definitions(frozenset().union(*last) - own)
-        definitions += [each for each in before if each not in definitions and each.is_written_out_in(own)]
+        for last in (entry.known for entry in self._passage[-1:] if entry.role is Role.CLAIM):
+            before = (each for each in view.definitions(last.names - own) if each.known.offset < last.offset)
+            definitions += [
+                each for each in before if each not in definitions and each.is_written_out_in(own)
+            ]
         reached = own.union(*(entry.known.names for entry in definitions))
         stated = [
             entry

@@ -354,7 +354,10 @@ def unfolded(term: Term, definition: Term) -> Term:
         # As in the table of symbols, a value that has the bound letter varies with it.
         return bind(term.variable, unfolded(term.at(term.variable), definition))
     if (values := _arguments_for(subject, term)) is not None:
-        return replaced(value, values) if values.keys() <= value.free else term
+        # A mean in the value would also average over an argument that is random.
+        means = (part for part in walk(value) if part.op in ops.AVERAGES and subject.op is ops.CALL)
+        is_safe = values.keys() <= value.free and all(mean.free.isdisjoint(values) for mean in means)
+        return replaced(value, values) if is_safe else term
     start = int(term.op is ops.AT)
     return rebuilt(term, [*term.args[:start], *(unfolded(arg, definition) for arg in term.args[start:])])
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from symbound.elaborate.grammar.readings import Reading
+from symbound.elaborate.table import Key, Property
 from symbound.facts.wordings import HOLE
 from symbound.paper.context import vocabulary as words
 from symbound.paper.context.items import Clause, Math
@@ -18,7 +19,7 @@ from symbound.typed.terms import Apply, Term, Variable, bind, rebuilt
 
 _ANOTHER_KIND = words.listed(
     "clarke approximate approximately inexact stochastic noisy unbiased estimate limiting fréchet generalized "
-    "generalised concave nonconvex non-convex weakly"
+    "generalised concave nonconvex non-convex weakly supergradient superdifferential"
 )
 _OTHER_POINT = Variable("\\mathbf{y}")
 _Tangent = tuple[Term, Term, int]
@@ -34,7 +35,7 @@ def subgradients(
         if not isinstance(math, Math):
             continue
         found = _as_a_member(survey, sentence, math) or _in_words(sentence, terms, at)
-        if found and _is_laid_down(sentence, at):
+        if found and _is_laid_down(sentence, at) and not _is_concave(survey, sentence, math, found[1]):
             slope, value, place = found
             other = rebuilt(value, [_OTHER_POINT if i == place else arg for i, arg in enumerate(value.args)])
             below = other >= value + Apply(ops.INNER, slope, _OTHER_POINT - value.args[place])
@@ -44,6 +45,12 @@ def subgradients(
 
 def has_a_subdifferential(math: Math) -> bool:
     return len(sides := split_at(math.atoms, "\\in")) == 2 and [a.text for a in sides[1][:1]] == ["\\partial"]
+
+
+def _is_concave(survey: Survey, sentence: Clause, math: Math, value: Term) -> bool:
+    """The ∂ of such a function is its superdifferential."""
+    keys = (Key(each.name) for each in value.args[1].free)
+    return any(Property.CONCAVE in survey.table(sentence, math).symbol(key).properties for key in keys)
 
 
 def _is_laid_down(sentence: Clause, at: int) -> bool:

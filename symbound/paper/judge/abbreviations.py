@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice
 
 from symbound.paper.context.generality import Role, names_in
-from symbound.paper.context.premises import single
+from symbound.paper.context.premises import Known, single
 from symbound.paper.context.results import Result
 from symbound.paper.context.statements import unfolded
 from symbound.typed import operators as ops
@@ -17,7 +17,7 @@ _MOST = 2
 
 def written_out(results: Sequence[Result], step: Term) -> list[Result]:
     """The last few claims that have a function which the step has not, in terms of what the step does have."""
-    definitions = [each.known.term for each in results if _is_needed(each, names_in(step))]
+    definitions = [each.known for each in results if _is_needed(each, names_in(step))]
     claims = (each for each in results if each.role in (Role.CLAIM, Role.THEOREM) and _is_plain(each))
     latest = sorted(claims, key=lambda each: (not each.is_referenced, -each.known.offset))
     return [*islice((found for each in latest for found in _without(definitions, each)), _MOST)]
@@ -37,10 +37,10 @@ def _is_needed(definition: Result, names: frozenset[str]) -> bool:
     return is_general and head(function).name not in names and names_in(value) - names_in(subject) <= names
 
 
-def _without(definitions: Sequence[Term], claim: Result) -> Iterator[Result]:
+def _without(definitions: Sequence[Known], claim: Result) -> Iterator[Result]:
     reading = claim.known.readings.each[0]
     term = reading.term
-    for definition in definitions:
+    for definition in (each.term for each in definitions if each.offset < claim.known.offset):
         if claim.letters.isdisjoint(names_in(definition.args[1]) - names_in(definition.args[0])):
             term = unfolded(term, definition)
     if term != reading.term and not reading.guesses:
