@@ -11,11 +11,13 @@ _ADDITIVE = (ops.ADD, ops.SUBTRACT)
 
 
 def is_trivial(relation: Term) -> bool:
-    """Whether it has an x - x, an x + x or an x/x, or its sides differ only in the order of their terms and factors.
+    """Whether it has an x - x, an x + x, an x/x or a log 1, or its sides differ only in the order of their parts.
 
     Those of an inequality may also differ by a number or by a further term.
     """
     if any(part.op in (*_ADDITIVE, ops.DIVIDE) and part.args[0] == part.args[1] for part in walk(relation)):
+        return True
+    if any(part.op is ops.LOG and part.args == (ONE,) for part in walk(relation)):
         return True
     left, right = (sorted(_summands(side, 1)) for side in relation.args)
     is_scaled = (

@@ -116,7 +116,8 @@ def _written_sides(plan: Plan, goal: Term, follower: Follower) -> list[int]:
     def is_near(side: int) -> bool:
         stray, missing = terms[side] - terms[1 - side], terms[1 - side] - terms[side]
         is_kin = len(stray) == len(missing) == 1 and len({each.free for each in stray | missing}) == 1
-        return is_kin or (len(stray) <= 1 and all(isinstance(each, Variable) for each in stray))
+        is_a_letter = len(stray) <= 1 and all(isinstance(each, Variable) for each in stray)
+        return is_kin or (is_a_letter and bool(terms[0] & terms[1]))
 
     # The left side of an equation was copied or is a name. That of an inequality is in doubt if no move touched it.
     sides = (1, 0) if goal.op is not ops.EQUAL and plan.goal.args[0] == goal.args[0] else (1,)
