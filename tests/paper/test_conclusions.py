@@ -43,6 +43,33 @@ def test_an_argument_goes_under_a_mean_only_if_it_is_fixed_there(whole):
     assert "$Z$ does not vary under the expectation" in [each.text for each in first.premises]
 
 
+@pytest.mark.parametrize(
+    ("subject", "proof", "reached", "less"),
+    [
+        (
+            "R",
+            r"Write $a = \|w\|^2$ for short."
+            + display(r"R \le B \sum_{t=1}^T \frac1t - a \le B \sum_{t=1}^T \frac1t.")
+            + "Also"
+            + display(r"\sum_{t=1}^T \frac1t \le 1 + \log T."),
+            r"B (1 + \log T)",
+            r"B \log T",
+        ),
+        (
+            r"V^\pi(s) - U^\pi(s)",
+            display(r"V^\pi(s) - U^\pi(s) \le W^\pi(s) - U^\pi(s) \le 2 B T."),
+            "2 B T",
+            "B T",
+        ),
+        ("R", display(r"R \le B / s + s B T^2.") + "At its best," + display(r"R \le 2 B T."), "2 B T", "B T"),
+    ],
+    ids=["an abbreviation", "an ambiguous subject", "two bounds"],
+)
+def test_a_statement_is_compared_with_the_last_bound_of_its_subject(whole, subject, proof, reached, less):
+    papers = (theorem("Let $B > 0$." + display(rf"{subject} \le {each}."), proof) for each in (reached, less))
+    assert [whole(paper).steps[0].status for paper in papers] == [CONDITIONAL, SUSPECT]
+
+
 def test_a_statement_follows_from_two_displays(whole):
     proof = display(r"R(u) \le Q(u) + 1.") + "Also" + display(r"Q(u) \le 2B.")
     assert whole(theorem(display(r"R(u) \le 2B + 1."), proof)).steps[0].status == CONDITIONAL

@@ -1,5 +1,6 @@
 """Earlier displays from end to end: a ≤ b = c ≤ d bounds a by d."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -38,20 +39,30 @@ class Span:
         return self.links[-1].position
 
 
-def spans(knowns: Sequence[Known]) -> Iterator[Span]:
-    """The latest first, as the knowns are."""
+def spans(knowns: Sequence[Known], subject: Term | None = None) -> Iterator[Span]:
+    """The latest first, as the knowns are. An ambiguous start is read as the `subject`, if it can be."""
     chains: dict[object, list[Known]] = {}
+    versions = Counter[Link]()
     for known in knowns:
         if known.link:
-            chains.setdefault(known.link.chain, []).insert(0, known)
+            # A display may be known twice, once with its abbreviations written out.
+            versions[known.link] += 1
+            chains.setdefault((known.link.chain, versions[known.link]), []).insert(0, known)
     for links in chains.values():
-        starts = {each.term.args[:1] for each in links[0].readings.each}
-        ends = {each.term.args[1:] for each in links[-1].readings.each}
+        readings = links[0].readings
+        alike = tuple(each for each in readings.each if each.term.args[:1] == (subject,))
+        if 0 < len(alike) < len(readings.each):
+            links[0] = replace(links[0], readings=replace(readings, each=alike))
+        starts, ends = _sides(links[0], 0), _sides(links[-1], 1)
         if all(known.term.op in DIRECTIONS for known in links) and len(starts) == len(ends) == 1:
             directions = {DIRECTIONS[known.term.op] for known in links if known.term.op} - {0}
-            is_joined = all(one.term.args[1] == two.term.args[0] for one, two in pairwise(links))
+            is_joined = all(_sides(one, 1) & _sides(two, 0) for one, two in pairwise(links))
             if is_joined and len(directions) <= 1:
                 yield Span(links, sum(directions))
+
+
+def _sides(known: Known, side: int) -> set[tuple[Term, ...]]:
+    return {each.term.args[side : side + 1] for each in known.readings.each}
 
 
 def continued(span: Span, others: Sequence[Span], directions: Sequence[int], goal: Term) -> Span:

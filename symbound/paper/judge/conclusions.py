@@ -46,7 +46,8 @@ def reached(
         return None
     (subject, claimed), directions = step.args, (0, DIRECTIONS[step.op])
     span = next(
-        (each for each in spans(knowns) if each.start == subject and each.direction in directions), None
+        (each for each in spans(knowns, subject) if each.start == subject and each.direction in directions),
+        None,
     )
     if span is None:
         return None
@@ -68,8 +69,11 @@ def overstated(site: Site, step: Term, knowns: Sequence[Known], budget: Budget) 
         return None
     subject, claimed = step.args
     offset = site.link.shown.formula.offset
-    usable = [span for span in spans(knowns) if span.links[0].offset > offset or not site.is_concluded]
-    found = next(_bounds(subject, direction, usable, knowns), None)
+    usable = [
+        each for each in spans(knowns, subject) if each.links[0].offset > offset or not site.is_concluded
+    ]
+    bounds = _bounds(subject, direction, usable, knowns)
+    found = max(bounds, key=lambda each: each[1].links[-1].offset, default=None)
     if found is None:
         return None
     bound, span = found
