@@ -61,9 +61,11 @@ def test_an_argument_goes_under_a_mean_only_if_it_is_fixed_there(whole):
             "2 B T",
             "B T",
         ),
+        ("R", display(r"\frac{B R}{2} \le B^2 T."), "2 B T", "B T"),
+        (r"\|w\|", display(r"\|w\|^2 - B^2 T \le 3 B^2 T."), r"2 B \sqrt{T}", r"B \sqrt{T}"),
         ("R", display(r"R \le B / s + s B T^2.") + "At its best," + display(r"R \le 2 B T."), "2 B T", "B T"),
     ],
-    ids=["an abbreviation", "an ambiguous subject", "two bounds"],
+    ids=["an abbreviation", "an ambiguous subject", "a multiple", "a square", "two bounds"],
 )
 def test_a_statement_is_compared_with_the_last_bound_of_its_subject(whole, subject, proof, reached, less):
     papers = (theorem("Let $B > 0$." + display(rf"{subject} \le {each}."), proof) for each in (reached, less))

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import reduce
+from operator import mul
 
 from symbound.elaborate import spelling
 from symbound.paper.context import vocabulary as words
@@ -21,7 +23,7 @@ from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
 from symbound.typed.relations import COMPLEMENT_MARKS
 from symbound.typed.symbols import head, symbols_in
-from symbound.typed.terms import ONE, Apply, Term, binder_of, replaced, walk
+from symbound.typed.terms import ONE, TWO, Apply, Term, binder_of, replaced, walk
 
 _MOST_SUBSTITUTIONS = 3
 _COMPLEMENTS = (
@@ -119,6 +121,30 @@ def _bounds(
             yield span.end, span
         elif span.direction == -direction and _are_complements(subject, span.start):
             yield ONE - span.end, span
+        elif span.direction == direction and (bound := _solved(subject, span.start, span.end)):
+            yield bound, span
+
+
+def _solved(subject: Term, start: Term, end: Term) -> Term | None:
+    """The bound on the subject, where one is given for its multiple, its square or its sum with other terms."""
+    if start == subject:
+        return None if subject in walk(end) else end
+    places = [at for at, part in enumerate(start.args) if subject in walk(part)]
+    if len(places) != 1:
+        return None
+    inside, others = start.args[places[0]], [part for at, part in enumerate(start.args) if at != places[0]]
+    match start.op, places[0]:
+        case ops.ADD, _:
+            return _solved(subject, inside, end - others[0])
+        case ops.SUBTRACT, 0:
+            return _solved(subject, inside, end + others[0])
+        case ops.DIVIDE, 0:
+            return _solved(subject, inside, others[0] * end)
+        case ops.MULTIPLY, _ if not any(each.type.is_array for each in others):
+            return _solved(subject, inside, end / reduce(mul, others))
+        case ops.POWER, 0 if others == [TWO] and inside.op in (ops.NORM, ops.ABS):
+            return _solved(subject, inside, Apply(ops.SQRT, end))
+    return None
 
 
 def _are_complements(one: Term, other: Term) -> bool:
