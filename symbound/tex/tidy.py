@@ -21,7 +21,9 @@ _JOINED = {(":", "="): ":=", ("=", ":"): ":=", ("<", "="): "\\le", (">", "="): "
     (">", ">"): "\\gg",
 }
 # Names that are typed without a backslash, which no one means as a product of their letters.
-_TYPED_NAME = re.compile(r"log|exp|max|min|sup|inf|Var|Cov|diag|sign|sgn|[A-Z](?=[a-z]*[aeiou])[a-z]{3,}")
+_TYPED_NAME = re.compile(
+    r"log|exp|max|min|sup|inf|CVa[rR]|Var|Cov|diag|sign|sgn|[A-Z](?=[a-z]*[aeiou])[a-z]{3,}"
+)
 _TYPED_CALL = re.compile(
     r"(?:ln|tr|Tr|trace|rank|dim|Pr|KL|kl|TV|VC|err|det|var|sin|cos|tanh|sqrt|poly|[A-Z][aeiou][a-z])$"
 )
@@ -142,9 +144,13 @@ def _typed_names(atoms: list[Atom]) -> list[Atom]:
             end += 1
         run = "".join(atom.text for atom in atoms[place:end])
         called = end < len(atoms) and atoms[end].is_sign("(", "[")
-        if match := len(run) > 1 and (_TYPED_NAME.search(run) or (called and _TYPED_CALL.search(run))):
+        if run == "arg" and end < len(atoms) and atoms[end].text in ("\\min", "\\max"):
+            run, end = run + atoms[end].text[1:], end + 1
+            found.append(replace(named(run, atoms[place].start, atoms[end - 1].stop), gap=atoms[place].gap))
+            place = end
+        elif match := len(run) > 1 and (_TYPED_NAME.search(run) or (called and _TYPED_CALL.search(run))):
             start, stop = match.span()
-            if called and _is_one_word(run, match):
+            if _is_one_word(run, match):
                 start, stop = 0, len(run)
             first, last = atoms[place + start], atoms[place + stop - 1]
             found += atoms[place : place + start]

@@ -72,6 +72,21 @@ def test_a_statement_is_compared_with_the_last_bound_of_its_subject(whole, subje
     assert [whole(paper).steps[0].status for paper in papers] == [CONDITIONAL, SUSPECT]
 
 
+@pytest.mark.parametrize(
+    "proof",
+    [
+        r"For every $n \ge 1$, \[ R \le B + \frac{B}{n}. \] Letting $n \to \infty$ proves the claim.",
+        r"For every $n \ge 1$, \[ R - \frac1n \le B. \] As $n$ is arbitrary, we are done.",
+        r"By Lemma 1, \[ R \le S. \] Also \[ S \le U. \] Also \[ U \le B. \] The trivial bound is \[ R/T \le B. \]",
+        r"By Lemma 1, \[ 2R \le 6B, \] so it is finite. Hence \[ R = R_0. \] The right side is at most $B$.",
+        r"Suppose, for contradiction, that $R > B$. Then \[ R + B \le 3B. \] This contradicts Lemma 2.",
+        r"Let $0 < p < 1$. For the converse, \[ R \log p \le 2 B \log p. \]",
+    ],
+)
+def test_a_bound_that_a_proof_only_passes_is_not_what_it_reaches(whole, proof):
+    assert whole(theorem("Let $B > 0$. Then" + display(r"R \le B."), proof)).steps[0].status not in FLAGGED
+
+
 def test_a_statement_follows_from_two_displays(whole):
     proof = display(r"R(u) \le Q(u) + 1.") + "Also" + display(r"Q(u) \le 2B.")
     assert whole(theorem(display(r"R(u) \le 2B + 1."), proof)).steps[0].status == CONDITIONAL

@@ -45,7 +45,9 @@ _CHOICES = words.listed(
 _NEW_SUBJECTS = (("with", "equality"), ("and", "equality"), ("the", "right-hand"), ("the", "right"))
 _RESTATING = words.listed("equivalently rearranging rearranged rearrangement simplifying words")
 _STAYING = words.listed("work argue remainder rest sequel throughout henceforth")
-_LEAVING = words.listed("outside off of from without avoid avoiding exclude excluding")
+_LEAVES_AN_EVENT = re.compile(
+    r"\b(outside|off|of|from|without|avoid\w*|exclud\w+) the( [\w-]+){0,2} event( that| where| in which)?( \$ and)*$"
+)
 _POINTING = words.listed("following this satisfy satisfies hold holds true obey obeys")
 
 
@@ -183,10 +185,11 @@ def _denotes_another(clause: Clause, at: int) -> bool:
 
 def _describes_an_event(clause: Clause, at: int) -> bool:
     """In "let A be the event that $X > t$" and "outside the event $X > t$", the relation may well fail."""
+    said = " ".join(clause.word(place) or "$" for place in range(max(at - 12, 0), at))
     at -= clause.word(at - 1) in ("that", "where")
     is_named = clause.word(at - 3) in words.COPULAS | words.NAMING_VERBS | {"consider", "define", ""}
-    is_left = clause.word(at - 3) in _LEAVING
-    return (clause.word(at - 2), clause.word(at - 1)) == ("the", "event") and (is_named or is_left) and at > 2
+    is_named &= (clause.word(at - 2), clause.word(at - 1)) == ("the", "event") and at > 2
+    return is_named or bool(_LEAVES_AN_EVENT.search(said))
 
 
 def _has(clause: Clause, first: str, second: str) -> bool:
@@ -274,6 +277,9 @@ def _is_not_meant(clause: Clause, at: int) -> bool:
     later = map(clause.word, range(at + 1, len(clause.items)))
     is_altered = clause.word(at - 1) == "solving" and any(
         word in ("suffices", "enough") or (word.endswith("ing") and word not in _RESTATING) for word in later
+    )
+    is_altered |= clause.word(at - 1) == "solving" and any(
+        atom.is_bracket("\\lfloor", "\\lceil") for math in clause.maths for atom in math.atoms
     )
     return (
         is_by_others

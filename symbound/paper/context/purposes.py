@@ -52,7 +52,9 @@ _A_SOLUTION = words.listed(
     "value choice sample step size expression formula"
 )
 _SOLVING = words.listed("solving solve solution root define defining")
-_INEXACTLY = words.listed("ignoring neglecting dropping order leading approximate")
+_INEXACTLY = words.listed(
+    "ignoring neglecting dropping order leading approximate constant constants factor factors"
+)
 _BELOW = ("less than", "smaller than", "below")
 _AT_MOST = (
     "at most",
@@ -214,6 +216,8 @@ def equation_solved(survey: Survey, sentence: Clause, math: Math) -> Term | None
     before = sentence.items[: sentence.items.index(math)]
     start = next((at for at, item in enumerate(before) if item in _SOLVING), None)
     if start is None or not (words.HEDGES | _INEXACTLY).isdisjoint(sentence.items):
+        return None
+    if any(atom.is_bracket("\\lfloor", "\\lceil") for atom in math.atoms):
         return None
     terms = {
         at: only_reading(survey, sentence, item)

@@ -332,6 +332,11 @@ MARKS_IN_WORDS: dict[str, tuple[tuple[Operator, str] | str, ...]] = {
     **dict.fromkeys(("plus sign", "minus sign"), ((ops.ADD, ""),)),
     **dict.fromkeys(("radical", "root sign"), ((ops.SQRT, ""),)),
     **dict.fromkeys(("exclamation mark", "exclamation point"), ((ops.SCALAR["factorial"], ""),)),
+    **{
+        f"{kind} trace{plural}": ((ops.TRACE, ""),)
+        for kind in ("partial", "normalized", "normalised", "weighted", "graded", "let")
+        for plural in ("", "s")
+    },
     **dict.fromkeys(("summation convention", "repeated indices", "repeated index"), ((ops.MULTIPLY, " "),)),
 }
 """The names of printed marks. A string is a bracket, which otherwise only groups."""

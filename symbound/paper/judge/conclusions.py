@@ -79,10 +79,16 @@ def overstated(site: Site, step: Term, knowns: Sequence[Known], budget: Budget) 
     if found is None:
         return None
     bound, span = found
+    if site.is_concluded and _is_not_the_last_word(step, span, knowns, offset):
+        return None
     for _ in range(_MOST_SUBSTITUTIONS):
         bound = _substituted(bound, claimed, direction, usable)
     extra = {each.name for each in bound.free} ^ {each.name for each in claimed.free}
     if not claimed.free <= bound.free or not all(map(spelling.usually_counts, extra)):
+        return None
+    # The proof may let such a letter grow, as the n of B + 1/n.
+    divisors = {each.name for part in walk(bound) if part.op is ops.DIVIDE for each in part.args[1].free}
+    if extra & divisors:
         return None
     supposed = [known for known in knowns if not known.link and known.offset < offset + 1]
     needed, stronger = (bound <= claimed, claimed <= bound)[::direction]
@@ -96,6 +102,20 @@ def overstated(site: Site, step: Term, knowns: Sequence[Known], budget: Budget) 
     lead = f"The argument reaches ${to_latex(bound)}$ at {span.position}, and this claims more."
     reason = f"{lead} It needs ${to_latex(needed)}$. {flag.reason}"
     return replace(flag, reason=reason, mends=(f"Likely, the right side should be ${to_latex(bound)}$.",))
+
+
+def _is_not_the_last_word(step: Term, span: Span, knowns: Sequence[Known], start: float) -> bool:
+    """Whether the proof supposes the opposite, for a contradiction, or goes on to say more of the subject."""
+    subject, opposite = (
+        step.args[0],
+        {ops.AT_MOST: ops.GREATER, ops.AT_LEAST: ops.LESS}.get(step.op or ops.EQUAL),
+    )
+    about = [known for known in knowns if known.offset > start and subject in walk(known.term)]
+    own = span.links[-1].link
+    later = (each for each in about if each.link and own and each.link.shown is not own.shown)
+    return any((known.term.op, known.term.args) == (opposite, step.args) for known in about) or any(
+        known.offset > span.links[-1].offset and subject in walk(known.term.args[0]) for known in later
+    )
 
 
 def _with_small_parameters(comparison: Term, supposed: Sequence[Known]) -> list[Known]:
@@ -116,12 +136,15 @@ def _bounds(
     defining = (k.term for k in knowns if k.tenure is Tenure.DEFINITION and k.term.op is ops.EQUAL)
     values = {each.args[0]: each.args[1] for each in defining}
     forms = {subject, replaced(subject, values)}
+    is_indirect = all(span.start != subject or subject in walk(span.end) for span in usable)
     for span in usable:
         if span.direction == direction and forms & {span.start, replaced(span.start, values)}:
             yield span.end, span
         elif span.direction == -direction and _are_complements(subject, span.start):
             yield ONE - span.end, span
-        elif span.direction == direction and (bound := _solved(subject, span.start, span.end)):
+        elif (
+            span.direction == direction and is_indirect and (bound := _solved(subject, span.start, span.end))
+        ):
             yield bound, span
 
 
@@ -133,6 +156,9 @@ def _solved(subject: Term, start: Term, end: Term) -> Term | None:
     if len(places) != 1:
         return None
     inside, others = start.args[places[0]], [part for at, part in enumerate(start.args) if at != places[0]]
+    if start.op in (ops.MULTIPLY, ops.DIVIDE) and any(part.op in (ops.LOG, ops.NEGATE) for part in others):
+        # Such a factor may be negative.
+        return None
     match start.op, places[0]:
         case ops.ADD, _:
             return _solved(subject, inside, end - others[0])
