@@ -69,14 +69,7 @@ def _shortfall(goal: Term, plan: Plan, side: int, follower: Follower) -> Finding
         return None
     if _may_be_too_crude(own, goal, plan):
         return None
-    checker = follower.checker()
-    try:
-        checker.replay(goal, plan.moves, Scope())
-        checker.close(closed(mend.relation), Scope())
-        checker.finish()
-    except Rejected:
-        return None
-    titles = dict.fromkeys(law.title for law in checker.basis.moved if law.source)
+    titles = _replayed(goal, plan, follower, closed(mend.relation))
     if not (titles and _falls_short(plan, follower)):
         return None
     reason = (
@@ -94,19 +87,26 @@ def _other_value(goal: Term, plan: Plan, follower: Follower) -> Finding | None:
     own = atoms(*map(follower.algebra.normal, goal.args))
     if derived != written or not all(map(is_symbol, derived.difference(own))):
         return None
-    checker = follower.checker()
-    try:
-        checker.replay(goal, plan.moves, Scope())
-        checker.finish()
-    except Rejected:
-        return None
-    titles = dict.fromkeys(law.title for law in checker.basis.moved if law.source)
+    titles = _replayed(goal, plan, follower, None)
     if not (titles and _falls_short(plan, follower)):
         return None
     claim = (
         f"it says ${to_latex(plan.goal)}$, which fails" if plan.goal.size < _READABLE else "its sides differ"
     )
     return Finding(Status.SUSPECT, reason=f"By {', then '.join(titles)}, {claim}, unless more is known.")
+
+
+def _replayed(goal: Term, plan: Plan, follower: Follower, rest: Term | None) -> list[str]:
+    """The titles of the facts that the moves use, or none if the checker rejects the moves or the `rest`."""
+    checker = follower.checker()
+    try:
+        checker.replay(goal, plan.moves, Scope())
+        if rest is not None:
+            checker.close(rest, Scope())
+        checker.finish()
+    except Rejected:
+        return []
+    return [*dict.fromkeys(law.title for law in checker.basis.moved if law.source)]
 
 
 def _written_sides(plan: Plan, goal: Term, follower: Follower) -> list[int]:
