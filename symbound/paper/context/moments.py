@@ -15,11 +15,10 @@ from symbound.paper.context.distributions import (
 )
 from symbound.paper.context.generality import indices_in, names_in
 from symbound.paper.context.items import Clause, Math
-from symbound.paper.context.moods import Mood, stances
+from symbound.paper.context.moods import is_laid_down
 from symbound.paper.context.phrases import is_open_word
 from symbound.paper.context.record import PlacedTable
 from symbound.paper.context.statements import named_in, parts_of
-from symbound.paper.source.document import Genre
 from symbound.tex.atoms import has_relation
 from symbound.typed import operators as ops
 from symbound.typed.families import Family, family_of
@@ -120,15 +119,8 @@ def _of_its_values(statement: Term, table: PlacedTable) -> Iterator[Term]:
 
 
 def _is_laid_down(sentence: Clause, at: int) -> bool:
-    """What a theorem concludes is no premise of its proof, and what a proof supposes may end unseen."""
-    if sentence.words & (_UNDER_ANOTHER_LAW | words.CONDITIONALS | words.HEDGES):
-        return False
-    stance, genre = stances(sentence)[at], sentence.place.genre
-    if genre is Genre.CLAIM:
-        return stance.is_hypothesis
-    return stance.mood in (Mood.ASSERTED, Mood.SET) or (
-        stance.mood is Mood.SUPPOSED and genre is not Genre.PROOF
-    )
+    is_plain = sentence.words.isdisjoint(_UNDER_ANOTHER_LAW | words.CONDITIONALS | words.HEDGES)
+    return is_plain and is_laid_down(sentence, at)
 
 
 def is_an_object(sentence: Clause, at: int) -> bool:

@@ -166,6 +166,16 @@ def stances(clause: Clause, *, is_aside: bool = False) -> list[Stance]:
     return found
 
 
+def is_laid_down(sentence: Clause, at: int) -> bool:
+    """What a theorem concludes is no premise of its proof, and what a proof supposes may end unseen."""
+    stance, genre = stances(sentence)[at], sentence.place.genre
+    if genre is Genre.CLAIM:
+        return stance.is_hypothesis
+    return stance.mood in (Mood.ASSERTED, Mood.SET) or (
+        stance.mood is Mood.SUPPOSED and genre is not Genre.PROOF
+    )
+
+
 def _offers_another(clause: Clause, at: int) -> bool:
     return clause.word(at) == "or" and _RESTATING.isdisjoint(map(clause.word, range(at, at + 4)))
 

@@ -8,9 +8,8 @@ from symbound.elaborate.table import Key, Property
 from symbound.facts.wordings import HOLE
 from symbound.paper.context import vocabulary as words
 from symbound.paper.context.items import Clause, Math
-from symbound.paper.context.moods import Mood, stances
+from symbound.paper.context.moods import is_laid_down
 from symbound.paper.context.survey import Survey
-from symbound.paper.source.document import Genre
 from symbound.tex.atoms import Atoms, Shape, split_at
 from symbound.typed import operators as ops
 from symbound.typed.latex import to_latex
@@ -35,7 +34,7 @@ def subgradients(
         if not isinstance(math, Math):
             continue
         found = _as_a_member(survey, sentence, math) or _in_words(sentence, terms, at)
-        if found and _is_laid_down(sentence, at) and not _is_concave(survey, sentence, math, found[1]):
+        if found and is_laid_down(sentence, at) and not _is_concave(survey, sentence, math, found[1]):
             slope, value, place = found
             other = rebuilt(value, [_OTHER_POINT if i == place else arg for i, arg in enumerate(value.args)])
             below = other >= value + Apply(ops.INNER, slope, _OTHER_POINT - value.args[place])
@@ -51,14 +50,6 @@ def _is_concave(survey: Survey, sentence: Clause, math: Math, value: Term) -> bo
     """The ∂ of such a function is its superdifferential."""
     keys = (Key(each.name) for each in value.args[1].free)
     return any(Property.CONCAVE in survey.table(sentence, math).symbol(key).properties for key in keys)
-
-
-def _is_laid_down(sentence: Clause, at: int) -> bool:
-    stance = stances(sentence)[at]
-    if sentence.place.genre is Genre.CLAIM:
-        return stance.is_hypothesis
-    is_a_case = stance.mood is Mood.SUPPOSED and sentence.place.genre is Genre.PROOF
-    return stance.mood in (Mood.ASSERTED, Mood.SET, Mood.SUPPOSED) and not is_a_case
 
 
 def _as_a_member(survey: Survey, sentence: Clause, math: Math) -> _Tangent | None:
