@@ -253,6 +253,9 @@ def sentence_entries(clause: Clause, position: Position | None) -> Iterator[Entr
         elif word in words.OPERATIONS_IN_WORDS and not _is_part_of_a_name(texts, at):
             keys = [sign_key(op) for op in words.OPERATIONS_IN_WORDS[word]]
             standing = _standing_of_operation(texts, at, is_rule=is_rule)
+        elif word in ("trace", "traces") and at and is_open_word(texts[at - 1]):
+            # Any adjective may name another map, as in "the conditional trace".
+            keys, standing = [sign_key(ops.TRACE)], Standing.LOOSE
         else:
             continue
         entry = replace(blank, standing=standing or Standing.LOOSE, is_implied=standing is None)
